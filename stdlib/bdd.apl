@@ -1,0 +1,95 @@
+// Boolean functions as binary decision diagrams.
+//
+// The constant functions are the symbols `true` and `false`. Any other function is a handle that belongs to one
+// manager, and equal functions are `==`: `f == false` asks whether `f` has no solution. A *variable* is the function
+// that is true when that variable is. A *cube* is a conjunction of variables, `all([x, y])`, and stands for their set.
+//
+// A manager may change the order of its variables at any time to keep diagrams small. Only `simplify`, `size`, `nodes`
+// and `order` can tell.
+strict;
+
+/// `manager()`: a new manager, with no variables, that reorders its variables when its diagrams grow.
+export manager := native::bdd::manager;
+
+/// `variables(manager, count)`: a list of new variables, last in the order. Reordering keeps them side by side.
+export variables := native::bdd::variables;
+
+/// `not(f)`: the negation of `f`.
+export not := native::bdd::not;
+
+/// `and(f, g)`: the conjunction of `f` and `g`.
+export and := native::bdd::and;
+
+/// `or(f, g)`: the disjunction of `f` and `g`.
+export or := native::bdd::or;
+
+/// `xor(f, g)`: true where `f` and `g` differ.
+export xor := native::bdd::xor;
+
+/// `ite(f, g, h)`: `g` where `f` is true, and `h` elsewhere.
+export ite := native::bdd::ite;
+
+/// True where `f` and `g` agree.
+export iff := proc(f, g)(not(xor(f, g)));
+
+/// True where `f` is false or `g` is true.
+export implies := proc(f, g)(ite(f, g, true));
+
+/// True where `f` is true and `g` is false: the difference of two sets.
+export minus := proc(f, g)(ite(g, false, f));
+
+/// `all(functions)`: the conjunction of a list.
+export all := native::bdd::all;
+
+/// `any(functions)`: the disjunction of a list.
+export any := native::bdd::any;
+
+/// `intersects(f, g)`: whether `f` and `g` have a common solution. It builds nothing.
+export intersects := native::bdd::intersects;
+
+/// Whether every solution of `f` is a solution of `g`. It builds nothing.
+export entails := proc(f, g)(~intersects(f, not(g)));
+
+/// `and_exists(f, g, cube)`: `exists(and(f, g), cube)`, without building the conjunction.
+export and_exists := native::bdd::and_exists;
+
+/// True where some values of the variables in `cube` make `f` true.
+export exists := proc(f, cube)(and_exists(f, true, cube));
+
+/// True where all values of the variables in `cube` make `f` true.
+export forall := proc(f, cube)(not(exists(not(f), cube)));
+
+/// `substitute(f, pairs)`: `f` with, for each `(variable, g)` in the list, `g` in place of the variable, all at once.
+/// Each `g` may be another variable (a renaming), a constant (a cofactor) or any function.
+export substitute := native::bdd::substitute;
+
+/// `simplify(f, care)`: a function, usually smaller, that agrees with `f` wherever `care` is true.
+export simplify := native::bdd::simplify;
+
+/// `support(f)`: the variables on which `f` depends, oldest first.
+export support := native::bdd::support;
+
+/// `count(f, variables)`: how many assignments to the listed variables satisfy `f`, which must depend on no others.
+export count := native::bdd::count;
+
+/// `pick(f, variables)`: `some(values)`, the first list of values for the listed variables that is part of a solution
+/// of `f`, with `false` before `true` and the first variable the most significant; `none` if `f` is `false`.
+export pick := native::bdd::pick;
+
+/// `minterm(variables, values)`: true exactly where each listed variable has the listed value.
+export minterm := native::bdd::minterm;
+
+/// `size(f)`: the number of decision nodes in `f`.
+export size := native::bdd::size;
+
+/// `nodes(manager)`: the number of decision nodes that the manager holds, some of which may be garbage.
+export nodes := native::bdd::nodes;
+
+/// `order(manager)`: the variables in their present order.
+export order := native::bdd::order;
+
+/// `reorder(manager)`: looks now for a better order, by sifting.
+export reorder := native::bdd::reorder;
+
+/// `set_reordering(manager, on)`: whether the manager may reorder of its own accord.
+export set_reordering := native::bdd::set_reordering;
