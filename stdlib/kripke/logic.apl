@@ -1,0 +1,50 @@
+// The operators of CTL and LTL, each defined by a few others. Both the explicit and the symbolic checker start here.
+//
+// Formulas are joined by `~`, `&`, `|`, `->` and `<->`. A bounded operator has its two bounds last: `EBF(p, 1, 3)`,
+// `G(p, 0, 2)`.
+strict;
+marks EX, AX, EF, AF, EG, AG, EU, AU, EBF, ABF, EBG, ABG, EBU, ABU, X, F, G, U, V, Y, Z, O, H, S, T;
+
+/// One step towards `~`, `&`, `|`, `EX`, `EU`, `EG`, `EBU`, `EBG` and `ABU`.
+export Branching := rs(p, q, low, high)(
+  (p -> q)           = '(~$p | $q),
+  (p <-> q)          = '($p & $q | ~$p & ~$q),
+  AX(p)              = ~EX(~p),
+  EF(p)              = EU(true, p),
+  AF(p)              = ~EG(~p),
+  AG(p)              = ~EF(~p),
+  AU(p, q)           = ~(EU(~q, ~p & ~q) | EG(~q)),
+  EBF(p, low, high)  = EBU(true, p, low, high),
+  ABF(p, low, high)  = ~EBG(~p, low, high),
+  ABG(p, low, high)  = ~EBF(~p, low, high),
+);
+
+/// One step towards `~`, `&`, `|`, `X`, `U`, `Y` and `S`, all without bounds.
+export Linear := rs(p, q, low, high)(
+  (p -> q)           = '(~$p | $q),
+  (p <-> q)          = '($p & $q | ~$p & ~$q),
+  F(p)               = U(true, p),
+  G(p)               = ~F(~p),
+  V(p, q)            = ~U(~p, ~q),
+  Z(p)               = ~Y(~p),
+  O(p)               = S(true, p),
+  H(p)               = ~O(~p),
+  T(p, q)            = ~S(~p, ~q),
+  F(p, low, high)    = U(true, p, low, high),
+  G(p, low, high)    = ~F(~p, low, high),
+  O(p, low, high)    = S(true, p, low, high),
+  H(p, low, high)    = ~O(~p, low, high),
+  U(_, q, 0, 0)      = q,
+  U(p, q, 0, high)   = q | p & X(U(p, q, 0, high - 1)),
+  U(p, q, low, high) = p & X(U(p, q, low - 1, high - 1)),
+  S(_, q, 0, 0)      = q,
+  S(p, q, 0, high)   = q | p & Y(S(p, q, 0, high - 1)),
+  S(p, q, low, high) = p & Y(S(p, q, low - 1, high - 1)),
+);
+
+/// `start` after `times` applications of `step`, which stop early when nothing changes.
+export iterate := proc(start, times, step)(
+  if times == 0 then return start;
+  let after := step(start);
+  if after == start then start else iterate(after, times - 1, step)
+);

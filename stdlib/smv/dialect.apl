@@ -1,0 +1,89 @@
+// The dialect of NuSMV before 2.5, in which 0 and 1 are the booleans and `mod` binds looser than `+`.
+//
+// A model is read in it only if the present dialect fails, and only if it writes a 0 or a 1 where a boolean belongs.
+// A dialect is `modern`, or `old(evidence)` with an array that gathers the spans of such places.
+strict;
+marks modern, old, node, boolean, integer, set_of, apply, cases, one_of;
+import "types.apl"::{member_type, CONNECTIVES};
+
+/// A typed expression where a boolean, or a set of them, belongs.
+export to_boolean := proc(dialect, typed, span)(
+  case (dialect, typed) of (
+    member_type(type) == integer -> (old(?evidence), (?e, ?type)) = (
+      if shows_bit(e) then array::push(evidence, span);
+      if type == integer then (bit(e), boolean) else (members_by(bit, e), set_of(boolean))
+    ),
+    _ = typed,
+  )
+);
+
+/// A typed expression where an integer, or a set of them, belongs.
+export to_integer := proc(dialect, typed)(
+  case (dialect, typed) of (
+    (old(_), (?e, boolean))         = (figure(e), integer),
+    (old(_), (?e, set_of(boolean))) = (members_by(figure, e), set_of(integer)),
+    _                               = typed,
+  )
+);
+
+bit := rs(e)(bit(0) = false, bit(1) = true, bit(e) = apply("bit", [e]));
+
+figure := rs(e)(figure(false) = 0, figure(true) = 1, figure(e) = apply("toint", [e]));
+
+shows_bit := rs(arms, first, e)(
+  shows_bit(cases(arms))          = (let (_, result) := list::last(arms); shows_bit(result)),
+  shows_bit(one_of([first, .._])) = shows_bit(first),
+  shows_bit(e)                    = e == 0 | e == 1,
+);
+
+members_by := proc(convert, e)(
+  case e of (
+    one_of(?parts) = one_of(list::map(parts, proc(part)(members_by(convert, part)))),
+    cases(?arms)   = cases(list::map(arms, rs(guard, result)((guard, result) = (guard, members_by(convert, result))))),
+    ?low..?high    = one_of(list::map(list::unique([low, high]), convert)),
+    _              = convert(e),
+  )
+);
+
+/// Typed expressions that must have a type in common: booleans among other things become integers.
+export reconcile := proc(dialect, operands, span)(
+  if dialect is old(?evidence) then (
+    let (booleans, others) := list::partition(operands, rs(type)((_, type) = member_type(type) == boolean));
+    if booleans != [] & others != [] then (
+      if list::any(others, rs(e)((e, _) = shows_bit(e))) then array::push(evidence, span);
+      return list::map(operands, proc(typed)(to_integer(dialect, typed)))
+    )
+  );
+  operands
+);
+
+/// The operands of an operator, converted as it needs.
+export adapt := proc(dialect, operator, operands, span)(
+  if dialect == modern then operands
+  else if operator == "!" | set::has(CONNECTIVES, operator) then
+    list::map(operands, proc(typed)(to_boolean(dialect, typed, span)))
+  else if list::contains(["<", "<=", ">", ">=", "+", "-", "*", "/", "mod"], operator) then
+    list::map(operands, proc(typed)(to_integer(dialect, typed)))
+  else reconcile(dialect, operands, span)
+);
+
+/// Syntax regrouped so that `a + b mod c` is `(a + b) mod c`.
+export regroup := proc(tree)(
+  case tree of (
+    list::contains(["+", "-", "*", "/"], operator) -> node(?operator, [?a, ?b], _) =
+      under_mod(operator, regroup(a), regroup(b)),
+    node(?form, ?parts, ?span) = node(form, regroup(parts), span),
+    _ = if is_list(tree) then list::map(tree, regroup) else tree,
+  )
+);
+
+under_mod := rs(operator, a, b, c)(
+  under_mod(operator, a, node("mod", [b, c], _)) = joined("mod", under_mod(operator, a, b), c),
+  under_mod(operator, node("mod", [a, b], _), c) = joined("mod", a, under_mod(operator, b, c)),
+  under_mod(operator, a, b)                      = joined(operator, a, b),
+);
+
+joined := proc(operator, a, b)(
+  let (node(_, _, (start, _)), node(_, _, (_, stop))) := (a, b);
+  node(operator, [a, b], (start, stop))
+);

@@ -1,0 +1,161 @@
+// A finite state machine over BDDs: its steps forwards and backwards, and its reachable states.
+//
+// A set of states is a BDD over the bits 'now. A condition on a step may also read 'input_bits. A machine is a map:
+//   'encoding             'states, 'inputs: the names of its variables           'now, 'later, 'input_bits: their bits
+//   'initial              'parts: the conjuncts of the transition relation       'invariants: conjuncts on every state
+//   'justice: conditions on steps that a fair path meets again and again         'compassion: pairs of them
+//   'is_total: whether every state is known to have a successor                  'memory: see `remember`
+strict;
+marks var, next, takes, constraint;
+import "encode.apl"::{value, is_valid, is_input, bits_of, order_of};
+import "relation.apl"::{cluster, schedule, product};
+import "progress.apl"::{tell};
+
+/// The machine of a flat model over some of its variables, given as a list of names. They must include all that their
+/// laws, and the laws that are not assignments, read.
+export new := proc(flat, encoding, names)(
+  let (inputs, states) := list::partition(names, proc(name)(is_input(encoding, name)));
+  let is_kept := set::from_list(names);
+  let laws := list::filter(map::at(flat, 'laws), rs(target)(
+    (_, takes(target, _)) = set::has(is_kept, term::arg(target, 0)),
+    _                     = true,
+  ));
+  let at := proc(time)(list::filter_map(laws, rs(e)(($time, e) = some(value(encoding, e)), _ = none)));
+  let leaves := proc(some_names, head)(list::map(some_names, proc(name)(term::build(head, [name]))));
+  let bits := proc(some_names, head)(list::flat_map(leaves(some_names, head), proc(leaf)(bits_of(encoding, leaf))));
+  let validity := proc(some_names, head)(list::map(leaves(some_names, head), proc(leaf)(is_valid(encoding, leaf))));
+  let (now, later) := (bits(states, var), bits(states, next));
+  let stepped := set::from_list(list::filter_map(laws, rs(name)(("next", takes(next(name), _)) = some(name), _ = none)));
+  let unassigned := list::filter(states, proc(name)(~set::has(stepped, name)));
+  let (always, renaming) := (at("always"), list::zip(now, later));
+  let parts := validity(inputs, var) ++ at("next") ++ list::map(always, proc(f)(bdd::substitute(f, renaming))) ++
+    validity(unassigned, next);
+  let fairness := proc(kind)(list::filter_map(map::at(flat, 'constraints), rs(e)(constraint($kind, e, _) = some(e), _ = none)));
+  let invariants := validity(states, var) ++ always;
+  {
+    'encoding: encoding, 'states: states, 'inputs: inputs, 'now: now, 'later: later, 'input_bits: bits(inputs, var),
+    'initial: list::fold(invariants, bdd::all(at("init")), bdd::and), 'invariants: invariants,
+    'parts: cluster(from_the_bottom(encoding, parts, later)),
+    'justice: list::unique(list::map(fairness("FAIRNESS"), proc(e)(value(encoding, e)))),
+    'compassion: list::map(fairness("COMPASSION"), rs(p, q)([p, q] = (value(encoding, p), value(encoding, q)))),
+    'is_total: map::at(flat, 'is_total), 'memory: table::new(),
+  }
+);
+
+// Parts whose new values lie close in the order are best joined, and joining is cheapest from the bottom up.
+from_the_bottom := proc(encoding, parts, later)(
+  let (levels, is_later) := (table::new(), set::from_list(later));
+  for bit in order_of(encoding) do table::put(levels, bit, ());
+  list::sort_by(list::filter(parts, proc(part)(part != true)), proc(part)(
+    let bits := list::filter(bdd::support(part), proc(bit)(set::has(is_later, bit)));
+    -list::fold(bits, -1, proc(lowest, bit)(math::max(lowest, table::index_of(levels, bit))))
+  ))
+);
+
+/// A machine with more state bits, given as `(now, later)` pairs, and with other members replaced by those of a map.
+export extend := proc(m, pairs, changes)(
+  let more := proc(key, place)(map::at(m, key) ++ list::map(pairs, proc(pair)(term::arg(pair, place))));
+  map::merge(map::merge(m, {'now: more('now, 0), 'later: more('later, 1), 'memory: table::new()}), changes)
+);
+
+/// `compute()`, which is called only the first time that a machine is asked for this key.
+export remember := proc(m, key, compute)(
+  let memory := map::at(m, 'memory);
+  case table::get(memory, key) of (
+    some(?found) = found,
+    none         = (let found := compute(); table::put(memory, key, found); found),
+  )
+);
+
+/// A set of states, as a condition on the state that a step leads to.
+export primed := proc(m, states)(
+  bdd::substitute(states, remember(m, 'to_later, proc()(list::zip(map::at(m, 'now), map::at(m, 'later)))))
+);
+
+/// The states that one step leads to from a set of states, or from a condition on steps.
+export image := proc(m, from)(
+  let plan := remember(m, 'forwards, proc()(schedule(map::at(m, 'parts), map::at(m, 'now) ++ map::at(m, 'input_bits))));
+  bdd::substitute(product(plan, from), remember(m, 'to_now, proc()(list::zip(map::at(m, 'later), map::at(m, 'now)))))
+);
+
+backwards := proc(m, parts)(schedule(parts, map::at(m, 'later) ++ map::at(m, 'input_bits)));
+
+/// The members of `from` with a step into `to`. `from` may be any condition on steps.
+export sources := proc(m, from, to)(
+  product(remember(m, 'backwards, proc()(backwards(m, map::at(m, 'parts)))), bdd::and(from, primed(m, to)))
+);
+
+/// The reachable states with a step into `to` that meets a condition.
+export preimage := proc(m, to, condition)(
+  let care := reachable(m);
+  let plan := remember(m, 'backwards_within, proc()(backwards(m, restricted(map::at(m, 'parts), care))));
+  // Reachable states have only reachable successors, so the others may be put in or left out at will.
+  bdd::and(care, product(plan, bdd::and(condition, primed(m, smaller(to, bdd::simplify(to, care))))))
+);
+
+smaller := proc(f, g)(if bdd::size(g) < bdd::size(f) then g else f);
+
+// The relation from the states in `care` is often small enough to be kept whole.
+WHOLE_SIZE := 20000;
+
+restricted := proc(parts, care)(
+  let simpler := list::map(parts, proc(part)(smaller(part, bdd::simplify(part, care))));
+  let whole := care;
+  for part in simpler do (
+    if bdd::size(whole) > WHOLE_SIZE then return cluster(simpler);
+    whole := bdd::and(whole, part)
+  );
+  if bdd::size(whole) > WHOLE_SIZE then cluster(simpler) else [whole]
+);
+
+/// The states first reached after this many steps. It is `false` beyond the last.
+export layer := proc(m, depth)(
+  let (layers, memory) := (remember(m, 'layers, proc()(array::from_list([map::at(m, 'initial)]))), map::at(m, 'memory));
+  while array::size(layers) <= depth do (
+    let (frontier, seen) := (array::get(layers, array::size(layers) - 1), table::get_or(memory, 'seen, map::at(m, 'initial)));
+    if frontier == false then return false;
+    tell(["searching the states at depth ", array::size(layers)]);
+    let new_states := bdd::minus(image(m, frontier), seen);
+    let all_states := bdd::or(seen, new_states);
+    array::push(layers, new_states);
+    table::put(memory, 'seen, all_states)
+  );
+  array::get(layers, depth)
+);
+
+/// `some(depth)` of the first layer with a state for which `meets(layer)` is true, or `none`. It searches no further.
+export first_layer := proc(m, meets)(
+  let depth := 0;
+  while layer(m, depth) != false do (if meets(layer(m, depth)) then return some(depth); depth := depth + 1);
+  none
+);
+
+/// The states that some path from an initial state reaches.
+export reachable := proc(m)(
+  remember(m, 'reachable, proc()(
+    first_layer(m, proc(_)(false));
+    table::get_or(map::at(m, 'memory), 'seen, map::at(m, 'initial))
+  ))
+);
+
+/// The reachable states with no successor.
+export dead_ends := proc(m)(
+  if map::at(m, 'is_total) then false
+  else remember(m, 'dead_ends, proc()(bdd::minus(reachable(m), preimage(m, reachable(m), true))))
+);
+
+/// The number of states in a set.
+export count := proc(m, states)(bdd::count(states, map::at(m, 'now)));
+
+/// The set that holds only the first state of a set that is not empty.
+export one := proc(m, states)(
+  let some(picked) := bdd::pick(states, map::at(m, 'now));
+  bdd::minterm(map::at(m, 'now), picked)
+);
+
+/// The inputs with which a step that meets a condition leads from one single state to another.
+export inputs_between := proc(m, from, condition, to)(
+  let cube := remember(m, 'state_cube, proc()(bdd::all(map::at(m, 'now) ++ map::at(m, 'later))));
+  let ends := bdd::and(from, primed(m, to));
+  bdd::all(list::map([condition, ..map::at(m, 'parts)], proc(part)(bdd::and_exists(ends, part, cube))))
+);

@@ -1,0 +1,98 @@
+// A model that has been read and found free of faults. It is a flat model (flatten.apl) with more keys:
+//   'source    `(file name, text)`              'tree      its modules (reader.apl)
+//   'encoding  encode.apl                       'faults    what faults.apl has worked out
+//   'machines  the machines built so far, by the names of their variables
+//
+// A faulty model raises `rejected(source, message, labels, hints)`, whose parts suit `parse::report`.
+strict;
+marks rejected, model_error, syntax_error, variable, spec;
+import "reader.apl"::{read, read_expression};
+import "expressions.apl"::{span_of};
+import "flatten.apl"::{flatten, restrict};
+import "laws.apl"::{with_laws};
+import "formulas.apl"::{formula, atoms};
+import "faults.apl"::{check_model, check_expression};
+import "cone.apl"::{cone};
+import "encode.apl" as encode;
+import "machine.apl" as machines;
+
+// A model with fewer bits than this is checked whole.
+FEWEST_BITS_TO_REDUCE := 24;
+
+blaming := proc(source, work)(
+  try work() catch (
+    syntax_error(?span, ?message)          = raise(rejected(source, message, [(span, "")], [])),
+    model_error(?message, ?labels, ?hints) = raise(rejected(source, message, labels, hints)),
+  )
+);
+
+/// The model in a text. `name` is for messages.
+export from_text := proc(name, text)(build((name, text), none));
+
+/// The model in a changed text. If the variables are the same, it shares the BDDs of `earlier`: their sets of states
+/// can be mixed, and only the expressions that changed are encoded.
+export with_text := proc(earlier, text)(let (name, _) := map::at(earlier, 'source); build((name, text), some(earlier)));
+
+/// A model with other 'assignments (flatten.apl), which must be well typed. It is cheaper than `with_text`, since
+/// nothing is read, and its 'source and 'tree stay as they were.
+export with_assignments := proc(earlier, assignments)(
+  blaming(map::at(earlier, 'source), proc()(checked(with_laws(map::put(earlier, 'assignments, assignments)))))
+);
+
+build := proc(source, earlier)(
+  blaming(source, proc()(
+    let (_, text) := source;
+    let tree := read(text);
+    let flat := map::merge(flatten(tree), {'source: source, 'tree: tree});
+    let (encoding, faults) :=
+      if earlier is some(?old) & map::at(old, 'variables) == map::at(flat, 'variables)
+      then (map::at(old, 'encoding), map::at(old, 'faults))
+      else (encode::new(flat, [map::at(flat, 'laws), all_atoms(flat)]), table::new());
+    checked(map::merge(flat, {'encoding: encoding, 'faults: faults}))
+  ))
+);
+
+all_atoms := proc(flat)(list::flat_map(map::at(flat, 'specs), rs(property)(spec(_, property, _, _) = atoms(property))));
+
+checked := proc(model)(
+  check_model(model, map::at(model, 'encoding), map::at(model, 'faults));
+  map::put(model, 'machines, table::new())
+);
+
+/// The formula (formulas.apl) that a text states in the scope of `main`. `kind` is "CTL", "LTL" or "INVAR".
+export read_formula := proc(model, kind, text)(
+  blaming(("the formula", text), proc()(
+    let (tree, context) := (read_expression(text), map::at(model, 'context));
+    let property := formula(context, "", kind, tree);
+    let may_step := kind != "CTL";
+    restrict(context, map::at(model, 'tracker), atoms(property), "a CTL formula", may_step, may_step, span_of(tree));
+    // Spans of the model's own text would mean nothing in this one.
+    try for e in atoms(property) do check_expression(model, map::at(model, 'encoding), map::at(model, 'faults), e, span_of(tree))
+    catch (model_error(?message, _, ?hints) = raise(model_error(message, [(span_of(tree), "")], hints)));
+    property
+  ))
+);
+
+machine_over := proc(model, chosen)(
+  let built := map::at(model, 'machines);
+  if ~table::has(built, chosen) then table::put(built, chosen, machines::new(model, map::at(model, 'encoding), chosen));
+  table::get_or(built, chosen, ())
+);
+
+all_names := proc(model)(list::map(map::at(model, 'variables), rs(name)(variable(name, _, _) = name)));
+
+/// The machine (machine.apl) of the whole model.
+export machine := proc(model)(machine_over(model, all_names(model)));
+
+/// A machine that is enough to decide a formula with `atom`s. A machine with up to twice the bits that the formula
+/// needs is preferred if it is already there, or if it will serve all the specifications.
+export machine_for := proc(model, property)(
+  let bits := proc(chosen)(list::length(list::flat_map(chosen, proc(name)(encode::bits_of(map::at(model, 'encoding), 'var($name))))));
+  if bits(all_names(model)) < FEWEST_BITS_TO_REDUCE then return machine(model);
+  let needed := cone(model, atoms(property));
+  let serves := proc(chosen)(bits(chosen) <= 2 * bits(needed) & set::is_subset(set::from_list(needed), set::from_list(chosen)));
+  case list::find(table::keys(map::at(model, 'machines)), serves) of (
+    some(?chosen) = machine_over(model, chosen),
+    none          = (let shared := cone(model, all_atoms(model)); machine_over(model, if serves(shared) then shared else needed)),
+  )
+);

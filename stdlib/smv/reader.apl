@@ -1,0 +1,229 @@
+// Reads the text of a model as a list of modules, each `node("MODULE", [name, parameters, items], span)`.
+//
+// An item is a node too (expressions.apl describes the rest). Its span includes its `;`.
+//   "VAR", "IVAR", "FROZENVAR" [path, type]      "DEFINE" [path, e]      "CONSTANTS" [path, ..]      "ISA" [name]
+//   "init", "next", "always" [path, e], the three assignments
+//   "INIT", "INVAR", "TRANS", "FAIRNESS" [e]     "COMPASSION" [e, e]
+//   "SPEC" [kind, label, formula, context], where kind is "CTL", "LTL", "PSL", "INVAR" or "COMPUTE", and the label
+//   (`NAME`) and context (`IN`) are `some(path)` or `none`
+// A type is "boolean" [], "word" [signed, width], ".." [low, high], "{}" [value, ..], "array" [low, high, type] or
+// "instance" [name, is_process, [e, ..]]. An array written out in a `DEFINE` is "[..]" [e, ..].
+strict;
+marks node, token, identifier, keyword, digits;
+import "errors.apl"::{reject, quoted, did_you_mean};
+import "tokens.apl" as tokens;
+import "expressions.apl"::{expression, arithmetic, selection, name, integer, finish, closed_by};
+import "expressions.apl"::{refuse_word_arrays};
+
+/// The modules of a text.
+export read := proc(text)(modules(tokens::cursor(text)));
+
+/// The expression that is all of a text.
+export read_expression := proc(text)(let c := tokens::cursor(text); closed_by(c, "", expression(c)));
+
+modules := proc(c)(
+  let start := parse::offset(c);
+  parse::expect(c, "MODULE");
+  let title := name(c, "the name of a module");
+  let parameters := in_parentheses(c, proc(c)(name(c, "the name of a parameter")));
+  let first := finish(c, start, "MODULE", [title, parameters, sections(c)]);
+  if parse::at(c, "") then [first] else [first, ..modules(c)]
+);
+
+in_parentheses := proc(c, item)(
+  if ~parse::accept(c, "(") | parse::accept(c, ")") then [] else closed_by(c, ")", parse::separated(c, ",", item))
+);
+
+at_section := proc(c)(
+  let token(kind, text, _) := parse::peek(c);
+  text == "" | kind == keyword & (text == "MODULE" | text == "FUN" | list::contains(tokens::SECTIONS, text))
+);
+
+sections := proc(c)(
+  if parse::at(c, "") | parse::at(c, "MODULE") then [] else (let first := section(c); first ++ sections(c))
+);
+
+section := proc(c)(
+  let token(_, heading, span) := parse::peek(c);
+  let (start, _) := span;
+  if heading == "FUN" then reject(span, "`FUN` is an extension of nuXmv, which is not supported", []);
+  if ~at_section(c) then
+    reject(span, "expected a section, such as `VAR`, `ASSIGN` or `SPEC`, found " ++ quoted(heading),
+      did_you_mean(heading, tokens::SECTIONS));
+  parse::next(c);
+  let single := proc(form, parts)(parse::accept(c, ";"); [finish(c, start, form, parts)]);
+  case heading of (
+    string::ends_with(heading, "VAR") & heading != "INVAR" -> _ = entries(c, proc(c)(declaration(c, heading))),
+    string::ends_with(heading, "DEFINE") -> _ = entries(c, definition),
+    "ASSIGN"     = entries(c, assignment),
+    "CONSTANTS"  = [finish(c, start, heading, closed_by(c, ";", constants(c)))],
+    "ISA"        = [finish(c, start, heading, [name(c, "the name of a module")])],
+    "JUSTICE"    = single("FAIRNESS", [expression(c)]),
+    "COMPASSION" = single(heading, pair(c, "(", ")")),
+    "SPEC"       = single("SPEC", specification(c, "CTL", expression)),
+    "CTLSPEC"    = single("SPEC", specification(c, "CTL", expression)),
+    "LTLSPEC"    = single("SPEC", specification(c, "LTL", expression)),
+    "INVARSPEC"  = single("SPEC", specification(c, "INVAR", expression)),
+    "PSLSPEC"    = single("SPEC", specification(c, "PSL", psl)),
+    "COMPUTE"    = single("SPEC", specification(c, heading, quantity)),
+    _            = single(heading, [expression(c)]),
+  )
+);
+
+entries := proc(c, entry)(
+  if at_section(c) then return [];
+  let start := parse::offset(c);
+  let (form, parts) := entry(c);
+  if ~parse::accept(c, ";") then (
+    let (_, stop) := parse::span_from(c, start);
+    let token(_, found, _) := parse::peek(c);
+    reject((stop, stop), "expected `;`" ++ (if found == "" then "" else " before " ++ quoted(found)), [])
+  );
+  let first := finish(c, start, form, parts);
+  [first, ..entries(c, entry)]
+);
+
+path := proc(c)(
+  if ~parse::at(c, "self") & ~(parse::peek(c) is token(identifier, _, _)) then name(c, "a name");
+  selection(c)
+);
+
+// A misspelt heading reads as one more entry of the section before it.
+followed_by := proc(c, separator, target)(
+  if ~parse::at(c, separator) & target is node("name", [?text], ?span) & string::upper(text) == text
+      & did_you_mean(text, tokens::SECTIONS) is [?hint] then
+    reject(span, quoted(text) ++ " is not a section", [hint]);
+  closed_by(c, separator, target)
+);
+
+constants := proc(c)(if parse::at(c, ";") then [] else parse::separated(c, ",", path));
+
+pair := proc(c, opening, closing)(
+  parse::expect(c, opening);
+  let first := closed_by(c, ",", expression(c));
+  closed_by(c, closing, [first, expression(c)])
+);
+
+declaration := proc(c, heading)(
+  let target := followed_by(c, ":", path(c));
+  let type := type_specifier(c);
+  if heading != "VAR" & type is node("instance", _, ?span) then
+    reject(span, "an instance of a module can be declared only under `VAR`", []);
+  (heading, [target, type])
+);
+
+type_specifier := proc(c)(
+  let token(_, text, (start, _)) := parse::peek(c);
+  let (form, parts) := case parse::ahead(c) of (
+    [token(_, "boolean", _), .._] = (parse::next(c); ("boolean", [])),
+    [token(_, "process", _), .._] = (parse::next(c); instance(c, true)),
+    [token(_, "array", _), .._]   = (parse::next(c); array_type(c)),
+    [token(_, "{", _), .._]       = (parse::next(c); ("{}", closed_by(c, "}", parse::separated(c, ",", enumerated)))),
+    is_word(text) | is_word(second) -> [token(keyword, _, _), token(_, ?second, _), .._] = word_type(c),
+    second == ";" | second == "(" -> [token(identifier, _, _), token(_, ?second, _), .._] = instance(c, false),
+    _ = ("..", bounds(c)),
+  );
+  finish(c, start, form, parts)
+);
+
+is_word := proc(text)(text == "word" | text == "Word");
+
+word_type := proc(c)(
+  let signed := parse::accept(c, "signed");
+  if ~signed then parse::accept(c, "unsigned");
+  if ~parse::accept(c, "Word") then parse::expect(c, "word");
+  parse::expect(c, "[");
+  ("word", [signed, closed_by(c, "]", expression(c))])
+);
+
+bounds := proc(c)(let low := closed_by(c, "..", arithmetic(c)); [low, arithmetic(c)]);
+
+array_type := proc(c)(
+  let token(_, text, span) := parse::peek(c);
+  if is_word(text) | text == "of" then refuse_word_arrays(span);
+  let range := closed_by(c, "of", bounds(c));
+  let element := parse::nested(c, type_specifier);
+  if element is node("instance", _, ?place) then
+    reject(place, "an array cannot hold instances of a module", ["declare them one by one: `c[0] : cell;`"]);
+  ("array", range ++ [element])
+);
+
+enumerated := proc(c)(
+  let token(kind, text, span) := parse::peek(c);
+  if text == "TRUE" | text == "FALSE" then
+    reject(span, "an enumeration cannot hold " ++ quoted(text), ["the type of `TRUE` and `FALSE` is `boolean`"]);
+  if kind == digits | text == "-" | text == "+" then integer(c) else name(c, "a value")
+);
+
+instance := proc(c, is_process)(
+  let title := name(c, "the name of a module");
+  ("instance", [title, is_process, in_parentheses(c, expression)])
+);
+
+definition := proc(c)(let target := followed_by(c, ":=", path(c)); ("DEFINE", [target, array_or_expression(c)]));
+
+array_or_expression := proc(c)(
+  let start := parse::offset(c);
+  if ~parse::accept(c, "[") then return expression(c);
+  let elements := parse::separated(c, ",", proc(c)(parse::nested(c, array_or_expression)));
+  finish(c, start, "[..]", closed_by(c, "]", elements))
+);
+
+assignment := proc(c)(
+  let token(_, text, _) := parse::peek(c);
+  let is_timed := text == "init" | text == "next";
+  let target := if is_timed then (parse::next(c); parse::expect(c, "("); closed_by(c, ")", path(c))) else path(c);
+  followed_by(c, ":=", target);
+  (if is_timed then text else "always", [target, expression(c)])
+);
+
+specification := proc(c, kind, read_formula)(
+  let label := if parse::accept(c, "NAME") then some(closed_by(c, ":=", path(c))) else none;
+  let formula := read_formula(c);
+  [kind, label, formula, if parse::accept(c, "IN") then some(path(c)) else none]
+);
+
+quantity := proc(c)(
+  let token(_, extreme, (start, _)) := parse::peek(c);
+  if ~parse::accept(c, "MIN") & ~parse::accept(c, "MAX") then parse::expected(c, "`MIN` or `MAX`");
+  finish(c, start, extreme, pair(c, "[", "]"))
+);
+
+// PSL's operators bind unlike SMV's. So only its three plain invariance and liveness forms are read, as LTL, and only
+// where parentheses leave no choice.
+psl := proc(c)(
+  let formula := psl_formula(c);
+  if ~parse::at(c, ";") & ~at_section(c) then refuse_psl(c);
+  formula
+);
+
+psl_formula := proc(c)(
+  let start := parse::offset(c);
+  let prefixed := proc(form)(finish(c, start, form, [psl_operand(c)]));
+  if parse::accept(c, "always") then return prefixed("G");
+  if parse::accept(c, "never") then return finish(c, start, "G", [prefixed("!")]);
+  if parse::accept(c, "eventually") then (if ~parse::accept(c, "!") then refuse_psl(c); return prefixed("F"));
+  let first := psl_operand(c);
+  let token(_, operator, _) := parse::peek(c);
+  let comparisons := if first is node("!", _, _) then [] else ["=", "!=", "<", "<=", ">", ">="];
+  if ~list::contains(["&", "|", "->", "<->", ..comparisons], operator) then return first;
+  parse::next(c);
+  finish(c, start, operator, [first, psl_operand(c)])
+);
+
+psl_operand := proc(c)(
+  let token(kind, text, (start, _)) := parse::peek(c);
+  if parse::accept(c, "!") then return finish(c, start, "!", [parse::nested(c, psl_operand)]);
+  if ~parse::accept(c, "(") then
+    return if kind == identifier | kind == digits | text == "TRUE" | text == "FALSE" then psl_atom(c) else refuse_psl(c);
+  let inside := parse::nested(c, psl_formula);
+  if parse::accept(c, ")") then finish(c, start, "()", [inside]) else refuse_psl(c)
+);
+
+psl_atom := proc(c)(if parse::ahead(c) is [_, token(_, "(", _), .._] then refuse_psl(c) else selection(c));
+
+refuse_psl := proc(c)(
+  let token(_, _, span) := parse::peek(c);
+  reject(span, "PSL is not supported, except for `always`, `never` and `eventually!` in fully parenthesised formulas",
+    ["write the property as an `LTLSPEC` or a `SPEC`"])
+);

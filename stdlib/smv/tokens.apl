@@ -1,0 +1,45 @@
+// The words and signs of the SMV language.
+strict;
+marks token, skip, error, keyword, identifier, digits, word_constant, sign;
+
+/// The keywords that begin a part of a module.
+export SECTIONS := [
+  "VAR", "IVAR", "FROZENVAR", "DEFINE", "MDEFINE", "CONSTANTS", "ASSIGN", "INIT", "INVAR", "TRANS", "FAIRNESS",
+  "JUSTICE", "COMPASSION", "ISA", "SPEC", "CTLSPEC", "LTLSPEC", "PSLSPEC", "INVARSPEC", "COMPUTE",
+];
+
+KEYWORDS := SECTIONS ++ string::split(
+  "MODULE NAME IN MIN MAX FUN CONSTRAINT ITYPE SIMPWFF NEXTWFF CTLWFF LTLWFF COMPWFF COMPID READ WRITE CONSTARRAY " ++
+  "process array of boolean word Word signed unsigned bool word1 extend resize sizeof uwconst swconst toint count " ++
+  "abs min max typeof case esac mod next init self union in xor xnor TRUE FALSE " ++
+  "EX AX EF AF EG AG E A U BU EBF ABF EBG ABG X F G V Y Z O H S T",
+  " ",
+);
+
+ROWS := [
+  (skip, "[ \\t\\r\\n\\f]+|--[^\\r\\n]*|/--([^-]|-[^-]|--+[^-/])*--+/"),
+  (error("this comment is never closed by `--/`"), ["/--"]),
+  (keyword, KEYWORDS),
+  (identifier, "[A-Za-z_][A-Za-z0-9_$#-]*|\"[^\"\\r\\n]*\""),
+  (digits, "[0-9]+"),
+  (word_constant, "0[us]?[bBoOdDhH][0-9]*_[0-9a-fA-F][0-9a-fA-F_]*"),
+  (sign, string::split("( ) [ ] { } := : ; , . .. :: ? ! & | -> <-> = != < <= > >= + - * / << >>", " ")),
+  (error("real numbers are an extension of nuXmv, which is not supported"), "[0-9]+\\.[0-9]+|[fF]'[0-9]+/[0-9]+"),
+  (error("`@` annotations are an extension of nuXmv, which is not supported"), ["@"]),
+  (error("this line is for the C preprocessor: run the file through `cpp -P` first"), "#[ \\t]*[a-z]+"),
+  (error("SMV writes `=`, `&` and `|` singly"), ["==", "&&", "||"]),
+];
+
+/// A `parse` cursor over SMV text.
+export cursor := proc(text)(parse::cursor(text, ROWS));
+
+/// A piece of SMV text on one line, without its comments.
+export tidy := proc(text)(
+  let (parts, last_stop) := ([], 0);
+  for token(_, written, (start, stop)) in parse::ahead(cursor(text)) do (
+    if start > last_stop & parts != [] & written != "" then parts := [" ", ..parts];
+    parts := [written, ..parts];
+    last_stop := stop
+  );
+  string::concat(list::reverse(parts))
+);
