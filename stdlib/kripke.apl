@@ -1,0 +1,69 @@
+// CTL and LTL on a graph whose states are listed one by one: a Kripke structure.
+//
+// A state is any term, and each edge has a label. A state with no successor repeats for ever, by an edge with the label
+// `stutter`, so that every path is infinite.
+//
+// An atom of a formula is `true`, `false`, a set of states, or a function from a state to `true` or `false`. Formulas are
+// joined by `~`, `&`, `|`, `->` and `<->`. The operators of CTL are `EX`, `AX`, `EF`, `AF`, `EG`, `AG`, `EU(p, q)` and
+// `AU(p, q)`; and with two bounds last `EBF`, `ABF`, `EBG`, `ABG`, `EBU` and `ABU`. Those of LTL are `X`, `F`, `G`, `U`
+// and `V`, and for the past `Y`, `Z`, `O`, `H`, `S` and `T`; `F`, `G`, `U`, `O`, `H` and `S` may have two bounds last.
+strict;
+marks structure;
+import "kripke/graph.apl" as graphs;
+import "kripke/branching.apl"::{labelling};
+import "kripke/linear.apl"::{can_violate};
+
+/// The structure of all that can be reached from a list of initial states. `successors(state)` lists `(label, state)`.
+export explore := graphs::explore;
+
+/// The structure that a list of `(state, label, state)` gives from a list of initial states.
+export from_edges := proc(initial, triples)(
+  let leaving := map::from_list(list::group_by(triples, rs(from)((from, _, _) = from)));
+  explore(initial, proc(state)(list::map(map::get_or(leaving, state, []), rs(label, to)((_, label, to) = (label, to)))))
+);
+
+/// The structure in which each rule that applies to a state, at its root, is an edge with the rule's label.
+export from_rules := proc(initial, R)(explore(initial, proc(state)(rules::results(state, R))));
+
+/// The structure in which only those paths count that, for each of some functions `condition(state, label)`, leave a
+/// state by an edge that meets it again and again. A formula is then true or false only of states with such a path.
+export with_fairness := graphs::with_fairness;
+
+/// The states, nearest first.
+export states := proc(k)(let structure(numbered, _, _, _) := k; table::keys(numbered));
+
+/// The states that satisfy a CTL formula.
+export satisfying := proc(k, formula)(
+  list::filter_map(list::zip(states(k), labelling(k, formula)), rs(state)((state, true) = some(state), _ = none))
+);
+
+/// Whether a CTL formula holds in every initial state.
+export holds := proc(k, formula)(~list::contains(list::take(labelling(k, ~formula), graphs::initial_count(k)), true));
+
+/// Whether an LTL formula holds on every path from an initial state.
+export holds_ltl := proc(k, formula)(~can_violate(k, formula));
+
+/// `some(steps)` for a shortest path from an initial state to one that satisfies a CTL formula, or `none`. Each step is
+/// `(label, state)`, and the first has the label `none`.
+export path_to := proc(k, formula)(
+  case list::position(labelling(k, formula), true) of (some(?number) = some(graphs::route(k, number)), none = none)
+);
+
+Collatz := rs(n)(halve: n % 2 == 0 -> n = n / 2, triple: n % 2 == 1 & n > 1 -> n = 3 * n + 1);
+
+test "the graph of a rule system" (
+  let k := from_rules([3], Collatz);
+  assert(states(k) == [3, 10, 5, 16, 8, 4, 2, 1]);
+  assert(holds(k, '(AF(AG($(#{1}))))) & ~holds(k, '(AG($(proc(n)(n < 16))))));
+  assert(satisfying(k, '(EBF($(#{1}), 0, 1))) == [2, 1]);
+  assert(path_to(k, #{5}) == some([(none, 3), ('triple, 10), ('halve, 5)]) & path_to(k, #{7}) == none);
+  assert(holds_ltl(k, '(G($(#{4}) -> O($(#{16}))))) & ~holds_ltl(k, '(G(F($(#{2}))))));
+);
+
+test "fairness leaves out paths" (
+  let k := from_edges([1], [(1, "wait", 1), (1, "go", 2), (2, "back", 1)]);
+  let eager := with_fairness(k, [proc(_, label)(label == "go")]);
+  assert(~holds(k, '(AF($(#{2})))) & holds(eager, '(AF($(#{2})))));
+  assert(~holds_ltl(k, '(G(F($(#{2}))))) & holds_ltl(eager, '(G(F($(#{2}))))));
+  assert(states(explore([1], proc(_)([]))) == [1]);
+);
