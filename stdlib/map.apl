@@ -32,11 +32,9 @@ export put := native::map::put;
 export remove := native::map::remove;
 
 /// `merge(m, other)` has the entries of both. Where both have a key, `other` wins.
-export merge := proc(m, other)(put_all(m, entries(other)));
-
-put_all := rs(m, key, value, rest)(
-  put_all(m, [])                     = m,
-  put_all(m, [(key, value), ..rest]) = put_all(put(m, key, value), rest),
+export merge := proc(m, other)(
+  for (key, value) in entries(other) do m := put(m, key, value);
+  m
 );
 
 test "changing" (
@@ -55,7 +53,7 @@ export keys := proc(m)(list::map(entries(m), rs(key)((key, _) = key)));
 export values := proc(m)(list::map(entries(m), rs(value)((_, value) = value)));
 
 /// `from_list(pairs)` is the map of a list of `(key, value)`. Of two pairs with one key, the later wins.
-export from_list := proc(pairs)(put_all({}, pairs));
+export from_list := native::map::from_list;
 
 /// `map_values(m, f)` replaces each value `v` by `f(v)`.
 export map_values := proc(m, f)(from_list(list::map(entries(m), rs(key, value)((key, value) = (key, f(value))))));

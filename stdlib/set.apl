@@ -17,7 +17,7 @@ export remove := native::set::remove;
 export to_list := native::set::to_list;
 
 /// `from_list(xs)` is the set of a list's elements.
-export from_list := proc(xs)(list::fold(xs, #{}, add));
+export from_list := native::set::from_list;
 
 test "elements" (
   assert(has(#{1, 2}, 2) & ~has(#{1, 2}, 3));

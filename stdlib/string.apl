@@ -79,7 +79,7 @@ test "cutting and joining" (
   assert(upper("стан a") == "СТАН A" & lower("СТАН A") == "стан a");
 );
 
-/// `chars(s)` lists the characters, each as a string. A byte that is not UTF-8 stands alone.
+/// `chars(s)` lists the characters, each as a string. Bytes that are not UTF-8 stand apart.
 export chars := native::string::chars;
 
 /// `bytes(s)` lists the bytes, as integers.
@@ -112,6 +112,7 @@ export to_int := native::string::to_int;
 export from_int := native::string::from_int;
 
 /// `to_number(s)` is `some(n)` if `s` is written like `-7`, `1.25`, `2e-3` or `1/3`, or else `none`. It is exact.
+/// An exponent may be up to 100,000.
 export to_number := native::string::to_number;
 
 /// `decimal(x, places)` writes a number rounded to that many decimal places, halves away from zero.

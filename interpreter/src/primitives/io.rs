@@ -1,0 +1,167 @@
+//! Files, the standard streams and the surroundings of a script.
+
+use super::string::{byte, string_list};
+use crate::fault::{Fault, Outcome};
+use crate::machine::{Machine, Primitive};
+use crate::term::Term;
+use bstr::ByteSlice;
+use dashu_ratio::RBig;
+use std::fs::{self, File};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub const PRIMITIVES: &[Primitive] = &[
+    Primitive::new("io::read", 1, read),
+    Primitive::new("io::write", 2, write),
+    Primitive::new("io::make_directory", 1, make_directory),
+    Primitive::new("io::put", 1, put),
+    Primitive::new("io::put_error", 1, put_error),
+    Primitive::new("io::read_line", 0, read_line),
+    Primitive::new("io::is_terminal", 1, is_terminal),
+    Primitive::new("io::progress", 1, progress),
+    Primitive::new("io::arguments", 0, |machine, _| string_list(&mut machine.store, &machine.host.arguments)),
+    Primitive::new("io::environment", 1, environment),
+    Primitive::new("io::clock", 0, clock),
+    Primitive::new("io::exit", 1, |machine, arguments| Err(Fault::exit(byte(machine, arguments[0])?))),
+];
+
+/// How long a wait may go on before it looks for an interrupt.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+pub fn path(machine: &Machine, term: Term) -> Outcome<PathBuf> {
+    Ok(machine.bytes(term)?.to_path_lossy().into_owned())
+}
+
+/// Raises `io_error(path, why)`.
+pub fn io_error(machine: &mut Machine, path: Term, error: &io::Error) -> Fault {
+    let why = error.to_string();
+    let why = machine.store.string(why.split(" (os error").next().unwrap_or_default().to_lowercase());
+    Fault::raised(machine.store.build("io_error", &[path, why]))
+}
+
+fn read(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let file = File::open(path(machine, arguments[0])?).map_err(|error| io_error(machine, arguments[0], &error))?;
+    let mut content = Vec::new();
+    // In pieces, because a device or a pipe may never end.
+    loop {
+        match (&file).take(1 << 20).read_to_end(&mut content) {
+            Ok(0) => return Ok(machine.store.string(content)),
+            Ok(_) => machine.signal.check().and(machine.store.reserve(3 * content.len()))?,
+            Err(error) => return Err(io_error(machine, arguments[0], &error)),
+        }
+    }
+}
+
+fn write(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    // The file may be the standard output under another name.
+    machine.host.flush()?;
+    let written = replace(&path(machine, arguments[0])?, machine.bytes(arguments[1])?);
+    written.map(|()| Term::UNIT).map_err(|error| io_error(machine, arguments[0], &error))
+}
+
+/// Writes a new file beside the old one and renames it, so that a reader sees all of one or all of the other.
+fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    // Opening proves the right to write, which renaming would not ask for.
+    let (target, permissions) = match File::options().append(true).open(path) {
+        Ok(mut file) if !file.metadata()?.is_file() || path.parent().is_some_and(is_device_directory) => {
+            return file.write_all(content);
+        }
+        Ok(file) => (fs::canonicalize(path)?, Some(file.metadata()?.permissions())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => (std::path::absolute(path)?, None),
+        Err(error) => return Err(error),
+    };
+    let create = |path: &Path| File::create_new(path);
+    let mut draft = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), create)?;
+    permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
+    draft.as_file_mut().write_all(content)?;
+    draft.as_file().sync_all()?;
+    Ok(draft.persist(target).map(drop)?)
+}
+
+/// `/dev/stdout` may stand for a regular file, which must not be replaced under the stream.
+fn is_device_directory(directory: &Path) -> bool {
+    directory == Path::new("/dev") || directory == Path::new("/dev/fd")
+}
+
+fn make_directory(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let made = fs::create_dir_all(path(machine, arguments[0])?);
+    made.map(|()| Term::UNIT).map_err(|error| io_error(machine, arguments[0], &error))
+}
+
+fn put(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let text = machine.bytes(arguments[0])?.to_vec();
+    machine.host.write(&text).map(|()| Term::UNIT)
+}
+
+fn put_error(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let text = machine.bytes(arguments[0])?.to_vec();
+    machine.host.complain(&text);
+    Ok(Term::UNIT)
+}
+
+fn read_line(machine: &mut Machine, _: &[Term]) -> Outcome {
+    let mut input = io::stdin().lock();
+    let mut line = Vec::new();
+    while !line.ends_with(b"\n") {
+        if !machine.host.console.input_is_buffered {
+            machine.host.flush()?;
+            while !input_arrives() {
+                machine.signal.check()?;
+            }
+        }
+        let available = input.fill_buf().map_err(|error| {
+            let name = machine.store.string("standard input");
+            io_error(machine, name, &error)
+        })?;
+        let Some(piece) = available.lines_with_terminator().next() else { break };
+        line.extend(piece);
+        let length = piece.len();
+        machine.host.console.input_is_buffered = length < available.len();
+        input.consume(length);
+        machine.signal.check().and(machine.store.reserve(3 * line.len()))?;
+    }
+    let line = ByteSlice::lines(line.as_slice()).next().map(|line| machine.store.string(line));
+    Ok(machine.store.option(line))
+}
+
+/// Waits a moment for standard input to become readable. A plain read would not notice an interrupt.
+#[cfg(unix)]
+fn input_arrives() -> bool {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    let patience = Timespec { tv_sec: 0, tv_nsec: POLL_INTERVAL.subsec_nanos().into() };
+    let ready = poll(&mut [PollFd::new(&io::stdin(), PollFlags::IN)], Some(&patience));
+    !matches!(ready, Ok(0) | Err(rustix::io::Errno::INTR))
+}
+
+#[cfg(not(unix))]
+fn input_arrives() -> bool {
+    true
+}
+
+fn is_terminal(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    Ok(Term::boolean(match arguments[0].as_symbol().map(|symbol| machine.store.name(symbol)) {
+        Some("stdin") => io::stdin().is_terminal(),
+        Some("stdout") => io::stdout().is_terminal(),
+        Some("stderr") => io::stderr().is_terminal(),
+        _ => return Err(machine.expected("`stdin`, `stdout` or `stderr`", arguments[0])),
+    }))
+}
+
+fn progress(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let text = machine.text(arguments[0])?.into_owned();
+    machine.host.flush()?;
+    machine.host.console.show_progress(text);
+    Ok(Term::UNIT)
+}
+
+fn environment(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let value = std::env::var_os(&*machine.text(arguments[0])?);
+    let value = value.map(|value| machine.store.string(value.as_encoded_bytes()));
+    Ok(machine.store.option(value))
+}
+
+fn clock(machine: &mut Machine, _: &[Term]) -> Outcome {
+    let microseconds = machine.host.console.opened.elapsed().as_micros();
+    Ok(machine.store.number(RBig::from_parts(microseconds.into(), 1_000_000u32.into())))
+}

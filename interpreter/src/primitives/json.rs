@@ -1,0 +1,57 @@
+//! Reading JSON, and quoting its strings. The library does the rest of the writing.
+
+use super::parse::{syntax_error, without_mark};
+use super::string::parse_number;
+use crate::fault::Outcome;
+use crate::machine::{Machine, Primitive};
+use crate::term::{Store, Term};
+use bstr::ByteSlice;
+use serde_json::Value;
+
+pub const PRIMITIVES: &[Primitive] =
+    &[Primitive::new("json::parse", 1, parse), Primitive::new("json::quote", 1, quote)];
+
+fn quote(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let quoted = Value::from(machine.text(arguments[0])?).to_string();
+    Ok(machine.store.string(quoted))
+}
+
+fn parse(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let whole = machine.bytes(arguments[0])?.to_vec();
+    let text = without_mark(&whole);
+    // A value in serde's tree is far larger than its shortest text.
+    machine.store.reserve(text.len() * 16)?;
+    let store = &mut machine.store;
+    match serde_json::from_slice(text) {
+        Ok(value) => term(store, &value).map_err(|number| {
+            let start = whole.find(number).unwrap_or(0);
+            syntax_error(store, start..start + number.len(), "this number's exponent is too large")
+        }),
+        Err(error) => {
+            let lines_before = text.lines_with_terminator().take(error.line().saturating_sub(1));
+            let stop = whole.len() - text.len() + lines_before.map(<[u8]>::len).sum::<usize>() + error.column();
+            let message = error.to_string();
+            let message = message.split(" at line ").next().unwrap_or_default();
+            Err(syntax_error(store, stop.saturating_sub(1)..stop, message))
+        }
+    }
+}
+
+/// The error is a number that is refused. serde limits the depth.
+fn term<'a>(store: &mut Store, value: &'a Value) -> Result<Term, &'a str> {
+    Ok(match value {
+        Value::Null => store.symbol("null"),
+        Value::Bool(truth) => Term::boolean(*truth),
+        Value::Number(number) => store.number(parse_number(number.as_str()).ok_or(number.as_str())?),
+        Value::String(text) => store.string(text),
+        Value::Array(values) => {
+            let elements = values.iter().map(|value| term(store, value)).collect::<Result<Vec<_>, _>>()?;
+            store.list(&elements)
+        }
+        Value::Object(members) => {
+            let entries = members.iter().map(|(key, value)| Ok((store.string(key), term(store, value)?)));
+            let entries = entries.collect::<Result<Vec<_>, &str>>()?;
+            store.map(&entries)
+        }
+    })
+}

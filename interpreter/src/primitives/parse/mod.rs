@@ -1,0 +1,148 @@
+//! Tokens and located messages, for front ends written in the language.
+
+mod lexer;
+
+use super::string::{ELEMENT_BYTES, offset, range, texts};
+use crate::fault::{Fault, Outcome};
+use crate::machine::{Machine, Primitive};
+use crate::syntax::diagnostic::nearest;
+use crate::syntax::{Diagnostic, Severity, Sources, Span};
+use crate::term::{Store, Term};
+use bstr::ByteSlice;
+use lexer::Row;
+use std::ops::Range;
+
+pub const PRIMITIVES: &[Primitive] = &[
+    Primitive::new("parse::tokenize", 2, tokenize),
+    Primitive::new("parse::position", 2, position),
+    Primitive::new("parse::suggest", 2, suggest),
+    Primitive::new("parse::render", 5, render),
+    Primitive::new("parse::report", 5, report),
+];
+
+/// The text after its byte order mark, if it has one.
+pub fn without_mark(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
+}
+
+fn span(store: &mut Store, range: Range<usize>) -> Term {
+    let ends = [store.count(range.start), store.count(range.end)];
+    store.tuple(&ends)
+}
+
+pub fn syntax_error(store: &mut Store, range: Range<usize>, message: impl AsRef<[u8]>) -> Fault {
+    let fields = [span(store, range), store.string(message)];
+    Fault::raised(store.build("syntax_error", &fields))
+}
+
+fn pair(machine: &Machine, term: Term, wanted: &str) -> Outcome<(Term, Term)> {
+    machine.store.as_pair(term).ok_or_else(|| machine.expected(wanted, term))
+}
+
+fn row(machine: &Machine, term: Term) -> Outcome<(Term, Row)> {
+    let (kind, pattern) = pair(machine, term, "a row `(kind, pattern)`")?;
+    let row = match machine.store.is_list(pattern) {
+        true => Row::literals(texts(machine, pattern)?),
+        false => Row::expression(&machine.text(pattern)?),
+    };
+    Ok((kind, row.map_err(Fault::mistake)?))
+}
+
+fn tokenize(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let text = machine.bytes(arguments[0])?.to_vec();
+    let rows = machine.list(arguments[1])?.into_iter().map(|term| row(machine, term));
+    let (kinds, mut rows): (Vec<Term>, Vec<Row>) = rows.collect::<Outcome<_>>()?;
+    let store = &mut machine.store;
+    let (token, error, skip) = (store.intern("token"), store.intern("error"), store.symbol("skip"));
+    let mut tokens = Vec::new();
+    let mut add = |store: &mut Store, kind: Term, range: Range<usize>| {
+        let fields = [kind, store.string(&text[range.clone()]), span(store, range)];
+        tokens.push(store.apply(token, &fields));
+        store.reserve(tokens.len() * ELEMENT_BYTES)
+    };
+    let mut start = text.len() - without_mark(&text).len();
+    while start < text.len() {
+        machine.signal.check()?;
+        let (row, stop) = lexer::longest(&mut rows, &text, start).ok_or_else(|| unexpected(store, &text, start))?;
+        if let Some(&[message]) = store.arguments_of(kinds[row], error) {
+            let fields = [span(store, start..stop), message];
+            return Err(Fault::raised(store.build("syntax_error", &fields)));
+        }
+        if kinds[row] != skip {
+            add(store, kinds[row], start..stop)?;
+        }
+        start = stop;
+    }
+    let end = store.symbol("end");
+    add(store, end, start..start)?;
+    Ok(store.list(&tokens))
+}
+
+fn unexpected(store: &mut Store, text: &[u8], start: usize) -> Fault {
+    let (character, length) = bstr::decode_utf8(&text[start..]);
+    let message = match character {
+        None if matches!(text, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) => "this is UTF-16; save it as UTF-8".to_string(),
+        None => format!("unexpected byte 0x{:02X}, which is not UTF-8", text[start]),
+        Some('\0') => "unexpected zero byte: this is not UTF-8 text".to_string(),
+        Some(character) if character.is_ascii_graphic() => format!("unexpected character `{character}`"),
+        Some(character) if character.is_control() => format!("unexpected character U+{:04X}", u32::from(character)),
+        Some(character) => format!("unexpected character `{character}` (U+{:04X})", u32::from(character)),
+    };
+    syntax_error(store, start..start + length, message)
+}
+
+fn position(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let text = machine.bytes(arguments[0])?;
+    let before = without_mark(&text[..offset(machine, arguments[1], text)?]);
+    let line_start = before.rfind_byte(b'\n').map_or(0, |end| end + 1);
+    let (line, column) = (before.find_iter("\n").count() + 1, before[line_start..].chars().count() + 1);
+    let fields = [machine.store.count(line), machine.store.count(column)];
+    Ok(machine.store.tuple(&fields))
+}
+
+fn suggest(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let candidates = texts(machine, arguments[1])?;
+    let best = nearest(&machine.text(arguments[0])?, candidates.iter().map(String::as_str));
+    let best = best.map(|candidate| machine.store.string(candidate));
+    Ok(machine.store.option(best))
+}
+
+/// The text with `?` for each byte that is not UTF-8, so that offsets keep their meaning.
+fn legible(text: &[u8]) -> String {
+    let chunks = <[u8]>::utf8_chunks(text);
+    chunks.flat_map(|chunk| std::iter::once(chunk.valid()).chain(chunk.invalid().iter().map(|_| "?"))).collect()
+}
+
+fn rendered(machine: &Machine, arguments: &[Term], colour: bool) -> Outcome<String> {
+    let severity = match arguments[0].as_symbol().map(|symbol| machine.store.name(symbol)) {
+        Some("error") => Severity::Error,
+        Some("warning") => Severity::Warning,
+        Some("note") => Severity::Note,
+        _ => return Err(machine.expected("`error`, `warning` or `note`", arguments[0])),
+    };
+    let (name, text) = pair(machine, arguments[1], "a pair `(file_name, text)`")?;
+    let text = machine.bytes(text)?;
+    let mark = text.len() - without_mark(text).len();
+    let mut sources = Sources::default();
+    let source = sources.add(machine.text(name)?, legible(&text[mark..]), false);
+    let mut diagnostic = Diagnostic::new(severity, machine.text(arguments[2])?);
+    for label in machine.list(arguments[3])? {
+        let (place, remark) = pair(machine, label, "a label `(span, remark)`")?;
+        let (start, stop) = pair(machine, place, "a span `(start, stop)`")?;
+        let Range { start, end } = range(machine, start, stop, text)?;
+        let remark = Some(machine.text(remark)?).filter(|remark| !remark.is_empty()).unwrap_or("here".into());
+        diagnostic = diagnostic.label(Span::new(source, start.saturating_sub(mark)..end.saturating_sub(mark)), remark);
+    }
+    diagnostic.hints = texts(machine, arguments[4])?;
+    Ok(diagnostic.render(&sources, colour))
+}
+
+fn render(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    Ok(machine.store.string(rendered(machine, arguments, false)?))
+}
+
+fn report(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let text = rendered(machine, arguments, machine.host.colour)?;
+    machine.host.complain(text.as_bytes());
+    Ok(Term::UNIT)
+}
