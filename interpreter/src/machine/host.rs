@@ -1,0 +1,79 @@
+//! What a running program can reach outside the engine, and what can reach in.
+
+use crate::fault::{Fault, Limit, Outcome};
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+pub struct Host {
+    /// Where `print` writes. It may be buffered: flush it before writing elsewhere or waiting for input.
+    pub output: Box<dyn Write + Send>,
+    /// Where warnings and reports go.
+    pub errors: Box<dyn Write + Send>,
+    /// Whether messages are coloured.
+    pub colour: bool,
+    /// The arguments after the script's name.
+    pub arguments: Vec<String>,
+}
+
+impl Default for Host {
+    fn default() -> Self {
+        Self { output: Box::new(io::stdout()), errors: Box::new(io::stderr()), colour: false, arguments: Vec::new() }
+    }
+}
+
+impl Host {
+    pub fn write(&mut self, bytes: &[u8]) -> Outcome<()> {
+        self.output.write_all(bytes).map_err(output_fault)
+    }
+
+    pub fn flush(&mut self) -> Outcome<()> {
+        self.output.flush().map_err(output_fault)
+    }
+
+    /// Writes to `errors`, after all earlier output. There is nowhere to report a failure to.
+    pub fn complain(&mut self, bytes: &[u8]) {
+        let _ = self.output.flush();
+        let _ = self.errors.write_all(bytes);
+    }
+}
+
+/// A reader that has gone away ends the run quietly.
+fn output_fault(error: io::Error) -> Fault {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Fault::exit(0),
+        _ => Fault::mistake(format!("cannot write the output: {error}")),
+    }
+}
+
+/// A request to stop, which any thread may make. Whatever runs for long calls [`Signal::check`].
+#[derive(Clone, Default)]
+pub struct Signal(Arc<AtomicU8>);
+
+impl Signal {
+    pub fn interrupt(&self) {
+        self.0.store(1, Ordering::Relaxed);
+    }
+
+    pub fn time_is_up(&self) {
+        self.0.store(2, Ordering::Relaxed);
+    }
+
+    pub fn clear(&self) {
+        self.0.store(0, Ordering::Relaxed);
+    }
+
+    #[inline]
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed) != 0
+    }
+
+    #[inline]
+    pub fn check(&self) -> Outcome<()> {
+        match self.0.load(Ordering::Relaxed) {
+            0 => Ok(()),
+            1 => Err(Limit::Interrupt.into()),
+            _ => Err(Limit::Time.into()),
+        }
+    }
+}

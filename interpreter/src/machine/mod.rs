@@ -1,0 +1,13 @@
+//! The machine that runs compiled code.
+
+mod host;
+mod primitive;
+
+pub use host::{Host, Signal};
+pub use primitive::Primitive;
+
+pub struct Machine {
+    pub store: crate::term::Store,
+    pub host: Host,
+    pub signal: Signal,
+}

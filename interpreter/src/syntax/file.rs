@@ -1,0 +1,129 @@
+//! Files: statements, and the declarations that only the top level may hold.
+
+use super::lexer::Token;
+use super::parser::{Parsed, Parser};
+use super::{Diagnostic, Kind, NodeId, SourceId, Span, Tree};
+use crate::term::{Store, Symbol, sym};
+
+pub struct File {
+    pub tree: Tree,
+    pub strict: bool,
+    pub items: Vec<Item>,
+}
+
+pub enum Item {
+    Statement { node: NodeId, exported: bool },
+    Marks(Vec<Symbol>),
+    Import(Import),
+    Test { name: String, body: NodeId },
+}
+
+pub struct Import {
+    pub source: ImportSource,
+    pub span: Span,
+    pub alias: Option<Symbol>,
+    pub names: Vec<NodeId>,
+}
+
+pub enum ImportSource {
+    Path(String),
+    Standard(Symbol),
+}
+
+pub fn parse_file(store: &mut Store, text: &str, source: SourceId) -> Parsed<File> {
+    let mut parser = Parser::new(store, text, source)?;
+    let strict = parser.ahead(1).0 == Token::Semicolon && parser.take_word("strict") && parser.take(Token::Semicolon);
+    let mut items = Vec::new();
+    while parser.token() != Token::End {
+        let item = parser.item()?;
+        if !parser.take(Token::Semicolon) && !matches!(item, Item::Test { .. }) {
+            parser.expect(Token::End, "`;`")?;
+        }
+        items.push(item);
+    }
+    Ok(File { tree: parser.tree, strict, items })
+}
+
+impl Parser<'_> {
+    fn item(&mut self) -> Parsed<Item> {
+        let (word, next) = (self.ahead(0).1, self.ahead(1));
+        let declares = matches!(next.0, Token::Name | Token::Backticked | Token::String);
+        match word {
+            "marks" if declares => self.marks(),
+            "import" if declares => self.import().map(Item::Import),
+            "test" if next.0 == Token::String => {
+                self.advance();
+                Ok(Item::Test { name: self.string_text()?, body: self.bracketed()? })
+            }
+            "export" if declares => {
+                self.advance();
+                let (start, name) = (self.span(), self.word_as_name()?);
+                self.expect(Token::Becomes, "`:=`")?;
+                let value = self.expression()?;
+                Ok(Item::Statement {
+                    node: self.tree.form(sym::ASSIGN, &[name, value], self.since(start)),
+                    exported: true,
+                })
+            }
+            _ => Ok(Item::Statement { node: self.expression()?, exported: false }),
+        }
+    }
+
+    fn string_text(&mut self) -> Parsed<String> {
+        let text = String::from_utf8_lossy(&self.unescaped()?).into_owned();
+        self.advance();
+        Ok(text)
+    }
+
+    fn marks(&mut self) -> Parsed<Item> {
+        self.advance();
+        let mut symbols = vec![self.any_word()?];
+        while self.take(Token::Comma) && self.token() != Token::Semicolon {
+            symbols.push(self.any_word()?);
+        }
+        Ok(Item::Marks(symbols))
+    }
+
+    fn import(&mut self) -> Parsed<Import> {
+        self.advance();
+        let span = self.span();
+        let source = match self.token() {
+            Token::String => ImportSource::Path(self.string_text()?),
+            _ => ImportSource::Standard(self.any_word()?),
+        };
+        let mut import = Import { source, span, alias: None, names: Vec::new() };
+        if self.take_word("as") {
+            let alias = self.name()?;
+            import.alias = self.tree.as_name(alias);
+        } else if !self.take(Token::Colons) {
+            let error = Diagnostic::error(span, "this import brings nothing in");
+            return Err(error.hint("add `as NAME`, or `::{NAME, ..}`").into());
+        } else if self.token() == Token::OpenCurly {
+            import.names = self.separated(Token::OpenCurly, |parser, _| parser.word_as_name())?;
+        } else {
+            import.names = vec![self.word_as_name()?];
+        }
+        Ok(import)
+    }
+}
+
+impl File {
+    /// The identifiers written before `::`, outside tests unless `with_tests`.
+    pub fn modules_named(&self, with_tests: bool) -> Vec<(Symbol, Span)> {
+        let roots = self.items.iter().filter_map(|item| match item {
+            Item::Statement { node, .. } => Some(*node),
+            Item::Test { body, .. } if with_tests => Some(*body),
+            _ => None,
+        });
+        roots.flat_map(|root| self.tree.modules_named(root)).collect()
+    }
+}
+
+impl Tree {
+    pub fn modules_named(&self, root: NodeId) -> impl Iterator<Item = (Symbol, Span)> {
+        self.walk(root, |_| true).filter_map(|node| match self.kind(node) {
+            Kind::Form(sym::MEMBER, &[module, _]) => Some((self.as_name(module)?, self.span(module))),
+            _ => None,
+        })
+    }
+}

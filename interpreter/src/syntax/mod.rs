@@ -1,0 +1,17 @@
+//! Text to trees, terms to text, and the messages that point into text.
+
+mod construct;
+pub mod diagnostic;
+mod expression;
+mod file;
+pub mod lexer;
+pub mod operator;
+mod parser;
+pub mod print;
+pub mod rec;
+mod tree;
+
+pub use diagnostic::{Diagnostic, Severity, SourceId, Sources, Span};
+pub use file::{File, Import, ImportSource, Item, parse_file};
+pub use parser::parse_term;
+pub use tree::{Kind, MOST_NESTING, NodeId, Tree, quoted_form};

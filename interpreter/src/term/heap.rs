@@ -1,0 +1,176 @@
+//! The memory that nodes live in, and their layout.
+//!
+//! A node is a [`Header`], a link, a serial number and its payload, a word each. Nodes are laid down in the order of
+//! their creation and the collector keeps that order, so a child always lies below its parent.
+
+use super::Term;
+use std::alloc::{self, Layout};
+
+/// The offset of the first parent that this node owns, or 0; see `sharing`.
+pub const LINK: u32 = 4;
+/// The offset of a number that survives collection, given when the node first serves as a key; 0 until then.
+pub const SERIAL: u32 = 8;
+/// The offset of the first child.
+pub const PAYLOAD: u32 = 12;
+/// No node lies at offset 0, which stands for "none".
+pub const START: u32 = 16;
+const MOST_BYTES: u32 = u32::MAX - (1 << 20) + 1;
+
+/// What a node is: a shape number above 6 bits of size. Its low bits are `00`, so it equals no immediate term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Header(pub u32);
+
+/// The shape numbers below those of applications. The first three hold raw words, not terms.
+pub mod shape {
+    pub const STRING: u32 = 0;
+    pub const INTEGER: u32 = 1;
+    pub const HANDLE: u32 = 2;
+    pub const RATIO: u32 = 3;
+    pub const CONS: u32 = 4;
+    pub const MAP: u32 = 5;
+    pub const SET: u32 = 6;
+    pub const BRANCH: u32 = 7;
+    pub const ENTRY: u32 = 8;
+    pub const CLOSURE: u32 = 9;
+    pub const MEMBER: u32 = 10;
+    pub const FIRST_APPLICATION: u32 = 11;
+}
+
+impl Header {
+    /// The size field of an application whose arity must be looked up.
+    pub const LARGE: usize = 63;
+    pub const CONS: Header = Header::new(shape::CONS, 2);
+
+    pub const fn new(shape: u32, size: usize) -> Header {
+        Header(shape << 8 | (if size < Self::LARGE { size } else { Self::LARGE } as u32) << 2)
+    }
+
+    #[inline]
+    pub const fn shape(self) -> u32 {
+        self.0 >> 8
+    }
+
+    #[inline]
+    pub const fn size(self) -> usize {
+        (self.0 >> 2 & 63) as usize
+    }
+}
+
+/// A growing block of words. Native code reads and writes these fields.
+#[repr(C)]
+pub struct Heap {
+    pub base: *mut u8,
+    /// Where the next node goes.
+    pub top: u32,
+    pub capacity: u32,
+    /// Nodes from here on were made since the last collection.
+    pub young: u32,
+    /// Set when a node could not be made. Its stand-in must not be used: the machine stops at its next check.
+    pub exhausted: bool,
+}
+
+// SAFETY: the heap owns its block, as a `Vec` would.
+unsafe impl Send for Heap {}
+
+fn layout(bytes: u32) -> Layout {
+    Layout::from_size_align(bytes as usize, 16).expect("the heap is smaller than the address space")
+}
+
+impl Heap {
+    pub(super) fn new() -> Self {
+        let capacity = 1 << 20;
+        // SAFETY: the size is not zero.
+        let base = unsafe { alloc::alloc_zeroed(layout(capacity)) };
+        if base.is_null() {
+            alloc::handle_alloc_error(layout(capacity));
+        }
+        Self { base, top: START, capacity, young: START, exhausted: false }
+    }
+
+    #[inline]
+    pub(super) fn words(&self) -> &[u32] {
+        // SAFETY: every word below `top` is inside the block and was written.
+        unsafe { std::slice::from_raw_parts(self.base.cast(), self.top as usize / 4) }
+    }
+
+    #[inline]
+    pub(super) fn words_mut(&mut self) -> &mut [u32] {
+        // SAFETY: as in `words`.
+        unsafe { std::slice::from_raw_parts_mut(self.base.cast(), self.top as usize / 4) }
+    }
+
+    #[inline]
+    pub(super) fn word(&self, offset: u32) -> u32 {
+        self.words()[offset as usize / 4]
+    }
+
+    #[inline]
+    pub(super) fn set_word(&mut self, offset: u32, word: u32) {
+        self.words_mut()[offset as usize / 4] = word;
+    }
+
+    /// # Safety
+    /// `offset` lies inside a node.
+    #[inline(always)]
+    pub unsafe fn read(&self, offset: u32) -> u32 {
+        // SAFETY: nodes lie inside the block, aligned to words.
+        unsafe { self.base.add(offset as usize).cast::<u32>().read() }
+    }
+
+    #[inline]
+    pub(super) fn payload(&self, node: u32, count: usize) -> &[Term] {
+        let words = &self.words()[(node + PAYLOAD) as usize / 4..][..count];
+        // SAFETY: `Term` is a transparent wrapper of `u32`.
+        unsafe { std::slice::from_raw_parts(words.as_ptr().cast(), count) }
+    }
+
+    /// The bytes of a string or an integer, which follow their count.
+    pub(super) fn raw_bytes(&self, node: u32) -> &[u8] {
+        let length = self.word(node + PAYLOAD) as usize;
+        let words = self.payload(node + 4, length.div_ceil(4));
+        // SAFETY: the words hold at least `length` bytes.
+        unsafe { std::slice::from_raw_parts(words.as_ptr().cast(), length) }
+    }
+
+    /// Lays down a node, or gives `[]` and sets `exhausted`.
+    #[inline(always)]
+    pub(super) fn push(&mut self, header: Header, payload: &[Term]) -> Term {
+        let size = PAYLOAD as usize + 4 * payload.len();
+        if self.top as usize + size > self.capacity as usize && !self.grow(size) {
+            return Term::NIL;
+        }
+        let node = self.top;
+        // SAFETY: there is room for `size` bytes at `top`.
+        unsafe {
+            let at = self.base.add(node as usize).cast::<u32>();
+            at.cast::<[u32; 3]>().write([header.0, 0, 0]);
+            at.add(3).cast::<Term>().copy_from_nonoverlapping(payload.as_ptr(), payload.len());
+        }
+        self.top += size as u32;
+        Term(node)
+    }
+
+    #[cold]
+    fn grow(&mut self, room: usize) -> bool {
+        let needed = self.top as usize + room;
+        let capacity = (needed + needed / 2).min(MOST_BYTES as usize);
+        if capacity >= needed {
+            // SAFETY: the block was allocated with this layout, and the new size is not zero.
+            let base = unsafe { alloc::realloc(self.base, layout(self.capacity), capacity) };
+            if !base.is_null() {
+                (self.base, self.capacity) = (base, capacity as u32);
+                return true;
+            }
+        }
+        self.exhausted = true;
+        false
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        // SAFETY: the block was allocated with this layout.
+        unsafe { alloc::dealloc(self.base, layout(self.capacity)) }
+    }
+}

@@ -1,0 +1,132 @@
+//! Handles: terms that stand for a Rust value, which is dropped when its handle dies. Closures are built on them.
+
+use super::heap::{Header, PAYLOAD, shape};
+use super::{Store, Term, Visitor};
+use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+use std::any::Any;
+
+/// What a handle can stand for.
+pub trait Object: Any + Send {
+    /// A noun for messages; the handle prints as `<noun>`.
+    fn noun(&self) -> &'static str;
+
+    /// Roughly the memory that it holds. It must be quick to compute.
+    fn bytes(&self) -> usize;
+
+    /// Shows each term that it holds to the collector, once.
+    fn visit(&mut self, _visitor: Visitor) {}
+
+    /// Like `visit`, but may leave out terms that were there at the last collection.
+    fn visit_recent(&mut self, visitor: Visitor) {
+        self.visit(visitor);
+    }
+
+    /// Called when a collection is over.
+    fn settle(&mut self) {}
+}
+
+pub(super) struct Entry {
+    pub object: Box<dyn Object>,
+    pub bytes: usize,
+    /// Whether it is in `Objects::changed`.
+    pub changed: bool,
+    /// Whether it is in `Objects::unweighed`.
+    unweighed: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Objects {
+    pub entries: SlotMap<DefaultKey, Entry>,
+    /// Every handle and member, oldest first. The collector drops the dead ones.
+    pub handles: Vec<Term>,
+    /// The handles of the objects borrowed for writing since the last collection.
+    pub changed: Vec<Term>,
+    unweighed: Vec<DefaultKey>,
+    pub bytes: usize,
+}
+
+impl Store {
+    pub fn new_object(&mut self, object: impl Object) -> Term {
+        let bytes = object.bytes() + size_of::<Entry>();
+        let entry = Entry { object: Box::new(object), bytes, changed: false, unweighed: false };
+        let key = self.objects.entries.insert(entry).data().as_ffi();
+        let handle = self.heap.push(Header::new(shape::HANDLE, 2), &[Term(key as u32), Term((key >> 32) as u32)]);
+        self.objects.bytes += bytes;
+        self.objects.handles.extend(handle.is_node().then_some(handle));
+        handle
+    }
+
+    #[inline]
+    pub(super) fn object_key(&self, handle: Term) -> Option<DefaultKey> {
+        let word = |offset: u32| u64::from(self.heap.word(handle.0 + PAYLOAD + offset));
+        (self.shape(handle)? == shape::HANDLE).then(|| KeyData::from_ffi(word(4) << 32 | word(0)).into())
+    }
+
+    #[inline]
+    pub fn object<T: Object>(&self, handle: Term) -> Option<&T> {
+        let object: &dyn Any = self.objects.entries[self.object_key(handle)?].object.as_ref();
+        object.downcast_ref()
+    }
+
+    #[inline]
+    pub fn object_mut<T: Object>(&mut self, handle: Term) -> Option<&mut T> {
+        let key = self.object_key(handle)?;
+        let entry = &mut self.objects.entries[key];
+        if !std::mem::replace(&mut entry.changed, true) {
+            self.objects.changed.push(handle);
+        }
+        if !std::mem::replace(&mut entry.unweighed, true) {
+            self.objects.unweighed.push(key);
+        }
+        let object: &mut dyn Any = entry.object.as_mut();
+        object.downcast_mut()
+    }
+
+    /// The noun of a handle's object, or of the object that a member belongs to.
+    pub fn noun(&self, handle: Term) -> &'static str {
+        let owner = self.as_member(handle).map_or(handle, |(owner, _)| owner);
+        self.object_key(owner).map_or("handle", |key| self.objects.entries[key].object.noun())
+    }
+
+    /// Brings the count of bytes up to date with the objects that may have grown.
+    pub fn weigh_objects(&mut self) {
+        for key in self.objects.unweighed.drain(..) {
+            if let Some(entry) = self.objects.entries.get_mut(key) {
+                let bytes = entry.object.bytes() + size_of::<Entry>();
+                self.objects.bytes = self.objects.bytes + bytes - entry.bytes;
+                (entry.bytes, entry.unweighed) = (bytes, false);
+            }
+        }
+    }
+
+    /// A handle on the part of an object that has this number. Equal numbers give the same term.
+    pub fn member(&mut self, owner: Term, number: u32) -> Term {
+        let top = self.heap.top;
+        let halves = [Term(number | 1), Term(number << 31 | 1)];
+        let member = self.node(Header::new(shape::MEMBER, 3), &[owner, halves[0], halves[1]]);
+        if member.0 == top {
+            self.objects.handles.push(member);
+        }
+        member
+    }
+
+    pub fn as_member(&self, term: Term) -> Option<(Term, u32)> {
+        match *(self.shape(term)? == shape::MEMBER).then(|| self.children(term))? {
+            [owner, high, low] => Some((owner, high.0 & !1 | low.0 >> 31)),
+            _ => None,
+        }
+    }
+
+    /// The numbers of the members of `owner` that may be alive: exactly those, just after a full collection.
+    pub fn members(&self, owner: Term) -> Vec<u32> {
+        let members = self.objects.handles.iter().filter_map(|&handle| self.as_member(handle));
+        members.filter(|member| member.0 == owner).map(|member| member.1).collect()
+    }
+
+    /// A function value, equal only to itself. The machine decides what the fields mean.
+    #[inline]
+    pub fn closure(&mut self, fields: &[Term]) -> Term {
+        assert!((1..Header::LARGE).contains(&fields.len()));
+        self.heap.push(Header::new(shape::CLOSURE, fields.len()), fields)
+    }
+}

@@ -1,0 +1,59 @@
+//! The total order on terms.
+
+use super::{Store, Term, View, deeper};
+use std::cmp::Ordering;
+
+fn rank(view: View) -> u8 {
+    match view {
+        View::Number => 0,
+        View::String(_) => 1,
+        View::Symbol(_) => 2,
+        View::Variable(_) => 3,
+        View::Application(..) => 4,
+        View::Nil => 5,
+        View::Cons(..) => 6,
+        View::Map => 7,
+        View::Set => 8,
+        View::Function => 9,
+        View::Handle => 10,
+    }
+}
+
+impl Store {
+    /// Sharing makes this a loop: the first parts that are not the same term decide.
+    pub fn compare(&self, mut left: Term, mut right: Term) -> Ordering {
+        loop {
+            if left == right {
+                return Ordering::Equal;
+            }
+            let difference = match (self.view(left), self.view(right)) {
+                (View::Number, View::Number) => return self.compare_numbers(left, right),
+                (View::String(a), View::String(b)) => return a.cmp(b),
+                (View::Symbol(a), View::Symbol(b)) | (View::Variable(a), View::Variable(b)) => {
+                    return self.name(a).cmp(self.name(b));
+                }
+                (View::Application(a, _), View::Application(b, _)) if a != b => return self.name(a).cmp(self.name(b)),
+                (View::Application(_, a), View::Application(_, b)) if a.len() != b.len() => {
+                    return a.len().cmp(&b.len());
+                }
+                (View::Application(..), View::Application(..)) | (View::Cons(..), View::Cons(..)) => {
+                    first_difference(self.children(left), self.children(right))
+                }
+                (View::Map, View::Map) | (View::Set, View::Set) => {
+                    deeper(|| first_difference(&self.parts(left), &self.parts(right)))
+                }
+                // Collection keeps nodes in the order of their creation.
+                (View::Function, View::Function) | (View::Handle, View::Handle) => return left.0.cmp(&right.0),
+                (a, b) => return rank(a).cmp(&rank(b)),
+            };
+            match difference {
+                Ok(pair) => (left, right) = pair,
+                Err(by_length) => return by_length,
+            }
+        }
+    }
+}
+
+fn first_difference(left: &[Term], right: &[Term]) -> Result<(Term, Term), Ordering> {
+    left.iter().copied().zip(right.iter().copied()).find(|(a, b)| a != b).ok_or(left.len().cmp(&right.len()))
+}

@@ -1,0 +1,78 @@
+//! Interned names, and those that the engine itself knows.
+
+use lasso::{Key, Rodeo, Spur};
+use rustc_hash::FxBuildHasher;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Symbol(pub(super) u32);
+
+pub(super) struct Names(Rodeo<Spur, FxBuildHasher>);
+
+impl Names {
+    pub fn new() -> Self {
+        let mut names = Rodeo::with_hasher(FxBuildHasher);
+        for text in KNOWN {
+            names.get_or_intern_static(text);
+        }
+        Self(names)
+    }
+
+    pub fn intern(&mut self, text: &str) -> Symbol {
+        Symbol(self.0.get_or_intern(text).into_usize() as u32)
+    }
+
+    pub fn text(&self, symbol: Symbol) -> &str {
+        self.0.resolve(&Spur::try_from_usize(symbol.0 as usize).expect("a symbol is a key"))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.current_memory_usage() + self.0.len() * 32
+    }
+}
+
+macro_rules! known_symbols {
+    ($($name:ident = $text:literal,)*) => {
+        const KNOWN: &[&str] = &[$($text),*];
+
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Position { $($name),* }
+
+        /// The symbols that every store starts with.
+        pub mod sym {
+            $(pub const $name: super::Symbol = super::Symbol(super::Position::$name as u32);)*
+        }
+    };
+}
+
+known_symbols! {
+    FALSE = "false", TRUE = "true", NONE = "none", SOME = "some", RULE = "rule", WILDCARD = "_", CORE = "core",
+    NATIVE = "native", MODULO = "modulo", ASSOC = "assoc", COMM = "comm", UNIT = "unit", IDEM = "idem",
+
+    // The operators that compute are numbered together, from `PLUS` to `UNEQUAL`.
+    PLUS = "+", MINUS = "-", TIMES = "*", DIVIDE = "/", REMAINDER = "%", POWER = "^", JOIN = "++", LESS = "<",
+    AT_MOST = "<=", GREATER = ">", AT_LEAST = ">=", NOT = "~", AND = "&", OR = "|", EQUAL = "==", UNEQUAL = "!=",
+
+    IS = "is", EQUATION = "=", ARROW = "->", BOTH_WAYS = "<->", DOUBLE_ARROW = "=>", RANGE = "..", PARALLEL = "||",
+    AT = "@", DOT = ".", TUPLE = "()", INDEX = "[_]",
+
+    // The heads that `term::head` gives for what is not an application.
+    LIST = "[]", OPEN_LIST = "[..]", MAP = "{}", SET = "#{}",
+
+    // The heads of quoted constructs, numbered together from `CALL` to `LAW`.
+    CALL = "%call", MEMBER = "%member", QUOTE = "%quote", TEMPLATE = "%template", SPLICE = "%splice",
+    BLOCK = "%block", LET = "%let", ASSIGN = "%assign", IF = "%if", WHILE = "%while", FOR = "%for", BREAK = "%break",
+    CONTINUE = "%continue", RETURN = "%return", CASE = "%case", TRY = "%try", PROC = "%proc", RS = "%rs",
+    GROUP = "%group", ARM = "%rule", LAW = "%modulo",
+}
+
+impl Symbol {
+    /// Whether this is an operator that computes on some operands.
+    pub fn computes(self) -> bool {
+        (sym::PLUS..=sym::UNEQUAL).contains(&self)
+    }
+
+    /// Whether this heads a quoted construct.
+    pub fn is_construct(self) -> bool {
+        (sym::CALL..=sym::LAW).contains(&self)
+    }
+}
