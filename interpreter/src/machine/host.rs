@@ -1,5 +1,6 @@
 //! What a running program can reach outside the engine, and what can reach in.
 
+use super::console::Console;
 use crate::fault::{Fault, Limit, Outcome};
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -14,16 +15,24 @@ pub struct Host {
     pub colour: bool,
     /// The arguments after the script's name.
     pub arguments: Vec<String>,
+    pub console: Console,
 }
 
 impl Default for Host {
     fn default() -> Self {
-        Self { output: Box::new(io::stdout()), errors: Box::new(io::stderr()), colour: false, arguments: Vec::new() }
+        Self {
+            output: Box::new(io::stdout()),
+            errors: Box::new(io::stderr()),
+            colour: false,
+            arguments: Vec::new(),
+            console: Console::default(),
+        }
     }
 }
 
 impl Host {
     pub fn write(&mut self, bytes: &[u8]) -> Outcome<()> {
+        self.console.clear_progress();
         self.output.write_all(bytes).map_err(output_fault)
     }
 
@@ -33,6 +42,7 @@ impl Host {
 
     /// Writes to `errors`, after all earlier output. There is nowhere to report a failure to.
     pub fn complain(&mut self, bytes: &[u8]) {
+        self.console.clear_progress();
         let _ = self.output.flush();
         let _ = self.errors.write_all(bytes);
     }

@@ -1,5 +1,6 @@
 //! The machine that runs compiled code.
 
+mod console;
 mod host;
 mod primitive;
 
