@@ -1,0 +1,1 @@
+print(try assert(1 == 2) catch (_ = caught));  // error: assert

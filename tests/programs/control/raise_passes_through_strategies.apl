@@ -1,0 +1,3 @@
+R := rs(x)(f(x) = raise(met(x)));
+for apply in [applr, appls, ndcs, normalize] do io::put(try apply(f("."), R) catch (met(?x) = x));
+print();  // => ....

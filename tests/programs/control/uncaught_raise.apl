@@ -1,0 +1,2 @@
+print(before);      // => before
+raise(trouble(1));  // error: trouble(1)

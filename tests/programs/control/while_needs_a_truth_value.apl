@@ -1,0 +1,2 @@
+n := 1;
+while n do n := 0;  // error: true

@@ -1,0 +1,1 @@
+import "modules/absent.apl" as absent;  // rejected: absent.apl

@@ -1,0 +1,2 @@
+import "../counter.apl" as counter;
+export twice := 2 * counter::answer;

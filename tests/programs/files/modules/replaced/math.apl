@@ -1,0 +1,1 @@
+export abs := proc(x)(replaced(x));

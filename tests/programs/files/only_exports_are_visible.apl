@@ -1,0 +1,2 @@
+import "modules/counter.apl" as counter;
+print(counter::secret);  // rejected: secret

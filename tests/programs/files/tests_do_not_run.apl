@@ -1,0 +1,2 @@
+test "skipped" (print(never); assert(false));
+print(only);  // => only

@@ -1,0 +1,2 @@
+print(case some(v) of (some(v) = v));  // warning: ?v
+// => v

@@ -1,0 +1,1 @@
+f := proc(total)(list::map([1], proc(x)(total := total + x)));  // rejected: total

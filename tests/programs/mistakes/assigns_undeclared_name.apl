@@ -1,0 +1,1 @@
+f := proc()(total := 1);  // rejected: total

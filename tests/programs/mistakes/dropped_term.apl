@@ -1,0 +1,2 @@
+print(nothing_runs);
+prnt(1);  // rejected: print

@@ -1,0 +1,1 @@
+f := proc(x)(x = 1; x);  // rejected: :=

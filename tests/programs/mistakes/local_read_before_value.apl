@@ -1,0 +1,2 @@
+f := proc() loc(i)(i + 1);  // rejected: `i`
+print(f());

@@ -1,0 +1,3 @@
+f := proc()(later);  // error: later
+print(f());
+later := 1;

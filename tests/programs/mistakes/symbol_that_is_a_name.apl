@@ -1,0 +1,3 @@
+size := 3;
+R := rs()(f(size) = 1);  // rejected: marks
+print(size);

@@ -1,0 +1,1 @@
+R := rs(x, stray)(f(x) = g(stray));  // rejected: stray

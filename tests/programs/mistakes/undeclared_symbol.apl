@@ -1,0 +1,3 @@
+strict;
+marks leaf;
+print(laef);  // rejected: leaf

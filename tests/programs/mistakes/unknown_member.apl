@@ -1,0 +1,1 @@
+print(list::revers([1]));  // rejected: reverse

@@ -1,0 +1,1 @@
+print(lists::reverse([1]));  // rejected: lists

@@ -1,0 +1,1 @@
+print(applr('unify(a, a), rs(x)(unify(x, x) = x)));  // => a

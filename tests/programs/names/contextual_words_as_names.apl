@@ -1,0 +1,3 @@
+test := proc(loc, as)(loc + as);
+export := 2;
+print(test(1, export));  // => 3

@@ -1,0 +1,3 @@
+first := proc()(second());
+second := proc()(found);
+print(first());  // => found

@@ -1,0 +1,2 @@
+f := proc(list)(list::length(list));
+print(f([1, 2]));  // => 2

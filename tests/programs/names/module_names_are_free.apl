@@ -1,0 +1,1 @@
+print(list(map), term, list::length([set]));  // => list(map) term 1

@@ -1,0 +1,1 @@
+of := 1;  // rejected: of

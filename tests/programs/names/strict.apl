@@ -1,0 +1,3 @@
+strict;
+marks leaf;
+print(leaf, some(true), none, false, ?x);  // => leaf some(true) none false ?x

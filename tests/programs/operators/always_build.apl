@@ -1,0 +1,2 @@
+print(1 => 2, true <-> true, true -> false, 1 || 2, 1 @ 2, 1..2);
+// => 1 => 2 true <-> true true -> false 1 || 2 1 @ 2 1..2

@@ -1,0 +1,1 @@
+print(1 < 2 < 3);  // rejected: <

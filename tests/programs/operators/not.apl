@@ -1,0 +1,1 @@
+print(~true, ~false, ~x, ~(1 == 2));  // => false true ~x true

@@ -1,0 +1,5 @@
+count := 0;
+tick := proc()(count := count + 1);
+tick();
+tick();
+print(count);  // => 2

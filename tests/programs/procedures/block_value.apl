@@ -1,0 +1,3 @@
+print((print(first); 2), (print(second); 3;));  // => first
+// => second
+// => 2 3

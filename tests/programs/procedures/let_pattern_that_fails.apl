@@ -1,0 +1,2 @@
+f := proc(pair)(let (a, b) := pair; a + b);  // error: triple
+f(triple);

@@ -1,0 +1,2 @@
+f := proc(a, b)(a);
+print(list::map([1], f));  // error: argument

@@ -1,0 +1,2 @@
+R := rs()(a = b);
+print(normalize(([a], {a: a}, #{a, b}, e[a]), R));  // => ([b], {b: b}, #{b}, e[b])

@@ -1,0 +1,1 @@
+print(normalize(f(a), rs()(f(a) = outer, a = b)));  // => f(b)

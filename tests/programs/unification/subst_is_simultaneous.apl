@@ -1,0 +1,1 @@
+print(term::subst(f(?x, ?y), {?x: ?y, ?y: ?x}));  // => f(?y, ?x)
