@@ -93,3 +93,42 @@ export reorder := native::bdd::reorder;
 
 /// `set_reordering(manager, on)`: whether the manager may reorder of its own accord.
 export set_reordering := native::bdd::set_reordering;
+
+test "equal functions are the same term" (
+  let [x, y, z] := variables(manager(), 3);
+  assert(not(and(x, y)) == or(not(x), not(y)) & xor(x, x) == false & iff(x, not(x)) == false);
+  assert(ite(x, y, z) == any([and(x, y), minus(z, x)]) & all([]) == true & implies(false, x) == true);
+  assert(entails(all([x, y]), x) & ~entails(x, y) & intersects(x, y) & ~intersects(x, not(x)));
+);
+
+test "quantifiers and substitution" (
+  let [x, y, z] := variables(manager(), 3);
+  assert(exists(and(x, y), x) == y & forall(or(x, y), x) == y & and_exists(iff(x, y), iff(y, z), y) == iff(x, z));
+  assert(substitute(minus(x, y), [(x, y), (y, x)]) == minus(y, x) & substitute(and(x, y), [(x, true)]) == y);
+  assert(simplify(ite(x, y, z), x) == y & support(or(z, x)) == [x, z]);
+);
+
+test "solutions" (
+  let many := variables(manager(), 100);
+  let [x, y, .._] := many;
+  assert(count(or(x, y), many) == 3 * 2 ^ 98 & count(true, []) == 1);
+  assert(pick(or(x, y), [x, y]) == some([false, true]) & pick(or(x, y), [y]) == some([false]) & pick(false, []) == none);
+  assert(minterm([x, y], [false, true]) == minus(y, x));
+);
+
+test "reordering shrinks a diagram and keeps its meaning" (
+  let m := manager();
+  set_reordering(m, false);
+  let bits := list::flat_map(list::range(1, 16), proc(_)(variables(m, 1)));
+  let build := proc()(all(list::map(list::zip(bits, list::drop(bits, 8)), rs(a, b)((a, b) = iff(a, b)))));
+  let f := build();
+  assert(size(f) > 500 & order(m) == bits);
+  reorder(m);
+  assert(size(f) < 50 & nodes(m) < 200 & order(m) != bits & f == build());
+);
+
+test "misuse is an error" (
+  let ([x], [y]) := (variables(manager(), 1), variables(manager(), 1));
+  for mistake in [proc()(and(x, y)), proc()(not(1)), proc()(exists(x, not(x))), proc()(count(x, [])), proc()(pick(x, [true]))] do
+    assert(system::error_of(mistake) != none);
+);
