@@ -1,5 +1,6 @@
 //! The functions written in Rust: a file for each module of the library that has some.
 
+mod bdd;
 mod io;
 mod json;
 mod list;
@@ -14,6 +15,7 @@ mod string;
 use crate::machine::Primitive;
 
 pub const MODULES: &[&[Primitive]] = &[
+    bdd::PRIMITIVES,
     io::PRIMITIVES,
     json::PRIMITIVES,
     list::PRIMITIVES,
