@@ -112,7 +112,8 @@ test "solutions" (
   let many := variables(manager(), 100);
   let [x, y, .._] := many;
   assert(count(or(x, y), many) == 3 * 2 ^ 98 & count(true, []) == 1);
-  assert(pick(or(x, y), [x, y]) == some([false, true]) & pick(or(x, y), [y]) == some([false]) & pick(false, []) == none);
+  assert(pick(or(x, y), [x, y]) == some([false, true]) & pick(or(x, y), [y]) == some([false]));
+  assert(pick(false, []) == none);
   assert(minterm([x, y], [false, true]) == minus(y, x));
 );
 
@@ -129,6 +130,7 @@ test "reordering shrinks a diagram and keeps its meaning" (
 
 test "misuse is an error" (
   let ([x], [y]) := (variables(manager(), 1), variables(manager(), 1));
-  for mistake in [proc()(and(x, y)), proc()(not(1)), proc()(exists(x, not(x))), proc()(count(x, [])), proc()(pick(x, [true]))] do
-    assert(system::error_of(mistake) != none);
+  let is_error := proc(attempt)(system::error_of(attempt) != none);
+  assert(is_error(proc()(and(x, y))) & is_error(proc()(not(1))) & is_error(proc()(exists(x, not(x)))));
+  assert(is_error(proc()(count(x, []))) & is_error(proc()(pick(x, [true]))));
 );

@@ -3,8 +3,9 @@
 // A state is any term, and each edge has a label. A state with no successor repeats for ever, by an edge with the label
 // `stutter`, so that every path is infinite.
 //
-// An atom of a formula is `true`, `false`, a set of states, or a function from a state to `true` or `false`. Formulas are
-// joined by `~`, `&`, `|`, `->` and `<->`. The operators of CTL are `EX`, `AX`, `EF`, `AF`, `EG`, `AG`, `EU(p, q)` and
+// An atom of a formula is `true`, `false`, a set of states, or a function from a state to `true` or `false`.
+// Formulas are joined by `~`, `&`, `|`, `->` and `<->`.
+// The operators of CTL are `EX`, `AX`, `EF`, `AF`, `EG`, `AG`, `EU(p, q)` and
 // `AU(p, q)`; and with two bounds last `EBF`, `ABF`, `EBG`, `ABG`, `EBU` and `ABU`. Those of LTL are `X`, `F`, `G`, `U`
 // and `V`, and for the past `Y`, `Z`, `O`, `H`, `S` and `T`; `F`, `G`, `U`, `O`, `H` and `S` may have two bounds last.
 strict;

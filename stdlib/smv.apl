@@ -80,7 +80,7 @@ export enumerate := proc(model, some_states)(
 );
 
 /// The reachable graph, for the module `kripke`. Its edges are labelled with maps of inputs. It has no fairness.
-export graph := proc(model)(let (first, successors) := explore::transitions(model); kripke::explore(first, successors));
+export graph := explore::to_kripke;
 
 COUNTER := "MODULE main IVAR up : boolean; VAR n : 0..3;\n" ++
   "ASSIGN init(n) := 0; next(n) := up & n < 2 ? n + 1 : n;\n" ++

@@ -1,7 +1,8 @@
 // The graph of a Kripke structure, `structure(states, initial count, edges, fairness)`.
 //
-// States are numbered breadth first, by their places in a table, which holds for each `(label, number)` of the edge that
-// first reached it. `edges` is an array of lists of `(label, number)`. A region is a list with a boolean for each state.
+// States are numbered breadth first, by their places in a table, which holds for each the `(label, number)` of the
+// edge that first reached it. `edges` is an array of lists of `(label, number)`.
+// A region is a list with a boolean for each state.
 strict;
 marks structure, stutter;
 

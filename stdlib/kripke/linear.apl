@@ -15,11 +15,18 @@ basic := proc(formula)(
 );
 
 is_compound := proc(formula)(
-  formula is ~_ | formula is (_ & _) | formula is (_ | _) | formula is X(_) | formula is Y(_) | formula is U(_, _) | formula is S(_, _)
+  formula is ~_ | formula is (_ & _) | formula is (_ | _) | formula is X(_) | formula is Y(_) | formula is U(_, _) |
+    formula is S(_, _)
 );
 
 claims_in := proc(formula)(
-  let own := case formula of (X(_) = [formula], Y(_) = [formula], U(_, _) = [X(formula)], S(_, _) = [Y(formula)], _ = []);
+  let own := case formula of (
+    X(_) = [formula],
+    Y(_) = [formula],
+    U(_, _) = [X(formula)],
+    S(_, _) = [Y(formula)],
+    _ = [],
+  );
   if is_compound(formula) then list::unique(own ++ list::flat_map(term::args(formula), claims_in)) else []
 );
 
@@ -36,13 +43,19 @@ truth := rs(state, guess, p, q)(
 export can_violate := proc(k, written)(
   let (structure(numbered, initial_count, edges, fairness), formula) := (k, basic(written));
   let claims := claims_in(formula);
-  let guesses := list::map(list::product(list::map(claims, proc(claim)([[], [claim]]))), proc(chosen)(set::from_list(list::concat(chosen))));
+  let guesses := list::map(list::product(list::map(claims, proc(claim)([[], [claim]]))), proc(chosen)(
+    set::from_list(list::concat(chosen))
+  ));
   let holds := rs(number, guess, part)(((number, guess), part) = truth(table::key_at(numbered, number), guess, part));
 
   // An edge may join two product states if they agree on what is claimed across it.
-  let view := proc(pair, side)(list::map(claims, proc(claim)(holds(pair, if term::head(claim) == side then claim else term::arg(claim, 0)))));
+  let view := proc(pair, side)(
+    list::map(claims, proc(claim)(holds(pair, if term::head(claim) == side then claim else term::arg(claim, 0))))
+  );
   let pairs_of := proc(number)(list::map(guesses, proc(guess)((number, guess))));
-  let arrivals := rules::memo(proc(number)(map::from_list(list::group_by(pairs_of(number), proc(pair)(view(pair, Y))))));
+  let arrivals := rules::memo(proc(number)(
+    map::from_list(list::group_by(pairs_of(number), proc(pair)(view(pair, Y))))
+  ));
   let successors := proc(pair)(
     let wanted := view(pair, X);
     list::flat_map(array::get(edges, term::arg(pair, 0)), rs(label, to)(

@@ -17,7 +17,7 @@ import "ctl.apl" as ctl;
 import "ltl.apl" as ltl;
 
 /// `(verdict, evidence)` for a formula of a kind (formulas.apl). `evidence()` looks for a trace (traces.apl): one that
-/// violates the formula if it fails, or one that shows an existential formula to hold. It gives `some(trace)` or `none`.
+/// violates the formula if it fails, or shows an existential formula to hold. It gives `some(trace)` or `none`.
 export decide := proc(model, kind, formula)(decide_on(model, machine_for(model, formula), kind, formula));
 
 /// `decide`, on a given machine of the model.
@@ -45,7 +45,9 @@ export decide_on := proc(model, m, kind, formula)(
   )
 );
 
-is_on_states := proc(m, condition)(set::is_subset(set::from_list(bdd::support(condition)), set::from_list(map::at(m, 'now))));
+is_on_states := proc(m, condition)(
+  set::is_subset(set::from_list(bdd::support(condition)), set::from_list(map::at(m, 'now)))
+);
 
 // `some(find)` if something bad is reachable, where `find()` is a shortest path to it. What reads an input or the next
 // state is about a step, and so cannot happen in a dead end.
@@ -64,18 +66,18 @@ violation := proc(m, bad)(
 export model_warnings := proc(model, m)(
   let warn := proc(message)([warning(message, [], none)]);
   if map::at(m, 'initial) == false then return warn("there is no initial state, so every specification holds");
-  let stuck :=
-    if dead_ends(m) == false then []
-    else [warning(
-      "a state with no successor is reachable; CTL and LTL ignore the paths that end there, which can hide a violation",
-      [], some(of_path(model, m, term::arg(from_start(m, proc(states)(bdd::and(states, dead_ends(m))), proc(hits)(stay(m, hits))), 0)))
-    )];
-  let compassion := map::at(m, 'compassion) != [];
-  stuck ++
-    if ~ctl::is_all_fair(m) & ctl::fair(m) == false then
-      warn("no path is " ++ (if map::at(m, 'justice) == [] then "infinite" else "fair") ++ ", so every CTL and LTL specification holds")
-    else if compassion & ltl::refute(m, false) == none then warn("no path meets the `COMPASSION` constraints, so every LTL specification holds")
-    else []
+  let no_paths :=
+    if ~ctl::is_all_fair(m) & ctl::fair(m) == false then (
+      let lacking := if map::at(m, 'justice) == [] then "infinite" else "fair";
+      warn("no path is " ++ lacking ++ ", so every CTL and LTL specification holds")
+    )
+    else if map::at(m, 'compassion) != [] & ltl::refute(m, false) == none then
+      warn("no path meets the `COMPASSION` constraints, so every LTL specification holds")
+    else [];
+  if dead_ends(m) == false then return no_paths;
+  let some(find) := violation(m, dead_ends(m));
+  let message := "a state with no successor is reachable; CTL and LTL ignore the paths that end there";
+  [warning(message, [], some(of_path(model, m, find()))), ..no_paths]
 );
 
 /// The warnings about a specification that holds: implications in it whose premise is never true.
@@ -86,11 +88,10 @@ export vacuity_warnings := proc(model, property)(
   if universe == false then return [];
   let first := if kind == "INVAR" then universe else bdd::and(universe, map::at(m, 'initial));
   let blame := proc(implication, premise, region)(
-    if bdd::intersects(region, premise) then []
-    else [warning(
-      "this implication holds only because its premise is " ++ (if region == universe then "never true" else "false in every initial state"),
-      [place_of(map::at(model, 'context), implication, span_of(item))], none
-    )]
+    if bdd::intersects(region, premise) then return [];
+    let when := if region == universe then "never true" else "false in every initial state";
+    let span := place_of(map::at(model, 'context), implication, span_of(item));
+    [warning("this implication holds only because its premise is " ++ when, [span], none)]
   );
   // Only the implications that the formula asserts are looked at, not those that it assumes or denies.
   let search := proc(part, region)(
@@ -99,7 +100,10 @@ export vacuity_warnings := proc(model, property)(
         (p -> q) = blame('($p -> $q), value(map::at(m, 'encoding), p), region),
         _        = [],
       )),
-      (atom(?e) -> ?q) = case blame(part, value(map::at(m, 'encoding), e), region) of ([] = search(q, region), ?found = found),
+      (atom(?e) -> ?q) = case blame(part, value(map::at(m, 'encoding), e), region) of (
+        [] = search(q, region),
+        ?found = found,
+      ),
       kind == "CTL" & ~bdd::intersects(region, ctl::states(m, p)) -> (?p -> _) = blame(part, false, region),
       (_ -> ?q) = search(q, region),
       ?p & ?q   = search(p, region) ++ search(q, region),

@@ -30,7 +30,8 @@ export with_model := proc(file, work)(
   );
   if map::at(model, 'dialect) is old(?span) then
     parse::report(note, map::at(model, 'source), "read in the dialect before NuSMV 2.5",
-      [(span, "a number stands for a boolean")], ["there 0 and 1 are `FALSE` and `TRUE`, and `mod` binds looser than `+`"]);
+      [(span, "a number stands for a boolean")],
+      ["there 0 and 1 are `FALSE` and `TRUE`, and `mod` binds looser than `+`"]);
   work(model)
 );
 
@@ -62,7 +63,8 @@ check := proc(model, options)(
       if verdict == holds then warn(vacuity_warnings(model, property))
     );
     progress::begin("the model");
-    warn(model_warnings(model, machine_for(model, case specs of ([spec(_, ?formula, _, _), .._] = formula, [] = true))));
+    let any_formula := case specs of ([spec(_, ?formula, _, _), .._] = formula, [] = true);
+    warn(model_warnings(model, machine_for(model, any_formula)));
     if map::at(options, 'reachable) then array::push(totals, count(machine(model), reachable(machine(model))))
   ));
 
@@ -81,7 +83,9 @@ check := proc(model, options)(
       ))),
     ]
   )));
-  if list::any(array::to_list(results), proc(result)(result is (fails, _))) then 1 else if outcome is done(_) then 0 else 3
+  if list::any(array::to_list(results), proc(result)(result is (fails, _))) then 1
+  else if outcome is done(_) then 0
+  else 3
 );
 
 REASONS := {

@@ -24,7 +24,10 @@ export cone := proc(flat, expressions)(
   let include := proc(e)(for name in names_in(tracker, e) do table::insert(inside, name, ()));
   include([expressions, list::map(map::at(flat, 'constraints), rs(e)(constraint(_, e, _) = e))]);
   let place := 0;
-  while place < table::size(inside) do (include(table::get_or(assigned, table::key_at(inside, place), [])); place := place + 1);
+  while place < table::size(inside) do (
+    include(table::get_or(assigned, table::key_at(inside, place), []));
+    place := place + 1
+  );
   list::filter(all_names, proc(name)(table::has(inside, name)))
 );
 
@@ -38,8 +41,13 @@ export widener := proc(flat)(
     let value_of := proc(name)(
       if map::get(given, name) is some(?known) then return known;
       if table::get(chosen, name) is some(?known) then return known;
-      let result := case list::find(table::get_or(assigned, name, []), rs(time)((time, _) = table::has(contexts, time))) of (
-        some((?time, ?e)) = case members(table::get_or(contexts, time, ()), e) of ([?low.._, .._] = low, [?first, .._] = first),
+      let result := case list::find(table::get_or(assigned, name, []), rs(time)(
+        (time, _) = table::has(contexts, time)
+      )) of (
+        some((?time, ?e)) = case members(table::get_or(contexts, time, ()), e) of (
+          [?low.._, .._] = low,
+          [?first, .._] = first,
+        ),
         none              = domains::decode(table::get_or(domain_of, name, ()), 0),
       );
       table::put(chosen, name, result);
@@ -48,7 +56,10 @@ export widener := proc(flat)(
     table::put(contexts, "always", valuation(proc(leaf)(value_of(name_of(leaf)))));
     case before of (
       none          = table::put(contexts, "init", table::get_or(contexts, "always", ())),
-      some(?values) = table::put(contexts, "next", valuation(rs(name)(var(name) = map::at(values, name), next(name) = value_of(name)))),
+      some(?values) = table::put(contexts, "next", valuation(rs(name)(
+        var(name) = map::at(values, name),
+        next(name) = value_of(name),
+      ))),
     );
     map::from_list(list::map(table::keys(domain_of), proc(name)((name, value_of(name)))))
   )

@@ -26,7 +26,10 @@ meaning := rs(m, e, p, q, low, high)(
     let lasting := iterate(states(m, p), high - low, proc(to)(bdd::and(to, preimage(m, to, true))));
     iterate(lasting, low, proc(to)(preimage(m, to, true)))
   ),
-  meaning(m, p) = case rules::attempt(p, Branching) of (some(?simpler) = states(m, simpler), none = bdd::and(fair(m), p)),
+  meaning(m, p) = case rules::attempt(p, Branching) of (
+    some(?simpler) = states(m, simpler),
+    none = bdd::and(fair(m), p),
+  ),
 );
 
 bounded_until := proc(m, p, q, low, high, before)(
@@ -54,7 +57,9 @@ export staying_in := proc(m, region, compassion)(
   let narrowings :=
     (if justice == [] then [proc(kept)(bdd::and(kept, preimage(m, kept, true)))] else []) ++
     list::map(justice, proc(condition)(proc(kept)(until(m, kept, bdd::and(kept, preimage(m, kept, condition)))))) ++
-    list::map(compassion, rs(p, q)((p, q) = proc(kept)(bdd::or(bdd::minus(kept, p), until(m, kept, bdd::and(kept, q))))));
+    list::map(compassion, rs(p, q)(
+      (p, q) = proc(kept)(bdd::or(bdd::minus(kept, p), until(m, kept, bdd::and(kept, q))))
+    ));
   // It is done when every narrowing in turn has changed nothing.
   let (kept, unchanged) := (region, 0);
   while true do for narrow in narrowings do (

@@ -52,7 +52,10 @@ export order_of := proc(encoding)(let encoding_of(manager, _, _, _) := encoding;
 /// The pair `(now, later)` of BDD variables with this number, among those that belong to no variable of the model.
 export spare_bit := proc(encoding, place)(
   let encoding_of(manager, _, _, spare) := encoding;
-  while array::size(spare) <= place do (let [now, later] := bdd::variables(manager, 2); array::push(spare, (now, later)));
+  while array::size(spare) <= place do (
+    let [now, later] := bdd::variables(manager, 2);
+    array::push(spare, (now, later))
+  );
   array::get(spare, place)
 );
 
@@ -119,9 +122,12 @@ of_code := proc(domain, code)(
     [false, true]     = list::get(code, 0),
     words(?signed, _) = vector(signed, list::reverse(code)),
     high - low >= LARGEST_CHOICE -> ?low..?high = number(bits::add(unsigned(code), bits::of_integer(low))),
-    _ = choice(map::from_list(list::map(list::enumerate(domains::values_of(domain)), rs(place, constant)(
-      (place, constant) = (constant, bdd::minterm(list::reverse(code), bits::lowest(bits::of_integer(place), list::length(code))))
-    )))),
+    _ = (
+      let spelling := proc(place)(list::reverse(bits::lowest(bits::of_integer(place), list::length(code))));
+      choice(map::from_list(list::map(list::enumerate(domains::values_of(domain)), rs(place, constant)(
+        (place, constant) = (constant, bdd::minterm(code, spelling(place)))
+      ))))
+    ),
   )
 );
 

@@ -16,7 +16,8 @@ LONGEST_BOUND := 200;
 export counterexample := rs(m, p, q, e)(
   counterexample(m, p & q) = counterexample(m, if holds(m, p) then q else p),
   is_all_fair(m) -> counterexample(m, AG(atom(e))) =
-    found(from_start(m, proc(reached)(bdd::minus(reached, value(map::at(m, 'encoding), e))), proc(hits)(stay(m, hits)))),
+    found(from_start(m, proc(reached)(bdd::minus(reached, value(map::at(m, 'encoding), e))),
+      proc(hits)(stay(m, hits)))),
   counterexample(m, p) = witness(m, ~p),
 );
 
@@ -67,6 +68,7 @@ unfold := rs(p, q, low, high)(
   unfold(EBG(p, 0, 0))     = outermost(p),
   high <= LONGEST_BOUND -> unfold(EBG(p, low, high))     = EX(EBG(p, math::max(low - 1, 0), high - 1)),
   unfold(~ABU(_, q, 0, 0)) = outermost(~q),
-  high <= LONGEST_BOUND -> unfold(~ABU(p, q, low, high)) = '($(~p) | $(EX(~ABU(p, q, math::max(low - 1, 0), high - 1)))),
+  high <= LONGEST_BOUND -> unfold(~ABU(p, q, low, high)) =
+    '($(~p) | $(EX(~ABU(p, q, math::max(low - 1, 0), high - 1)))),
   unfold(p) = p,
 );

@@ -1,6 +1,6 @@
 // A model's states one at a time: random runs, enumeration, and the whole graph of a small model.
 strict;
-marks path;
+marks path, var;
 import "model.apl"::{machine};
 import "machine.apl"::{image, inputs_between};
 import "encode.apl"::{of_values, is_valid};
@@ -45,47 +45,55 @@ export enumerate := proc(m, f, names)(
   list::reverse(found)
 );
 
-/// `(initial, successors)`: the initial states as maps, and a function from a state to its `(inputs, state)` pairs.
-export transitions := proc(model)(
+states_in := proc(m, f)(enumerate(m, f, map::at(m, 'states)));
+
+// The `(BDD of inputs, state)` pairs for the steps out of a state.
+moves := proc(m, state)(
+  let encoding := map::at(m, 'encoding);
+  let from := of_values(encoding, state);
+  list::map(states_in(m, image(m, from)), proc(to)((inputs_between(m, from, true, of_values(encoding, to)), to)))
+);
+
+/// The reachable graph as a structure of the module `kripke`, with maps of inputs as labels.
+export to_kripke := proc(model)(
   let m := machine(model);
-  let (states_in, set_of) := (proc(f)(enumerate(m, f, map::at(m, 'states))), proc(state)(of_values(map::at(m, 'encoding), state)));
-  (states_in(map::at(m, 'initial)), proc(state)(
-    list::flat_map(states_in(image(m, set_of(state))), proc(successor)(
-      let inputs := inputs_between(m, set_of(state), true, set_of(successor));
-      list::map(enumerate(m, inputs, map::at(m, 'inputs)), proc(values)((values, successor)))
+  kripke::explore(states_in(m, map::at(m, 'initial)), proc(state)(
+    list::flat_map(moves(m, state), rs(inputs, to)(
+      (inputs, to) = list::map(enumerate(m, inputs, map::at(m, 'inputs)), proc(values)((values, to)))
     ))
   ))
 );
 
 /// The reachable graph in Graphviz's DOT language. Initial states have a double border. An edge shows the first inputs
-/// that take it, unless any do.
+/// that take it, unless all do.
 export to_dot := proc(model)(
-  let (m, numbers) := (machine(model), table::new());
-  let encoding := map::at(m, 'encoding);
-  let label := proc(values, are_inputs, ending)(
-    let lines := string::join(equations(model, values, are_inputs) ++ ending, "\n");
-    "label=\"" ++ list::fold([("\\", "\\\\"), ("\"", "\\\""), ("&", "&amp;"), ("\n", "\\n")], lines, rs(text, old, new)(
-      (text, (old, new)) = string::replace(text, old, new)
-    )) ++ "\""
-  );
-  let states_in := proc(f)(enumerate(m, f, map::at(m, 'states)));
-  for state in states_in(map::at(m, 'initial)) do table::put(numbers, state, ", peripheries=2");
-  let any_inputs := list::fold(map::at(m, 'inputs), true, proc(f, name)(bdd::and(f, is_valid(encoding, 'var($name)))));
-  let (lines, place) := (["digraph states {", "  node [shape=box];"], 0);
-  let output := array::from_list(lines);
-  while place < table::size(numbers) do (
-    let state := table::key_at(numbers, place);
-    array::push(output, string::concat(["  s", place, " [", label(state, false, []), table::value_at(numbers, place), "];"]));
-    for successor in states_in(image(m, of_values(encoding, state))) do (
-      table::insert(numbers, successor, "");
-      let inputs := inputs_between(m, of_values(encoding, state), true, of_values(encoding, successor));
-      let others := bdd::count(inputs, map::at(m, 'input_bits)) - 1;
-      let shown :=
-        if inputs == any_inputs then ""
-        else " [" ++ label(values_in(m, inputs, map::at(m, 'inputs)), true, if others == 0 then [] else [string::concat(["(or ", others, " more)"])]) ++ "]";
-      array::push(output, string::concat(["  s", place, " -> s", table::index_of(numbers, successor), shown, ";"]))
+  let (m, borders, lines) := (machine(model), table::new(), array::from_list([]));
+  let write := proc(parts)(array::push(lines, string::concat(["  ", ..parts])));
+  for state in states_in(m, map::at(m, 'initial)) do table::put(borders, state, ", peripheries=2");
+  let place := 0;
+  while place < table::size(borders) do (
+    let state := table::key_at(borders, place);
+    write(["s", place, " [", label(equations(model, state, false)), table::value_at(borders, place), "];"]);
+    for (inputs, to) in moves(m, state) do (
+      table::insert(borders, to, "");
+      write(["s", place, " -> s", table::index_of(borders, to), edge_label(model, m, inputs), ";"])
     );
     place := place + 1
   );
-  string::join(array::to_list(output) ++ ["}", ""], "\n")
+  string::join(["digraph states {", "  node [shape=box];", ..array::to_list(lines)] ++ ["}", ""], "\n")
+);
+
+edge_label := proc(model, m, inputs)(
+  let names := map::at(m, 'inputs);
+  if inputs == bdd::all(list::map(names, proc(name)(is_valid(map::at(m, 'encoding), var(name))))) then return "";
+  let others := bdd::count(inputs, map::at(m, 'input_bits)) - 1;
+  let more := if others == 0 then [] else [string::concat(["(or ", others, " more)"])];
+  " [" ++ label(equations(model, values_in(m, inputs, names), true) ++ more) ++ "]"
+);
+
+ESCAPES := [("\\", "\\\\"), ("\"", "\\\""), ("&", "&amp;"), ("\n", "\\n")];
+
+label := proc(lines)(
+  let escape := rs(text, old, new)((text, (old, new)) = string::replace(text, old, new));
+  "label=\"" ++ list::fold(ESCAPES, string::join(lines, "\n"), escape) ++ "\""
 );

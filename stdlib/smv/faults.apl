@@ -33,7 +33,10 @@ export check_model := proc(flat, encoding, known)(
       "FAIRNESS"   = [e],
       // NuSMV joins all the constraints of one of these kinds, so one may excuse another.
       faults(checker, e) == [] -> _ = [],
-      _ = [list::fold(constraints, e, rs(all, other)((all, constraint($kind, other, _)) = '($all & $other), (all, _) = all))],
+      _ = [list::fold(constraints, e, rs(all, other)(
+        (all, constraint($kind, other, _)) = '($all & $other),
+        (all, _) = all,
+      ))],
     );
     for part in parts do refuse_faults(checker, part, span_of(item))
   );
@@ -41,8 +44,10 @@ export check_model := proc(flat, encoding, known)(
     for e in atoms(formula) do refuse_faults(checker, e, span_of(item))
 );
 
-/// Checks one more flat expression, which was written inside a span.
-export check_expression := proc(flat, encoding, known, e, span)(refuse_faults(faults_of(flat, encoding, known), e, span));
+/// Checks another flat expression, or a list of them, written inside a span.
+export check_expression := proc(flat, encoding, known, e, span)(
+  refuse_faults(faults_of(flat, encoding, known), e, span)
+);
 
 // The pairs `(flat expression to blame, BDD of where its fault matters)`.
 faults := proc(checker, e)(
@@ -116,11 +121,11 @@ witness := proc(checker, e, place)(
   if possible == false then return none;
   let picked := map::from_list(list::zip(leaves, pick_values(encoding, possible, leaves)));
   let support := set::from_list(bdd::support(place));
-  let shown := list::filter_map(leaves, proc(leaf)(
-    if ~list::any(bits_of(encoding, leaf), proc(bit)(set::has(support, bit))) then none
-    else some((case leaf of (var(?name) = name, next(?name) = "next(" ++ name ++ ")")) ++ " = " ++ evaluate::show(map::at(picked, leaf)))
-  ));
-  let hints := if shown == [] then [] else ["this happens when " ++ string::join(shown, ", ") ++ "; it counts even if that is never reached"];
+  let matters := proc(leaf)(list::any(bits_of(encoding, leaf), proc(bit)(set::has(support, bit))));
+  let written := rs(name)(var(name) = name, next(name) = "next(" ++ name ++ ")");
+  let equation := proc(leaf)(written(leaf) ++ " = " ++ evaluate::show(map::at(picked, leaf)));
+  let shown := string::join(list::map(list::filter(leaves, matters), equation), ", ");
+  let hints := if shown == "" then [] else ["this happens when " ++ shown ++ "; it counts even if never reached"];
   some((evaluate::valuation(proc(leaf)(map::at(picked, leaf))), hints))
 );
 
@@ -132,7 +137,8 @@ refuse_faults := proc(checker, e, around)(
       let (message, advice) := case culprit of (
         cases(_) = ("no arm of this `case` applies", ["end it with an arm such as `TRUE : ...;`"]),
         element(?index, ?low, ?elements) =
-          (string::concat(["the index ", shown(index), " is outside ", low, "..", low + list::length(elements) - 1]), []),
+          (string::concat(["the index ", shown(index), " is outside ", low, "..", low + list::length(elements) - 1]),
+            []),
         apply("bit", [?a])          = (shown(a) ++ " is used as a boolean, but only 0 and 1 can be", []),
         operator == "<<" | operator == ">>" -> apply(?operator, [_, ?distance]) =
           ("this word cannot be shifted by " ++ shown(distance), []),
@@ -148,12 +154,11 @@ refuse_overflow := proc(checker, name, e, runs, item)(
   if domain == domains::BOOLEANS | domain is words(_, _) then return ();
   let outside := some_member(encoding, e, proc(member)(bdd::not(fits(encoding, member, domain))));
   if witness(checker, [runs, e], bdd::and(outside, value(encoding, runs))) is some((?valuation, ?hints)) then (
-    let some(stray) := list::find(list::flat_map(evaluate::members(valuation, e), proc(member)(samples(member, domain))),
-      proc(candidate)(domains::encode(domain, candidate) == none));
+    let candidates := list::flat_map(evaluate::members(valuation, e), proc(member)(samples(member, domain)));
+    let some(stray) := list::find(candidates, proc(candidate)(domains::encode(domain, candidate) == none));
     let node(_, [_, right_side], _) := item;
-    reject(span_of(arm_taken(valuation, right_side, e)),
-      quoted(name) ++ " can be given the value " ++ evaluate::show(stray) ++ ", which is not in " ++ domains::describe(domain),
-      hints)
+    let message := [quoted(name), " can be given the value ", stray, ", which is not in ", domains::describe(domain)];
+    reject(span_of(arm_taken(valuation, right_side, e)), string::concat(message), hints)
   )
 );
 

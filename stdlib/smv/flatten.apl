@@ -158,7 +158,8 @@ export restrict := proc(context, tracker, e, place, may_step, may_input, span)(
   if may_step & may_input then return ();
   for leaf in reads(tracker, e) do case leaf of (
     ~may_step -> next(?name) =
-      reject(span, place ++ " cannot read " ++ quoted("next(" ++ name ++ ")"), ["it speaks of one state, not of a step"]),
+      reject(span, place ++ " cannot read " ++ quoted("next(" ++ name ++ ")"),
+        ["it speaks of one state, not of a step"]),
     ~may_input & table::has(notes, input(name)) -> var(?name) =
       reject(span, place ++ " cannot read the input " ++ quoted(if name == SELECTOR then "running" else name),
         ["an input belongs to a step, not to a state"]),
@@ -178,7 +179,8 @@ assigned := proc(context, scope, target, value)(
   let (variables, wanted) := resolve(context, scope, target);
   let typed := resolve(context, scope, value);
   let (e, given) :=
-    if wanted == boolean then dialects::to_boolean(dialect, typed, span_of(value)) else dialects::to_integer(dialect, typed);
+    if wanted == boolean then dialects::to_boolean(dialect, typed, span_of(value))
+    else dialects::to_integer(dialect, typed);
   if ~types::accepts(wanted, given) then
     reject_at([(span_of(value), types::describe(given)), (span_of(target), types::describe(wanted))],
       "this assignment gives " ++ types::describe(given) ++ " to " ++ types::describe(wanted),

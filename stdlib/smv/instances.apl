@@ -105,7 +105,8 @@ enter := proc(state, reference, actuals, caller, scope, process, enclosing)(
   let (formals, items, place) := table::get_or(modules, title, ());
   if list::length(formals) != list::length(actuals) then
     reject_at(
-      [(span, string::concat([list::length(actuals), " given"])), (place, string::concat([list::length(formals), " needed"]))],
+      [(span, string::concat([list::length(actuals), " given"])),
+        (place, string::concat([list::length(formals), " needed"]))],
       "wrong number of parameters for the module " ++ quoted(title), []);
   for (node(_, [formal], written), actual) in list::zip(formals, actuals) do
     declare(entities, scope ++ formal, parameter(actual, caller), written);
@@ -127,7 +128,8 @@ export literal_name := proc(entities, scope, path)(spell(entities, scope, path, 
 spell := proc(entities, scope, path, depth)(
   let extend := proc(whole, suffix)(
     case through_parameters(entities, spell(entities, scope, whole, depth), depth) of (
-      some("")    = if string::starts_with(suffix, ".") then some(string::slice(suffix, 1, string::length(suffix))) else none,
+      some("")    = if string::starts_with(suffix, ".") then some(string::slice(suffix, 1, string::length(suffix)))
+      else none,
       some(?name) = some(name ++ suffix),
       none        = none,
     )

@@ -29,7 +29,8 @@ export with_laws := proc(flat)(
     _ = [],
   ));
   let is_total := is_acyclic & list::all(constrained, proc(law)(law is ("init", _)));
-  map::merge(flat, {'laws: of_others ++ of_steps ++ frozen ++ constrained, 'is_solvable: is_acyclic, 'is_total: is_total})
+  map::merge(flat,
+    {'laws: of_others ++ of_steps ++ frozen ++ constrained, 'is_solvable: is_acyclic, 'is_total: is_total})
 );
 
 TIMES := {"INIT": "init", "INVAR": "always", "TRANS": "next"};
@@ -46,7 +47,8 @@ export conjuncts := proc(whole)(
 // A variable keeps its value when the process that runs does not assign it.
 merged := proc(name, group, processes)(
   if processes == [] then (let [assignment(_, _, e, _, _)] := group; e)
-  else cases(list::map(group, rs(e, process)(assignment(_, _, e, process, _) = (running(process), e))) ++ [(true, var(name))])
+  else cases(list::map(group, rs(e, process)(assignment(_, _, e, process, _) = (running(process), e))) ++
+    [(true, var(name))])
 );
 
 place := rs(item)(place(assignment(_, _, _, _, origin(_, item))) = span_of(item));

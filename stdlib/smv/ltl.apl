@@ -46,7 +46,10 @@ with_tableau := proc(m, formula)(
 
   let truth := proc(part)(
     if table::get(known, part) is some(?found) then return found;
-    let unfolded := proc(p, q)(let (lasts, ends) := (truth(p), truth(q)); proc(bit)(bdd::or(ends, bdd::and(lasts, bit))));
+    let unfolded := proc(p, q)(
+      let (lasts, ends) := (truth(p), truth(q));
+      proc(bit)(bdd::or(ends, bdd::and(lasts, bit)))
+    );
     let result := case part of (
       atom(?e)  = during(value(encoding, e)),
       ~?p       = bdd::not(truth(p)),

@@ -25,12 +25,17 @@ export new := proc(flat, encoding, names)(
   let bits := proc(some_names, head)(list::flat_map(leaves(some_names, head), proc(leaf)(bits_of(encoding, leaf))));
   let validity := proc(some_names, head)(list::map(leaves(some_names, head), proc(leaf)(is_valid(encoding, leaf))));
   let (now, later) := (bits(states, var), bits(states, next));
-  let stepped := set::from_list(list::filter_map(laws, rs(name)(("next", takes(next(name), _)) = some(name), _ = none)));
+  let stepped := set::from_list(list::filter_map(laws, rs(name)(
+    ("next", takes(next(name), _)) = some(name),
+    _ = none,
+  )));
   let unassigned := list::filter(states, proc(name)(~set::has(stepped, name)));
   let (always, renaming) := (at("always"), list::zip(now, later));
   let parts := validity(inputs, var) ++ at("next") ++ list::map(always, proc(f)(bdd::substitute(f, renaming))) ++
     validity(unassigned, next);
-  let fairness := proc(kind)(list::filter_map(map::at(flat, 'constraints), rs(e)(constraint($kind, e, _) = some(e), _ = none)));
+  let fairness := proc(kind)(
+    list::filter_map(map::at(flat, 'constraints), rs(e)(constraint($kind, e, _) = some(e), _ = none))
+  );
   let invariants := validity(states, var) ++ always;
   {
     'encoding: encoding, 'states: states, 'inputs: inputs, 'now: now, 'later: later, 'input_bits: bits(inputs, var),
@@ -112,7 +117,8 @@ restricted := proc(parts, care)(
 export layer := proc(m, depth)(
   let (layers, memory) := (remember(m, 'layers, proc()(array::from_list([map::at(m, 'initial)]))), map::at(m, 'memory));
   while array::size(layers) <= depth do (
-    let (frontier, seen) := (array::get(layers, array::size(layers) - 1), table::get_or(memory, 'seen, map::at(m, 'initial)));
+    let (frontier, seen) :=
+      (array::get(layers, array::size(layers) - 1), table::get_or(memory, 'seen, map::at(m, 'initial)));
     if frontier == false then return false;
     tell(["searching the states at depth ", array::size(layers)]);
     let new_states := bdd::minus(image(m, frontier), seen);

@@ -5,7 +5,7 @@
 //
 // A faulty model raises `rejected(source, message, labels, hints)`, whose parts suit `parse::report`.
 strict;
-marks rejected, model_error, syntax_error, variable, spec;
+marks rejected, model_error, syntax_error, variable, spec, var;
 import "reader.apl"::{read, read_expression};
 import "expressions.apl"::{span_of};
 import "flatten.apl"::{flatten, restrict};
@@ -67,7 +67,7 @@ export read_formula := proc(model, kind, text)(
     let may_step := kind != "CTL";
     restrict(context, map::at(model, 'tracker), atoms(property), "a CTL formula", may_step, may_step, span_of(tree));
     // Spans of the model's own text would mean nothing in this one.
-    try for e in atoms(property) do check_expression(model, map::at(model, 'encoding), map::at(model, 'faults), e, span_of(tree))
+    try check_expression(model, map::at(model, 'encoding), map::at(model, 'faults), atoms(property), span_of(tree))
     catch (model_error(?message, _, ?hints) = raise(model_error(message, [(span_of(tree), "")], hints)));
     property
   ))
@@ -87,12 +87,17 @@ export machine := proc(model)(machine_over(model, all_names(model)));
 /// A machine that is enough to decide a formula with `atom`s. A machine with up to twice the bits that the formula
 /// needs is preferred if it is already there, or if it will serve all the specifications.
 export machine_for := proc(model, property)(
-  let bits := proc(chosen)(list::length(list::flat_map(chosen, proc(name)(encode::bits_of(map::at(model, 'encoding), 'var($name))))));
+  let bits := proc(chosen)(
+    list::length(list::flat_map(chosen, proc(name)(encode::bits_of(map::at(model, 'encoding), var(name)))))
+  );
   if bits(all_names(model)) < FEWEST_BITS_TO_REDUCE then return machine(model);
   let needed := cone(model, atoms(property));
-  let serves := proc(chosen)(bits(chosen) <= 2 * bits(needed) & set::is_subset(set::from_list(needed), set::from_list(chosen)));
+  let serves := proc(chosen)(
+    bits(chosen) <= 2 * bits(needed) & set::is_subset(set::from_list(needed), set::from_list(chosen))
+  );
   case list::find(table::keys(map::at(model, 'machines)), serves) of (
     some(?chosen) = machine_over(model, chosen),
-    none          = (let shared := cone(model, all_atoms(model)); machine_over(model, if serves(shared) then shared else needed)),
+    none          =
+      (let shared := cone(model, all_atoms(model)); machine_over(model, if serves(shared) then shared else needed)),
   )
 );

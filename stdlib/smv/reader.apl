@@ -215,7 +215,8 @@ psl_operand := proc(c)(
   let token(kind, text, (start, _)) := parse::peek(c);
   if parse::accept(c, "!") then return finish(c, start, "!", [parse::nested(c, psl_operand)]);
   if ~parse::accept(c, "(") then
-    return if kind == identifier | kind == digits | text == "TRUE" | text == "FALSE" then psl_atom(c) else refuse_psl(c);
+    return if kind == identifier | kind == digits | text == "TRUE" | text == "FALSE" then psl_atom(c)
+    else refuse_psl(c);
   let inside := parse::nested(c, psl_formula);
   if parse::accept(c, ")") then finish(c, start, "()", [inside]) else refuse_psl(c)
 );

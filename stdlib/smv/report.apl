@@ -22,12 +22,16 @@ export line_of := proc(model, span)(
 );
 
 /// The line on which a specification starts.
-export spec_line := proc(model, property)(let spec(_, _, _, origin(_, item)) := property; line_of(model, span_of(item)));
+export spec_line := proc(model, property)(
+  let spec(_, _, _, origin(_, item)) := property;
+  line_of(model, span_of(item))
+);
 
 // The `(name, value)` pairs of a step, in the order of declaration: its inputs, or else its state.
 pairs_of := proc(model, values, are_inputs)(
   list::filter_map(map::at(model, 'variables), rs(name, kind)(
-    (kind == "IVAR") == are_inputs & map::has(values, name) -> variable(name, kind, _) = some((name, map::at(values, name))),
+    (kind == "IVAR") == are_inputs & map::has(values, name) -> variable(name, kind, _) =
+      some((name, map::at(values, name))),
     _ = none,
   ))
 );
@@ -56,10 +60,13 @@ export trace_lines := proc(model, found)(
   let trace(steps, loop) := found;
   let lines := list::flat_map(list::enumerate(list::zip(steps, [{}, ..steps])), rs(place, values, before)(
     (place, (values, before)) = (
-      let changed := list::filter(pairs_of(model, values, false), rs(name, value)((name, value) = map::get(before, name) != some(value)));
+      let changed := list::filter(pairs_of(model, values, false), rs(name, value)(
+        (name, value) = map::get(before, name) != some(value)
+      ));
+      let changes := if changed == [] then ["(no change)"] else list::map(changed, equation);
       let inputs := equations(model, values, true);
       (if loop == some(place) then ["  the loop starts here"] else []) ++
-        wrapped(string::concat(["state ", place + 1]), if changed == [] then ["(no change)"] else list::map(changed, equation)) ++
+        wrapped(string::concat(["state ", place + 1]), changes) ++
         (if inputs == [] then [] else wrapped("  input", inputs))
     )
   ));

@@ -27,7 +27,8 @@ export of_path := proc(flat, m, found)(
   let inputs := map::at(m, 'inputs);
   let narrow := trace(list::map(list::zip(steps, successors), rs(state, condition, successor)(
     inputs != [] -> ((state, condition), (successor, _)) =
-      map::merge(values_in(m, state, map::at(m, 'states)), values_in(m, inputs_between(m, state, condition, successor), inputs)),
+      map::merge(values_in(m, state, map::at(m, 'states)),
+        values_in(m, inputs_between(m, state, condition, successor), inputs)),
     ((state, _), _) = values_in(m, state, map::at(m, 'states)),
   )), loop);
   let is_whole := list::length(map::at(m, 'states) ++ inputs) == list::length(map::at(flat, 'variables));
@@ -70,7 +71,10 @@ valuations := proc(found)(
 /// Whether a flat model can take a trace. Assignments to variables that the trace leaves out are not looked at.
 export is_run := proc(flat, found)(
   let trace([first, ..rest], loop) := found;
-  let laws := list::filter(map::at(flat, 'laws), rs(target)((_, takes(target, _)) = map::has(first, name_of(target)), _ = true));
+  let laws := list::filter(map::at(flat, 'laws), rs(target)(
+    (_, takes(target, _)) = map::has(first, name_of(target)),
+    _ = true,
+  ));
   for variable(name, _, domain) in map::at(flat, 'variables) do for values in [first, ..rest] do
     if map::get(values, name) is some(?given) & domains::encode(domain, given) == none then return false;
   let last := if loop == none then list::length(rest) else -1;

@@ -31,7 +31,8 @@ export describe := rs(signed, width, low, high, type)(
   describe(mixed)                     = "an integer or symbolic value",
   describe(words(signed, width))      = (if signed then "a " else "an ") ++ domains::describe(words(signed, width)),
   describe(set_of(type))              = "a set to choose " ++ describe(type) ++ " from",
-  describe(array_of(low, high, type)) = string::concat(["an array ", low, "..", high, " with ", describe(type), " in each place"]),
+  describe(array_of(low, high, type)) =
+    string::concat(["an array ", low, "..", high, " with ", describe(type), " in each place"]),
 );
 
 /// The type of the members of a set; any other type is its own.
@@ -167,7 +168,8 @@ numeric := rs(a, b, type, operator)(
   numeric(">=", a, b, _)     = ('(~$(apply("<", [a, b]))), boolean),
   numeric("min", a, b, type) = (cases([(apply("<", [a, b]), a), (true, b)]), type),
   numeric("max", a, b, type) = (cases([(apply("<", [a, b]), b), (true, a)]), type),
-  list::contains(["+", "-", "*", "/", "mod"], operator) -> numeric(operator, a, b, type) = (apply(operator, [a, b]), type),
+  list::contains(["+", "-", "*", "/", "mod"], operator) -> numeric(operator, a, b, type) =
+    (apply(operator, [a, b]), type),
   numeric(_, _, _, _)        = none,
 );
 

@@ -92,7 +92,10 @@ export between := proc(value, low, high)(
     choice(?guards) = bdd::any(list::map(map::entries(guards), rs(each, guard)(
       (each, guard) = is_int(each) & low <= each & each <= high & guard
     ))),
-    _ = bdd::not(bdd::or(bits::less(to_bits(value), bits::of_integer(low)), bits::less(bits::of_integer(high), to_bits(value)))),
+    _ = (
+      let digits := to_bits(value);
+      bdd::not(bdd::or(bits::less(digits, bits::of_integer(low)), bits::less(bits::of_integer(high), digits)))
+    ),
   )
 );
 
@@ -151,7 +154,8 @@ on_words := proc(operator, operands, signed, width)(
     (">>", _, [?a, ?b])   =
       like(bits::shift(a, b, width, proc(digits, n)(list::drop(bits::lowest(digits, width + n + 1), n)))),
     ("::", [vector(_, ?high), vector(_, ?low)], _) = vector(false, low ++ high),
-    ("[:]", [_, ?high, ?low], [?a, _, _]) = vector(false, list::drop(bits::lowest(a, constant(high) + 1), constant(low))),
+    ("[:]", [_, ?high, ?low], [?a, _, _]) =
+      vector(false, list::drop(bits::lowest(a, constant(high) + 1), constant(low))),
     ("resize", [_, ?wanted], [?a, _]) =
       if signed then vector(true, bits::lowest(a, constant(wanted) - 1) ++ [bits::is_negative(a)])
       else vector(false, bits::lowest(a, constant(wanted))),
