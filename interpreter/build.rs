@@ -1,1 +1,30 @@
-fn main() {}
+//! Embeds `stdlib/` as a table of paths and texts.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn gather(directory: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
+    for entry in fs::read_dir(directory)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            gather(&path, files)?;
+        } else if path.extension().is_some_and(|extension| extension == "apl") {
+            files.push(path);
+        }
+    }
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=stdlib");
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("stdlib");
+    let mut files = Vec::new();
+    gather(&root, &mut files)?;
+    files.sort();
+    let mut table = String::from("&[\n");
+    for path in files {
+        let name = path.strip_prefix(&root)?.to_string_lossy().replace('\\', "/");
+        table += &format!("({name:?}, include_str!({path:?})),\n");
+    }
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("library.rs"), table + "]")?)
+}

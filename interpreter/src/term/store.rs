@@ -86,6 +86,11 @@ impl Store {
         })
     }
 
+    /// The key (see [`Store::key`]) of `head` applied to `arity` arguments, or alone if there are none.
+    pub fn key_of(&mut self, head: Symbol, arity: usize) -> u32 {
+        if arity == 0 { Term::symbol(head).0 } else { self.functor(head, arity).0 }
+    }
+
     /// The head and arity of the applications with this header.
     #[inline]
     pub fn signature(&self, header: Header) -> Option<(Symbol, usize)> {

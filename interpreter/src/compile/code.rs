@@ -1,0 +1,261 @@
+//! The one intermediate form. The machine runs it as bytecode, and the native tier translates it.
+//!
+//! A routine works on a frame of registers. Register 0 holds the function, if it was called as a value, and the
+//! arguments follow. A callee's frame starts at the caller's register `base`, and leaves its result there; all the
+//! registers above `base` are lost. Every register holds a term at all times, so a collection may come between any two
+//! instructions. A call and a `Loop` are one step each.
+
+use crate::syntax::Span;
+use crate::term::{Header, Symbol, Term};
+
+pub type Reg = u16;
+/// A distance in instructions from the one that holds it. While lowering, the number of a label.
+pub type Target = i32;
+/// As the target for a condition that is neither `true` nor `false`: that is an error.
+pub const NO_TARGET: Target = 0;
+
+/// The place of a routine or a constant, which only the machine can follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Address(pub usize);
+
+/// Which entry of a function is meant. `core.apl` knows the numbers of the first five.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Selector(pub u32);
+
+impl Selector {
+    /// The result of the first rule that applies to the argument, or `ABSENT`.
+    pub const STEP: Selector = Selector(0);
+    /// Yields the result of every rule that applies.
+    pub const CHOICES: Selector = Selector(1);
+    /// Yields `(label, result)` for every rule that applies.
+    pub const RESULTS: Selector = Selector(2);
+    /// The normal form of a term whose parts are normal.
+    pub const REDUCE: Selector = Selector(3);
+    const FIRST_CALL: u32 = 4;
+    const FUNCTOR: u32 = 1 << 31;
+
+    pub const fn call(arity: usize) -> Selector {
+        Selector(Self::FIRST_CALL + arity as u32)
+    }
+
+    /// The normal form of the symbol or functor with this key, applied to normal arguments.
+    pub const fn functor(key: u32) -> Selector {
+        Selector(Self::FUNCTOR | key >> 1)
+    }
+
+    pub fn as_call(self) -> Option<usize> {
+        (Self::FIRST_CALL..Self::FUNCTOR).contains(&self.0).then(|| (self.0 - Self::FIRST_CALL) as usize)
+    }
+
+    pub fn as_functor(self) -> Option<u32> {
+        (self.0 >= Self::FUNCTOR).then_some(self.0 << 1)
+    }
+}
+
+/// An operation with a fast path for two small integers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Add,
+    Subtract,
+    Multiply,
+    Remainder,
+    Quotient,
+    BitAnd,
+    BitOr,
+    BitXor,
+    ShiftLeft,
+    ShiftRight,
+}
+
+impl Operation {
+    /// Each operation with the operator or the primitive that it stands for.
+    pub const ALL: [(Operation, &str); 10] = [
+        (Self::Add, "+"),
+        (Self::Subtract, "-"),
+        (Self::Multiply, "*"),
+        (Self::Remainder, "%"),
+        (Self::Quotient, "math::div"),
+        (Self::BitAnd, "math::bit_and"),
+        (Self::BitOr, "math::bit_or"),
+        (Self::BitXor, "math::bit_xor"),
+        (Self::ShiftLeft, "math::shift_left"),
+        (Self::ShiftRight, "math::shift_right"),
+    ];
+
+    pub fn named(name: &str) -> Option<Operation> {
+        Self::ALL.iter().find(|(_, known)| *known == name).map(|(operation, _)| *operation)
+    }
+}
+
+/// A set of outcomes of a comparison: 1 for less, 2 for equal, 4 for greater.
+pub type Outcomes = u8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    NoRule,
+    NoArm,
+    NoMatch,
+    NotSequence,
+    NotBoolean,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
+pub enum Instruction {
+    Move { to: Reg, from: Reg },
+    Immediate { to: Reg, term: Term },
+    /// While lowering, `cell` is an index into the routine's constants.
+    Constant { to: Reg, cell: Address },
+    Global { to: Reg, global: u32 },
+    SetGlobal { from: Reg, global: u32 },
+    /// Fails if a `loc` variable has no value yet.
+    Assigned { from: Reg, name: Symbol },
+    Child { to: Reg, from: Reg, index: u32 },
+
+    /// If the key of `from` is `key`, loads its children from `to` on.
+    Match1 { from: Reg, to: Reg, key: u32, otherwise: Target },
+    Match2 { from: Reg, to: Reg, key: u32, otherwise: Target },
+    Match { from: Reg, to: Reg, count: u16, key: u32, otherwise: Target },
+    /// If `from` is an application of `count` arguments, loads its head and arguments from `to` on.
+    MatchHead { from: Reg, to: Reg, count: u16, otherwise: Target },
+    /// Jumps by the key of `from`. An open-addressed table of `1 << bits` `Case`s follows; see [`case_slot`].
+    Switch { bits: u8, from: Reg, otherwise: Target },
+    /// An empty one has no target.
+    Case { key: u32, target: Target },
+    Unpack { from: Reg, to: Reg, count: u16 },
+
+    Jump { target: Target },
+    Loop { target: Target },
+    /// Jumps if the equality's truth is `when`.
+    JumpSame { when: bool, a: Reg, b: Reg, target: Target },
+    JumpImmediate { when: bool, a: Reg, term: Term, target: Target },
+    /// The same for `math::bit_and(a, mask) == term`.
+    JumpMasked { when: bool, a: Reg, mask: Term, term: Term, target: Target },
+    /// Jumps if `from` is `when`, and to `other` if it is no truth value.
+    Branch { when: bool, from: Reg, target: Target, other: Target },
+    /// Jumps if the comparison has one of these outcomes, and to `other` unless both are numbers.
+    Compare { outcomes: Outcomes, a: Reg, b: Reg, target: Target, other: Target },
+    CompareImmediate { outcomes: Outcomes, a: Reg, term: Term, target: Target, other: Target },
+
+    Arithmetic { operation: Operation, to: Reg, a: Reg, b: Reg },
+    ArithmeticImmediate { operation: Operation, to: Reg, a: Reg, term: Term },
+    /// Computes an operator on `a`, and `b` unless `unary`. If it does not compute, gives the term, or `ABSENT`.
+    Operate { unary: bool, to: Reg, a: Reg, b: Reg, operator: Symbol, or_absent: bool },
+
+    Build1 { to: Reg, a: Reg, header: Header },
+    Build2 { to: Reg, a: Reg, b: Reg, header: Header },
+    Build { to: Reg, first: Reg, count: u16, header: Header },
+    /// A map, a set or a quoted call.
+    Compose { to: Reg, first: Reg, count: u16, head: Symbol },
+    /// `first` holds a prototype, and the captured values follow.
+    Closure { to: Reg, first: Reg, count: u16 },
+
+    /// `a` and `b` are the first two arguments. The others are in place.
+    Call { base: Reg, a: Reg, b: Reg, routine: Address },
+    CallValue { base: Reg, a: Reg, b: Reg, callee: Reg, selector: Selector },
+    /// `a`, `b` and `c` are the first three arguments. `Shift` has put the others in place.
+    TailCall { a: Reg, b: Reg, c: Reg, routine: Address },
+    TailCallValue { a: Reg, b: Reg, c: Reg, callee: Reg, selector: Selector },
+    /// Copies registers down to `to`.
+    Shift { to: Reg, first: Reg, count: u16 },
+    Primitive { to: Reg, first: Reg, count: u16, id: u32 },
+    Return { from: Reg },
+    ReturnImmediate { term: Term },
+
+    /// Pushes on the machine's stack of choices.
+    Yield { from: Reg },
+    /// Pops a choice, or jumps if the stack is no higher than `mark`.
+    NextChoice { to: Reg, mark: Reg, done: Target },
+    /// Until `EndTry`, a raised term goes to `to`, and control to `handler`.
+    Try { to: Reg, handler: Target },
+    EndTry,
+    /// Raises again what no arm caught.
+    Reraise { from: Reg },
+    Fail { failure: Failure, from: Reg },
+
+    /// Collects. Only code compiled to test the collector has it.
+    Collect,
+    /// The body of a routine that has not been lowered yet.
+    Compile { routine: Address },
+    /// Goes on in a routine's native code, at the entry with this number.
+    Native { entry: u32, routine: Address },
+    /// Ends the run with the value in register `base`. It follows the outermost call.
+    Halt { base: Reg },
+}
+
+const _: () = assert!(size_of::<Instruction>() == 16);
+
+/// The first slot to try for a key in the table of a `Switch`.
+#[inline(always)]
+pub fn case_slot(key: u32, bits: u8) -> usize {
+    (key.wrapping_mul(0x9E37_79B1) >> (32 - bits)) as usize
+}
+
+impl Instruction {
+    pub fn targets_mut(&mut self) -> [Option<&mut Target>; 2] {
+        use Instruction::*;
+        match self {
+            Match1 { otherwise: target, .. }
+            | Match2 { otherwise: target, .. }
+            | Match { otherwise: target, .. }
+            | MatchHead { otherwise: target, .. }
+            | Switch { otherwise: target, .. }
+            | Case { target, .. }
+            | Jump { target }
+            | Loop { target }
+            | JumpSame { target, .. }
+            | JumpImmediate { target, .. }
+            | JumpMasked { target, .. }
+            | NextChoice { done: target, .. }
+            | Try { handler: target, .. } => [Some(target), None],
+            Branch { target, other, .. } | Compare { target, other, .. } | CompareImmediate { target, other, .. } => {
+                [Some(target), Some(other)]
+            }
+            _ => [None, None],
+        }
+    }
+
+    /// The register that it writes, if that is all that it does to the frame.
+    pub fn result_mut(&mut self) -> Option<&mut Reg> {
+        use Instruction::*;
+        match self {
+            Move { to, .. }
+            | Immediate { to, .. }
+            | Constant { to, .. }
+            | Global { to, .. }
+            | Child { to, .. }
+            | Arithmetic { to, .. }
+            | ArithmeticImmediate { to, .. }
+            | Operate { to, .. }
+            | Build1 { to, .. }
+            | Build2 { to, .. }
+            | Build { to, .. }
+            | Compose { to, .. }
+            | Closure { to, .. }
+            | Primitive { to, .. } => Some(to),
+            _ => None,
+        }
+    }
+
+    pub fn allocates(mut self) -> bool {
+        use Instruction::*;
+        let copies = matches!(self, Move { .. } | Immediate { .. } | Constant { .. } | Global { .. } | Child { .. });
+        self.result_mut().is_some() && !copies
+    }
+}
+
+/// Where an instruction comes from.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub span: Span,
+    /// The label of the rule that it belongs to, if that is a symbol.
+    pub rule: Option<Symbol>,
+}
+
+#[derive(Default)]
+pub struct Code {
+    pub instructions: Vec<Instruction>,
+    pub sites: Vec<Site>,
+    pub constants: Vec<Term>,
+    pub registers: u32,
+}

@@ -1,0 +1,268 @@
+//! Finds, parses and resolves a file and all that it needs. Nothing runs until all of it is accepted.
+//!
+//! Every file is parsed and its names declared before any is resolved, so standard modules may name each other.
+
+use super::Linker;
+use super::program::{Global, Module, ModuleId, Origin};
+use super::resolve::{Resolved, Resolver, Setting};
+use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, Kind, NodeId, Span, Tree, parse_file};
+use crate::term::{Store, Symbol, Term, deeper, sym};
+use std::path::{Component, Path, PathBuf};
+
+/// The files of the library, by their paths inside it.
+pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+pub fn standard_names<'a>() -> impl Iterator<Item = &'a str> {
+    BUILT_IN.iter().filter_map(|(path, _)| path.strip_suffix(".apl")).filter(|name| !name.contains('/'))
+}
+
+pub fn no_such_member(store: &Store, module: &Module, written: &str, name: Symbol, span: Span) -> Diagnostic {
+    let member = store.name(name);
+    if module.names.contains_key(&name) {
+        return Diagnostic::error(span, format!("`{written}` does not export `{member}`"))
+            .hint(format!("write `export` before the definition of `{member}`"));
+    }
+    Diagnostic::error(span, format!("`{written}` has no member `{member}`"))
+        .suggest(member, module.exports.keys().map(|&export| store.name(export)))
+}
+
+/// What is to be loaded.
+pub enum Root<'a> {
+    File(Origin),
+    /// Text that is added to a module. Its last statement gives a value, and its imports are relative to `near`.
+    Text { module: ModuleId, name: &'a str, text: &'a str, near: Option<&'a Path> },
+    /// The standard modules that these nodes name.
+    NamedIn(&'a Tree, &'a [NodeId]),
+}
+
+/// Functions of no arguments, which are no roots yet.
+#[derive(Default)]
+pub struct Loaded {
+    pub module: ModuleId,
+    /// The top-level statements of every new file, in the order in which they are to run.
+    pub statements: Vec<Term>,
+    /// The tests of the root, if they were asked for.
+    pub tests: Vec<(String, Term)>,
+}
+
+struct Loader<'a> {
+    linker: &'a mut dyn Linker,
+    /// Parsed files, each after those that it needs, and whether each is the root.
+    files: Vec<(ModuleId, File, bool)>,
+    /// The chain of imports that leads to the file being read.
+    importing: Vec<ModuleId>,
+    with_tests: bool,
+}
+
+/// If it fails, the program is as it was.
+pub fn load(linker: &mut dyn Linker, root: Root, with_tests: bool) -> Resolved<Loaded> {
+    let program = linker.program().1;
+    let modules = program.modules.len();
+    let extended = if let Root::Text { module, .. } = root { Some((module, program.modules[module].clone())) } else { None };
+    let loaded = Loader { linker, files: Vec::new(), importing: Vec::new(), with_tests }.all(root);
+    if loaded.is_err() {
+        let program = linker.program().1;
+        program.standard.retain(|_, module| *module < modules);
+        program.loaded.retain(|_, module| *module < modules);
+        if let Some((module, before)) = extended {
+            program.modules[module] = before;
+        }
+    }
+    loaded
+}
+
+impl Loader<'_> {
+    fn all(mut self, root: Root) -> Resolved<Loaded> {
+        self.standard(sym::CORE, Span::NOWHERE)?;
+        let gives_value = matches!(root, Root::Text { .. });
+        let module = match root {
+            Root::File(origin) => self.file(origin, Span::NOWHERE, true)?,
+            Root::Text { module, name, text, near } => {
+                let origin = Origin::File(near.map_or(PathBuf::from("-"), Path::to_owned));
+                self.read(module, &origin, name.to_owned(), text.to_owned(), true).map(|()| module)?
+            }
+            Root::NamedIn(tree, nodes) => {
+                for (name, span) in nodes.iter().flat_map(|&node| tree.modules_named(node)) {
+                    self.standard(name, span)?;
+                }
+                0
+            }
+        };
+        let mut loaded = Loaded { module, ..Loaded::default() };
+        for (module, file, is_root) in &self.files {
+            let mut resolver = Resolver::new(self.linker, &file.tree, Setting::File(*module));
+            for (index, item) in file.items.iter().enumerate() {
+                let dropped = !(*is_root && gives_value && index + 1 == file.items.len());
+                match item {
+                    Item::Statement { node, .. } => loaded.statements.push(resolver.statement(*node, dropped)?),
+                    Item::Test { name, body } if *is_root && self.with_tests => loaded.tests.push((name.clone(), resolver.test(*body)?)),
+                    _ => {}
+                }
+            }
+            resolver.finish()?;
+        }
+        Ok(loaded)
+    }
+
+    /// The standard module of this name, if there is one.
+    fn standard(&mut self, name: Symbol, span: Span) -> Resolved<Option<ModuleId>> {
+        let (store, program) = self.linker.program();
+        if let Some(&module) = program.standard.get(&name) {
+            return Ok(Some(module));
+        }
+        let (text, file) = (store.name(name), format!("{}.apl", store.name(name)));
+        let exists = standard_names().any(|known| known == text)
+            || text.chars().all(|c| c.is_alphanumeric() || c == '_') && program.search_path.iter().any(|directory| directory.join(&file).is_file());
+        if !exists {
+            return Ok(None);
+        }
+        let origin = Origin::Library(file.into());
+        program.standard.insert(name, program.loaded.get(&origin).copied().unwrap_or(program.modules.len()));
+        // Naming a standard module is no import, so it closes no cycle.
+        let importing = std::mem::take(&mut self.importing);
+        let module = self.file(origin, span, false);
+        self.importing = importing;
+        module.map(Some)
+    }
+
+    fn file(&mut self, origin: Origin, span: Span, is_root: bool) -> Resolved<ModuleId> {
+        let program = self.linker.program().1;
+        let identity = match &origin {
+            Origin::File(path) => Origin::File(path.canonicalize().unwrap_or_else(|_| path.clone())),
+            library => library.clone(),
+        };
+        let (Origin::File(path) | Origin::Library(path)) = &origin;
+        if let Some(&module) = program.loaded.get(&identity) {
+            if self.importing.contains(&module) {
+                let error = Diagnostic::error(span, format!("importing `{}` here makes a cycle", path.display()));
+                return Err(error.hint("move what both files need into a third").into());
+            }
+            return Ok(module);
+        }
+        let on_disk = match &origin {
+            Origin::File(path) => Some(path.clone()),
+            Origin::Library(path) => program.search_path.iter().map(|directory| directory.join(path)).find(|path| path.is_file()),
+        };
+        let unreadable = |why: String| Diagnostic::error(span, format!("cannot read `{}`: {why}", path.display()));
+        let (name, text) = match on_disk {
+            Some(path) => (path.display().to_string(), read_text(&path).map_err(|error| unreadable(error.to_string()))?),
+            None => {
+                let found = BUILT_IN.iter().find(|(known, _)| Path::new(known) == path);
+                let (known, text) = found.ok_or_else(|| unreadable("the library has no such file".into()))?;
+                (format!("stdlib/{known}"), (*text).to_owned())
+            }
+        };
+        let module = program.modules.len();
+        program.modules.push(Module::default());
+        program.loaded.insert(identity, module);
+        deeper(|| self.read(module, &origin, name, text, is_root)).map(|()| module)
+    }
+
+    fn read(&mut self, module: ModuleId, origin: &Origin, name: String, text: String, is_root: bool) -> Resolved<()> {
+        let (store, program) = self.linker.program();
+        let source = program.sources.add(name, text, matches!(origin, Origin::Library(_)));
+        let file = parse_file(store, program.sources.text(source), source)?;
+        self.declare(module, &file);
+        self.importing.push(module);
+        for item in &file.items {
+            if let Item::Import(import) = item {
+                self.import(module, origin, import, &file.tree)?;
+            }
+        }
+        self.importing.pop();
+        for (name, span) in file.modules_named(is_root && self.with_tests) {
+            if name != sym::NATIVE && !self.linker.program().1.modules[module].aliases.contains_key(&name) {
+                self.standard(name, span)?;
+            }
+        }
+        self.files.push((module, file, is_root));
+        Ok(())
+    }
+
+    fn declare(&mut self, id: ModuleId, file: &File) {
+        let program = self.linker.program().1;
+        let module = &mut program.modules[id];
+        module.strict |= file.strict;
+        for item in &file.items {
+            match item {
+                Item::Marks(symbols) => module.marks.extend(symbols),
+                Item::Statement { node, exported } => {
+                    for (index, (name, span)) in defined_by(&file.tree, *node).into_iter().enumerate() {
+                        let known = module.names.get(&name).copied();
+                        let global = known.filter(|&global| program.globals[global as usize].module == id).unwrap_or_else(|| {
+                            program.globals.push(Global { name, span, module: id, assignments: 0 });
+                            program.globals.len() as u32 - 1
+                        });
+                        module.names.insert(name, global);
+                        module.exports.extend((*exported && index == 0).then_some((name, global)));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn import(&mut self, id: ModuleId, origin: &Origin, import: &Import, tree: &Tree) -> Resolved<()> {
+        let (imported, written) = match &import.source {
+            ImportSource::Path(path) => (self.file(beside(origin, path), import.span, false)?, path.clone()),
+            ImportSource::Standard(name) => {
+                let written = self.linker.store().name(*name).to_owned();
+                let missing = || Diagnostic::error(import.span, format!("there is no module `{written}`")).suggest(&written, standard_names());
+                (self.standard(*name, import.span)?.ok_or_else(missing)?, written)
+            }
+        };
+        let (store, program) = self.linker.program();
+        program.modules[id].aliases.extend(import.alias.map(|alias| (alias, imported)));
+        for (name, span) in import.names.iter().filter_map(|&node| Some((tree.as_name(node)?, tree.span(node)))) {
+            let source = &program.modules[imported];
+            let &global = source.exports.get(&name).ok_or_else(|| no_such_member(store, source, &written, name, span))?;
+            let module = &mut program.modules[id];
+            if let Some(other) = module.names.insert(name, global).filter(|&other| other != global && !module.interactive) {
+                let error = Diagnostic::error(span, format!("`{}` is imported, but this file has that name already", store.name(name)));
+                return Err(error.label(program.globals[other as usize].span, "the other definition").into());
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Bytes that are not UTF-8 become U+FFFD, which the lexer refuses outside comments.
+pub fn read_text(path: &Path) -> std::io::Result<String> {
+    std::fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn beside(origin: &Origin, relative: &str) -> Origin {
+    match origin {
+        Origin::File(path) => Origin::File(path.with_file_name("").join(relative)),
+        Origin::Library(path) => Origin::Library(path.with_file_name("").join(relative).components().fold(PathBuf::new(), |mut path, part| {
+            if part != Component::CurDir && !(part == Component::ParentDir && path.file_name().is_some() && path.pop()) {
+                path.push(part);
+            }
+            path
+        })),
+    }
+}
+
+/// The top-level names that a statement defines: those of a `let`, and those assigned outside functions and not local.
+fn defined_by(tree: &Tree, statement: NodeId) -> Vec<(Symbol, Span)> {
+    let named = |node: NodeId| match tree.kind(node) {
+        Kind::Name(name) | Kind::Variable(name) if !matches!(name, sym::WILDCARD | sym::TRUE | sym::FALSE) => Some((name, tree.span(node))),
+        _ => None,
+    };
+    let binders = |pattern: NodeId| -> Vec<(Symbol, Span)> {
+        let nodes: Vec<NodeId> = tree.walk(pattern, |head| !matches!(head, sym::QUOTE | sym::SPLICE)).collect();
+        let is_head = |index: usize| index > 0 && matches!(tree.kind(nodes[index - 1]), Kind::Form(sym::CALL, _)) && tree.as_name(nodes[index]).is_some();
+        (0..nodes.len()).filter(|&index| !is_head(index)).filter_map(|index| named(nodes[index])).collect()
+    };
+    let (mut defined, mut local) = (Vec::new(), Vec::new());
+    for node in tree.walk(statement, |head| !matches!(head, sym::PROC | sym::RS | sym::QUOTE)) {
+        match tree.kind(node) {
+            Kind::Form(sym::LET, &[pattern, _]) if node == statement => defined.extend(binders(pattern)),
+            Kind::Form(sym::LET | sym::FOR, &[pattern, ..]) => local.extend(binders(pattern).into_iter().map(|(name, _)| name)),
+            Kind::Variable(name) => local.push(name),
+            Kind::Form(sym::ASSIGN, &[target, _]) => defined.extend(named(target).filter(|(name, _)| !local.contains(name))),
+            _ => {}
+        }
+    }
+    defined
+}

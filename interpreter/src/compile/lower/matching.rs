@@ -1,0 +1,301 @@
+//! Patterns and decision trees, as instructions.
+
+use super::test::Exits;
+use super::{Atom, Destination, Lowerer, Slot};
+use crate::compile::code::{Instruction, NO_TARGET, Reg, Target, case_slot};
+use crate::compile::decision::{self, Arm, Decision, Row};
+use crate::compile::expr::{Expr, Form, Local, Pattern, Rule};
+use crate::term::{Term, deeper, sym};
+use rustc_hash::FxHashMap;
+
+/// With more keys than this, a table is faster than a test for each.
+const MOST_TESTS: usize = 4;
+
+/// What is done with the right side of a rule that applies.
+#[derive(Clone, Copy)]
+pub(super) enum Use {
+    /// It goes here, as a normal form if asked, and no other rule is tried.
+    First(Destination, bool),
+    /// It is yielded, with its label if asked, and the other rules are tried.
+    Every { labelled: bool },
+}
+
+/// The matching of some rules against one subject.
+pub(super) struct Matching<'r> {
+    rules: &'r [Rule],
+    usage: Use,
+    /// Whether these are the rules of the running system, not the arms of a `case`.
+    own: bool,
+    positions: Vec<Slot>,
+    /// Whether the subterms found by tests are normal.
+    normal_below: bool,
+    done: Target,
+    /// The right sides that several leaves share. Their variables are passed in the registers from `passed` on.
+    shared: FxHashMap<usize, Target>,
+    passed: Reg,
+}
+
+impl<'r> Matching<'r> {
+    pub fn new(rules: &'r [Rule], usage: Use, own: bool, positions: Vec<Slot>, normal_below: bool) -> Self {
+        Self { rules, usage, own, positions, normal_below, done: NO_TARGET, shared: FxHashMap::default(), passed: 0 }
+    }
+
+    pub fn row(&self, index: usize, patterns: &'r [Pattern]) -> Row<'r> {
+        Row::new(index, patterns, self.rules[index].condition.is_some() || matches!(self.usage, Use::Every { .. }))
+    }
+
+    /// Every rule, matched against the first position.
+    pub fn whole_rows(&self) -> Vec<Row<'r>> {
+        self.rules.iter().enumerate().map(|(index, rule)| self.row(index, std::slice::from_ref(&rule.left))).collect()
+    }
+}
+
+fn variables(rule: &Rule) -> Vec<Local> {
+    let mut locals = Vec::new();
+    rule.left.for_each_local(&mut |local| locals.push(local));
+    locals
+}
+
+impl Lowerer<'_> {
+    /// A register that holds the value for as long as its parts are in use, and whether the value is normal.
+    pub(super) fn subject(&mut self, expr: &Expr) -> (Reg, bool) {
+        let atom = self.atom(expr, false);
+        let changes = matches!(expr.form, Form::Local(local) if self.definition.locals[local as usize].assigned);
+        (if changes { self.copy(atom) } else { self.in_register(atom) }, self.is_normal(expr))
+    }
+
+    pub(super) fn match_value(&mut self, expr: &Expr, pattern: &Pattern, mismatch: impl FnOnce(&mut Self, Reg) -> Target) {
+        let top = self.top;
+        let (subject, normal) = self.subject(expr);
+        match pattern {
+            Pattern::Bind(local) if u32::from(subject) >= top => {
+                let normal = normal && !self.definition.locals[*local as usize].assigned;
+                self.slots.insert(*local, Slot { reg: subject, normal });
+            }
+            _ => {
+                let mismatch = mismatch(self, subject);
+                self.match_pattern(subject, pattern, normal, mismatch);
+            }
+        }
+    }
+
+    fn bind(&mut self, local: Local, slot: Slot) {
+        let assigned = self.definition.locals[local as usize].assigned;
+        let slot = if assigned { Slot { reg: self.copy(Atom::Reg(slot.reg)), normal: false } } else { slot };
+        self.slots.insert(local, slot);
+    }
+
+    pub(super) fn match_pattern(&mut self, from: Reg, pattern: &Pattern, normal: bool, mismatch: Target) {
+        self.match_all(vec![(Slot { reg: from, normal }, pattern)], mismatch);
+    }
+
+    /// Equalities come last, when every variable that they may name is bound.
+    fn match_all(&mut self, mut pending: Vec<(Slot, &Pattern)>, otherwise: Target) {
+        let mut equalities = Vec::new();
+        while let Some((slot, pattern)) = pending.pop() {
+            let (first, parts) = match pattern {
+                Pattern::Any => continue,
+                Pattern::Bind(local) => {
+                    self.bind(*local, slot);
+                    continue;
+                }
+                Pattern::Equal(value) => {
+                    equalities.push((slot.reg, value));
+                    continue;
+                }
+                Pattern::Key(key, parts) => (self.match_key(slot.reg, *key, parts.len(), otherwise), parts),
+                Pattern::Head(parts) => {
+                    let to = self.reserve(parts.len());
+                    self.emit(Instruction::MatchHead { from: slot.reg, to, count: parts.len() as u16 - 1, otherwise });
+                    (to, parts)
+                }
+            };
+            let below = slot.normal;
+            let is_head = |index: usize| index == 0 && matches!(pattern, Pattern::Head(_));
+            let child = |index: usize| Slot { reg: first.wrapping_add(index as Reg), normal: below && !is_head(index) };
+            pending.extend(parts.iter().enumerate().rev().map(|(index, part)| (child(index), part)));
+        }
+        for (reg, value) in equalities {
+            self.scoped(|this| {
+                let value = this.atom(value, false);
+                this.jump_on_equality(Atom::Reg(reg), value, false, otherwise);
+            });
+        }
+    }
+
+    /// Tests a key, and loads the children into new registers. Gives the first of them.
+    fn match_key(&mut self, from: Reg, key: u32, children: usize, otherwise: Target) -> Reg {
+        let to = self.reserve(children);
+        self.emit(match children {
+            0 => Instruction::JumpImmediate { when: false, a: from, term: Term::from_bits(key), target: otherwise },
+            1 => Instruction::Match1 { from, to, key, otherwise },
+            2 => Instruction::Match2 { from, to, key, otherwise },
+            _ => Instruction::Match { from, to, count: children as u16, key, otherwise },
+        });
+        to
+    }
+
+    /// The arms of `case` or `catch`.
+    pub(super) fn arms(&mut self, arms: &[Rule], subject: Reg, known: bool, unmatched: Target, to: Destination, normal: bool) {
+        let matching = Matching::new(arms, Use::First(to, normal), false, vec![Slot { reg: subject, normal: known }], known);
+        self.match_rules(&matching.whole_rows(), matching, unmatched);
+    }
+
+    /// Goes to `unmatched` when no rule is left to try.
+    pub(super) fn match_rules<'r>(&mut self, rows: &[Row<'r>], mut matching: Matching<'r>, unmatched: Target) {
+        let tree = decision::plan(rows, matching.positions.len());
+        let mut leaves: FxHashMap<usize, usize> = FxHashMap::default();
+        tree.for_each_row(&mut |row| *leaves.entry(row.rule).or_default() += usize::from(row.is_final()));
+        let shared: Vec<usize> = rows.iter().map(|row| row.rule).filter(|rule| leaves.get(rule).is_some_and(|&count| count > 1)).collect();
+        matching.shared = shared.iter().map(|&rule| (rule, self.label())).collect();
+        matching.done = self.label();
+        matching.passed = self.reserve(shared.iter().map(|&rule| variables(&matching.rules[rule]).len()).max().unwrap_or(0));
+        self.scoped(|this| this.decide(&tree, &mut matching, unmatched));
+        for index in shared {
+            let rule = &matching.rules[index];
+            self.place(matching.shared[&index]);
+            self.scoped(|this| {
+                let normal = matching.normal_below && !matches!(rule.left, Pattern::Bind(_));
+                for (offset, local) in variables(rule).into_iter().enumerate() {
+                    this.bind(local, Slot { reg: matching.passed.wrapping_add(offset as Reg), normal });
+                }
+                this.right_side(rule, &matching);
+            });
+        }
+        self.place(matching.done);
+    }
+
+    fn decide(&mut self, decision: &Decision, matching: &mut Matching, unmatched: Target) {
+        match decision {
+            Decision::Sequence(steps) => {
+                let Some((last, earlier)) = steps.split_last() else { return self.jump(unmatched) };
+                for step in earlier {
+                    let next = self.label();
+                    match step {
+                        Decision::Rule(_) => self.decide(step, matching, next),
+                        _ => self.scoped(|this| this.decide(step, matching, next)),
+                    }
+                    self.place(next);
+                }
+                self.decide(last, matching, unmatched);
+            }
+            Decision::Rule(row) => self.leaf(row, matching, unmatched),
+            Decision::Switch { position, arms, otherwise } => {
+                let from = matching.positions[*position].reg;
+                let default = if otherwise.is_empty() { unmatched } else { self.label() };
+                deeper(|| self.switch(from, arms, default, matching, unmatched));
+                if default != unmatched {
+                    self.place(default);
+                    deeper(|| self.decide(otherwise, matching, unmatched));
+                }
+            }
+        }
+    }
+
+    fn switch(&mut self, from: Reg, arms: &[Arm], default: Target, matching: &mut Matching, unmatched: Target) {
+        let labels: Vec<Target> = arms.iter().map(|_| self.label()).collect();
+        if arms.len() > MOST_TESTS {
+            self.jump_table(from, arms.iter().map(|arm| arm.key).zip(labels.iter().copied()).collect(), default);
+        }
+        for (index, arm) in arms.iter().enumerate() {
+            self.place(labels[index]);
+            self.scoped(|this| {
+                let first = match arms.len() > MOST_TESTS {
+                    true => this.unpack(from, arm.children),
+                    false => this.match_key(from, arm.key, arm.children, labels.get(index + 1).copied().unwrap_or(default)),
+                };
+                let (known, normal) = (matching.positions.len(), matching.normal_below);
+                matching.positions.extend((0..arm.children).map(|index| Slot { reg: first.wrapping_add(index as Reg), normal }));
+                this.decide(&arm.then, matching, unmatched);
+                matching.positions.truncate(known);
+            });
+        }
+    }
+
+    pub(super) fn unpack(&mut self, from: Reg, count: usize) -> Reg {
+        let to = self.reserve(count);
+        if count > 0 {
+            self.emit(Instruction::Unpack { from, to, count: count as u16 });
+        }
+        to
+    }
+
+    pub(super) fn jump_table(&mut self, from: Reg, cases: Vec<(u32, Target)>, otherwise: Target) {
+        let size = (2 * cases.len() + 2).next_power_of_two();
+        let (bits, mut table) = (size.trailing_zeros() as u8, vec![(0, NO_TARGET); size]);
+        for case in cases {
+            let mut slot = case_slot(case.0, bits);
+            while table[slot].1 != NO_TARGET {
+                slot = (slot + 1) % size;
+            }
+            table[slot] = case;
+        }
+        self.emit(Instruction::Switch { bits, from, otherwise });
+        table.into_iter().for_each(|(key, target)| self.emit(Instruction::Case { key, target }));
+    }
+
+    fn leaf(&mut self, row: &Row, matching: &Matching, unmatched: Target) {
+        let rule = &matching.rules[row.rule];
+        if let Some(&shared) = matching.shared.get(&row.rule) {
+            let order = variables(rule);
+            for &(local, position) in &row.bindings {
+                let offset = order.iter().position(|&other| other == local).unwrap_or(0);
+                self.load(Atom::Reg(matching.positions[position].reg), matching.passed.wrapping_add(offset as Reg));
+            }
+            return self.jump(shared);
+        }
+        self.enter_rule(rule, matching);
+        let kept = self.top;
+        for &(local, position) in &row.bindings {
+            self.bind(local, matching.positions[position]);
+        }
+        if let Some(condition) = &rule.condition
+            && row.deferred.is_empty()
+        {
+            self.share_condition(condition);
+        }
+        // What the condition shares stays for the rules that follow.
+        let (shares, computed) = (self.computed.last().is_some_and(|&(_, reg)| u32::from(reg) >= kept), self.computed.len());
+        let kept = if shares { self.top } else { kept };
+        self.match_all(row.deferred.iter().map(|&(position, pattern)| (matching.positions[position], pattern)).collect(), unmatched);
+        if let Some(condition) = &rule.condition {
+            self.test(condition, Exits { when: false, target: unmatched, other: unmatched, guards_rule: matching.own });
+        }
+        self.right_side(rule, matching);
+        if matches!(matching.usage, Use::Every { .. }) {
+            self.jump(unmatched);
+        }
+        self.top = kept;
+        self.computed.truncate(computed);
+    }
+
+    fn enter_rule(&mut self, rule: &Rule, matching: &Matching) {
+        self.at(rule.span);
+        if matching.own {
+            self.site.rule = rule.label.get(self.pool).as_symbol();
+        }
+    }
+
+    fn right_side(&mut self, rule: &Rule, matching: &Matching) {
+        self.enter_rule(rule, matching);
+        match matching.usage {
+            Use::First(destination, normal) => {
+                self.share_repeats(&rule.right);
+                self.put(&rule.right, destination, normal);
+                self.jump(matching.done);
+            }
+            Use::Every { labelled } => {
+                let (mut from, exit) = (self.top as Reg, self.label());
+                self.rule_exit = Some((from, exit));
+                self.put(&rule.right, Destination::Reg(from), false);
+                self.fresh();
+                self.place(exit);
+                if labelled {
+                    let pair = self.application(sym::TUPLE, &[Atom::Constant(rule.label.get(self.pool)), Atom::Reg(from)], from);
+                    from = self.in_register(pair);
+                }
+                self.emit(Instruction::Yield { from });
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Under `normalize`, in a system without effects, computes equal applications once: those repeated in a right side,
+//! and those that start the conditions of successive rules. An application is known by a fingerprint: itself as a
+//! term, with registers for its variables.
+
+use super::{Atom, Lowerer};
+use crate::compile::code::Reg;
+use crate::compile::expr::{Expr, Form};
+use crate::term::{Term, deeper, sym};
+use rustc_hash::FxHashSet;
+
+/// Bounds the registers that sharing holds.
+const MOST_SHARED: usize = 256;
+
+impl Lowerer<'_> {
+    fn may_share(&self) -> bool {
+        self.normalizing.is_some_and(|system| system.pure)
+    }
+
+    /// Calls `found` with each part that has a fingerprint, innermost first. It looks only where evaluation must go.
+    fn fingerprint<'e>(&mut self, expr: &'e Expr, found: &mut impl FnMut(&'e Expr, Term)) -> Option<Term> {
+        let print = match expr.form {
+            Form::Local(local) if !self.definition.locals[local as usize].assigned => Term::small(self.slots.get(&local)?.reg.into())?,
+            Form::Constant(constant) => self.linker.store().apply(sym::QUOTE, &[constant.get(self.pool)]),
+            Form::Apply(head) if self.late_name(head).is_some() => return None,
+            Form::Operator(sym::AND | sym::OR) => return None,
+            Form::Apply(head) | Form::Operator(head) | Form::Collection(head) => {
+                let parts: Vec<Option<Term>> = deeper(|| expr.parts.iter().map(|part| self.fingerprint(part, found)).collect());
+                self.linker.store().apply(head, &parts.into_iter().collect::<Option<Vec<Term>>>()?)
+            }
+            _ => return None,
+        };
+        found(expr, print);
+        Some(print)
+    }
+
+    pub(super) fn computed_already(&mut self, expr: &Expr) -> Option<Reg> {
+        if self.computed.is_empty() || !self.is_own_symbol(expr) {
+            return None;
+        }
+        let print = self.fingerprint(expr, &mut |_, _| {})?;
+        self.computed.iter().find(|(known, _)| *known == print).map(|(_, reg)| *reg)
+    }
+
+    fn share(&mut self, expr: &Expr, print: Term) {
+        if self.is_own_symbol(expr)
+            && self.computed.len() < MOST_SHARED
+            && self.computed.iter().all(|(known, _)| *known != print)
+            && let Atom::Reg(reg) = self.atom(expr, false)
+        {
+            self.computed.push((print, reg));
+        }
+    }
+
+    pub(super) fn share_repeats(&mut self, right: &Expr) {
+        if !self.may_share() {
+            return;
+        }
+        let (mut seen, mut repeated) = (FxHashSet::default(), Vec::new());
+        self.fingerprint(right, &mut |expr, print| repeated.extend((!seen.insert(print)).then_some((expr, print))));
+        repeated.into_iter().for_each(|(expr, print)| self.share(expr, print));
+    }
+
+    /// Computes the applications that a condition starts with, in registers that the next rules can use too.
+    pub(super) fn share_condition(&mut self, mut condition: &Expr) {
+        while let Form::Operator(sym::AND | sym::OR | sym::NOT) = condition.form {
+            condition = &condition.parts[0];
+        }
+        let compares = !self.is_own_symbol(condition) && matches!(condition.form, Form::Operator(_) | Form::Is(_));
+        for part in if compares { &condition.parts[..] } else { std::slice::from_ref(condition) } {
+            match self.may_share().then(|| self.fingerprint(part, &mut |_, _| {})).flatten() {
+                Some(print) => self.share(part, print),
+                None => return,
+            }
+        }
+    }
+}

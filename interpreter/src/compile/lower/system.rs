@@ -1,0 +1,247 @@
+//! The entries of a rule system, and the calls by which its code normalises what it builds.
+//!
+//! Normally each symbol that the system rewrites is a routine, which takes normal arguments and gives a normal form,
+//! so no redex is built. A *general* system may rewrite anything, or is one rule of an index. It builds each term and
+//! passes it to `REDUCE`.
+
+use super::call::Operand;
+use super::matching::{Matching, Use};
+use super::{Atom, Destination, Lowerer, Slot};
+use crate::compile::code::{Failure, Instruction, Reg, Selector, Target};
+use crate::compile::decision::Row;
+use crate::compile::expr::{Body, Expr, Form, Pattern, System};
+use crate::term::{Header, Symbol, Term, View, deeper, sym};
+
+/// Holds the index, in a rule of one.
+const INDEX: Reg = 2;
+
+impl<'a> Lowerer<'a> {
+    pub(super) fn own_system(&self) -> Option<&'a System> {
+        if let Body::System(system) = &self.definition.body { Some(system) } else { None }
+    }
+
+    pub(super) fn is_open(&self) -> bool {
+        self.own_system().is_some_and(|system| system.roots.open)
+    }
+
+    fn is_general(&self) -> bool {
+        self.own_system().is_some_and(|system| system.roots.open || system.roots.anything)
+    }
+
+    fn signature(&mut self, key: u32) -> Option<(Symbol, usize)> {
+        match Term::from_bits(key).as_symbol() {
+            Some(symbol) => Some((symbol, 0)),
+            None => self.linker.store().signature(Header(key)),
+        }
+    }
+
+    pub(super) fn head_of(&mut self, key: u32) -> Option<Symbol> {
+        self.signature(key).map(|(head, _)| head)
+    }
+
+    /// Whether `expr` applies a symbol that the running system may rewrite.
+    pub(super) fn is_own_symbol(&mut self, expr: &Expr) -> bool {
+        let (Some(system), Form::Apply(head) | Form::Operator(head)) = (self.own_system(), &expr.form) else { return false };
+        !self.is_test(expr) && (system.roots.open || system.roots.rules.contains_key(&self.linker.store().key_of(*head, expr.parts.len())))
+    }
+
+    /// Whether `expr` is an application that goes to the system as soon as it is made.
+    pub(super) fn is_rewritten(&mut self, expr: &Expr, normal: bool) -> bool {
+        let applies = match expr.form {
+            Form::Apply(head) => self.late_name(head).is_none(),
+            Form::Operator(_) => !self.is_test(expr),
+            _ => false,
+        };
+        applies && self.normalizing.is_some() && (normal && self.is_general() || self.is_own_symbol(expr))
+    }
+
+    /// Whether `expr` is normal once its parts, or its branches, are.
+    pub(super) fn passes_on_normality(&mut self, expr: &Expr) -> bool {
+        match expr.form {
+            Form::Block | Form::If | Form::Case(_) | Form::Try(_) | Form::Return | Form::Break | Form::Continue => true,
+            Form::Local(local) => self.slots[&local].normal,
+            _ if self.is_general() => false,
+            Form::Constant(constant) => self.is_inert(constant.get(self.pool)),
+            _ if self.is_test(expr) => self.is_inert(Term::TRUE) && self.is_inert(Term::FALSE),
+            Form::Apply(head) => self.late_name(head).is_none(),
+            Form::Operator(_) | Form::Collection(_) => true,
+            _ => false,
+        }
+    }
+
+    /// Whether a constant is plainly normal in a system that is not general.
+    fn is_inert(&mut self, term: Term) -> bool {
+        match self.linker.store().view(term) {
+            View::Symbol(_) => self.normalizing.is_some_and(|system| !system.roots.rules.contains_key(&term.bits())),
+            View::Application(..) | View::Cons(..) | View::Map | View::Set => false,
+            _ => true,
+        }
+    }
+
+    /// Whether the value of `expr` is normal without being asked to be.
+    pub(super) fn is_normal(&mut self, expr: &Expr) -> bool {
+        match expr.form {
+            _ if self.normalizing.is_none() => false,
+            Form::Apply(_) | Form::Operator(_) if self.is_rewritten(expr, false) => !self.is_open(),
+            Form::Local(_) | Form::Constant(_) | Form::Apply(_) | Form::Collection(_) => {
+                self.passes_on_normality(expr) && deeper(|| expr.parts.iter().all(|part| self.is_normal(part)))
+            }
+            Form::Operator(operator) if !matches!(operator, sym::AND | sym::OR) => {
+                self.passes_on_normality(expr) && deeper(|| expr.parts.iter().all(|part| self.is_normal(part)))
+            }
+            _ => false,
+        }
+    }
+
+    fn whole_system(&self) -> Operand<'static> {
+        Operand::Atom(if self.is_open() { Atom::Reg(INDEX) } else { self.itself() })
+    }
+
+    pub(super) fn normalize(&mut self, value: Atom, destination: Destination) {
+        self.call_kernel("normalize", &[Operand::Atom(value), self.whole_system()], destination);
+    }
+
+    /// The normal form of an application of a symbol that the system rewrites. An index is asked whether it is one.
+    pub(super) fn settled(&mut self, value: Atom) -> Atom {
+        let (to, name) = (self.top as Reg, if self.is_open() { "settle" } else { "normalize" });
+        self.call_kernel(name, &[Operand::Atom(value), self.whole_system()], Destination::Reg(to));
+        Atom::Reg(self.fresh())
+    }
+
+    pub(super) fn reduce_application(&mut self, expr: &Expr, head: Symbol, arguments: &[Operand], to: Destination, normal: bool) {
+        if !self.is_general() {
+            let key = self.linker.store().key_of(head, arguments.len());
+            return self.call_own(Selector::functor(key), arguments, to);
+        }
+        let free = self.top as Reg;
+        let atoms: Vec<Atom> = arguments.iter().map(|&argument| self.evaluate(argument)).collect();
+        self.at(expr.span);
+        let term = match expr.form {
+            Form::Operator(_) => self.operation(head, &atoms, free),
+            _ => self.application(head, &atoms, free),
+        };
+        match (self.is_open(), normal) {
+            (false, _) => self.call_own(Selector::REDUCE, &[Operand::Atom(term)], to),
+            (true, true) => self.invoke(Atom::Reg(INDEX), Selector::REDUCE, &[Operand::Atom(term)], to),
+            (true, false) => self.call_kernel("settle", &[Operand::Atom(term), self.whole_system()], to),
+        }
+    }
+
+    pub(super) fn system_entry(&mut self, system: &'a System, selector: Selector) {
+        if let Some(key) = selector.as_functor() {
+            return self.functor_entry(system, key);
+        }
+        let arity = selector.as_call().unwrap_or(1);
+        if arity != 1 {
+            return self.tuple_entry(system, arity);
+        }
+        let subject = self.reserve(if system.roots.open { 2 } else { 1 });
+        let reduces = selector == Selector::REDUCE;
+        if reduces {
+            self.normalizing = Some(system);
+            if !self.is_general() {
+                return self.dispatching_entry(system, subject);
+            }
+            if !system.roots.open {
+                self.fold_root(subject);
+            }
+        }
+        let (usage, otherwise) = match selector {
+            Selector::CHOICES | Selector::RESULTS => (Use::Every { labelled: selector == Selector::RESULTS }, Atom::Constant(Term::UNIT)),
+            Selector::REDUCE if !system.roots.open => (Use::First(Destination::Return, true), Atom::Reg(subject)),
+            _ => (Use::First(Destination::Return, reduces), Atom::Constant(Term::ABSENT)),
+        };
+        let matching = Matching::new(&system.rules, usage, true, vec![Slot { reg: subject, normal: false }], reduces);
+        self.rules_then(&matching.whole_rows(), matching);
+        match selector.as_call() {
+            Some(_) => self.emit(Instruction::Fail { failure: Failure::NoRule, from: subject }),
+            None => self.deliver(otherwise, Destination::Return),
+        }
+    }
+
+    /// Tries the rules. What is emitted next runs if none is left.
+    fn rules_then<'r>(&mut self, rows: &[Row<'r>], matching: Matching<'r>) {
+        let (unmatched, site) = (self.label(), self.site);
+        self.scoped(|this| this.match_rules(rows, matching, unmatched));
+        self.site = site;
+        self.place(unmatched);
+    }
+
+    fn parameters(&mut self, arity: usize, normal: bool) -> (Vec<Slot>, Vec<Atom>) {
+        (0..arity).map(|_| self.fresh()).map(|reg| (Slot { reg, normal }, Atom::Reg(reg))).unzip()
+    }
+
+    /// A call with several arguments, or none. Their tuple is built only if a rule looks at it whole.
+    fn tuple_entry(&mut self, system: &'a System, arity: usize) {
+        let (mut positions, arguments) = self.parameters(arity, false);
+        let key = self.linker.store().key_of(sym::TUPLE, arity);
+        if system.rules.iter().any(|rule| !matches!(rule.left, Pattern::Key(..) | Pattern::Any)) {
+            let tuple = self.application(sym::TUPLE, &arguments, self.top as Reg);
+            positions.push(Slot { reg: self.in_register(tuple), normal: false });
+        }
+        let matching = Matching::new(&system.rules, Use::First(Destination::Return, false), true, positions, false);
+        let rows = system.rules.iter().enumerate().filter_map(|(index, rule)| match &rule.left {
+            Pattern::Key(found, parts) => (*found == key).then(|| matching.row(index, parts)),
+            whole => Some(matching.row(index, &[]).with(arity, whole)),
+        });
+        self.rules_then(&rows.collect::<Vec<Row>>(), matching);
+        let tuple = self.application(sym::TUPLE, &arguments, self.top as Reg);
+        let from = self.in_register(tuple);
+        self.emit(Instruction::Fail { failure: Failure::NoRule, from });
+    }
+
+    fn functor_entry(&mut self, system: &'a System, key: u32) {
+        self.normalizing = Some(system);
+        let (head, arity) = self.signature(key).expect("a system rewrites only symbols and functors");
+        let (positions, arguments) = self.parameters(arity, true);
+        if head.computes() && (1..=2).contains(&arity) {
+            self.scoped(|this| {
+                let (to, stuck) = (this.fresh(), this.label());
+                let fold = this.operate(head, &arguments, to, true);
+                this.emit(fold);
+                this.emit(Instruction::JumpImmediate { when: true, a: to, term: Term::ABSENT, target: stuck });
+                this.emit(Instruction::Return { from: to });
+                this.place(stuck);
+            });
+        }
+        let matching = Matching::new(&system.rules, Use::First(Destination::Return, true), true, positions, true);
+        let rows = system.roots.rules[&key].iter().filter_map(|&index| match &system.rules[index as usize].left {
+            Pattern::Key(_, parts) => Some(matching.row(index as usize, parts)),
+            _ => None,
+        });
+        self.rules_then(&rows.collect::<Vec<Row>>(), matching);
+        let term = self.application(head, &arguments, self.top as Reg);
+        self.deliver(term, Destination::Return);
+    }
+
+    /// Passes the children of the subject to the routine for its functor.
+    fn dispatching_entry(&mut self, system: &System, subject: Reg) {
+        let cases: Vec<(u32, Target)> = system.roots.rules.keys().map(|&key| (key, self.label())).collect();
+        let inert = self.label();
+        self.jump_table(subject, cases.clone(), inert);
+        for (key, label) in cases {
+            self.place(label);
+            self.scoped(|this| {
+                let arity = this.signature(key).map_or(0, |(_, arity)| arity);
+                let first = this.unpack(subject, arity);
+                let arguments: Vec<Operand> = (0..arity).map(|index| Operand::Atom(Atom::Reg(first.wrapping_add(index as Reg)))).collect();
+                this.call_own(Selector::functor(key), &arguments, Destination::Return);
+            });
+        }
+        self.place(inert);
+        self.fold_root(subject);
+        self.emit(Instruction::Return { from: subject });
+    }
+
+    /// If the subject is an operator that computes, returns the normal form of its value.
+    fn fold_root(&mut self, subject: Reg) {
+        self.scoped(|this| {
+            let (folded, stuck) = (this.top as Reg, this.label());
+            this.call_native("core::fold", &[Operand::Atom(Atom::Reg(subject))], Destination::Reg(folded));
+            this.fresh();
+            this.emit(Instruction::JumpSame { when: true, a: subject, b: folded, target: stuck });
+            this.normalize(Atom::Reg(folded), Destination::Return);
+            this.place(stuck);
+        });
+    }
+}

@@ -1,0 +1,48 @@
+//! From syntax to instructions.
+//!
+//! `load` finds and parses files, and `resolve` gives every identifier its meaning and reports the mistakes, before
+//! anything runs. `lower` turns one entry of one function into the instructions of `code` when it is first called.
+
+pub mod code;
+mod decision;
+pub mod expr;
+pub mod load;
+pub mod lower;
+pub mod program;
+pub mod reify;
+pub mod resolve;
+
+use crate::term::{Store, Term};
+use code::{Address, Selector};
+use expr::Definition;
+use program::{GlobalId, Program};
+
+/// A function whose value is known while compiling.
+#[derive(Clone, Copy)]
+pub enum Callee {
+    Primitive { id: u32, name: &'static str },
+    /// It captures nothing, so its routine can be entered without it.
+    Closed(Address),
+}
+
+/// What the compiler needs from the machine that will run its output.
+pub trait Linker {
+    fn store(&mut self) -> &mut Store;
+
+    fn program(&mut self) -> (&mut Store, &mut Program);
+
+    /// The function that a definition describes, before it has captured anything.
+    fn prototype(&mut self, definition: Definition, constants: Vec<Term>) -> Term;
+
+    /// The function for the primitive of this name.
+    fn primitive(&mut self, name: &str) -> Option<Term>;
+
+    /// The value of a top-level name, if it has one and will never get another.
+    fn fixed_value(&self, global: GlobalId) -> Option<Term>;
+
+    /// How to enter `function` directly, if that is possible.
+    fn callee(&mut self, function: Term, selector: Selector) -> Option<Callee>;
+
+    /// The routine for one entry of a prototype. It is compiled when it is first entered.
+    fn routine(&mut self, prototype: Term, selector: Selector) -> Address;
+}

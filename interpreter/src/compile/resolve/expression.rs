@@ -1,0 +1,198 @@
+//! Expressions and statements.
+
+use super::pattern::Binders;
+use super::{Resolved, Resolver, Role, Setting};
+use crate::compile::expr::{Expr, Form, Pattern};
+use crate::syntax::{Diagnostic, Kind, MOST_NESTING, NodeId, Span};
+use crate::term::{Symbol, Term, deeper, sym};
+
+impl Resolver<'_> {
+    /// At the top level of a file, `let` defines names of the file, as `:=` does.
+    pub(super) fn top_statement(&mut self, node: NodeId) -> Resolved {
+        let span = self.tree.span(node);
+        match self.tree.kind(node) {
+            Kind::Form(sym::ASSIGN, &[target, value]) => self.assignment(target, value, span, true),
+            Kind::Form(sym::LET, &[target, value]) if matches!(self.setting, Setting::File(_)) => {
+                if self.tree.as_name(target).is_some_and(|name| name != sym::WILDCARD) {
+                    return self.assignment(target, value, span, true);
+                }
+                let mut parts = vec![self.binding(target, value, span)?];
+                for binding in std::mem::take(&mut self.frame().visible) {
+                    let Role::Local(local) = binding.role else { continue };
+                    let form = self.store_into(binding.spelling, span, true)?;
+                    parts.push(Expr { form, parts: vec![Expr::leaf(Form::Local(local), span)], span });
+                }
+                Ok(Expr { form: Form::Block, parts, span })
+            }
+            _ => self.block(&[node], span),
+        }
+    }
+
+    pub(super) fn nested<T>(&mut self, node: NodeId, inside: impl FnOnce(&mut Self) -> Resolved<T>) -> Resolved<T> {
+        if self.depth >= MOST_NESTING {
+            return Err(Diagnostic::error(self.tree.span(node), format!("code may nest {MOST_NESTING} deep at most"))
+                .hint("quote it, or read it with `term::parse`, if it is data")
+                .into());
+        }
+        self.depth += 1;
+        let result = deeper(|| inside(self));
+        self.depth -= 1;
+        result
+    }
+
+    pub(super) fn expression(&mut self, node: NodeId) -> Resolved {
+        self.scoped(|this| this.condition(node))
+    }
+
+    /// An expression whose `is` bindings stay in scope.
+    pub(super) fn condition(&mut self, node: NodeId) -> Resolved {
+        let span = self.tree.span(node);
+        match self.tree.kind(node) {
+            Kind::Name(name) => self.identifier(name, span),
+            Kind::Variable(name) if self.setting == Setting::Rule => {
+                self.read_local(Term::variable(name), span)?.ok_or_else(|| self.unbound(name, span))
+            }
+            Kind::Variable(name) => Ok(Expr::immediate(Term::variable(name), span)),
+            Kind::Literal(term) => Ok(match term.as_symbol() {
+                Some(symbol) if span != Span::NOWHERE => Expr::leaf(Form::Apply(symbol), span),
+                _ => self.constant(term, span),
+            }),
+            Kind::Form(head, children) => self.nested(node, |this| this.form(node, head, children)),
+        }
+    }
+
+    fn expressions(&mut self, nodes: &[NodeId]) -> Resolved<Vec<Expr>> {
+        nodes.iter().map(|&node| self.expression(node)).collect()
+    }
+
+    fn form(&mut self, node: NodeId, head: Symbol, children: &[NodeId]) -> Resolved {
+        let span = self.tree.span(node);
+        let (form, parts) = match (head, children) {
+            (sym::CALL, &[callee, ref arguments @ ..]) => match self.expression(callee)? {
+                Expr { form: Form::Apply(head), parts, .. } if parts.is_empty() => (Form::Apply(head), self.expressions(arguments)?),
+                callee => (Form::Call, std::iter::once(callee).chain(self.expressions(arguments)?).collect()),
+            },
+            (sym::MEMBER, &[left, right]) => return self.member(node, left, right),
+            (sym::QUOTE, &[quoted]) => return self.quotation(quoted),
+            (sym::SPLICE, _) => {
+                return Err(Diagnostic::error(span, "`$` belongs in a quotation or a pattern").hint("remove it").into());
+            }
+            (sym::LIST | sym::OPEN_LIST | sym::MAP | sym::SET, _) => (Form::Collection(head), self.expressions(children)?),
+            (sym::AND, &[left, right]) => (Form::Operator(head), vec![self.condition(left)?, self.condition(right)?]),
+            (sym::IS, &[subject, pattern]) => {
+                let subject = self.expression(subject)?;
+                (Form::Is(self.pattern(pattern, Binders::Marked)?), vec![subject])
+            }
+            (sym::BLOCK, [_, ..]) => return self.block(children, span),
+            (sym::LET, _) => return self.block(&[node], span),
+            (sym::ASSIGN, &[target, value]) => return self.assignment(target, value, span, false),
+            (sym::PROC | sym::RS, _) => return self.function(node, None, false),
+            _ if head.is_construct() => self.control(node, head, children)?,
+            _ if head.computes() => (Form::Operator(head), self.expressions(children)?),
+            _ => (Form::Apply(head), self.expressions(children)?),
+        };
+        Ok(Expr { form, parts, span })
+    }
+
+    fn control(&mut self, node: NodeId, head: Symbol, children: &[NodeId]) -> Resolved<(Form, Vec<Expr>)> {
+        let span = self.tree.span(node);
+        let or_unit = |this: &mut Self, node: Option<&NodeId>| match node {
+            Some(&node) => this.expression(node),
+            None => Ok(Expr::immediate(Term::UNIT, span)),
+        };
+        Ok(match (head, children) {
+            (sym::IF, &[condition, then, ref otherwise @ ..]) if otherwise.len() < 2 => {
+                let (condition, then) = self.scoped(|this| Ok((this.checked_condition(condition)?, this.expression(then)?)))?;
+                (Form::If, vec![condition, then, or_unit(self, otherwise.first())?])
+            }
+            (sym::WHILE, &[condition, body]) => {
+                (Form::While, self.scoped(|this| Ok(vec![this.checked_condition(condition)?, this.loop_body(body)?]))?)
+            }
+            (sym::FOR, &[pattern, sequence, body]) => {
+                let sequence = self.expression(sequence)?;
+                self.scoped(|this| Ok((Form::For(this.pattern(pattern, Binders::Bare)?), vec![sequence, this.loop_body(body)?])))?
+            }
+            (sym::BREAK | sym::CONTINUE, []) if self.frame().loops == 0 => {
+                return Err(Diagnostic::error(span, format!("`{}` is outside any loop", &self.text(head)[1..])).into());
+            }
+            (sym::BREAK, []) => (Form::Break, Vec::new()),
+            (sym::CONTINUE, []) => (Form::Continue, Vec::new()),
+            (sym::RETURN, _) if !self.frame().is_function => {
+                return Err(Diagnostic::error(span, "`return` is outside any function").into());
+            }
+            (sym::RETURN, [] | [_]) => (Form::Return, vec![or_unit(self, children.first())?]),
+            (sym::CASE | sym::TRY, &[subject, ref arms @ ..]) => {
+                let subject = self.expression(subject)?;
+                let arms = arms.iter().map(|&arm| self.arm(arm)).collect::<Resolved<_>>()?;
+                (if head == sym::CASE { Form::Case(arms) } else { Form::Try(arms) }, vec![subject])
+            }
+            _ => return Err(self.malformed(node)),
+        })
+    }
+
+    fn loop_body(&mut self, node: NodeId) -> Resolved {
+        self.frame().loops += 1;
+        let body = self.expression(node)?;
+        self.frame().loops -= 1;
+        self.check_dropped(&body, true)?;
+        Ok(body)
+    }
+
+    fn block(&mut self, statements: &[NodeId], span: Span) -> Resolved {
+        self.scoped(|this| {
+            let mut parts: Vec<Expr> = Vec::new();
+            for &statement in statements {
+                if let Some(previous) = parts.last() {
+                    this.check_dropped(previous, true)?;
+                }
+                match this.tree.kind(statement) {
+                    Kind::Form(sym::LET, &[target, value]) => this.declaration(target, value, this.tree.span(statement), &mut parts)?,
+                    Kind::Form(sym::LET, _) => return Err(this.malformed(statement)),
+                    _ => parts.push(this.expression(statement)?),
+                }
+            }
+            Ok(Expr { form: Form::Block, parts, span })
+        })
+    }
+
+    /// `let target := value`. A rule system that is an argument of `value`, as in `rules::memo(rs(..)(..))`, can only
+    /// see the finished function through a cell.
+    fn declaration(&mut self, target: NodeId, value: NodeId, span: Span, parts: &mut Vec<Expr>) -> Resolved<()> {
+        let Some(spelling) = self.spelling(target).filter(|&spelling| self.wraps_own_rules(value, spelling)) else {
+            parts.push(self.binding(target, value, span)?);
+            return Ok(());
+        };
+        let unit = || Expr::immediate(Term::UNIT, span);
+        let cell = self.call_primitive("array::new", vec![Expr::immediate(Term::from_bits(3), span), unit()], span);
+        let cell_local = self.new_local(spelling, Role::Cell);
+        parts.push(Expr { form: Form::Let(Pattern::Bind(cell_local)), parts: vec![cell], span });
+        parts.push(self.binding(target, value, span)?);
+        let function = self.read_local(spelling, span)?.unwrap_or_else(unit);
+        let arguments = vec![Expr::leaf(Form::Local(cell_local), span), Expr::immediate(Term::ZERO, span), function];
+        parts.push(self.call_primitive("array::set", arguments, span));
+        Ok(())
+    }
+
+    fn binding(&mut self, target: NodeId, value: NodeId, span: Span) -> Resolved {
+        let value = match self.spelling(target) {
+            Some(spelling) => self.defining(value, spelling, true)?,
+            None => self.expression(value)?,
+        };
+        Ok(Expr { form: Form::Let(self.pattern(target, Binders::Bare)?), parts: vec![value], span })
+    }
+
+    pub(super) fn quotation(&mut self, node: NodeId) -> Resolved {
+        let span = self.tree.span(node);
+        match self.tree.kind(node) {
+            Kind::Form(sym::SPLICE, &[spliced]) => self.expression(spliced),
+            Kind::Form(head, children) if self.tree.has_splice(node) => self.nested(node, |this| {
+                let parts = children.iter().map(|&child| this.quotation(child)).collect::<Resolved<_>>()?;
+                Ok(Expr { form: Form::Quoted(head), parts, span })
+            }),
+            _ => {
+                let term = self.tree.to_term(node, self.linker.store());
+                Ok(self.constant(term, span))
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Procedures, rule systems and their rules.
+
+use super::pattern::Binders;
+use super::{Frame, Resolved, Resolver, Role, Setting};
+use crate::compile::expr::{Body, Constant, Definition, Expr, Form, Pattern, Rule, System};
+use crate::syntax::{Diagnostic, Kind, NodeId, Span};
+use crate::term::{Header, Symbol, Term, sym};
+
+/// A closure holds this many values beside its code.
+const MOST_CAPTURES: usize = Header::LARGE - 4;
+
+impl Resolver<'_> {
+    /// The value given to a name. A function in it takes that name, and if `sees_itself`, can call itself by it.
+    pub(super) fn defining(&mut self, node: NodeId, spelling: Term, sees_itself: bool) -> Resolved {
+        let tree = self.tree;
+        let is_system = |node: &NodeId| matches!(tree.kind(*node), Kind::Form(sym::RS, _));
+        match tree.kind(node) {
+            Kind::Form(sym::PROC | sym::RS, _) => self.nested(node, |this| this.function(node, Some(spelling), sees_itself)),
+            Kind::Form(sym::CALL, parts @ [_, arguments @ ..]) if arguments.iter().any(is_system) => {
+                let resolve = |part: &NodeId| match is_system(part) {
+                    true => self.defining(*part, spelling, false),
+                    false => self.expression(*part),
+                };
+                Ok(Expr { form: Form::Call, parts: parts.iter().map(resolve).collect::<Resolved<_>>()?, span: tree.span(node) })
+            }
+            _ => self.expression(node),
+        }
+    }
+
+    /// Whether `node` is a call, one of whose arguments is a rule system that applies `spelling`.
+    pub(super) fn wraps_own_rules(&self, node: NodeId, spelling: Term) -> bool {
+        let Kind::Form(sym::CALL, parts) = self.tree.kind(node) else { return false };
+        let systems = parts.iter().filter(|&&part| matches!(self.tree.kind(part), Kind::Form(sym::RS, _)));
+        systems.flat_map(|&system| self.tree.walk(system, |_| true)).any(|node| {
+            matches!(self.tree.kind(node), Kind::Form(sym::CALL, &[callee, ..]) if self.spelling(callee) == Some(spelling))
+        })
+    }
+
+    pub(super) fn function(&mut self, node: NodeId, name: Option<Term>, sees_itself: bool) -> Resolved {
+        let span = self.tree.span(node);
+        self.frames.push(Frame { is_function: true, own_name: name.filter(|_| sees_itself), ..Frame::default() });
+        let name = name.and_then(|name| name.as_symbol().or(name.as_variable()));
+        let body = match self.tree.kind(node) {
+            Kind::Form(sym::PROC, &[parameters, locals, body]) => {
+                let arity = self.tree.children(parameters).len();
+                for (index, spelling) in self.declared(&[parameters, locals])?.into_iter().enumerate() {
+                    let local = self.new_local(spelling, Role::Local);
+                    self.frame().locals[local as usize].starts_empty = index >= arity;
+                }
+                self.frame().visible.retain(|binding| binding.spelling != Term::symbol(sym::WILDCARD));
+                Body::Procedure { arity, body: self.expression(body)? }
+            }
+            Kind::Form(sym::RS, &[variables, ref rules @ ..]) => {
+                for spelling in self.declared(&[variables])? {
+                    self.introduce(spelling, Role::Declared);
+                }
+                Body::System(self.rules_of_system(rules, name.filter(|_| self.setting != Setting::Rule))?)
+            }
+            _ => return Err(self.malformed(node)),
+        };
+        if self.frame().captures.len() > MOST_CAPTURES {
+            let error = Diagnostic::error(span, format!("a function may capture {MOST_CAPTURES} locals at most"));
+            return Err(error.hint("put some of them in a tuple or a map").into());
+        }
+        let (prototype, parts) = self.finish_function(name, span, body);
+        Ok(Expr { form: Form::Closure(Constant::new(prototype, &mut self.frame().constants)), parts, span })
+    }
+
+    fn declared(&mut self, groups: &[NodeId]) -> Resolved<Vec<Term>> {
+        let mut spellings = Vec::new();
+        for &node in groups.iter().flat_map(|&group| self.tree.children(group)) {
+            let spelling = self.spelling(node).ok_or_else(|| self.malformed(node))?;
+            if spellings.contains(&spelling) && spelling != Term::symbol(sym::WILDCARD) {
+                return Err(Diagnostic::error(self.tree.span(node), "this name is declared twice").into());
+            }
+            spellings.push(spelling);
+        }
+        Ok(spellings)
+    }
+
+    /// Ends the innermost frame. Gives its prototype, and what it captures from the frame around it.
+    pub(super) fn finish_function(&mut self, name: Option<Symbol>, span: Span, body: Body) -> (Term, Vec<Expr>) {
+        let frame = self.frames.pop().unwrap_or_default();
+        let (captures, values) = frame.captures.into_iter().map(|(_, name, value)| (name, value)).unzip();
+        let interactive = self.module().is_some_and(|module| module.interactive);
+        let late_names = match self.setting {
+            Setting::File(module) if interactive && frame.is_function => Some(module),
+            _ => None,
+        };
+        let definition = Definition { name, span, locals: frame.locals, captures, late_names, body };
+        (self.linker.prototype(definition, frame.constants), values)
+    }
+
+    /// In a system that defines `own_name`, a left side `own_name(p, q)` means `(p, q)`.
+    pub(super) fn rules_of_system(&mut self, nodes: &[NodeId], own_name: Option<Symbol>) -> Resolved<System> {
+        // The right sides need to know which symbols are rewritten, so the left sides are read first.
+        let mut lefts = Vec::new();
+        for (index, &node) in nodes.iter().enumerate() {
+            let [_, _, left, _] = self.rule_parts(node)?;
+            let visible = self.frame().visible.len();
+            let pattern = self.left_side(left, own_name)?;
+            let root = match pattern {
+                Pattern::Key(key, _) => Some(key).filter(|&key| self.is_symbolic(key)),
+                _ => None,
+            };
+            let frame = self.frame();
+            match root {
+                Some(key) => frame.roots.rules.entry(key).or_default().push(index as u32),
+                None => frame.roots.anything = true,
+            }
+            lefts.push((pattern, frame.visible.split_off(visible)));
+        }
+        let mut rules = Vec::new();
+        for (&node, (left, bindings)) in nodes.iter().zip(lefts) {
+            rules.push(self.scoped(|this| {
+                this.frame().visible.extend(bindings);
+                this.rest_of_rule(node, left)
+            })?);
+        }
+        let roots = std::mem::take(&mut self.frame().roots);
+        let pure = !roots.open && !rules.iter().any(|rule| rule.contains(&mut |expr| self.may_have_effect(expr)));
+        Ok(System { rules, roots, pure })
+    }
+
+    /// Whether the key is that of a symbol or an application.
+    fn is_symbolic(&mut self, key: u32) -> bool {
+        let key = Term::from_bits(key);
+        key.as_symbol().is_some() || key.is_node() && self.linker.store().signature(Header(key.bits())).is_some()
+    }
+
+    fn may_have_effect(&mut self, expr: &Expr) -> bool {
+        match expr.form {
+            Form::Call => {
+                let Form::Global(global) = expr.parts[0].form else { return true };
+                let (store, program) = self.linker.program();
+                let global = &program.globals[global as usize];
+                let module = |name: Symbol| program.standard.get(&name) == Some(&global.module);
+                let tests_kind = module(sym::CORE) && store.name(global.name).starts_with("is_");
+                !(tests_kind || module(store.intern("math")))
+            }
+            Form::SetGlobal(_) | Form::Closure(_) => true,
+            _ => false,
+        }
+    }
+
+    fn rule_parts(&mut self, node: NodeId) -> Resolved<[NodeId; 4]> {
+        match self.tree.kind(node) {
+            Kind::Form(sym::ARM, &[label, condition, left, right]) => Ok([label, condition, left, right]),
+            Kind::Form(sym::LAW, _) => Err(Diagnostic::error(self.tree.span(node), "matching modulo laws is not supported").into()),
+            _ => Err(self.malformed(node)),
+        }
+    }
+
+    /// An arm of `case` or `catch`.
+    pub(super) fn arm(&mut self, node: NodeId) -> Resolved<Rule> {
+        let [_, _, left, right] = self.rule_parts(node)?;
+        self.scoped(|this| {
+            let pattern = this.pattern(left, Binders::Marked)?;
+            this.check_missing_question_mark(left, right);
+            this.rest_of_rule(node, pattern)
+        })
+    }
+
+    fn rest_of_rule(&mut self, node: NodeId, left: Pattern) -> Resolved<Rule> {
+        let [label, condition, _, right] = self.rule_parts(node)?;
+        let label = self.tree.to_term(label, self.linker.store());
+        let label = Constant::new(label, &mut self.frame().constants);
+        let condition = match self.tree.kind(condition) {
+            Kind::Literal(Term::TRUE) | Kind::Name(sym::TRUE) => None,
+            _ => Some(self.checked_condition(condition)?),
+        };
+        Ok(Rule { label, left, condition, right: self.expression(right)?, span: self.tree.span(node) })
+    }
+}

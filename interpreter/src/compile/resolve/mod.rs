@@ -1,0 +1,137 @@
+//! Gives each identifier its meaning, and rejects the mistakes that an untyped rewriting language would hide.
+
+mod checks;
+mod expression;
+mod function;
+mod names;
+mod pattern;
+
+use super::Linker;
+use super::expr::{Body, Constant, Expr, Form, Local, Roots, Variable};
+use super::program::{GlobalId, ModuleId};
+use crate::syntax::{Diagnostic, NodeId, Span, Tree};
+use crate::term::{Symbol, Term};
+use rustc_hash::FxHashSet;
+
+pub type Resolved<T = Expr> = Result<T, Box<Diagnostic>>;
+
+/// Where the code comes from, which decides the names that it sees.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    File(ModuleId),
+    /// A term given to `term::eval`: the prelude and the standard modules.
+    Term,
+    /// A rule held as data, whose symbols are never names.
+    Rule,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// Declared by `rs(..)`, and not bound by any pattern so far.
+    Declared,
+    /// Declared by `rs(..)` and bound.
+    RuleVariable(Local),
+    Local(Local),
+    /// The local holds a cell that will hold the function being defined.
+    Cell(Local),
+}
+
+struct Binding {
+    /// The symbol `x`, or the variable `?x` where only that spelling reads it.
+    spelling: Term,
+    role: Role,
+    /// Tells it from every other binding in the file.
+    serial: u32,
+}
+
+/// A function that is being resolved.
+#[derive(Default)]
+struct Frame {
+    locals: Vec<Variable>,
+    /// Innermost last.
+    visible: Vec<Binding>,
+    /// The serial of each captured binding, its name, and its value in the enclosing function.
+    captures: Vec<(u32, Symbol, Expr)>,
+    constants: Vec<Term>,
+    /// The name by which a function bound by `let` sees itself.
+    own_name: Option<Term>,
+    loops: usize,
+    roots: Roots,
+    is_function: bool,
+}
+
+/// Something that a name can mean, as far as "the file also uses it" goes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Usage {
+    Local(u32),
+    Global(GlobalId),
+}
+
+pub struct Resolver<'a> {
+    linker: &'a mut dyn Linker,
+    tree: &'a Tree,
+    setting: Setting,
+    frames: Vec<Frame>,
+    depth: usize,
+    serials: u32,
+    used: FxHashSet<Usage>,
+    /// The symbols in patterns that are also names.
+    doubtful: Vec<(Usage, Symbol, Span)>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(linker: &'a mut dyn Linker, tree: &'a Tree, setting: Setting) -> Self {
+        let (used, doubtful) = Default::default();
+        Self { linker, tree, setting, frames: Vec::new(), depth: 0, serials: 0, used, doubtful }
+    }
+
+    /// A function of no arguments that runs a top-level statement. If `dropped`, nothing will use its value.
+    pub fn statement(&mut self, node: NodeId, dropped: bool) -> Resolved<Term> {
+        self.frames = vec![Frame::default()];
+        let body = self.top_statement(node)?;
+        if dropped {
+            self.check_dropped(&body, true)?;
+        }
+        Ok(self.finish_function(None, self.tree.span(node), Body::Statement(body)).0)
+    }
+
+    /// A function of no arguments that runs the body of a test.
+    pub fn test(&mut self, node: NodeId) -> Resolved<Term> {
+        self.frames = vec![Frame { is_function: true, ..Frame::default() }];
+        let body = self.scoped(|this| this.expression(node))?;
+        self.check_dropped(&body, false)?;
+        Ok(self.finish_function(None, self.tree.span(node), Body::Statement(body)).0)
+    }
+
+    /// The rule system that these `ARM` forms make. If `open`, it is one rule of an index.
+    pub fn system(&mut self, rules: &[NodeId], open: bool) -> Resolved<Term> {
+        self.frames = vec![Frame { is_function: true, ..Frame::default() }];
+        self.frame().roots.open = open;
+        let system = self.rules_of_system(rules, None)?;
+        Ok(self.finish_function(None, Span::NOWHERE, Body::System(system)).0)
+    }
+
+    fn frame(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("code is resolved inside a frame")
+    }
+
+    fn constant(&mut self, term: Term, span: Span) -> Expr {
+        Expr::leaf(Form::Constant(Constant::new(term, &mut self.frame().constants)), span)
+    }
+
+    fn text(&mut self, symbol: Symbol) -> String {
+        self.linker.store().name(symbol).to_owned()
+    }
+
+    /// Runs `inside`, and forgets the locals that it declared.
+    fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> Resolved<T>) -> Resolved<T> {
+        let visible = self.frame().visible.len();
+        let result = inside(self)?;
+        self.frame().visible.truncate(visible);
+        Ok(result)
+    }
+
+    fn malformed(&self, node: NodeId) -> Box<Diagnostic> {
+        Diagnostic::error(self.tree.span(node), "this is not a well-formed piece of code").into()
+    }
+}
