@@ -20,7 +20,7 @@ pub enum Cause {
     Exit(u8),
     /// A primitive asks for a full collection, and to be called again with the same arguments.
     Collect,
-    /// Code that was met at run time is faulty.
+    /// A file that was loaded at run time is faulty, as this rendered message says.
     Rejected(String),
 }
 
@@ -42,6 +42,10 @@ impl Fault {
 
     pub fn raised(term: Term) -> Self {
         Cause::Raised(term).into()
+    }
+
+    pub fn is_interrupt(&self) -> bool {
+        matches!(*self.0, Cause::Limit(Limit::Interrupt))
     }
 
     pub fn exit(code: u8) -> Self {

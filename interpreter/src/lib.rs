@@ -1,6 +1,21 @@
-#![allow(dead_code, unused_imports)]
+//! An APLAN-like rewriting language.
+//!
+//! ```
+//! let mut engine = aplan::Engine::new();
+//! engine.eval("Peano := rs(x, y)(add(z, y) = y, add(s(x), y) = s(add(x, y)));")?;
+//! assert_eq!(engine.eval("normalize(add(s(z), s(z)), Peano)")?.to_string(), "s(s(z))");
+//! # Ok::<(), aplan::Error>(())
+//! ```
+
+#[doc(hidden)]
+pub mod cli;
+mod compile;
+mod engine;
 mod fault;
 mod machine;
 mod primitives;
 mod syntax;
 mod term;
+
+pub use engine::{Engine, Error, Value};
+pub use machine::Limits;

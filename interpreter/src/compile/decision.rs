@@ -17,7 +17,11 @@ pub enum Decision<'a> {
     Sequence(Vec<Decision<'a>>),
     /// A rule whose left side fits, but for its deferred parts.
     Rule(Row<'a>),
-    Switch { position: Position, arms: Vec<Arm<'a>>, otherwise: Box<Decision<'a>> },
+    Switch {
+        position: Position,
+        arms: Vec<Arm<'a>>,
+        otherwise: Box<Decision<'a>>,
+    },
 }
 
 pub struct Arm<'a> {

@@ -113,7 +113,10 @@ pub struct Definition {
 
 pub enum Body {
     /// Its parameters are the first locals.
-    Procedure { arity: usize, body: Expr },
+    Procedure {
+        arity: usize,
+        body: Expr,
+    },
     /// A statement at the top level of a file.
     Statement(Expr),
     System(System),

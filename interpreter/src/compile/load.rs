@@ -5,7 +5,7 @@
 use super::Linker;
 use super::program::{Global, Module, ModuleId, Origin};
 use super::resolve::{Resolved, Resolver, Setting};
-use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, Kind, NodeId, Span, Tree, parse_file};
+use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, Kind, NodeId, Span, Tree, parse_file, read_text};
 use crate::term::{Store, Symbol, Term, deeper, sym};
 use std::path::{Component, Path, PathBuf};
 
@@ -30,7 +30,12 @@ pub fn no_such_member(store: &Store, module: &Module, written: &str, name: Symbo
 pub enum Root<'a> {
     File(Origin),
     /// Text that is added to a module. Its last statement gives a value, and its imports are relative to `near`.
-    Text { module: ModuleId, name: &'a str, text: &'a str, near: Option<&'a Path> },
+    Text {
+        module: ModuleId,
+        name: &'a str,
+        text: &'a str,
+        near: Option<&'a Path>,
+    },
     /// The standard modules that these nodes name.
     NamedIn(&'a Tree, &'a [NodeId]),
 }
@@ -56,19 +61,26 @@ struct Loader<'a> {
 
 /// If it fails, the program is as it was.
 pub fn load(linker: &mut dyn Linker, root: Root, with_tests: bool) -> Resolved<Loaded> {
-    let program = linker.program().1;
-    let modules = program.modules.len();
-    let extended = if let Root::Text { module, .. } = root { Some((module, program.modules[module].clone())) } else { None };
-    let loaded = Loader { linker, files: Vec::new(), importing: Vec::new(), with_tests }.all(root);
-    if loaded.is_err() {
+    let extended = match root {
+        Root::Text { module, .. } => Some((module, linker.program().1.modules[module].clone())),
+        _ => None,
+    };
+    let loaded =
+        or_undo(linker, |linker| Loader { linker, files: Vec::new(), importing: Vec::new(), with_tests }.all(root));
+    if let (Err(_), Some((module, before))) = (&loaded, extended) {
+        linker.program().1.modules[module] = before;
+    }
+    loaded
+}
+
+/// If `work` fails, forgets the files that it loaded, since their statements will never run.
+pub fn or_undo<T>(linker: &mut dyn Linker, work: impl FnOnce(&mut dyn Linker) -> Resolved<T>) -> Resolved<T> {
+    let modules = linker.program().1.modules.len();
+    work(linker).inspect_err(|_| {
         let program = linker.program().1;
         program.standard.retain(|_, module| *module < modules);
         program.loaded.retain(|_, module| *module < modules);
-        if let Some((module, before)) = extended {
-            program.modules[module] = before;
-        }
-    }
-    loaded
+    })
 }
 
 impl Loader<'_> {
@@ -95,7 +107,9 @@ impl Loader<'_> {
                 let dropped = !(*is_root && gives_value && index + 1 == file.items.len());
                 match item {
                     Item::Statement { node, .. } => loaded.statements.push(resolver.statement(*node, dropped)?),
-                    Item::Test { name, body } if *is_root && self.with_tests => loaded.tests.push((name.clone(), resolver.test(*body)?)),
+                    Item::Test { name, body } if *is_root && self.with_tests => {
+                        loaded.tests.push((name.clone(), resolver.test(*body)?))
+                    }
                     _ => {}
                 }
             }
@@ -112,7 +126,8 @@ impl Loader<'_> {
         }
         let (text, file) = (store.name(name), format!("{}.apl", store.name(name)));
         let exists = standard_names().any(|known| known == text)
-            || text.chars().all(|c| c.is_alphanumeric() || c == '_') && program.search_path.iter().any(|directory| directory.join(&file).is_file());
+            || text.chars().all(|c| c.is_alphanumeric() || c == '_')
+                && program.search_path.iter().any(|directory| directory.join(&file).is_file());
         if !exists {
             return Ok(None);
         }
@@ -141,11 +156,15 @@ impl Loader<'_> {
         }
         let on_disk = match &origin {
             Origin::File(path) => Some(path.clone()),
-            Origin::Library(path) => program.search_path.iter().map(|directory| directory.join(path)).find(|path| path.is_file()),
+            Origin::Library(path) => {
+                program.search_path.iter().map(|directory| directory.join(path)).find(|path| path.is_file())
+            }
         };
         let unreadable = |why: String| Diagnostic::error(span, format!("cannot read `{}`: {why}", path.display()));
         let (name, text) = match on_disk {
-            Some(path) => (path.display().to_string(), read_text(&path).map_err(|error| unreadable(error.to_string()))?),
+            Some(path) => {
+                (path.display().to_string(), read_text(&path).map_err(|error| unreadable(error.to_string()))?)
+            }
             None => {
                 let found = BUILT_IN.iter().find(|(known, _)| Path::new(known) == path);
                 let (known, text) = found.ok_or_else(|| unreadable("the library has no such file".into()))?;
@@ -189,10 +208,12 @@ impl Loader<'_> {
                 Item::Statement { node, exported } => {
                     for (index, (name, span)) in defined_by(&file.tree, *node).into_iter().enumerate() {
                         let known = module.names.get(&name).copied();
-                        let global = known.filter(|&global| program.globals[global as usize].module == id).unwrap_or_else(|| {
-                            program.globals.push(Global { name, span, module: id, assignments: 0 });
-                            program.globals.len() as u32 - 1
-                        });
+                        let global = known
+                            .filter(|&global| program.globals[global as usize].module == id)
+                            .unwrap_or_else(|| {
+                                program.globals.push(Global { name, span, module: id, assignments: 0 });
+                                program.globals.len() as u32 - 1
+                            });
                         module.names.insert(name, global);
                         module.exports.extend((*exported && index == 0).then_some((name, global)));
                     }
@@ -207,7 +228,10 @@ impl Loader<'_> {
             ImportSource::Path(path) => (self.file(beside(origin, path), import.span, false)?, path.clone()),
             ImportSource::Standard(name) => {
                 let written = self.linker.store().name(*name).to_owned();
-                let missing = || Diagnostic::error(import.span, format!("there is no module `{written}`")).suggest(&written, standard_names());
+                let missing = || {
+                    Diagnostic::error(import.span, format!("there is no module `{written}`"))
+                        .suggest(&written, standard_names())
+                };
                 (self.standard(*name, import.span)?.ok_or_else(missing)?, written)
             }
         };
@@ -215,10 +239,16 @@ impl Loader<'_> {
         program.modules[id].aliases.extend(import.alias.map(|alias| (alias, imported)));
         for (name, span) in import.names.iter().filter_map(|&node| Some((tree.as_name(node)?, tree.span(node)))) {
             let source = &program.modules[imported];
-            let &global = source.exports.get(&name).ok_or_else(|| no_such_member(store, source, &written, name, span))?;
+            let &global =
+                source.exports.get(&name).ok_or_else(|| no_such_member(store, source, &written, name, span))?;
             let module = &mut program.modules[id];
-            if let Some(other) = module.names.insert(name, global).filter(|&other| other != global && !module.interactive) {
-                let error = Diagnostic::error(span, format!("`{}` is imported, but this file has that name already", store.name(name)));
+            if let Some(other) =
+                module.names.insert(name, global).filter(|&other| other != global && !module.interactive)
+            {
+                let error = Diagnostic::error(
+                    span,
+                    format!("`{}` is imported, but this file has that name already", store.name(name)),
+                );
                 return Err(error.label(program.globals[other as usize].span, "the other definition").into());
             }
         }
@@ -226,41 +256,51 @@ impl Loader<'_> {
     }
 }
 
-/// Bytes that are not UTF-8 become U+FFFD, which the lexer refuses outside comments.
-pub fn read_text(path: &Path) -> std::io::Result<String> {
-    std::fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-}
-
 fn beside(origin: &Origin, relative: &str) -> Origin {
     match origin {
         Origin::File(path) => Origin::File(path.with_file_name("").join(relative)),
-        Origin::Library(path) => Origin::Library(path.with_file_name("").join(relative).components().fold(PathBuf::new(), |mut path, part| {
-            if part != Component::CurDir && !(part == Component::ParentDir && path.file_name().is_some() && path.pop()) {
-                path.push(part);
-            }
-            path
-        })),
+        Origin::Library(path) => Origin::Library(path.with_file_name("").join(relative).components().fold(
+            PathBuf::new(),
+            |mut path, part| {
+                if part != Component::CurDir
+                    && !(part == Component::ParentDir && path.file_name().is_some() && path.pop())
+                {
+                    path.push(part);
+                }
+                path
+            },
+        )),
     }
 }
 
 /// The top-level names that a statement defines: those of a `let`, and those assigned outside functions and not local.
 fn defined_by(tree: &Tree, statement: NodeId) -> Vec<(Symbol, Span)> {
     let named = |node: NodeId| match tree.kind(node) {
-        Kind::Name(name) | Kind::Variable(name) if !matches!(name, sym::WILDCARD | sym::TRUE | sym::FALSE) => Some((name, tree.span(node))),
+        Kind::Name(name) | Kind::Variable(name) if !matches!(name, sym::WILDCARD | sym::TRUE | sym::FALSE) => {
+            Some((name, tree.span(node)))
+        }
         _ => None,
     };
     let binders = |pattern: NodeId| -> Vec<(Symbol, Span)> {
         let nodes: Vec<NodeId> = tree.walk(pattern, |head| !matches!(head, sym::QUOTE | sym::SPLICE)).collect();
-        let is_head = |index: usize| index > 0 && matches!(tree.kind(nodes[index - 1]), Kind::Form(sym::CALL, _)) && tree.as_name(nodes[index]).is_some();
+        let is_head = |index: usize| {
+            index > 0
+                && matches!(tree.kind(nodes[index - 1]), Kind::Form(sym::CALL, _))
+                && tree.as_name(nodes[index]).is_some()
+        };
         (0..nodes.len()).filter(|&index| !is_head(index)).filter_map(|index| named(nodes[index])).collect()
     };
     let (mut defined, mut local) = (Vec::new(), Vec::new());
     for node in tree.walk(statement, |head| !matches!(head, sym::PROC | sym::RS | sym::QUOTE)) {
         match tree.kind(node) {
             Kind::Form(sym::LET, &[pattern, _]) if node == statement => defined.extend(binders(pattern)),
-            Kind::Form(sym::LET | sym::FOR, &[pattern, ..]) => local.extend(binders(pattern).into_iter().map(|(name, _)| name)),
+            Kind::Form(sym::LET | sym::FOR, &[pattern, ..]) => {
+                local.extend(binders(pattern).into_iter().map(|(name, _)| name))
+            }
             Kind::Variable(name) => local.push(name),
-            Kind::Form(sym::ASSIGN, &[target, _]) => defined.extend(named(target).filter(|(name, _)| !local.contains(name))),
+            Kind::Form(sym::ASSIGN, &[target, _]) => {
+                defined.extend(named(target).filter(|(name, _)| !local.contains(name)))
+            }
             _ => {}
         }
     }

@@ -20,7 +20,10 @@ use program::{GlobalId, Program};
 /// A function whose value is known while compiling.
 #[derive(Clone, Copy)]
 pub enum Callee {
-    Primitive { id: u32, name: &'static str },
+    Primitive {
+        id: u32,
+        name: &'static str,
+    },
     /// It captures nothing, so its routine can be entered without it.
     Closed(Address),
 }

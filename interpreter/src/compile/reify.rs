@@ -61,7 +61,8 @@ impl Reifier<'_> {
     }
 
     fn pattern(&mut self, pattern: &Pattern) -> Term {
-        let mut parts = |patterns: &[Pattern]| -> Vec<Term> { deeper(|| patterns.iter().map(|part| self.pattern(part)).collect()) };
+        let mut parts =
+            |patterns: &[Pattern]| -> Vec<Term> { deeper(|| patterns.iter().map(|part| self.pattern(part)).collect()) };
         match pattern {
             Pattern::Any => Term::symbol(sym::WILDCARD),
             Pattern::Bind(local) => {
@@ -69,7 +70,9 @@ impl Reifier<'_> {
                 self.variable(*local)
             }
             Pattern::Key(key, patterns) if patterns.is_empty() => match Term::from_bits(*key) {
-                term if term.as_variable().is_some() || term == Term::symbol(sym::WILDCARD) => self.store.apply(sym::QUOTE, &[term]),
+                term if term.as_variable().is_some() || term == Term::symbol(sym::WILDCARD) => {
+                    self.store.apply(sym::QUOTE, &[term])
+                }
                 term => term,
             },
             Pattern::Key(key, patterns) => {
@@ -155,13 +158,24 @@ impl Reifier<'_> {
     fn function(&mut self, prototype: Term, captured: Vec<Term>) -> Term {
         let Some((definition, pool)) = self.lookup.definition(self.store, prototype) else { return prototype };
         let outer = [vec![definition.name.map_or(prototype, Term::variable)], captured].concat();
-        let mut inner = Reifier { store: self.store, lookup: self.lookup, definition: &definition, pool: &pool, outer: &outer, bound: Vec::new() };
+        let mut inner = Reifier {
+            store: self.store,
+            lookup: self.lookup,
+            definition: &definition,
+            pool: &pool,
+            outer: &outer,
+            bound: Vec::new(),
+        };
         match &definition.body {
             Body::Procedure { arity, body } => {
                 let empty = definition.locals.iter().filter(|variable| variable.starts_empty).count();
                 let declared: Vec<Term> = (0..arity + empty).map(|local| inner.variable(local as Local)).collect();
                 let body = inner.code(body);
-                let parts = [self.store.apply(sym::GROUP, &declared[..*arity]), self.store.apply(sym::GROUP, &declared[*arity..]), body];
+                let parts = [
+                    self.store.apply(sym::GROUP, &declared[..*arity]),
+                    self.store.apply(sym::GROUP, &declared[*arity..]),
+                    body,
+                ];
                 self.store.apply(sym::PROC, &parts)
             }
             Body::System(system) => {

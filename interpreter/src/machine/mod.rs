@@ -1,14 +1,94 @@
 //! The machine that runs compiled code.
+//!
+//! `execute` is the loop for the common instructions. It hands everything else to `drive`, which also polls: that is
+//! where limits are checked and garbage is collected. Calls use the machine's own stacks, never the processor's.
 
 mod console;
+mod drive;
+mod execute;
+mod function;
 mod host;
+mod limits;
+mod perform;
 mod primitive;
+mod report;
+mod stack;
 
 pub use host::{Host, Signal};
+pub use limits::Limits;
 pub use primitive::Primitive;
+pub use stack::Catches;
 
+use crate::compile::code::Operation;
+use crate::compile::program::Program;
+use crate::term::{Store, Term};
+use rustc_hash::FxHashMap;
+
+#[repr(C)]
 pub struct Machine {
-    pub store: crate::term::Store,
+    pub store: Store,
+    /// The steps left before the next poll.
+    fuel: i32,
+    stack: stack::Stack,
+    /// By `GlobalId`. A name with no value yet holds `ABSENT`.
+    globals: Vec<Term>,
+    /// The results that `ndcs` and its kin are gathering.
+    pub choices: Vec<Term>,
+    /// Terms that the caller of the machine wants kept.
+    pub roots: Vec<Term>,
+    pub program: Program,
     pub host: Host,
     pub signal: Signal,
+    pub budget: limits::Budget,
+    /// Whether new code collects after every allocation, to test the collector.
+    pub collect_always: bool,
+    primitives: Vec<&'static Primitive>,
+    primitive_ids: FxHashMap<&'static str, u32>,
+    /// The function for each primitive, or `ABSENT` until one is needed.
+    primitive_values: Vec<Term>,
+    /// The primitive that each `Operation` falls back on, if it is no operator.
+    fallbacks: [Option<u32>; Operation::ALL.len()],
+    /// The prototype of the functions that `rules::custom` makes, or `ABSENT` until one is needed.
+    custom: Term,
+    /// The instructions that were under way at the last fault, innermost first.
+    trace: Vec<usize>,
+}
+
+impl Machine {
+    pub fn new(modules: &[&'static [Primitive]]) -> Self {
+        let primitives: Vec<&Primitive> = modules.iter().copied().flatten().collect();
+        let primitive_ids: FxHashMap<&str, u32> = primitives.iter().map(|primitive| primitive.name).zip(0..).collect();
+        Self {
+            store: Store::default(),
+            fuel: 0,
+            stack: stack::Stack::default(),
+            globals: Vec::new(),
+            choices: Vec::new(),
+            roots: Vec::new(),
+            program: Program::default(),
+            host: Host::default(),
+            signal: Signal::default(),
+            budget: limits::Budget::default(),
+            collect_always: false,
+            primitive_values: vec![Term::ABSENT; primitives.len()],
+            fallbacks: Operation::ALL.map(|(_, name)| primitive_ids.get(name).copied()),
+            primitives,
+            primitive_ids,
+            custom: Term::ABSENT,
+            trace: Vec::new(),
+        }
+    }
+
+    pub fn global(&self, global: u32) -> Option<Term> {
+        self.globals.get(global as usize).copied().filter(|&value| value != Term::ABSENT)
+    }
+
+    pub fn collect(&mut self) {
+        self.stack.forget_dead_registers();
+        let Self { store, stack, globals, choices, roots, primitive_values, custom, .. } = self;
+        store.collect(&mut |visitor| {
+            let places = [&mut stack.values, &mut *globals, &mut *choices, &mut *roots, &mut *primitive_values];
+            places.into_iter().flatten().chain([&mut *custom]).for_each(visitor);
+        });
+    }
 }

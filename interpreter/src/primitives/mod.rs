@@ -1,6 +1,9 @@
 //! The functions written in Rust: a file for each module of the library that has some.
 
+mod array;
 mod bdd;
+mod core;
+mod index;
 mod io;
 mod json;
 mod list;
@@ -9,13 +12,24 @@ mod math;
 mod parse;
 mod process;
 mod random;
+mod rules;
 mod set;
 mod string;
+mod system;
+mod table;
+mod term;
 
 use crate::machine::Primitive;
 
 pub const MODULES: &[&[Primitive]] = &[
     bdd::PRIMITIVES,
+    array::PRIMITIVES,
+    core::PRIMITIVES,
+    index::PRIMITIVES,
+    rules::PRIMITIVES,
+    system::PRIMITIVES,
+    table::PRIMITIVES,
+    term::PRIMITIVES,
     io::PRIMITIVES,
     json::PRIMITIVES,
     list::PRIMITIVES,

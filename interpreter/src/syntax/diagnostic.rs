@@ -74,6 +74,8 @@ pub struct Diagnostic {
     /// The first one is the place of the message.
     pub labels: Vec<(Span, String)>,
     pub hints: Vec<String>,
+    /// The calls that led here, innermost first.
+    pub chain: Vec<String>,
 }
 
 /// A line longer than this is not quoted.
@@ -81,7 +83,7 @@ const LONGEST_LINE: usize = 500;
 
 impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into(), labels: Vec::new(), hints: Vec::new() }
+        Self { severity, message: message.into(), labels: Vec::new(), hints: Vec::new(), chain: Vec::new() }
     }
 
     pub fn error(span: Span, message: impl Into<String>) -> Self {
@@ -111,6 +113,10 @@ impl Diagnostic {
     }
 
     pub fn render(&self, sources: &Sources, colour: bool) -> String {
+        self.chain.iter().fold(self.render_places(sources, colour), |text, call| format!("{text}  {call}\n"))
+    }
+
+    fn render_places(&self, sources: &Sources, colour: bool) -> String {
         let (title, tint) = match self.severity {
             Severity::Error => ("error", Color::Red),
             Severity::Warning => ("warning", Color::Yellow),

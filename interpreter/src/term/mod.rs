@@ -19,7 +19,7 @@ mod symbol;
 mod traverse;
 mod unify;
 
-pub use cells::{Array, Table};
+pub use cells::{Array, Hashed, Table};
 pub use collect::Visitor;
 pub use heap::Header;
 pub use object::Object;

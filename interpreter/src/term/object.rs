@@ -82,6 +82,11 @@ impl Store {
         object.downcast_mut()
     }
 
+    /// Every object of one type, dead or alive.
+    pub fn objects_of<T: Object>(&self) -> impl Iterator<Item = &T> {
+        self.objects.entries.values().filter_map(|entry| (entry.object.as_ref() as &dyn Any).downcast_ref())
+    }
+
     /// The noun of a handle's object, or of the object that a member belongs to.
     pub fn noun(&self, handle: Term) -> &'static str {
         let owner = self.as_member(handle).map_or(handle, |(owner, _)| owner);

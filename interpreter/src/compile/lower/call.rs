@@ -31,7 +31,9 @@ impl Lowerer<'_> {
     /// The name that was defined at the prompt after this code used it as a symbol.
     pub(super) fn late_name(&mut self, head: Symbol) -> Option<GlobalId> {
         let module = self.definition.late_names?;
-        let rewritten = self.own_system().is_some_and(|system| system.roots.rules.keys().any(|&key| self.head_of(key) == Some(head)));
+        let rewritten = self
+            .own_system()
+            .is_some_and(|system| system.roots.rules.keys().any(|&key| self.head_of(key) == Some(head)));
         self.linker.program().1.modules[module].names.get(&head).copied().filter(|_| !rewritten)
     }
 
@@ -226,12 +228,18 @@ impl Lowerer<'_> {
         let count = selector.as_call().unwrap_or(1);
         let first = self.reserve(count);
         let arguments: Vec<Atom> = (0..count).map(|index| Atom::Reg(first.wrapping_add(index as Reg))).collect();
-        let argument = if count == 1 { arguments[0] } else { self.application(sym::TUPLE, &arguments, self.top as Reg) };
+        let argument =
+            if count == 1 { arguments[0] } else { self.application(sym::TUPLE, &arguments, self.top as Reg) };
         let [handler, data] = [0, 1].map(|index| {
             let to = self.top as Reg;
             self.result(Instruction::Child { to, from: 0, index: FIRST_CAPTURE as u32 + index }, to)
         });
         let request = Atom::Constant(self.linker.store().count(selector.0 as usize));
-        self.invoke(handler, Selector::call(4), &[Atom::Reg(0), data, request, argument].map(Operand::Atom), Destination::Return);
+        self.invoke(
+            handler,
+            Selector::call(4),
+            &[Atom::Reg(0), data, request, argument].map(Operand::Atom),
+            Destination::Return,
+        );
     }
 }

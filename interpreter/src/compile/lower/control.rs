@@ -3,7 +3,7 @@
 use super::call::Operand;
 use super::test::Exits;
 use super::{Atom, Cleanup, Destination, Loop, Lowerer};
-use crate::compile::code::{Failure, Instruction, NO_TARGET, Operation, Reg, Selector, Target};
+use crate::compile::code::{Address, Failure, Instruction, NO_TARGET, Operation, Reg, Selector, Target};
 use crate::compile::expr::{Expr, Form, Pattern, Rule};
 use crate::term::{Header, Term, deeper, sym};
 
@@ -24,17 +24,23 @@ impl Lowerer<'_> {
                 self.normalize(value, destination);
             }
             _ if self.is_test(expr) => {
-                self.either(expr, destination, |this, truth| this.deliver(Atom::Constant(Term::boolean(truth)), destination));
+                self.either(expr, destination, |this, truth| {
+                    this.deliver(Atom::Constant(Term::boolean(truth)), destination)
+                });
             }
             Form::Operator(operator @ (sym::AND | sym::OR)) => self.connective(expr, *operator, destination, normal),
-            Form::Apply(head) if let Some(global) = self.late_name(*head) => self.call_late_name(global, expr, destination),
+            Form::Apply(head) if let Some(global) = self.late_name(*head) => {
+                self.call_late_name(global, expr, destination)
+            }
             Form::Apply(head) | Form::Operator(head) => {
                 let arguments = super::call::parts(parts, normal || !self.is_open());
                 self.reduce_application(expr, *head, &arguments, destination, normal);
             }
             Form::Call => self.call(expr, destination),
             Form::Block => self.block(parts, destination, normal),
-            Form::If => self.either(&parts[0], destination, |this, truth| this.put(&parts[2 - usize::from(truth)], destination, normal)),
+            Form::If => self.either(&parts[0], destination, |this, truth| {
+                this.put(&parts[2 - usize::from(truth)], destination, normal)
+            }),
             Form::Case(arms) => {
                 let (subject, known_normal) = self.subject(&parts[0]);
                 self.at(expr.span);
@@ -93,7 +99,9 @@ impl Lowerer<'_> {
         for index in (depth..self.cleanups.len()).rev() {
             match self.cleanups[index] {
                 Cleanup::Handler => self.emit(Instruction::EndTry),
-                Cleanup::Choices { mark } => self.call_native("rules::drop", &[Operand::Atom(Atom::Reg(mark))], Destination::Nowhere),
+                Cleanup::Choices { mark } => {
+                    self.call_native("rules::drop", &[Operand::Atom(Atom::Reg(mark))], Destination::Nowhere)
+                }
             }
         }
     }
@@ -144,7 +152,7 @@ impl Lowerer<'_> {
         self.place(next);
         self.site = site;
         advance(self);
-        self.emit(Instruction::Loop { target: start });
+        self.emit(Instruction::Loop { target: start, routine: Address(0) });
         self.place(exit);
     }
 
@@ -165,7 +173,11 @@ impl Lowerer<'_> {
         }
         let rest = self.top as Reg;
         self.at(sequence.span);
-        self.call_native("core::elements", &[Operand::Part(std::slice::from_ref(sequence), 0, false)], Destination::Reg(rest));
+        self.call_native(
+            "core::elements",
+            &[Operand::Part(std::slice::from_ref(sequence), 0, false)],
+            Destination::Reg(rest),
+        );
         // The element comes first, so that one instruction loads it and steps on.
         let element = self.fresh();
         let rest = self.copy(Atom::Reg(rest));

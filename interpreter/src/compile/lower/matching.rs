@@ -64,7 +64,12 @@ impl Lowerer<'_> {
         (if changes { self.copy(atom) } else { self.in_register(atom) }, self.is_normal(expr))
     }
 
-    pub(super) fn match_value(&mut self, expr: &Expr, pattern: &Pattern, mismatch: impl FnOnce(&mut Self, Reg) -> Target) {
+    pub(super) fn match_value(
+        &mut self,
+        expr: &Expr,
+        pattern: &Pattern,
+        mismatch: impl FnOnce(&mut Self, Reg) -> Target,
+    ) {
         let top = self.top;
         let (subject, normal) = self.subject(expr);
         match pattern {
@@ -136,8 +141,17 @@ impl Lowerer<'_> {
     }
 
     /// The arms of `case` or `catch`.
-    pub(super) fn arms(&mut self, arms: &[Rule], subject: Reg, known: bool, unmatched: Target, to: Destination, normal: bool) {
-        let matching = Matching::new(arms, Use::First(to, normal), false, vec![Slot { reg: subject, normal: known }], known);
+    pub(super) fn arms(
+        &mut self,
+        arms: &[Rule],
+        subject: Reg,
+        known: bool,
+        unmatched: Target,
+        to: Destination,
+        normal: bool,
+    ) {
+        let matching =
+            Matching::new(arms, Use::First(to, normal), false, vec![Slot { reg: subject, normal: known }], known);
         self.match_rules(&matching.whole_rows(), matching, unmatched);
     }
 
@@ -146,10 +160,12 @@ impl Lowerer<'_> {
         let tree = decision::plan(rows, matching.positions.len());
         let mut leaves: FxHashMap<usize, usize> = FxHashMap::default();
         tree.for_each_row(&mut |row| *leaves.entry(row.rule).or_default() += usize::from(row.is_final()));
-        let shared: Vec<usize> = rows.iter().map(|row| row.rule).filter(|rule| leaves.get(rule).is_some_and(|&count| count > 1)).collect();
+        let shared: Vec<usize> =
+            rows.iter().map(|row| row.rule).filter(|rule| leaves.get(rule).is_some_and(|&count| count > 1)).collect();
         matching.shared = shared.iter().map(|&rule| (rule, self.label())).collect();
         matching.done = self.label();
-        matching.passed = self.reserve(shared.iter().map(|&rule| variables(&matching.rules[rule]).len()).max().unwrap_or(0));
+        matching.passed =
+            self.reserve(shared.iter().map(|&rule| variables(&matching.rules[rule]).len()).max().unwrap_or(0));
         self.scoped(|this| this.decide(&tree, &mut matching, unmatched));
         for index in shared {
             let rule = &matching.rules[index];
@@ -202,10 +218,14 @@ impl Lowerer<'_> {
             self.scoped(|this| {
                 let first = match arms.len() > MOST_TESTS {
                     true => this.unpack(from, arm.children),
-                    false => this.match_key(from, arm.key, arm.children, labels.get(index + 1).copied().unwrap_or(default)),
+                    false => {
+                        this.match_key(from, arm.key, arm.children, labels.get(index + 1).copied().unwrap_or(default))
+                    }
                 };
                 let (known, normal) = (matching.positions.len(), matching.normal_below);
-                matching.positions.extend((0..arm.children).map(|index| Slot { reg: first.wrapping_add(index as Reg), normal }));
+                matching
+                    .positions
+                    .extend((0..arm.children).map(|index| Slot { reg: first.wrapping_add(index as Reg), normal }));
                 this.decide(&arm.then, matching, unmatched);
                 matching.positions.truncate(known);
             });
@@ -255,9 +275,13 @@ impl Lowerer<'_> {
             self.share_condition(condition);
         }
         // What the condition shares stays for the rules that follow.
-        let (shares, computed) = (self.computed.last().is_some_and(|&(_, reg)| u32::from(reg) >= kept), self.computed.len());
+        let (shares, computed) =
+            (self.computed.last().is_some_and(|&(_, reg)| u32::from(reg) >= kept), self.computed.len());
         let kept = if shares { self.top } else { kept };
-        self.match_all(row.deferred.iter().map(|&(position, pattern)| (matching.positions[position], pattern)).collect(), unmatched);
+        self.match_all(
+            row.deferred.iter().map(|&(position, pattern)| (matching.positions[position], pattern)).collect(),
+            unmatched,
+        );
         if let Some(condition) = &rule.condition {
             self.test(condition, Exits { when: false, target: unmatched, other: unmatched, guards_rule: matching.own });
         }
@@ -291,7 +315,11 @@ impl Lowerer<'_> {
                 self.fresh();
                 self.place(exit);
                 if labelled {
-                    let pair = self.application(sym::TUPLE, &[Atom::Constant(rule.label.get(self.pool)), Atom::Reg(from)], from);
+                    let pair = self.application(
+                        sym::TUPLE,
+                        &[Atom::Constant(rule.label.get(self.pool)), Atom::Reg(from)],
+                        from,
+                    );
                     from = self.in_register(pair);
                 }
                 self.emit(Instruction::Yield { from });

@@ -189,7 +189,9 @@ impl Lowerer<'_> {
 
     fn place(&mut self, label: Target) {
         let end = self.code.instructions.len();
-        if self.joined < end && matches!(self.code.instructions[end - 1], Instruction::Jump { target } if target == label) {
+        if self.joined < end
+            && matches!(self.code.instructions[end - 1], Instruction::Jump { target } if target == label)
+        {
             self.code.instructions.pop();
             self.code.sites.pop();
         }
@@ -202,7 +204,14 @@ impl Lowerer<'_> {
         use Instruction::{Jump, Loop, Return, ReturnImmediate, TailCall, TailCallValue};
         let ended = matches!(
             self.code.instructions.last(),
-            Some(Jump { .. } | Loop { .. } | Return { .. } | ReturnImmediate { .. } | TailCall { .. } | TailCallValue { .. })
+            Some(
+                Jump { .. }
+                    | Loop { .. }
+                    | Return { .. }
+                    | ReturnImmediate { .. }
+                    | TailCall { .. }
+                    | TailCallValue { .. }
+            )
         );
         if !ended || self.joined == self.code.instructions.len() {
             self.emit(Jump { target });
@@ -282,7 +291,9 @@ impl Lowerer<'_> {
         match (destination, atom) {
             (Destination::Nowhere, _) => {}
             (Destination::Reg(to), _) => self.load(atom, to),
-            (Destination::Return, Atom::Constant(term)) if !term.is_node() => self.emit(Instruction::ReturnImmediate { term }),
+            (Destination::Return, Atom::Constant(term)) if !term.is_node() => {
+                self.emit(Instruction::ReturnImmediate { term })
+            }
             (Destination::Return, _) => {
                 let from = self.scoped(|this| this.in_register(atom));
                 self.emit(Instruction::Return { from });

@@ -19,12 +19,15 @@ impl Lowerer<'_> {
     /// Calls `found` with each part that has a fingerprint, innermost first. It looks only where evaluation must go.
     fn fingerprint<'e>(&mut self, expr: &'e Expr, found: &mut impl FnMut(&'e Expr, Term)) -> Option<Term> {
         let print = match expr.form {
-            Form::Local(local) if !self.definition.locals[local as usize].assigned => Term::small(self.slots.get(&local)?.reg.into())?,
+            Form::Local(local) if !self.definition.locals[local as usize].assigned => {
+                Term::small(self.slots.get(&local)?.reg.into())?
+            }
             Form::Constant(constant) => self.linker.store().apply(sym::QUOTE, &[constant.get(self.pool)]),
             Form::Apply(head) if self.late_name(head).is_some() => return None,
             Form::Operator(sym::AND | sym::OR) => return None,
             Form::Apply(head) | Form::Operator(head) | Form::Collection(head) => {
-                let parts: Vec<Option<Term>> = deeper(|| expr.parts.iter().map(|part| self.fingerprint(part, found)).collect());
+                let parts: Vec<Option<Term>> =
+                    deeper(|| expr.parts.iter().map(|part| self.fingerprint(part, found)).collect());
                 self.linker.store().apply(head, &parts.into_iter().collect::<Option<Vec<Term>>>()?)
             }
             _ => return None,

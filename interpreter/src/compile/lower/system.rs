@@ -41,8 +41,12 @@ impl<'a> Lowerer<'a> {
 
     /// Whether `expr` applies a symbol that the running system may rewrite.
     pub(super) fn is_own_symbol(&mut self, expr: &Expr) -> bool {
-        let (Some(system), Form::Apply(head) | Form::Operator(head)) = (self.own_system(), &expr.form) else { return false };
-        !self.is_test(expr) && (system.roots.open || system.roots.rules.contains_key(&self.linker.store().key_of(*head, expr.parts.len())))
+        let (Some(system), Form::Apply(head) | Form::Operator(head)) = (self.own_system(), &expr.form) else {
+            return false;
+        };
+        !self.is_test(expr)
+            && (system.roots.open
+                || system.roots.rules.contains_key(&self.linker.store().key_of(*head, expr.parts.len())))
     }
 
     /// Whether `expr` is an application that goes to the system as soon as it is made.
@@ -108,7 +112,14 @@ impl<'a> Lowerer<'a> {
         Atom::Reg(self.fresh())
     }
 
-    pub(super) fn reduce_application(&mut self, expr: &Expr, head: Symbol, arguments: &[Operand], to: Destination, normal: bool) {
+    pub(super) fn reduce_application(
+        &mut self,
+        expr: &Expr,
+        head: Symbol,
+        arguments: &[Operand],
+        to: Destination,
+        normal: bool,
+    ) {
         if !self.is_general() {
             let key = self.linker.store().key_of(head, arguments.len());
             return self.call_own(Selector::functor(key), arguments, to);
@@ -147,7 +158,9 @@ impl<'a> Lowerer<'a> {
             }
         }
         let (usage, otherwise) = match selector {
-            Selector::CHOICES | Selector::RESULTS => (Use::Every { labelled: selector == Selector::RESULTS }, Atom::Constant(Term::UNIT)),
+            Selector::CHOICES | Selector::RESULTS => {
+                (Use::Every { labelled: selector == Selector::RESULTS }, Atom::Constant(Term::UNIT))
+            }
             Selector::REDUCE if !system.roots.open => (Use::First(Destination::Return, true), Atom::Reg(subject)),
             _ => (Use::First(Destination::Return, reduces), Atom::Constant(Term::ABSENT)),
         };
@@ -224,7 +237,8 @@ impl<'a> Lowerer<'a> {
             self.scoped(|this| {
                 let arity = this.signature(key).map_or(0, |(_, arity)| arity);
                 let first = this.unpack(subject, arity);
-                let arguments: Vec<Operand> = (0..arity).map(|index| Operand::Atom(Atom::Reg(first.wrapping_add(index as Reg)))).collect();
+                let arguments: Vec<Operand> =
+                    (0..arity).map(|index| Operand::Atom(Atom::Reg(first.wrapping_add(index as Reg)))).collect();
                 this.call_own(Selector::functor(key), &arguments, Destination::Return);
             });
         }

@@ -24,7 +24,10 @@ impl Exits {
 }
 
 fn outcomes(operator: Symbol) -> Option<Outcomes> {
-    [(sym::LESS, 1), (sym::AT_MOST, 3), (sym::GREATER, 4), (sym::AT_LEAST, 6)].iter().find(|row| row.0 == operator).map(|row| row.1)
+    [(sym::LESS, 1), (sym::AT_MOST, 3), (sym::GREATER, 4), (sym::AT_LEAST, 6)]
+        .iter()
+        .find(|row| row.0 == operator)
+        .map(|row| row.1)
 }
 
 fn binds(expr: &Expr) -> bool {
@@ -44,7 +47,9 @@ impl Lowerer<'_> {
     pub(super) fn is_test(&self, expr: &Expr) -> bool {
         match expr.form {
             Form::Is(_) | Form::Operator(sym::EQUAL | sym::UNEQUAL) => true,
-            Form::Operator(sym::AND | sym::OR | sym::NOT) => deeper(|| expr.parts.iter().rev().all(|part| self.is_test(part))),
+            Form::Operator(sym::AND | sym::OR | sym::NOT) => {
+                deeper(|| expr.parts.iter().rev().all(|part| self.is_test(part)))
+            }
             _ => false,
         }
     }
@@ -78,16 +83,21 @@ impl Lowerer<'_> {
             (Form::Operator(operator @ (sym::EQUAL | sym::UNEQUAL)), _) => {
                 self.scoped(|this| this.equality(expr, when == (*operator == sym::EQUAL), target));
             }
-            (Form::Operator(operator), _) if !rewritten && let Some(holds) = outcomes(*operator) => self.scoped(|this| {
-                let (operands, outcomes) = (this.operands(&expr.parts, false), if when { holds } else { 7 ^ holds });
-                let a = this.in_register(operands[0]);
-                let instruction = match operands[1] {
-                    Atom::Constant(term) if term.as_small().is_some() => Instruction::CompareImmediate { outcomes, a, term, target, other },
-                    b => Instruction::Compare { outcomes, a, b: this.in_register(b), target, other },
-                };
-                this.at(expr.span);
-                this.emit(instruction);
-            }),
+            (Form::Operator(operator), _) if !rewritten && let Some(holds) = outcomes(*operator) => {
+                self.scoped(|this| {
+                    let (operands, outcomes) =
+                        (this.operands(&expr.parts, false), if when { holds } else { 7 ^ holds });
+                    let a = this.in_register(operands[0]);
+                    let instruction = match operands[1] {
+                        Atom::Constant(term) if term.as_small().is_some() => {
+                            Instruction::CompareImmediate { outcomes, a, term, target, other }
+                        }
+                        b => Instruction::Compare { outcomes, a, b: this.in_register(b), target, other },
+                    };
+                    this.at(expr.span);
+                    this.emit(instruction);
+                })
+            }
             _ => self.scoped(|this| {
                 let mut value = this.atom(expr, false);
                 if rewritten && this.normalizing.is_none() {
@@ -131,7 +141,12 @@ impl Lowerer<'_> {
     }
 
     /// Chooses between two ways to reach `destination`.
-    pub(super) fn either(&mut self, condition: &Expr, destination: Destination, mut branch: impl FnMut(&mut Self, bool)) {
+    pub(super) fn either(
+        &mut self,
+        condition: &Expr,
+        destination: Destination,
+        mut branch: impl FnMut(&mut Self, bool),
+    ) {
         let (otherwise, done) = (self.label(), self.label());
         self.scoped(|this| {
             this.test(condition, Exits::unless(otherwise));

@@ -90,7 +90,8 @@ impl Lowerer<'_> {
             Form::Collection(head) | Form::Quoted(head) => return Some(self.collection(expr, head, normal)),
             Form::Closure(prototype) if expr.parts.is_empty() => return Some(Atom::Constant(prototype.get(self.pool))),
             Form::Closure(prototype) => {
-                let fields = [vec![Atom::Constant(prototype.get(self.pool))], self.operands(&expr.parts, false)].concat();
+                let fields =
+                    [vec![Atom::Constant(prototype.get(self.pool))], self.operands(&expr.parts, false)].concat();
                 Instruction::Closure { to, first: self.consecutive(&fields), count: fields.len() as u16 }
             }
             Form::Operator(operator) if !self.is_test(expr) && !matches!(operator, sym::AND | sym::OR) => {
@@ -161,8 +162,9 @@ impl Lowerer<'_> {
                     self.build(Header::CONS, &[first, rest], partial)
                 })
             }
-            sym::CALL if let [Atom::Constant(callee), arguments @ ..] = &parts[..]
-                && let Some(head) = callee.as_symbol() =>
+            sym::CALL
+                if let [Atom::Constant(callee), arguments @ ..] = &parts[..]
+                    && let Some(head) = callee.as_symbol() =>
             {
                 self.application(head, arguments, to)
             }
@@ -205,7 +207,9 @@ impl Lowerer<'_> {
     pub(super) fn arithmetic(&mut self, operation: Operation, a: Atom, b: Atom, to: Reg) -> Atom {
         let a = self.in_register(a);
         let instruction = match b {
-            Atom::Constant(term) if term.as_small().is_some() => Instruction::ArithmeticImmediate { operation, to, a, term },
+            Atom::Constant(term) if term.as_small().is_some() => {
+                Instruction::ArithmeticImmediate { operation, to, a, term }
+            }
             _ => Instruction::Arithmetic { operation, to, a, b: self.in_register(b) },
         };
         self.result(instruction, to)

@@ -15,8 +15,11 @@ impl Resolver<'_> {
                 program.standard.get(&sym::CORE) == Some(&program.globals[global as usize].module)
             });
             let error = Diagnostic::error(span, format!("`{name}` is a symbol in this pattern, but it is also a name"))
-                .hint(format!("write '{name} or `{name}` for the symbol, ${name} for the name's value, or ?{name} to bind it"));
-            let error = if in_prelude { error.hint(format!("`marks {name};` makes it a symbol in this file")) } else { error };
+                .hint(format!(
+                    "write '{name} or `{name}` for the symbol, ${name} for the name's value, or ?{name} to bind it"
+                ));
+            let error =
+                if in_prelude { error.hint(format!("`marks {name};` makes it a symbol in this file")) } else { error };
             match usage {
                 _ if self.used.contains(&usage) => return Err(error.into()),
                 Usage::Local(_) => self.warn(error),
@@ -43,13 +46,16 @@ impl Resolver<'_> {
     }
 
     pub(super) fn check_marked(&mut self, name: Symbol, span: Span) -> Resolved<()> {
-        let known = matches!(name, sym::TRUE | sym::FALSE | sym::SOME | sym::NONE);
+        let known = matches!(name, sym::TRUE | sym::FALSE | sym::SOME | sym::NONE | sym::WILDCARD);
         if known || self.module().is_none_or(|module| !module.strict || module.marks.contains(&name)) {
             return Ok(());
         }
         let name = self.text(name);
         let error = Diagnostic::error(span, format!("`{name}` is neither a name nor a declared symbol"));
-        Err(self.suggest(error, &name).hint(format!("this file is strict: declare a symbol with `marks {name};`")).into())
+        Err(self
+            .suggest(error, &name)
+            .hint(format!("this file is strict: declare a symbol with `marks {name};`"))
+            .into())
     }
 
     /// Whether the system around this code may rewrite the application.
@@ -63,7 +69,9 @@ impl Resolver<'_> {
     pub(super) fn check_dropped(&mut self, expr: &Expr, whole: bool) -> Resolved<()> {
         let hint = match &expr.form {
             Form::Block => return expr.parts.last().map_or(Ok(()), |last| deeper(|| self.check_dropped(last, whole))),
-            Form::If => return expr.parts[1..].iter().try_for_each(|branch| deeper(|| self.check_dropped(branch, false))),
+            Form::If => {
+                return expr.parts[1..].iter().try_for_each(|branch| deeper(|| self.check_dropped(branch, false)));
+            }
             Form::Case(arms) | Form::Try(arms) => {
                 let body = matches!(expr.form, Form::Try(_)).then(|| &expr.parts[0]);
                 let mut values = body.into_iter().chain(arms.iter().map(|arm| &arm.right));
@@ -74,10 +82,15 @@ impl Resolver<'_> {
             Form::Apply(sym::EQUATION) => "`:=` assigns",
             Form::Operator(sym::AND | sym::OR) => return Ok(()),
             Form::Apply(_) => "no function of this name is in scope; use the term, or remove the statement",
-            Form::Operator(_) | Form::Collection(_) | Form::Quoted(_) if whole => "use the value, or remove the statement",
+            Form::Operator(_) | Form::Collection(_) | Form::Quoted(_) if whole => {
+                "use the value, or remove the statement"
+            }
             _ => return Ok(()),
         };
-        self.reject_unknown(Diagnostic::error(expr.span, "this statement only builds a term and drops it").hint(hint), expr)
+        self.reject_unknown(
+            Diagnostic::error(expr.span, "this statement only builds a term and drops it").hint(hint),
+            expr,
+        )
     }
 
     pub(super) fn checked_condition(&mut self, node: NodeId) -> Resolved {
@@ -88,7 +101,9 @@ impl Resolver<'_> {
     fn check_can_hold(&mut self, expr: &Expr) -> Resolved<()> {
         match expr.form {
             Form::Apply(head) | Form::Operator(head) if self.may_be_rewritten(head, expr.parts.len()) => Ok(()),
-            Form::Operator(sym::AND | sym::OR | sym::NOT) => expr.parts.iter().try_for_each(|part| deeper(|| self.check_can_hold(part))),
+            Form::Operator(sym::AND | sym::OR | sym::NOT) => {
+                expr.parts.iter().try_for_each(|part| deeper(|| self.check_can_hold(part)))
+            }
             Form::Apply(sym::TRUE | sym::FALSE) if expr.parts.is_empty() => Ok(()),
             Form::Apply(head) => {
                 let error = Diagnostic::error(expr.span, "this condition only builds a term, so it can never hold");
@@ -116,7 +131,8 @@ impl Resolver<'_> {
                 || self.find_local(Term::symbol(name)).is_some();
             if !deliberate && arguments(right).chain([&right]).any(|&other| tree.as_name(other) == Some(name)) {
                 let name = self.text(name);
-                let warning = Diagnostic::warning(tree.span(node), format!("`{name}` here matches only the symbol `{name}`"));
+                let warning =
+                    Diagnostic::warning(tree.span(node), format!("`{name}` here matches only the symbol `{name}`"));
                 self.warn(warning.hint(format!("write ?{name} to bind it, or '{name} if you mean the symbol")));
             }
         }

@@ -69,15 +69,21 @@ impl Resolver<'_> {
         let span = self.tree.span(node);
         let (form, parts) = match (head, children) {
             (sym::CALL, &[callee, ref arguments @ ..]) => match self.expression(callee)? {
-                Expr { form: Form::Apply(head), parts, .. } if parts.is_empty() => (Form::Apply(head), self.expressions(arguments)?),
+                Expr { form: Form::Apply(head), parts, .. } if parts.is_empty() => {
+                    (Form::Apply(head), self.expressions(arguments)?)
+                }
                 callee => (Form::Call, std::iter::once(callee).chain(self.expressions(arguments)?).collect()),
             },
             (sym::MEMBER, &[left, right]) => return self.member(node, left, right),
             (sym::QUOTE, &[quoted]) => return self.quotation(quoted),
             (sym::SPLICE, _) => {
-                return Err(Diagnostic::error(span, "`$` belongs in a quotation or a pattern").hint("remove it").into());
+                return Err(Diagnostic::error(span, "`$` belongs in a quotation or a pattern")
+                    .hint("remove it")
+                    .into());
             }
-            (sym::LIST | sym::OPEN_LIST | sym::MAP | sym::SET, _) => (Form::Collection(head), self.expressions(children)?),
+            (sym::LIST | sym::OPEN_LIST | sym::MAP | sym::SET, _) => {
+                (Form::Collection(head), self.expressions(children)?)
+            }
             (sym::AND, &[left, right]) => (Form::Operator(head), vec![self.condition(left)?, self.condition(right)?]),
             (sym::IS, &[subject, pattern]) => {
                 let subject = self.expression(subject)?;
@@ -102,7 +108,8 @@ impl Resolver<'_> {
         };
         Ok(match (head, children) {
             (sym::IF, &[condition, then, ref otherwise @ ..]) if otherwise.len() < 2 => {
-                let (condition, then) = self.scoped(|this| Ok((this.checked_condition(condition)?, this.expression(then)?)))?;
+                let (condition, then) =
+                    self.scoped(|this| Ok((this.checked_condition(condition)?, this.expression(then)?)))?;
                 (Form::If, vec![condition, then, or_unit(self, otherwise.first())?])
             }
             (sym::WHILE, &[condition, body]) => {
@@ -110,7 +117,9 @@ impl Resolver<'_> {
             }
             (sym::FOR, &[pattern, sequence, body]) => {
                 let sequence = self.expression(sequence)?;
-                self.scoped(|this| Ok((Form::For(this.pattern(pattern, Binders::Bare)?), vec![sequence, this.loop_body(body)?])))?
+                self.scoped(|this| {
+                    Ok((Form::For(this.pattern(pattern, Binders::Bare)?), vec![sequence, this.loop_body(body)?]))
+                })?
             }
             (sym::BREAK | sym::CONTINUE, []) if self.frame().loops == 0 => {
                 return Err(Diagnostic::error(span, format!("`{}` is outside any loop", &self.text(head)[1..])).into());
@@ -146,7 +155,9 @@ impl Resolver<'_> {
                     this.check_dropped(previous, true)?;
                 }
                 match this.tree.kind(statement) {
-                    Kind::Form(sym::LET, &[target, value]) => this.declaration(target, value, this.tree.span(statement), &mut parts)?,
+                    Kind::Form(sym::LET, &[target, value]) => {
+                        this.declaration(target, value, this.tree.span(statement), &mut parts)?
+                    }
                     Kind::Form(sym::LET, _) => return Err(this.malformed(statement)),
                     _ => parts.push(this.expression(statement)?),
                 }

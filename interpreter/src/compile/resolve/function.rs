@@ -15,13 +15,19 @@ impl Resolver<'_> {
         let tree = self.tree;
         let is_system = |node: &NodeId| matches!(tree.kind(*node), Kind::Form(sym::RS, _));
         match tree.kind(node) {
-            Kind::Form(sym::PROC | sym::RS, _) => self.nested(node, |this| this.function(node, Some(spelling), sees_itself)),
+            Kind::Form(sym::PROC | sym::RS, _) => {
+                self.nested(node, |this| this.function(node, Some(spelling), sees_itself))
+            }
             Kind::Form(sym::CALL, parts @ [_, arguments @ ..]) if arguments.iter().any(is_system) => {
                 let resolve = |part: &NodeId| match is_system(part) {
                     true => self.defining(*part, spelling, false),
                     false => self.expression(*part),
                 };
-                Ok(Expr { form: Form::Call, parts: parts.iter().map(resolve).collect::<Resolved<_>>()?, span: tree.span(node) })
+                Ok(Expr {
+                    form: Form::Call,
+                    parts: parts.iter().map(resolve).collect::<Resolved<_>>()?,
+                    span: tree.span(node),
+                })
             }
             _ => self.expression(node),
         }
@@ -146,7 +152,9 @@ impl Resolver<'_> {
     fn rule_parts(&mut self, node: NodeId) -> Resolved<[NodeId; 4]> {
         match self.tree.kind(node) {
             Kind::Form(sym::ARM, &[label, condition, left, right]) => Ok([label, condition, left, right]),
-            Kind::Form(sym::LAW, _) => Err(Diagnostic::error(self.tree.span(node), "matching modulo laws is not supported").into()),
+            Kind::Form(sym::LAW, _) => {
+                Err(Diagnostic::error(self.tree.span(node), "matching modulo laws is not supported").into())
+            }
             _ => Err(self.malformed(node)),
         }
     }

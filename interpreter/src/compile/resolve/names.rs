@@ -149,7 +149,9 @@ impl Resolver<'_> {
         let written = store.name(qualifier);
         let Some(module) = alias.or(program.standard.get(&qualifier).copied()) else {
             let known = standard_names().chain(aliases.iter().map(|&alias| store.name(alias)));
-            return Err(Diagnostic::error(tree.span(left), format!("there is no module `{written}`")).suggest(written, known).into());
+            return Err(Diagnostic::error(tree.span(left), format!("there is no module `{written}`"))
+                .suggest(written, known)
+                .into());
         };
         let module = &program.modules[module];
         match module.exports.get(&name) {
@@ -175,7 +177,9 @@ impl Resolver<'_> {
     pub(super) fn store_into(&mut self, spelling: Term, span: Span, once: bool) -> Resolved<Form> {
         let name = self.text(name_of(spelling));
         let error = match self.find_local(spelling) {
-            Some((level, Some((Role::Local(local) | Role::RuleVariable(local), _)))) if level + 1 == self.frames.len() => {
+            Some((level, Some((Role::Local(local) | Role::RuleVariable(local), _))))
+                if level + 1 == self.frames.len() =>
+            {
                 self.frame().locals[local as usize].assigned = true;
                 return Ok(Form::SetLocal(local));
             }
@@ -189,7 +193,9 @@ impl Resolver<'_> {
                         entry.assignments = entry.assignments.saturating_add(if once { 1 } else { 2 });
                         return Ok(Form::SetGlobal(global));
                     }
-                    Some(_) => Diagnostic::error(span, format!("`{name}` is imported, and only its own file may assign it")),
+                    Some(_) => {
+                        Diagnostic::error(span, format!("`{name}` is imported, and only its own file may assign it"))
+                    }
                     None => {
                         let error = Diagnostic::error(span, format!("`{name}` is assigned but not declared"));
                         self.suggest(error.hint(format!("declare it with `let {name} := ..`")), &name)

@@ -33,7 +33,9 @@ impl Resolver<'_> {
     pub(super) fn left_side(&mut self, node: NodeId, own_name: Option<Symbol>) -> Resolved<Pattern> {
         let reading = Reading { binders: Binders::Marked, first: self.frame().visible.len() };
         match self.tree.kind(node) {
-            Kind::Form(sym::CALL, &[callee, ref arguments @ ..]) if own_name.is_some() && self.tree.as_name(callee) == own_name => {
+            Kind::Form(sym::CALL, &[callee, ref arguments @ ..])
+                if own_name.is_some() && self.tree.as_name(callee) == own_name =>
+            {
                 match *arguments {
                     [only] => self.subpattern(only, reading),
                     _ => self.application(sym::TUPLE, arguments, reading),
@@ -70,11 +72,16 @@ impl Resolver<'_> {
         }
         let binds = name.is_none() || reading.binders == Binders::Bare && spelling.as_boolean().is_none();
         let visible = &self.frame().visible;
-        let found = visible.iter().rposition(|binding| binding.spelling == spelling).map(|index| (index, visible[index].role));
+        let found =
+            visible.iter().rposition(|binding| binding.spelling == spelling).map(|index| (index, visible[index].role));
         let same = |local| Pattern::Equal(Box::new(Expr::leaf(Form::Local(local), span)));
         Ok(match found {
-            Some((index, Role::Local(local) | Role::RuleVariable(local))) if index >= reading.first && binds => same(local),
-            Some((_, Role::Declared)) if reading.binders == Binders::Marked => Pattern::Bind(self.new_local(spelling, Role::RuleVariable)),
+            Some((index, Role::Local(local) | Role::RuleVariable(local))) if index >= reading.first && binds => {
+                same(local)
+            }
+            Some((_, Role::Declared)) if reading.binders == Binders::Marked => {
+                Pattern::Bind(self.new_local(spelling, Role::RuleVariable))
+            }
             _ if binds => Pattern::Bind(self.new_local(spelling, Role::Local)),
             Some((_, Role::RuleVariable(local))) => same(local),
             _ => {
@@ -98,7 +105,9 @@ impl Resolver<'_> {
         let (span, quoted) = (self.tree.span(node), reading.binders == Binders::Quoted);
         match (head, children) {
             (sym::SPLICE, &[value]) => Ok(Pattern::Equal(Box::new(self.expression(value)?))),
-            (sym::QUOTE, &[inner]) if !quoted => self.subpattern(inner, Reading { binders: Binders::Quoted, ..reading }),
+            (sym::QUOTE, &[inner]) if !quoted => {
+                self.subpattern(inner, Reading { binders: Binders::Quoted, ..reading })
+            }
             (sym::CALL, &[callee, ref arguments @ ..]) => {
                 let binders = if quoted { Binders::Quoted } else { Binders::Marked };
                 let callee = self.subpattern(callee, Reading { binders, ..reading })?;
@@ -108,11 +117,14 @@ impl Resolver<'_> {
                         None if quoted => self.application(head, children, reading),
                         None => Err(Diagnostic::error(span, "the head of a pattern is a symbol or a variable").into()),
                     },
-                    _ => Ok(Pattern::Head(std::iter::once(callee).chain(self.subpatterns(arguments, reading)?).collect())),
+                    _ => Ok(Pattern::Head(
+                        std::iter::once(callee).chain(self.subpatterns(arguments, reading)?).collect(),
+                    )),
                 }
             }
             (sym::LIST | sym::OPEN_LIST, _) if children.len() > MOST_NESTING => {
-                Err(Diagnostic::error(span, format!("a list in a pattern may have {MOST_NESTING} elements at most")).into())
+                Err(Diagnostic::error(span, format!("a list in a pattern may have {MOST_NESTING} elements at most"))
+                    .into())
             }
             (sym::LIST | sym::OPEN_LIST, _) => {
                 let mut elements = self.subpatterns(children, reading)?;
@@ -127,13 +139,15 @@ impl Resolver<'_> {
                 }
                 if !constant {
                     let error = Diagnostic::error(span, "a map or a set in a pattern must be constant");
-                    return Err(error.hint("bind it to a variable, and look inside with `map::get` or `set::has`").into());
+                    return Err(error
+                        .hint("bind it to a variable, and look inside with `map::get` or `set::has`")
+                        .into());
                 }
                 Ok(self.exactly(node))
             }
-            _ if head.is_construct() && !quoted => {
-                Err(Diagnostic::error(span, "this is not a pattern").hint("`$(..)` matches the value of an expression").into())
-            }
+            _ if head.is_construct() && !quoted => Err(Diagnostic::error(span, "this is not a pattern")
+                .hint("`$(..)` matches the value of an expression")
+                .into()),
             _ => self.application(head, children, reading),
         }
     }

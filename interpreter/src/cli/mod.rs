@@ -1,0 +1,61 @@
+//! The command line.
+
+mod bridge;
+mod options;
+mod rec;
+mod repl;
+mod scripts;
+
+use crate::{Engine, Error};
+use clap::{Arg, ArgMatches, Command};
+use std::process::ExitCode;
+
+/// Primitives that recurse, such as those on BDDs, get this much stack.
+const STACK_BYTES: usize = 256 << 20;
+
+fn command() -> Command {
+    Command::new("aplan")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("An APLAN-like rewriting language. With no arguments, a prompt.")
+        .override_usage(
+            "aplan [OPTIONS] [FILE.apl [ARGS]...]\n       aplan [OPTIONS] -e CODE\n       aplan [OPTIONS] COMMAND ...",
+        )
+        .args(options::common())
+        .arg(
+            Arg::new("eval")
+                .short('e')
+                .value_name("CODE")
+                .allow_hyphen_values(true)
+                .help("Runs CODE, and prints the value of its last expression"),
+        )
+        .arg(scripts::script_argument())
+        .subcommands(scripts::commands())
+        .subcommand(rec::command())
+}
+
+fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
+    match matches.subcommand() {
+        Some(("run", matches)) => scripts::run(engine, matches),
+        Some(("check", matches)) => scripts::check(matches),
+        Some(("test", matches)) => scripts::test(matches),
+        Some(("rec", matches)) => rec::run(engine, matches),
+        Some((name, matches)) => bridge::run(engine, &command(), name, matches),
+        None => match matches.get_one::<String>("eval") {
+            Some(code) => scripts::evaluate(engine, code, matches),
+            None if matches.contains_id("script") => scripts::run(engine, matches),
+            None => repl::run(engine),
+        },
+    }
+}
+
+pub fn main() -> ExitCode {
+    let matches = command().get_matches();
+    let work = move || {
+        let mut engine = options::engine(&matches);
+        dispatch(&mut engine, &matches).unwrap_or_else(|error| {
+            engine.machine.host.complain(error.message.as_bytes());
+            error.exit_code
+        })
+    };
+    ExitCode::from(stacker::grow(STACK_BYTES, work))
+}

@@ -1,0 +1,146 @@
+//! The commands that take programs: `run`, `-e`, `check` and `test`.
+
+use super::options;
+use crate::compile::load::Root;
+use crate::compile::program::Origin;
+use crate::syntax::print::Style;
+use crate::term::Term;
+use crate::{Engine, Error};
+use clap::{Arg, ArgMatches, Command, value_parser};
+use std::path::{Path, PathBuf};
+
+pub fn script_argument() -> Arg {
+    Arg::new("script")
+        .value_name("FILE.apl ARGS")
+        .num_args(1..)
+        .trailing_var_arg(true)
+        .help("A script, and its arguments")
+}
+
+pub fn commands() -> [Command; 3] {
+    let paths = Arg::new("paths").value_name("PATH").num_args(1..).required(true).value_parser(value_parser!(PathBuf));
+    let paths = paths.help("Files, and directories to search for .apl files");
+    [
+        Command::new("run").about("Runs a script").arg(script_argument().required(true)),
+        Command::new("check").about("Reports the mistakes in programs, and runs nothing").arg(paths.clone()),
+        Command::new("test").about("Runs the tests in programs").arg(paths),
+    ]
+}
+
+fn words(matches: &ArgMatches) -> impl Iterator<Item = String> {
+    matches.get_many::<String>("script").into_iter().flatten().cloned()
+}
+
+/// A program that caught a limit and then ended normally has still not finished its work.
+fn exit_code(engine: &Engine) -> u8 {
+    if engine.machine.budget.stopped.is_some() { 3 } else { 0 }
+}
+
+pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
+    engine.machine.host.arguments = words(matches).skip(1).collect();
+    engine.run_file(words(matches).next().unwrap_or_default())?;
+    Ok(exit_code(engine))
+}
+
+pub fn evaluate(engine: &mut Engine, code: &str, matches: &ArgMatches) -> Result<u8, Error> {
+    engine.machine.host.arguments = words(matches).collect();
+    engine.machine.program.modules[engine.session].interactive = false;
+    let loaded = engine.load(Root::Text { module: engine.session, name: "-e", text: code, near: None }, false)?;
+    engine.run(|machine| match machine.call_each(&loaded.statements)? {
+        Term::UNIT => Ok(()),
+        value => {
+            match machine.store.as_string(value) {
+                Some(bytes) => machine.host.write(bytes)?,
+                None => machine.print(value, Style::Source)?,
+            }
+            machine.host.write(b"\n")
+        }
+    })?;
+    Ok(exit_code(engine))
+}
+
+fn gather(path: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
+    let mut entries = path.read_dir()?.collect::<Result<Vec<_>, _>>()?;
+    entries.sort_by_key(|entry| entry.path());
+    for entry in entries {
+        match entry.path() {
+            path if entry.file_type()?.is_dir() => gather(&path, files)?,
+            path if path.extension().is_some_and(|extension| extension == "apl") => files.push(path),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn files(matches: &ArgMatches) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    for path in matches.get_many::<PathBuf>("paths").into_iter().flatten() {
+        let unreadable =
+            |error| Error { message: format!("Error: cannot read `{}`: {error}\n", path.display()), exit_code: 2 };
+        if path.is_dir() { gather(path, &mut files).map_err(unreadable)? } else { files.push(path.clone()) }
+    }
+    Ok(files)
+}
+
+pub fn check(matches: &ArgMatches) -> Result<u8, Error> {
+    let mut exit_code = 0;
+    for path in files(matches)? {
+        let mut engine = options::engine(matches);
+        if let Err(error) = engine.load(Root::File(Origin::File(path)), true) {
+            engine.machine.host.complain(error.message.as_bytes());
+            exit_code = error.exit_code;
+        }
+    }
+    Ok(exit_code)
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    /// Rejection outranks failure, which outranks a limit.
+    exit_code: u8,
+}
+
+impl Tally {
+    fn fail(&mut self, engine: &mut Engine, what: &str, error: &Error) {
+        engine.machine.host.complain(format!("FAILED {what}\n{error}").as_bytes());
+        self.failed += 1;
+        let exit_codes = [self.exit_code, error.exit_code];
+        self.exit_code = [2, 1, 3].into_iter().find(|code| exit_codes.contains(code)).unwrap_or(1);
+    }
+}
+
+pub fn test(matches: &ArgMatches) -> Result<u8, Error> {
+    let mut tally = Tally::default();
+    for path in files(matches)? {
+        let mut engine = options::engine(matches);
+        if let Err(error) = test_file(&mut engine, &path, &mut tally) {
+            tally.fail(&mut engine, &path.display().to_string(), &error);
+        }
+        if engine.machine.signal.check().is_err_and(|fault| fault.is_interrupt()) {
+            break;
+        }
+    }
+    let summary = format!("{} passed, {} failed\n", tally.passed, tally.failed);
+    options::engine(matches).run(|machine| machine.host.write(summary.as_bytes()))?;
+    Ok(tally.exit_code)
+}
+
+/// A file runs, before its tests, only if it has any.
+fn test_file(engine: &mut Engine, path: &Path, tally: &mut Tally) -> Result<(), Error> {
+    let loaded = engine.load(Root::File(Origin::File(path.into())), true)?;
+    if loaded.tests.is_empty() {
+        return Ok(());
+    }
+    engine.machine.roots.extend(loaded.tests.iter().map(|(_, body)| *body));
+    engine.run(|machine| machine.call_each(&loaded.statements))?;
+    for (index, (name, _)) in loaded.tests.iter().enumerate() {
+        match engine.run(|machine| machine.call(machine.roots[index], &[])) {
+            Ok(_) => tally.passed += 1,
+            Err(error) if engine.machine.signal.check().is_err_and(|fault| fault.is_interrupt()) => return Err(error),
+            Err(error) => tally.fail(engine, &format!("{}: {name}", path.display()), &error),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,266 @@
+//! Functions, and their routines, which are compiled when first entered and freed with the function.
+//!
+//! A function value is a closure node: the handle of its [`Function`], the address of that function's table of
+//! entries in two words that look like small integers, and what it captured. Running code is kept alive by the nearest
+//! frame below it that was entered through a value, since a direct callee is among its caller's constants.
+
+use super::Machine;
+use crate::compile::code::{Address, Code, Instruction, Selector};
+use crate::compile::expr::{Body, Definition};
+use crate::compile::lower::{FIRST_CAPTURE, Request, lower};
+use crate::compile::program::{GlobalId, Program};
+use crate::compile::{Callee, Linker, reify};
+use crate::fault::{Fault, Limit, Outcome};
+use crate::syntax::Span;
+use crate::term::{Object, Store, Term, View, Visitor};
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+/// The selectors below this are found without a lookup.
+pub const QUICK_ENTRIES: usize = 16;
+
+#[repr(C)]
+pub struct Routine {
+    /// The address of the instruction that a call goes to.
+    pub entry: Cell<usize>,
+    /// That instruction, while it is `Compile`.
+    pub stub: Cell<Instruction>,
+    pub code: RefCell<Code>,
+    prototype: Cell<Term>,
+    selector: Selector,
+}
+
+impl Address {
+    /// # Safety
+    /// It was made by [`Linker::routine`], and the function is alive.
+    pub(super) unsafe fn routine<'a>(self) -> &'a Routine {
+        // SAFETY: routines are boxed, and stay until their function is dropped.
+        unsafe { &*(self.0 as *const Routine) }
+    }
+}
+
+impl Routine {
+    pub fn address(&self) -> Address {
+        Address(std::ptr::from_ref(self) as usize)
+    }
+
+    fn reset(&self) {
+        self.stub.set(Instruction::Compile { routine: self.address() });
+        self.entry.set(self.stub.as_ptr() as usize);
+    }
+}
+
+pub struct Function {
+    pub definition: Arc<Definition>,
+    constants: Vec<Term>,
+    prototype: Term,
+    /// The address of the routine for each small selector, or 0.
+    entries: Box<[Cell<usize>; QUICK_ENTRIES]>,
+    pub routines: FxHashMap<Selector, Box<Routine>>,
+    bytes: usize,
+}
+
+impl Object for Function {
+    fn noun(&self) -> &'static str {
+        match self.definition.body {
+            Body::System(_) | Body::Custom => "rs",
+            Body::Primitive(_) => "primitive",
+            _ => "proc",
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    fn visit(&mut self, visitor: Visitor) {
+        self.constants.iter_mut().chain([&mut self.prototype]).for_each(&mut *visitor);
+        for routine in self.routines.values() {
+            routine.prototype.set(self.prototype);
+            routine.code.borrow_mut().constants.iter_mut().for_each(&mut *visitor);
+        }
+    }
+}
+
+fn function_of(store: &Store, value: Term) -> Option<&Function> {
+    matches!(store.view(value), View::Function).then(|| store.object(store.children(value)[0]))?
+}
+
+impl Machine {
+    fn function_mut(&mut self, value: Term) -> &mut Function {
+        self.store.object_mut(self.store.children(value)[0]).expect("a closure starts with its function")
+    }
+
+    pub fn definition(&self, value: Term) -> Option<&Definition> {
+        function_of(&self.store, value).map(|function| &*function.definition)
+    }
+
+    /// A function that passes every call and every strategy on to `handler`, with `data`.
+    pub fn custom_function(&mut self, handler: Term, data: Term) -> Term {
+        if self.custom == Term::ABSENT {
+            let captures = vec![self.store.intern("handler"), self.store.intern("data")];
+            self.custom = self.prototype(Definition { captures, ..bare_definition(Body::Custom) }, Vec::new());
+        }
+        self.store.closure(&[&self.store.children(self.custom)[..FIRST_CAPTURE], &[handler, data]].concat())
+    }
+
+    /// The data of a function that `custom_function` made.
+    pub fn custom_data(&self, value: Term) -> Option<Term> {
+        matches!(self.definition(value)?.body, Body::Custom).then(|| self.store.children(value)[FIRST_CAPTURE + 1])
+    }
+
+    /// The rules of a system that was written or made, as data.
+    pub fn listed_rules(&mut self, value: Term) -> Option<Vec<Term>> {
+        reify::rules(&mut self.store, &Globals(&self.globals), value)
+    }
+
+    /// Why `value` cannot be entered by this selector, if it cannot.
+    pub(super) fn refusal(&self, value: Term, selector: Selector) -> Option<Fault> {
+        let definition = self.definition(value);
+        let wanted = match (definition.map(|definition| &definition.body), selector.as_call()) {
+            (Some(Body::System(_) | Body::Custom), _) => return None,
+            (_, None) => return Some(self.expected("a rule system", value)),
+            (None, _) => {
+                return Some(Fault::mistake(format!(
+                    "`{}` is applied, but it is no function and no symbol",
+                    self.brief(value)
+                )));
+            }
+            (Some(Body::Procedure { arity, .. }), _) => *arity,
+            (Some(Body::Statement(_)), _) => 0,
+            (Some(Body::Primitive(id)), _) => self.primitives[*id as usize].arity?,
+        };
+        let given = selector.as_call().filter(|&given| given != wanted)?;
+        let plural = if wanted == 1 { "" } else { "s" };
+        Some(Fault::mistake(format!(
+            "{} takes {wanted} argument{plural}, but is given {given}",
+            self.describe(definition?)
+        )))
+    }
+
+    /// A function's name for a message.
+    pub(super) fn describe(&self, definition: &Definition) -> String {
+        match (&definition.body, definition.name) {
+            (Body::Primitive(id), _) => {
+                format!("`{}`", self.primitives[*id as usize].name.trim_start_matches("core::"))
+            }
+            (_, Some(name)) => format!("`{}`", self.store.name(name)),
+            (Body::Statement(_), _) => "the top level".into(),
+            (Body::Procedure { .. }, _) => "a procedure".into(),
+            _ => "a rule system".into(),
+        }
+    }
+
+    pub(super) fn compile(&mut self, routine: &Routine) -> Outcome<()> {
+        let (prototype, selector, collect_always) = (routine.prototype.get(), routine.selector, self.collect_always);
+        let function = self.function_mut(prototype);
+        let (definition, pool) = (function.definition.clone(), std::mem::take(&mut function.constants));
+        let lowered =
+            lower(self, Request { definition: &definition, pool: &pool, prototype, selector, collect_always });
+        let function = self.function_mut(prototype);
+        function.constants = pool;
+        let mut code = lowered?;
+        function.bytes += 40 * code.instructions.len();
+        let constants = code.constants.as_mut_ptr() as usize;
+        for instruction in &mut code.instructions {
+            match instruction {
+                Instruction::Constant { cell, .. } => cell.0 = constants + cell.0 * size_of::<Term>(),
+                Instruction::Loop { routine: owner, .. } => *owner = routine.address(),
+                _ => {}
+            }
+        }
+        self.stack.widest = self.stack.widest.max(code.registers as usize);
+        routine.entry.set(code.instructions.as_ptr() as usize);
+        routine.code.replace(code);
+        if self.stack.make_room() { Ok(()) } else { Err(Limit::Memory.into()) }
+    }
+
+    /// Makes the functions typed at the prompt compile again, so that they see the names defined since.
+    /// Nothing may be running.
+    pub fn forget_interactive_code(&mut self) {
+        let functions = self.store.objects_of::<Function>().filter(|function| function.definition.late_names.is_some());
+        functions.flat_map(|function| function.routines.values()).for_each(|routine| routine.reset());
+    }
+}
+
+fn bare_definition(body: Body) -> Definition {
+    Definition { name: None, span: Span::NOWHERE, locals: Vec::new(), captures: Vec::new(), late_names: None, body }
+}
+
+impl Linker for Machine {
+    fn store(&mut self) -> &mut Store {
+        &mut self.store
+    }
+
+    fn program(&mut self) -> (&mut Store, &mut Program) {
+        (&mut self.store, &mut self.program)
+    }
+
+    fn prototype(&mut self, definition: Definition, constants: Vec<Term>) -> Term {
+        // Every name that this code can mention is declared by now.
+        self.globals.resize(self.program.globals.len(), Term::ABSENT);
+        let entries: Box<[Cell<usize>; QUICK_ENTRIES]> = Box::default();
+        let table = entries.as_ptr() as u64;
+        let rules = if let Body::System(system) = &definition.body { system.rules.len() } else { 1 };
+        let (definition, routines) = (Arc::new(definition), FxHashMap::default());
+        let function =
+            Function { definition, constants, prototype: Term::ZERO, entries, routines, bytes: 600 + 600 * rules };
+        let handle = self.store.new_object(function);
+        let prototype =
+            self.store.closure(&[handle, Term::from_bits(table as u32 | 1), Term::from_bits((table >> 31) as u32 | 1)]);
+        if let Some(function) = self.store.object_mut::<Function>(handle) {
+            function.prototype = prototype;
+        }
+        prototype
+    }
+
+    fn primitive(&mut self, name: &str) -> Option<Term> {
+        let id = *self.primitive_ids.get(name)?;
+        if self.primitive_values[id as usize] == Term::ABSENT {
+            self.primitive_values[id as usize] = self.prototype(bare_definition(Body::Primitive(id)), Vec::new());
+        }
+        Some(self.primitive_values[id as usize])
+    }
+
+    fn fixed_value(&self, global: GlobalId) -> Option<Term> {
+        self.global(global).filter(|_| self.program.is_fixed(global))
+    }
+
+    fn callee(&mut self, function: Term, selector: Selector) -> Option<Callee> {
+        let definition = self.definition(function).filter(|_| self.refusal(function, selector).is_none())?;
+        match definition.body {
+            Body::Primitive(id) => Some(Callee::Primitive { id, name: self.primitives[id as usize].name }),
+            _ => definition.captures.is_empty().then(|| Callee::Closed(self.routine(function, selector))),
+        }
+    }
+
+    fn routine(&mut self, prototype: Term, selector: Selector) -> Address {
+        if let Some(routine) = function_of(&self.store, prototype).and_then(|function| function.routines.get(&selector))
+        {
+            return routine.address();
+        }
+        let function = self.function_mut(prototype);
+        let (entry, stub, code) = (Cell::new(0), Cell::new(Instruction::EndTry), RefCell::default());
+        let routine = Routine { entry, stub, code, prototype: Cell::new(function.prototype), selector };
+        let routine = function.routines.entry(selector).or_insert(Box::new(routine));
+        routine.reset();
+        function.bytes += size_of::<Routine>();
+        if let Some(entry) = function.entries.get(selector.0 as usize) {
+            entry.set(routine.address().0);
+        }
+        routine.address()
+    }
+}
+
+struct Globals<'a>(&'a [Term]);
+
+impl reify::Lookup for Globals<'_> {
+    fn global(&self, global: GlobalId) -> Term {
+        Some(self.0[global as usize]).filter(|&value| value != Term::ABSENT).unwrap_or(Term::UNIT)
+    }
+
+    fn definition(&self, store: &Store, prototype: Term) -> Option<(Arc<Definition>, Vec<Term>)> {
+        function_of(store, prototype).map(|function| (function.definition.clone(), function.constants.clone()))
+    }
+}

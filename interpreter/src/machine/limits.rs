@@ -1,0 +1,125 @@
+//! The bounds on a run, and the poll that enforces them.
+
+use super::{Machine, Signal};
+use crate::fault::{Limit, Outcome};
+use crate::term::Term;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+/// The steps between two polls.
+const SLICE: u64 = 4096;
+/// What a program that catches a limit gets for reporting what it found.
+const GRACE_STEPS: u64 = 200_000_000;
+pub const GRACE_TIME: Duration = Duration::from_secs(5);
+
+/// Bounds on a run.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The most calls, rule applications and turns of loops. None by default.
+    pub steps: Option<u64>,
+    /// The most time on the clock. None by default.
+    pub time: Option<Duration>,
+    /// The most bytes for terms, tables and calls. 4 GiB by default.
+    pub memory: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { steps: None, time: None, memory: usize::try_from(4u64 << 30).unwrap_or(usize::MAX) }
+    }
+}
+
+#[derive(Default)]
+pub struct Budget {
+    pub limits: Limits,
+    /// The limit that the program has caught. The next one ends it.
+    pub stopped: Option<Limit>,
+    /// Those not yet handed out as fuel.
+    steps_left: u64,
+    /// Dropping it cancels the timer.
+    alarm: Option<mpsc::Sender<()>>,
+}
+
+fn alarm(signal: Signal, time: Duration) -> mpsc::Sender<()> {
+    let (cancel, cancelled) = mpsc::channel();
+    std::thread::spawn(move || {
+        if cancelled.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
+            signal.time_is_up();
+        }
+    });
+    cancel
+}
+
+impl Limit {
+    pub(crate) fn word(self) -> &'static str {
+        match self {
+            Limit::Steps => "steps",
+            Limit::Time => "time",
+            Limit::Memory => "memory",
+            Limit::Interrupt => "interrupt",
+        }
+    }
+}
+
+impl Machine {
+    /// Starts a run: the whole of every limit is available again.
+    pub fn start_budget(&mut self) {
+        let Limits { steps, time, memory } = self.budget.limits;
+        self.budget.stopped = None;
+        self.allow(steps.unwrap_or(u64::MAX), time, memory);
+    }
+
+    fn allow(&mut self, steps: u64, time: Option<Duration>, memory: usize) {
+        (self.fuel, self.budget.steps_left, self.store.memory_limit) = (0, steps, memory);
+        self.budget.alarm = time.map(|time| alarm(self.signal.clone(), time));
+        self.signal.clear();
+        self.store.heap.exhausted = false;
+    }
+
+    /// Lets the program go on for a little after it caught a limit, and gives that limit's symbol.
+    pub(super) fn grant_grace(&mut self, limit: Limit) -> Term {
+        self.budget.stopped = Some(limit);
+        let memory = self.store.memory_limit.max(self.store.bytes());
+        self.allow(GRACE_STEPS, Some(GRACE_TIME), memory.saturating_add((memory / 4).max(64 << 20)));
+        self.store.symbol(limit.word())
+    }
+
+    fn bytes_in_use(&self) -> usize {
+        self.store.bytes() + self.stack.bytes() + 4 * self.choices.len()
+    }
+
+    pub(super) fn poll(&mut self) -> Outcome<()> {
+        if !self.stack.make_room() {
+            return Err(Limit::Memory.into());
+        }
+        self.poll_in_place()
+    }
+
+    /// A poll that does not move the stack.
+    pub(super) fn poll_in_place(&mut self) -> Outcome<()> {
+        self.signal.check()?;
+        if self.fuel < 0 {
+            let slice = self.budget.steps_left.min(SLICE);
+            if slice == 0 {
+                return Err(Limit::Steps.into());
+            }
+            self.budget.steps_left -= slice;
+            self.fuel += slice as i32;
+        }
+        if self.store.heap.exhausted {
+            return Err(Limit::Memory.into());
+        }
+        self.store.weigh_objects();
+        let limit = self.store.memory_limit;
+        let over = self.bytes_in_use() > limit;
+        if over {
+            self.store.request_full_collection();
+        }
+        if self.store.wants_collection() {
+            self.collect();
+        }
+        // Going on with almost no room would only collect again and again.
+        if over && self.bytes_in_use() > limit - limit / 8 { Err(Limit::Memory.into()) } else { Ok(()) }
+    }
+}

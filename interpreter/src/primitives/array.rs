@@ -1,0 +1,46 @@
+//! Mutable, growing arrays.
+
+use crate::fault::{Fault, Outcome};
+use crate::machine::{Machine, Primitive};
+use crate::term::{Array, Term};
+
+pub const PRIMITIVES: &[Primitive] = &[
+    Primitive::new("array::new", 2, |machine, arguments| {
+        let size = machine.natural(arguments[0])?;
+        machine.store.reserve(size.saturating_mul(size_of::<Term>()))?;
+        Ok(machine.store.new_object(Array::new(vec![arguments[1]; size])))
+    }),
+    Primitive::new("array::from_list", 1, |machine, arguments| {
+        Ok(machine.store.new_object(Array::new(machine.list(arguments[0])?)))
+    }),
+    Primitive::new("array::to_list", 1, |machine, arguments| {
+        Ok(machine.store.list(&terms(machine, arguments[0])?.to_vec()))
+    }),
+    Primitive::new("array::size", 1, |machine, arguments| Ok(machine.store.count(terms(machine, arguments[0])?.len()))),
+    Primitive::new("array::get", 2, |machine, arguments| {
+        let terms = terms(machine, arguments[0])?;
+        Ok(terms[machine.position(arguments[1], terms.len())?])
+    }),
+    Primitive::new("array::set", 3, |machine, arguments| {
+        let position = machine.position(arguments[1], terms(machine, arguments[0])?.len())?;
+        array(machine, arguments[0])?.set(position, arguments[2]);
+        Ok(Term::UNIT)
+    }),
+    Primitive::new("array::push", 2, |machine, arguments| {
+        array(machine, arguments[0])?.push(arguments[1]);
+        Ok(Term::UNIT)
+    }),
+    Primitive::new("array::pop", 1, |machine, arguments| {
+        array(machine, arguments[0])?.pop().ok_or_else(|| Fault::mistake("the array is empty"))
+    }),
+];
+
+#[inline]
+fn terms(machine: &Machine, handle: Term) -> Outcome<&[Term]> {
+    machine.object(handle, "an array").map(Array::terms)
+}
+
+#[inline]
+fn array(machine: &mut Machine, handle: Term) -> Outcome<&mut Array> {
+    machine.object_mut(handle, "an array")
+}

@@ -1,0 +1,91 @@
+//! Rule systems as values: making and listing them, and gathering their results.
+
+use super::core::summands;
+use super::term::{as_code, compile};
+use crate::compile::resolve::Setting;
+use crate::fault::{Fault, Outcome};
+use crate::machine::{Machine, Primitive};
+use crate::syntax::{Kind, Span, Tree};
+use crate::term::{Term, sym};
+use rustc_hash::FxHashSet;
+
+pub const PRIMITIVES: &[Primitive] = &[
+    // A call of one of these four compiles to a call of that entry of its first argument.
+    Primitive::variadic("rules::step", only_called),
+    Primitive::variadic("rules::choices", only_called),
+    Primitive::variadic("rules::results", only_called),
+    Primitive::variadic("rules::reduce", only_called),
+    Primitive::new("rules::make", 1, |machine, arguments| make(machine, &machine.list(arguments[0])?, false)),
+    Primitive::new("rules::add", 1, |machine, arguments| make(machine, arguments, true)),
+    Primitive::new("rules::list", 1, |machine, arguments| {
+        let rules =
+            machine.listed_rules(arguments[0]).ok_or_else(|| machine.expected("a rule system", arguments[0]))?;
+        Ok(machine.store.list(&rules))
+    }),
+    Primitive::new("rules::custom", 2, |machine, arguments| Ok(machine.custom_function(arguments[0], arguments[1]))),
+    Primitive::new("rules::data", 1, |machine, arguments| Ok(machine.custom_data(arguments[0]).unwrap_or(Term::NONE))),
+    Primitive::new("rules::mark", 0, |machine, _| Ok(machine.store.count(machine.choices.len()))),
+    Primitive::new("rules::drop", 1, |machine, arguments| {
+        machine.choices.truncate(machine.natural(arguments[0])?);
+        Ok(Term::UNIT)
+    }),
+    Primitive::new("rules::gathered", 1, |machine, arguments| {
+        let mark = machine.position(arguments[0], machine.choices.len() + 1)?;
+        let list = machine.store.list(&machine.choices[mark..]);
+        machine.choices.truncate(mark);
+        Ok(list)
+    }),
+    Primitive::new("rules::distinct", 1, |machine, arguments| {
+        let mark = distinct(machine, arguments[0])?;
+        machine.choices[mark..].reverse();
+        Ok(Term::UNIT)
+    }),
+    Primitive::new("rules::sum", 1, |machine, arguments| {
+        let (mark, plus) = (distinct(machine, arguments[0])?, machine.store.functor(sym::PLUS, 2));
+        Ok(machine
+            .choices
+            .drain(mark..)
+            .reduce(|sum, next| machine.store.node(plus, &[sum, next]))
+            .unwrap_or(Term::ZERO))
+    }),
+];
+
+fn only_called(_: &mut Machine, _: &[Term]) -> Outcome {
+    Err(Fault::mistake("this can only be called by name, with a rule system and a term"))
+}
+
+fn make(machine: &mut Machine, rules: &[Term], open: bool) -> Outcome {
+    let (mut tree, mut nodes) = (Tree::default(), Vec::new());
+    for &rule in rules {
+        let Some(&[label, condition, left, right]) = machine.store.arguments_of(rule, sym::RULE) else {
+            return Err(machine.expected("`rule(label, condition, left, right)`", rule));
+        };
+        let mut parts = vec![tree.add(Kind::Literal(label), Span::NOWHERE)];
+        for part in [condition, left, right] {
+            parts.push(as_code(machine, &mut tree, part)?);
+        }
+        nodes.push(tree.form(sym::ARM, &parts, Span::NOWHERE));
+    }
+    compile(machine, &tree, &nodes, Setting::Rule, |resolver| resolver.system(&nodes, open))
+}
+
+/// Replaces the choices above a mark by their summands, without `0` and without repeats. Gives the mark.
+fn distinct(machine: &mut Machine, mark: Term) -> Outcome<usize> {
+    let mark = machine.position(mark, machine.choices.len() + 1)?;
+    let Machine { store, choices, .. } = machine;
+    if choices[mark..].iter().any(|&choice| choice == Term::ZERO || store.arguments_of(choice, sym::PLUS).is_some()) {
+        for choice in choices.split_off(mark) {
+            summands(store, choice, choices)?;
+        }
+    }
+    let (mut end, mut seen, few) = (mark, FxHashSet::default(), choices.len() - mark <= 32);
+    for index in mark..choices.len() {
+        let choice = choices[index];
+        if if few { !choices[mark..end].contains(&choice) } else { seen.insert(choice) } {
+            choices[end] = choice;
+            end += 1;
+        }
+    }
+    choices.truncate(end);
+    Ok(mark)
+}

@@ -1,0 +1,118 @@
+// The prelude. Every file sees what this one exports.
+//
+// A rule system has four entries beside its calls, which `native::rules::step`, `choices`, `results` and `reduce` enter.
+// Compiled rules call `normalize` and `settle` by name.
+strict;
+marks index, a, b, c, f, g, s, z, add, at, left, right, oops;
+
+/// `print(a, b, ..)` writes its arguments on one line, separated by spaces. A string is written bare.
+export print := native::core::print;
+
+/// `raise(t)` throws `t` to the nearest `catch` that matches it.
+export raise := native::core::raise;
+
+/// `assert(condition, remark, ..)` is an error, which shows the remarks, unless `condition` is `true`.
+export assert := native::core::assert;
+
+/// `applr(t, R)` is one step at the root by the first rule that applies, or else `t`.
+export applr := proc(t, R)(
+  let u := native::rules::step(R, t);
+  if u == native::core::absent then t else u
+);
+
+/// `appls(t, R)` repeats `applr` until no rule applies.
+export appls := proc(t, R)(
+  let u := native::rules::step(R, t);
+  if u == native::core::absent then t else appls(u, R)
+);
+
+/// `ndcs(t, R)` is the sum of the results of every rule that applies at the root, without repeats, or `0`.
+export ndcs := proc(t, R)(
+  let mark := native::rules::mark();
+  native::rules::choices(R, t);
+  native::rules::sum(mark)
+);
+
+/// `summands(t)` lists the terms that `+` joins in `t`, other than `0`.
+export summands := native::core::summands;
+
+/// `normalize(t, R)` is the leftmost-innermost normal form of `t`, with operators folded on the way.
+export normalize := proc(t, R)(native::rules::reduce(R,
+  case native::core::width(t) of (
+    0 = t,
+    1 = with(t, normalize(part(t, 0), R)),
+    2 = with(t, normalize(part(t, 0), R), normalize(part(t, 1), R)),
+    3 = with(t, normalize(part(t, 0), R), normalize(part(t, 1), R), normalize(part(t, 2), R)),
+    _ = native::core::with_list(t, normalize_each(native::core::parts(t), R)),
+  )
+));
+
+part := native::core::part;
+with := native::core::with;
+
+normalize_each := rs(t, ts, R)(
+  normalize_each([], _) = [],
+  normalize_each([t, ..ts], R) = [normalize(t, R), ..normalize_each(ts, R)],
+);
+
+// What a rule of an index does with an application that it makes: which symbols are rewritten changes as the index grows.
+settle := proc(t, R)(
+  if native::rules::data(R) is index(_, ?roots, _, _) & native::map::has(roots, native::index::root(t))
+  then normalize(t, R) else t
+);
+
+/// `can(t)` computes every operator in `t` whose operands allow it.
+export can := native::core::can;
+
+/// `unify(a, b)` is `some(map)`, an idempotent most general unifier with occurs check, or `none`.
+export unify := native::core::unify;
+
+/// `is_number(t)` says whether `t` is an integer or a fraction.
+export is_number := native::core::is_number;
+
+/// `is_int(t)` says whether `t` is an integer.
+export is_int := native::core::is_int;
+
+/// `is_string(t)` says whether `t` is a string.
+export is_string := native::core::is_string;
+
+/// `is_symbol(t)` says whether `t` is a symbol.
+export is_symbol := native::core::is_symbol;
+
+/// `is_var(t)` says whether `t` is a variable such as `?x`.
+export is_var := native::core::is_var;
+
+/// `is_list(t)` says whether `t` is `[]` or starts with an element.
+export is_list := native::core::is_list;
+
+test "one step, or as many as apply at the root" (
+  let R := rs(x)(f(x) = g(x), g(a) = b);
+  assert(applr(f(a), R) == g(a) & appls(f(a), R) == b & applr(s(f(a)), R) == s(f(a)));
+);
+
+test "every rule that applies" (
+  let R := rs(n)(n > 0 -> at(n) = left, at(n) = right + left, at(n) = 0);
+  assert(ndcs(at(1), R) == left + right & ndcs(a, R) == 0);
+  assert(summands(a + (0 + b) + c) == [a, b, c]);
+);
+
+test "normal forms" (
+  let R := rs(x, y)(add(z, y) = y, add(s(x), y) = s(add(x, y)));
+  assert(normalize(f([add(s(z), z)], {a: add(z, b)}, '(1 + 2), c), R) == f([s(z)], {a: b}, 3, c));
+  assert(can('(f(1 + 2, a + 0))) == f(3, a + 0));
+);
+
+test "unification" (
+  assert(unify(f(?x, b), f(a, ?y)) == some({?x: a, ?y: b}) & unify(?x, f(?x)) == none);
+);
+
+test "kinds" (
+  assert(is_number(1/2) & ~is_int(1/2) & is_int(2^80) & is_string("") & is_symbol(a) & is_var(?x) & is_list([]));
+  assert(~is_number(a) & ~is_string(a) & ~is_symbol(f(a)) & ~is_var(a) & ~is_list(a));
+);
+
+test "raising and printing" (
+  assert((try raise(oops(1)) catch (oops(?n) = n)) == 1);
+  assert(system::error_of(proc()(assert(false, "why", 1))) == some("assertion failed: why 1"));
+  assert(term::kind(print) == 'function);
+);

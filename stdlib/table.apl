@@ -1,0 +1,68 @@
+// Mutable hash tables, keyed by any term. Entries keep the order of their insertion and have positions from 0,
+// so one table can be both the visited set and the queue of a breadth-first search.
+strict;
+marks a, b, c;
+
+/// `new()` is an empty table.
+export new := native::table::new;
+
+/// `get(t, key)` is `some(value)` or `none`.
+export get := native::table::get;
+
+/// `get_or(t, key, default)` is the value for `key`, or else `default`.
+export get_or := native::table::get_or;
+
+/// `has(t, key)` says whether there is an entry for `key`.
+export has := native::table::has;
+
+/// `put(t, key, value)` adds an entry, or replaces the value of one.
+export put := native::table::put;
+
+/// `insert(t, key, value)` adds an entry only if there is none for `key`, and says whether it did.
+export insert := native::table::insert;
+
+/// `remove(t, key)` removes an entry, and says whether there was one. The later entries move down a position.
+export remove := native::table::remove;
+
+/// `clear(t)` removes every entry.
+export clear := native::table::clear;
+
+/// `size(t)` is the number of entries.
+export size := native::table::size;
+
+test "entries" (
+  let t := new();
+  assert(insert(t, a, 1) & ~insert(t, a, 2) & get(t, a) == some(1) & get(t, b) == none);
+  put(t, a, 3);
+  assert(get_or(t, a, 0) == 3 & get_or(t, b, 0) == 0 & has(t, a) & size(t) == 1);
+  assert(remove(t, a) & ~remove(t, a) & ~has(t, a));
+  put(t, b, 1);
+  clear(t);
+  assert(size(t) == 0);
+);
+
+/// `keys(t)` lists the keys by position.
+export keys := native::table::keys;
+
+/// `values(t)` lists the values by position.
+export values := native::table::values;
+
+/// `entries(t)` lists the `(key, value)` pairs by position.
+export entries := proc(t)(size(t); native::core::elements(t));
+
+/// `key_at(t, i)` is the key at position `i`.
+export key_at := native::table::key_at;
+
+/// `value_at(t, i)` is the value at position `i`.
+export value_at := native::table::value_at;
+
+/// `index_of(t, key)` is the position of the entry for `key`, or -1.
+export index_of := native::table::index_of;
+
+test "positions" (
+  let t := new();
+  for key in [c, a, [b], b] do put(t, key, size(t));
+  remove(t, a);
+  assert(keys(t) == [c, [b], b] & values(t) == [0, 2, 3] & entries(t) == [(c, 0), ([b], 2), (b, 3)]);
+  assert(key_at(t, 1) == [b] & value_at(t, 2) == 3 & index_of(t, b) == 2 & index_of(t, a) == -1);
+);
