@@ -15,7 +15,7 @@ basic := proc(formula)(
 );
 
 is_compound := proc(formula)(
-  formula is ~_ | formula is (_ & _) | formula is (_ | _) | formula is X(_) | formula is Y(_) | formula is U(_, _) |
+  formula is (~_) | formula is (_ & _) | formula is (_ | _) | formula is X(_) | formula is Y(_) | formula is U(_, _) |
     formula is S(_, _)
 );
 

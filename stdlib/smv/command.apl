@@ -12,9 +12,9 @@ import "report.apl" as report;
 export main := proc(options)(
   with_model(map::at(options, 'file), proc(model)(
     case map::at(options, 'command) of (
-      "check"    = check(model, options),
-      "simulate" = run_at_random(model, options),
-      "graph"    = draw(model, map::at(options, 'max_states)),
+      'check    = check(model, options),
+      'simulate = run_at_random(model, options),
+      'graph    = draw(model, map::at(options, 'max_states)),
     )
   ))
 );

@@ -39,7 +39,7 @@ TIMES := {"INIT": "init", "INVAR": "always", "TRANS": "next"};
 export conjuncts := proc(whole)(
   let seen := table::new();
   let gather := proc(e, rest)(
-    if ~table::insert(seen, e, ()) then rest else if e is ?p & ?q then gather(p, gather(q, rest)) else [e, ..rest]
+    if ~table::insert(seen, e, ()) then rest else if e is (?p & ?q) then gather(p, gather(q, rest)) else [e, ..rest]
   );
   gather(whole, [])
 );

@@ -5,6 +5,7 @@ mod options;
 mod rec;
 mod repl;
 mod scripts;
+mod smv;
 
 use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command};
@@ -31,6 +32,7 @@ fn command() -> Command {
         .arg(scripts::script_argument())
         .subcommands(scripts::commands())
         .subcommand(rec::command())
+        .subcommand(smv::command())
 }
 
 fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {

@@ -178,7 +178,9 @@ impl Machine {
                         let mut slot = case_slot(found, bits);
                         go!(loop {
                             match *at.add(1 + slot) {
-                                Case { key, target } if key == found => break 1 + slot as i32 + target,
+                                Case { key, target } if key == found && target != NO_TARGET => {
+                                    break 1 + slot as i32 + target;
+                                }
                                 Case { target, .. } if target != NO_TARGET => slot = (slot + 1) & ((1 << bits) - 1),
                                 _ => break otherwise,
                             }
