@@ -6,6 +6,7 @@ mod rec;
 mod repl;
 mod scripts;
 mod smv;
+mod trs;
 
 use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command};
@@ -32,6 +33,7 @@ fn command() -> Command {
         .arg(scripts::script_argument())
         .subcommands(scripts::commands())
         .subcommand(rec::command())
+        .subcommand(trs::command())
         .subcommand(smv::command())
 }
 
