@@ -7,6 +7,7 @@ mod repl;
 mod scripts;
 mod smv;
 mod trs;
+mod vfs;
 
 use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command};
@@ -35,6 +36,7 @@ fn command() -> Command {
         .subcommand(rec::command())
         .subcommand(trs::command())
         .subcommand(smv::command())
+        .subcommand(vfs::command())
 }
 
 fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {

@@ -1,0 +1,188 @@
+// Basic protocols: requirements as Hoare triples, and the checks of `aplan vfs`. docs/protocol-library.md is the guide.
+//
+// A *specification* is a list of declarations. *Options* are a map whose keys are named as the command's options are. A
+// *report* is the command's JSON, with maps for objects and terms for values. An *expression* is a term or its text.
+// A faulty specification raises `mistake(span, message, hints)`, and options that cannot be used `rejected(why)`.
+strict;
+marks Engine, Report, Instance, Bool, Scope;
+marks io_error, guide, send, receive, action, const, safety, holds, fails, mistake, search;
+import "vfs/reader.apl" as reader;
+import "vfs/model.apl" as models;
+import "vfs/checker.apl" as checker;
+import "vfs/formula.apl" as formula;
+import "vfs/lower.apl" as lower;
+import "vfs/transition.apl" as transition;
+import "vfs/transformer.apl" as transformer;
+import "vfs/engine.apl"::{solver_for};
+import "vfs/space.apl" as spaces;
+import "vfs/search.apl" as searches;
+import "vfs/check.apl" as checking;
+import "vfs/prove.apl" as proving;
+import "vfs/cover.apl" as covering;
+import "vfs/scenario.apl" as scenarios;
+import "vfs/graph.apl" as graphs;
+import "vfs/report.apl" as reports;
+import "vfs/suite.apl" as suites;
+import "vfs/show.apl" as show;
+
+/// `read(text)` is the specification that the text of a `.bp` file holds, once it has passed the type checker. It may
+/// also raise `syntax_error(span, message)`.
+export read := proc(text)(
+  let declarations := reader::specification(text);
+  models::of_specification(declarations);
+  reader::without_places(declarations)
+);
+
+/// `load(path)` is the specification in a file.
+export load := proc(path)(read(io::read(path)));
+
+/// `with_constant(specification, name, value)` gives a constant another value, as `-D` does.
+export with_constant := models::with_constant;
+
+COUNTER := "const N = 2; agent a; attribute n: 0..N = 0; goal top: n = N; final n = N;
+  protocol up by a { pre n < N; process a: step(n); post n := n + 1; }";
+
+test "a specification is a term" (
+  assert(read("const N = 2; safety small: N < 3;") == '[const(N, 2), safety(small, N < 3)]);
+  assert(with_constant(read("const N = 2;"), 'N, 5) == '[const(N, 5)]);
+  assert(
+    (try read("init m = 0;") catch (mistake(?span, ?message, _) = (span, message))) == ((5, 6), "unknown name `m`")
+  );
+  assert((try load("no/such.bp") catch (io_error(?path, _) = path)) == "no/such.bp");
+);
+
+reported := proc(specification, run)(
+  let model := models::of_specification(specification);
+  reports::as_maps(reports::data(model, run(model)))
+);
+
+/// `check(specification, options)` is the report of `vfs check`. The option `search` is a procedure of a space or the
+/// name of an order, and `identity` is a function that is given a state as a function from expressions to values.
+export check := proc(specification, options)(reported(specification, proc(model)(checking::run(model, options))));
+
+/// `prove(specification, options)` is the report of `vfs prove`.
+export prove := proc(specification, options)(reported(specification, proc(model)(proving::run(model, options))));
+
+/// `scenario(specification, chart, options)` is the report of `vfs scenario` on the text of a chart.
+export scenario := proc(specification, chart, options)(reported(specification, proc(model)(
+  Report([], scenarios::conformance(model, reader::chart(chart), solver_for(options), options), [])
+)));
+
+/// `traces(specification, options)` is the report of `vfs traces`.
+export traces := proc(specification, options)(
+  let model := models::of_specification(specification);
+  let suite := if map::get(options, guide) is some(?text) then covering::guided(model, text, options)
+    else covering::covering(model, options);
+  reports::as_maps(suites::data(model, suite, options))
+);
+
+/// `verdicts(report)` maps the name of each result to its verdict.
+export verdicts := proc(report)(
+  map::from_list(list::map(map::at(report, "results"), proc(result)(
+    (map::at(result, "name"), map::at(result, "verdict"))
+  )))
+);
+
+/// `permutable(a, b)` is the default permutability relation, on `send(from, to, message)`, `receive(from, to, message)`
+/// and `action(agent, name)`.
+export permutable := scenarios::default_permutability;
+
+test "the commands" (
+  let counter := read(COUNTER);
+  assert(verdicts(check(counter, {})) == {'deadlock: holds, 'range: holds, 'top: holds});
+  assert(verdicts(prove(counter, {})) == {'consistency: holds, 'completeness: holds});
+  assert(map::values(verdicts(scenario(counter, "a: step(0), (a: step(1) + a: step(2))", {}))) == [holds, fails]);
+  assert(map::at(traces(counter, {}), "covered") == 1);
+  assert(permutable(action(1, 0), action(2, 0)) & ~permutable(send(1, 2, 0), receive(1, 2, 0)));
+);
+
+/// `roots(space)` lists the initial states. In a space, the states are numbers.
+export roots := spaces::roots;
+
+/// `successors(space, state)` checks a state, if that has not been done, and lists those that follow it.
+export successors := searches::successors;
+
+/// `depth(space, state)` is the fewest steps known to lead to a state.
+export depth := spaces::depth_of;
+
+/// `value(space, state, expression)` is the value of an expression. In a symbolic state it may be a term of unknowns.
+export value := proc(space, state, e)(checking::reader(map::at(space, Engine), spaces::state_at(space, state))(e));
+
+/// `best_first(space, cost)` always expands a state of the least `cost(state)`. A cost of `none` prunes the state.
+export best_first := searches::best_first;
+
+test "a search that prunes proves nothing" (
+  let shallow := proc(space)(
+    best_first(space, proc(state)(if value(space, state, "n") < 2 then depth(space, state) else none))
+  );
+  assert(map::at(verdicts(check(read(COUNTER), {search: shallow})), 'deadlock) == 'unknown);
+  let by_hand := proc(space)(
+    let next := roots(space);
+    while next != [] do next := successors(space, list::get(next, 0))
+  );
+  assert(map::at(check(read(COUNTER), {search: by_hand}), "complete"));
+);
+
+/// `explore(specification, options)` is the space that the search of `check` has seen.
+export explore := proc(specification, options)(
+  let (space, _) := checking::explore(models::of_specification(specification), options);
+  space
+);
+
+/// `edges(space)` lists the steps that do not fail as `(state, instance, state)`, as `kripke::from_edges` takes them.
+export edges := proc(space)(list::filter_map(graphs::edges(space), rs(from, name, arguments, to)(
+  to >= 0 -> (from, Instance(name, arguments), to) = some((from, term::build(name, arguments), to)),
+  _ = none,
+)));
+
+/// `state(space, number)` is the term `state([value of each location], constraint)`, with `?v1`, `?v2`, .. for
+/// unknowns.
+export state := graphs::state_term;
+
+/// `origins(space)` is a rule system. Its `ndcs` at a term that `state` gives, whatever the variables are called, is
+/// the sum of the protocols that lead to that state.
+export origins := graphs::origins;
+
+test "the graph and its index" (
+  let space := explore(read(COUNTER), {});
+  assert(edges(space) == [(0, 'up, 1), (1, 'up, 2)] & state(space, 2) == '(state([2], true)));
+  assert(ndcs(state(space, 1), origins(space)) == 'up & ndcs(state(space, 0), origins(space)) == 0);
+  let open := explore(
+    read("attribute x: 0..9; attribute y: 0..9 = 3; protocol copy { pre x > 4; post y := 0; }"), {'symbolic: true},
+  );
+  let renamed := term::subst(state(open, 1), {?v1: ?other});
+  assert(ndcs(renamed, origins(open)) == 'copy & ndcs(term::subst(renamed, {?other: 7}), origins(open)) == 0);
+);
+
+meaning := proc(model, p)(
+  let written := if is_string(p) then list::get(reader::without_places(reader::expressions(p)), 0) else p;
+  lower::holds(checker::typed(written, Bool, map::at(model, Scope)), lower::context({}, {}, false))
+);
+
+transformed := proc(specification, name, transform)(
+  let model := models::of_specification(specification);
+  let steps := transition::instances(models::protocol_named(model, name, {}));
+  show::expression(formula::any(list::unique(list::map(steps, proc(step)(transform(model, step))))))
+);
+
+/// `forward(specification, protocol, formula)` is the text of the strongest formula that holds after the protocol has
+/// run, without a failure, from a state where the given formula holds.
+export forward := proc(specification, name, p)(transformed(specification, name, proc(model, step)(
+  let cells := lower::all_cells(model);
+  case transformer::forward(cells, {}, meaning(model, p), step, solver_for({})) of (
+    some(?after) = transformer::formula_of(cells, after),
+    none         = false,
+  )
+)));
+
+/// `backward(specification, protocol, formula)` is the text of the formula for the states from which the protocol can
+/// lead to one where the given formula holds.
+export backward := proc(specification, name, p)(
+  transformed(specification, name, proc(model, step)(transformer::backward(step, meaning(model, p))))
+);
+
+test "predicate transformers" (
+  let counter := with_constant(read(COUNTER), 'N, 9);
+  assert(forward(counter, 'up, "n > 3") == "n >= 5" & forward(counter, 'up, '(n = 9)) == "false");
+  assert(backward(counter, 'up, "n < 4") == "n <= 2");
+);

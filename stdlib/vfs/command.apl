@@ -1,0 +1,145 @@
+// The commands of `aplan vfs`.
+strict;
+marks Report, Reported, syntax_error, mistake, rejected, io_error, error;
+marks command, file, define, chart, output, graph, strategy, order, search, identity, permutability, permutable;
+marks scenario, guide, cover;
+import "reader.apl" as reader;
+import "model.apl" as models;
+import "engine.apl"::{solver_for};
+import "check.apl" as check;
+import "prove.apl" as prove;
+import "cover.apl" as covering;
+import "scenario.apl" as scenarios;
+import "replay.apl" as replay;
+import "simulate.apl" as simulate;
+import "suite.apl" as suites;
+import "graph.apl" as graphs;
+import "chart.apl" as charts;
+import "drawing.apl" as drawing;
+import "report.apl" as reports;
+
+/// Runs the command that a map of options describes, and gives the exit code.
+export main := proc(given)(
+  let refuse := proc(parts)(io::progress(""); io::put_error(string::concat(["error: ", ..parts]) ++ "\n"); 2);
+  try (
+    let options := prepared(given);
+    let model := loaded(map::at(options, file), map::get_or(options, define, []));
+    case map::at(options, command) of (
+      'check    = explore(model, options),
+      'prove    = present(model, prove::run(model, options), options),
+      'traces   = test_cases(model, options),
+      'scenario = present(model, Report([], conformance(model, options), []), options),
+      'simulate = present(model, Report([], [simulate::walk(model, options)], []), options),
+    )
+  ) catch (
+    Reported                 = 2,
+    rejected(?why)           = refuse([why]),
+    mistake(_, ?why, ?hints) = refuse([string::join([why, ..hints], "; ")]),
+    io_error(?path, ?why)    = refuse([path, ": ", why]),
+  )
+);
+
+// Does work that reads a text, and shows a mistake at its place there.
+reading := proc(name, text, work)(
+  let located := proc(span, why, hints)(parse::report(error, (name, text), why, [(span, "")], hints); raise(Reported));
+  try work(text) catch (
+    syntax_error(?span, ?why) = located(span, why, []),
+    span != none -> mistake(?span, ?why, ?hints) = located(span, why, hints),
+  )
+);
+
+loaded := proc(path, definitions)(
+  let text := io::read(path);
+  let declarations := reading(path, text, reader::specification);
+  if declarations == [] then raise(rejected(path ++ " declares nothing"));
+  for definition in definitions do (
+    let (name, value) := reading("-D", definition, proc(written)(
+      if reader::without_places(reader::expressions(written)) is [(?constant = ?e)] & is_symbol(constant)
+      then (constant, e)
+      else raise(rejected("-D takes NAME=VALUE, not `" ++ written ++ "`"))
+    ));
+    declarations := models::with_constant(declarations, name, value)
+  );
+  reading(path, text, proc(_)(models::of_specification(declarations)))
+);
+
+// The options with what the user's files export in place of their names.
+prepared := proc(options)(
+  for key in [search, cover] do
+    if map::get(options, key) is some(?word) then
+      options := map::put(options, key, term::symbol(word));
+  for (option, names) in [(strategy, [search, identity]), (permutability, [permutable])] do
+    if map::get(options, option) is some(?path) then (
+      let exported := list::filter(map::entries(system::load(path)), rs(name)((name, _) = list::contains(names, name)));
+      if exported == [] then raise(rejected(path ++ " must export `" ++ string::join(names, "` or `") ++ "`"));
+      options := map::merge(options, map::from_list(exported))
+    );
+  if map::get(options, output) is some(?folder) then io::make_directory(folder);
+  if map::get_or(options, 'json, false) & map::has(options, chart) & ~map::has(options, output) then
+    raise(rejected("with --json, charts need a folder: give --output"));
+  options
+);
+
+explore := proc(model, options)(
+  let (space, incomplete) := check::explore(model, options);
+  let code := present(model, check::report(space, incomplete), options);
+  if map::get(options, graph) is some(?path) then io::write(path, graphs::dot(space));
+  code
+);
+
+conformance := proc(model, options)(
+  let (path, solver) := (map::at(options, scenario), solver_for(options));
+  reading(path, io::read(path), proc(text)(
+    if string::captures(text, "^(?:\\xEF\\xBB\\xBF)?\\s*\\{") != none
+    then replay::conformance(model, json::parse(text), solver, options)
+    else scenarios::conformance(model, reader::chart(text), solver, options)
+  ))
+);
+
+FORMATS := {
+  "text": ("txt", proc(items, _)(string::concat(list::map(drawing::text(items), proc(line)(line ++ "\n"))))),
+  "svg": ("svg", drawing::svg),
+  "mscgen": ("msc", proc(items, _)(charts::mscgen(items))),
+  "mermaid": ("mmd", proc(items, _)(charts::mermaid(items))),
+  "z120": ("mpr", charts::z120),
+};
+
+/// A chart in the format of a name.
+export rendered := proc(items, format, title)(let (_, render) := map::at(FORMATS, format); render(items, title));
+
+// The function that gives the lines for a chart: the chart itself, or the name of the file that it has been written to.
+artist := proc(options)(proc(name, number, items)(
+  let format := map::get_or(options, chart, if map::has(options, output) then "svg" else "text");
+  let title := string::replace(term::name(name), " ", "-")
+    ++ (if number is some(?k) then string::concat(["-", k]) else "");
+  if format == "none" then return [];
+  if ~map::has(options, output) then return string::lines(rendered(items, format, title));
+  let (extension, _) := map::at(FORMATS, format);
+  let path := string::concat(
+    [map::at(options, output), "/", string::replace(string::replace(title, "/", "-"), "\\", "-"), ".", extension]
+  );
+  io::write(path, rendered(items, format, title));
+  ["chart: " ++ path]
+));
+
+// Charts are written to their files even when the report is JSON.
+emit := proc(options, lines, data)(
+  if ~map::get_or(options, 'json, false) then io::put(string::join(lines(), "\n") ++ "\n")
+  else (if map::has(options, output) then lines(); io::put(reports::json_text(data())))
+);
+
+present := proc(model, report, options)(
+  emit(options, proc()(reports::text(model, report, artist(options))), proc()(reports::data(model, report)));
+  reports::exit_code(report)
+);
+
+test_cases := proc(model, options)(
+  let suite := case map::get(options, guide) of (
+    some(?text) = reading("--guide", text, proc(_)(covering::guided(model, text, options))),
+    none        = covering::covering(model, options),
+  );
+  emit(options, proc()(suites::text(model, suite, options, artist(options))), proc()(
+    suites::data(model, suite, options)
+  ));
+  suites::exit_code(suite, options)
+);

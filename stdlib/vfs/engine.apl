@@ -1,0 +1,50 @@
+// An engine is a model made ready to explore. It is a map with these keys:
+//
+//   Rules     the rule system whose `ndcs` at a state is the sum of `instance.state`, or `instance.Failed` for a fault
+//   Roots     `Roots(emit)` calls `emit` with each initial state
+//   Test      `Test(p)` is the function that tells whether a formula can hold in a state
+//   Stuck     the formula for a state where nothing is enabled; `true` if it is enough that `ndcs` gives nothing
+//   Store     `Store(state)` maps the cells to what they hold
+//   Merger    `Merger()` is `none`, or `some` new function from a state to the visited one that stands for it
+//   Realise   `Realise(root, steps, p)` is a concrete trace along summands of `ndcs`, after which `p` holds
+//   Doubts    a table of why the solver gave up: on a tested formula, or on a step, under the key `Everything`
+//   Check     `Check(e)` is the checked form of a user's expression
+//   Model, Solver, IsSymbolic
+strict;
+marks Model, Solver, IsSymbolic, Doubts, Initial, Final, Properties, Protocols, Check;
+marks symbolic, must, solver, solver_timeout;
+import "types.apl" as types;
+import "typing.apl"::{type_of};
+import "formula.apl" as formula;
+import "lower.apl" as lower;
+import "model.apl"::{expression_in};
+import "transition.apl" as transition;
+import "solver.apl" as solving;
+import "concrete.apl" as concrete_engine;
+import "symbolic.apl" as symbolic_engine;
+
+/// The solver that the options ask for.
+export solver_for := proc(options)(solving::new(map::get(options, solver), map::get_or(options, solver_timeout, 10)));
+
+/// The engine for a model: the concrete one, unless the options or an infinite choice call for the symbolic one.
+export new := proc(model, options)(
+  let (transitions, prover, doubts) := (transition::of_model(model), solver_for(options), table::new());
+  let strict_application := map::get_or(options, must, false);
+  let is_symbolic := map::get_or(options, symbolic, false) | strict_application
+    | has_infinite_choice(model, transitions);
+  let parts := if is_symbolic then symbolic_engine::parts(model, transitions, prover, strict_application, doubts)
+    else concrete_engine::parts(model, transitions, prover);
+  let check := rules::memo(proc(e)(expression_in(model, e)));
+  map::merge(parts, {Model: model, Solver: prover, IsSymbolic: is_symbolic, Doubts: doubts, Check: check})
+);
+
+has_infinite_choice := proc(model, transitions)(
+  let given := lower::initial_store(model);
+  let free := list::filter(lower::all_cells(model), proc(cell)(~map::has(given, cell)));
+  let is_infinite := proc(x)(~types::is_finite(type_of(x)));
+  let written := [
+    map::at(model, Initial), map::at(model, Final), map::at(model, Properties), map::at(model, Protocols),
+  ];
+  list::any(free ++ list::flat_map(transitions, transition::unknowns), is_infinite)
+    | formula::has_part(written, proc(e)(formula::is_quantifier(e) & is_infinite(list::get(term::args(e), 0))))
+);

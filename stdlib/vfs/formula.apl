@@ -1,0 +1,258 @@
+// The expressions that every engine and solver reads, and constructors that compute what they can.
+//
+// A value stands for itself. The other expressions are `Variable(name, type)`, lists and tuples of expressions, and
+//
+//   ~p   p & q   p | q   a = b   a < b   a <= b   Within(a, type)   Forall(variable, p)   Exists(variable, p)
+//   a + b   a - b   a * b   a / b   a % b   Div(a, b)   If(p, a, b)   Pick(position, [a, ..])
+//   Concat(a, b)   Head(a, default)   Tail(a)   Length(a)   Select(array, index)   Store(array, index, a)
+//
+// All are total: what a division by zero gives does not matter, because lowering guards it. No constructor moves an
+// operand of `&` or `|` to the left of its guard.
+strict;
+marks Bool, Range, Tuple, List, Unbounded, Table, Variable, Renamed;
+marks Within, Forall, Exists, Div, If, Pick, Concat, Head, Tail, Length, Select, Store;
+import "types.apl" as types;
+import "typing.apl"::{type_of};
+
+/// Whether an expression is a value.
+export is_value := proc(e)(
+  if is_number(e) | is_symbol(e) then true
+  else if is_list(e) | types::is_tuple(e) then list::all(term::args(e), is_value)
+  else e is Table(_, _, _)
+);
+
+/// Negation, pushed down to the atoms.
+export not := rs(p, q, x)(
+  true         = false,
+  false        = true,
+  ~p           = p,
+  p & q        = or(not(p), not(q)),
+  p | q        = and(not(p), not(q)),
+  p < q        = q <= p,
+  p <= q       = q < p,
+  Forall(x, p) = Exists(x, not(p)),
+  Exists(x, p) = Forall(x, not(p)),
+  p            = ~p,
+);
+
+/// Conjunction.
+export and := rs(p, q)(and(p, true) = p, and(_, false) = false, and(p, p) = p, and(p, q) = p & q);
+
+/// Disjunction.
+export or := rs(p, q)(or(p, false) = p, or(_, true) = true, or(p, p) = p, or(p, q) = p | q);
+
+/// The conjunction of a list.
+export all := proc(formulas)(list::fold(formulas, true, and));
+
+/// The disjunction of a list.
+export any := proc(formulas)(list::fold(formulas, false, or));
+
+operands := rs(operator, p, q, rest)(
+  operands(operator, operator(p, q), rest) = operands(operator, p, operands(operator, q, rest)),
+  operands(_, p, rest)                     = [p, ..rest],
+);
+
+/// The operands of a nest of `&`.
+export conjuncts := proc(p)(if p == true then [] else operands(&, p, []));
+
+/// The operands of a nest of `|`.
+export disjuncts := proc(p)(if p == false then [] else operands(|, p, []));
+
+/// Equality. A value goes on the right.
+export equal := rs(a, b, c, x, y)(
+  equal(a, a) = true,
+  is_value(a) -> equal(a, b) = if is_value(b) then false else equal(b, a),
+  equal(a, true)  = a,
+  equal(a, false) = not(a),
+  is_list(a) & is_list(b) | types::is_tuple(a) & types::is_tuple(b) -> equal(a, b) =
+    equal_lists(term::args(a), term::args(b)),
+  is_value(b) & (is_value(x) | is_value(y)) -> equal(If(c, x, y), b) = choose(c, equal(x, b), equal(y, b)),
+  equal(a, b) = if types::overlap(type_of(a), type_of(b)) then (a = b) else false,
+);
+
+/// Whether two lists of expressions are equal, element by element.
+export equal_lists := proc(xs, ys)(
+  if list::length(xs) == list::length(ys) then all(list::map(list::zip(xs, ys), equal)) else false
+);
+
+/// `a < b` if `strict`, and otherwise `a <= b`, given the types of both sides.
+export ordered := proc(is_strict, a, b, first_type, second_type)(
+  if a == b then return ~is_strict;
+  if (first_type, second_type) is (Range(?low, ?high), Range(?other_low, ?other_high)) then (
+    let gap := if is_strict then 1 else 0;
+    if types::at_most(types::plus(high, gap), other_low) then return true;
+    if types::at_most(types::plus(other_high, 1 - gap), low) then return false
+  );
+  if is_strict then a < b else a <= b
+);
+
+/// `a < b`.
+export less := proc(a, b)(if is_number(a) & is_number(b) then a < b else ordered(true, a, b, type_of(a), type_of(b)));
+
+/// `a <= b`.
+export at_most := proc(a, b)(not(less(b, a)));
+
+/// `a` where `p` holds, and `b` elsewhere.
+export choose := rs(p, a, b)(
+  choose(true, a, _)  = a,
+  choose(false, _, b) = b,
+  choose(_, a, a)     = a,
+  choose(p, true, b)  = or(p, b),
+  choose(p, false, b) = and(not(p), b),
+  choose(p, a, true)  = or(not(p), a),
+  choose(p, a, false) = and(p, a),
+  choose(p, a, b)     = If(p, a, b),
+);
+
+/// Whether the value of an expression belongs to a type.
+export within := rs(e, type, low, high, parts, element, capacity, p, a, b)(
+  types::is_subtype(type_of(e), type) -> within(e, type) = true,
+  is_value(e) -> within(e, _) = false,
+  within(e, Range(low, high)) =
+    and(if low == Unbounded then true else at_most(low, e), if high == Unbounded then true else at_most(e, high)),
+  within(If(p, a, b), type) = choose(p, within(a, type), within(b, type)),
+  types::is_tuple(e) -> within(e, Tuple(parts)) = all(list::map(list::zip(term::args(e), parts), within)),
+  capacity != Unbounded -> within(e, List(element, capacity)) =
+    and(at_most(fold(Length(e)), capacity), within(e, List(element, Unbounded))),
+  within(Concat(a, b), type) = and(within(a, type), within(b, type)),
+  is_list(e) -> within(e, List(element, _)) = all(list::map(e, proc(item)(within(item, element)))),
+  within(e, type) = Within(e, type),
+);
+
+are_lists := proc(a, b)(is_list(a) & is_list(b));
+
+/// One operation, computed as far as its operands allow. No condition here may use `&`, which the rules rewrite.
+export fold := rs(e, a, b, c, p, q, x, type, default, entries)(
+  ~p              = not(p),
+  p & q           = and(p, q),
+  p | q           = or(p, q),
+  (a = b)         = equal(a, b),
+  a < b           = less(a, b),
+  a <= b          = at_most(a, b),
+  If(p, a, b)     = choose(p, a, b),
+  Within(a, type) = within(a, type),
+  Forall(x, p)    = if occurs(x, p) then Forall(x, p) else p,
+  Exists(x, p)    = if occurs(x, p) then Exists(x, p) else p,
+
+  a + 0 = a,
+  0 + b = b,
+  a + b = a + b,
+  a - 0 = a,
+  a - a = 0,
+  a - b = a - b,
+  a * 1 = a,
+  1 * b = b,
+  a * b = if a == 0 | b == 0 then 0 else a * b,
+  a / b = if b == 0 then 0 else a / b,
+  a % b = if b == 0 then 0 else a % b,
+  Div(_, 0) = 0,
+  is_value([a, b]) -> Div(a, b) = math::div(a, b),
+  is_number(a) -> Pick(a, entries) = list::get(entries, math::max(0, math::min(a, list::length(entries) - 1))),
+
+  Concat([], b) = b,
+  Concat(a, []) = a,
+  are_lists(a, b) -> Concat(a, b) = a ++ b,
+  are_lists(b, c) -> Concat(Concat(a, b), c) = Concat(a, b ++ c),
+  Head([], default)            = default,
+  Head([a, .._], _)            = a,
+  Head(Concat([a, .._], _), _) = a,
+  Tail([])                     = [],
+  Tail([_, ..a])               = a,
+  Tail(Concat([_, ..a], b))    = fold(Concat(a, b)),
+  is_list(a) -> Length(a)      = list::length(a),
+  Length(Concat(a, b))         = fold(fold(Length(a)) + fold(Length(b))),
+
+  Select(Store(a, x, b), c) = choose(equal(c, x), b, fold(Select(a, c))),
+  is_value(x) -> Select(Table(_, default, entries), x) = map::get_or(entries, x, default),
+  Select(Table(_, default, entries), x) =
+    list::fold(map::entries(entries), default, rs(rest, k, v)((rest, (k, v)) = choose(equal(x, k), v, rest))),
+  is_value([x, a]) -> Store(Table(type, default, entries), x, a) =
+    Table(type, default, if a == default then map::remove(entries, x) else map::put(entries, x, a)),
+  Store(Store(a, x, _), x, b) = fold(Store(a, x, b)),
+  e = e,
+);
+
+/// The expressions directly inside an expression.
+export children := rs(e, a)(
+  Variable(_, _) = [],
+  Table(_, _, _) = [],
+  Within(a, _)   = [a],
+  e              = term::args(e),
+);
+
+/// An expression with `f` applied to each of its children, and then folded.
+export rebuild := rs(e, f, type)(
+  rebuild(Variable(e, type), _) = Variable(e, type),
+  e is Table(_, _, _) -> rebuild(e, _) = e,
+  rebuild(Within(e, type), f)   = within(f(e), type),
+  rebuild(e, f)                 = fold(term::map_args(e, f)),
+);
+
+/// Whether `holds` is true of an expression or of any part of it.
+export has_part := proc(e, holds)(holds(e) | list::any(children(e), proc(child)(has_part(child, holds))));
+
+/// Whether a variable is free in an expression.
+export occurs := proc(x, e)(list::contains(variables(e), x));
+
+/// The free variables of an expression, in order of first occurrence.
+export variables := proc(e)(
+  let (seen, found) := (table::new(), table::new());
+  let visit := proc(part)(
+    if table::insert(seen, part, true) then case part of (
+      Variable(_, _) = table::insert(found, part, true),
+      is_quantifier(part) -> _(?x, ?body) = for y in variables(body) do if y != x then table::insert(found, y, true),
+      _ = for child in children(part) do visit(child),
+    )
+  );
+  visit(e);
+  table::keys(found)
+);
+
+/// Whether an expression is `Forall` or `Exists`.
+export is_quantifier := proc(e)(e is Forall(_, _) | e is Exists(_, _));
+
+/// `p` under `Exists` for each of the listed variables that it has.
+export exists := proc(bound, p)(list::fold(list::reverse(bound), p, proc(body, x)(fold(Exists(x, body)))));
+
+/// An expression with its free variables replaced as a map says, all at once, and folded.
+export substitute := rs(e, p, q, a, b, values)(
+  e is Variable(_, _) -> substitute(e, values) = map::get_or(values, e, e),
+  is_number(e) | is_symbol(e) -> substitute(e, _) = e,
+  substitute(p & q, values) = case substitute(p, values) of (false = false, ?first = and(first, substitute(q, values))),
+  substitute(p | q, values) = case substitute(p, values) of (true = true, ?first = or(first, substitute(q, values))),
+  substitute(If(p, a, b), values) = case substitute(p, values) of (
+    true       = substitute(a, values),
+    false      = substitute(b, values),
+    ?condition = choose(condition, substitute(a, values), substitute(b, values)),
+  ),
+  is_quantifier(e) -> substitute(e, values) = substitute_under(e, values),
+  substitute(e, values) = rebuild(e, proc(child)(substitute(child, values))),
+);
+
+// The bound variable takes a new name if it would capture one that the substitution brings in.
+substitute_under := proc(e, values)(
+  let [x, body] := term::args(e);
+  let incoming := variables(list::map(variables(e), proc(y)(map::get_or(values, y, y))));
+  let fresh := x;
+  while list::contains(incoming, fresh) do fresh := renamed(fresh, 0);
+  fold(term::build(term::head(e), [fresh, substitute(body, map::put(values, x, fresh))]))
+);
+
+/// A copy of a variable that `tag` tells from its other copies.
+export renamed := rs(name, type, tag)(renamed(Variable(name, type), tag) = Variable(Renamed(name, tag), type));
+
+/// The map from each listed variable to its copy.
+export renaming := proc(originals, tag)(map::from_list(list::map(originals, proc(x)((x, renamed(x, tag))))));
+
+test "constructors compute what they can" (
+  let (x, p) := (Variable("x", Range(0, 3)), Variable("p", Bool));
+  assert(less(x, 4) == true & equal(7, x) == false & equal((x, p), (2, false)) == ((x = 2) & ~p));
+  assert(within(x + 1, Range(0, 3)) == (x + 1 <= 3) & fold(Length(Concat([x], [x]))) == 2);
+  assert(substitute(If(p, x + 1, 0), {p: true, x: 2}) == 3 & not(p & x < 2) == (~p | 2 <= x));
+);
+
+test "substitution captures nothing" (
+  let (x, y) := (Variable("x", Range(0, 3)), Variable("y", Range(0, 3)));
+  assert(variables(substitute(Exists(x, x < y), {y: x})) == [x]);
+  assert(substitute(Exists(x, x < y), {x: 0}) == Exists(x, x < y));
+);

@@ -1,0 +1,206 @@
+// Reads the text of a `.bp` file into a specification: a list of declarations, as docs/protocols.md lists them.
+//
+// Every name, type and expression comes as `term @ span`, for messages. `without_places` drops the spans.
+strict;
+marks token, skip, error, syntax_error, left, right, neither, prefix, Word, Number, Sign;
+marks const, type, agent, attribute, define, protocol, init, final, safety, goal;
+marks forall, exists, enumeration, message, action, choice;
+
+TOKENS := [
+  (skip, "(?:[ \\t\\r\\n]|\\xC2\\xA0)+|//[^\\r\\n]*|/\\*(?:[^*]|\\*+[^*/])*\\*+/"),
+  (error("this comment is never closed"), ["/*"]),
+  (Number, "[0-9]+(?:\\.[0-9]+)?"),
+  (Sign, [
+    "if", "then", "else", "forall", "exists", "div", "<->", "->", "|", "&", "=", "==", "!=", "<", "<=", ">", ">=",
+    "..", "+", "-", "++", "*", "/", "%", "~", "^", ".", ",", ";", ":", ":=", "(", ")", "[", "]", "{", "}",
+  ]),
+  (error("write `&` for conjunction"), ["&&"]),
+  (error("write `|` for disjunction"), ["||"]),
+  (error("write `~` for negation"), ["!"]),
+  (error("write `->` for implication"), ["=>"]),
+  (Word, "(?u:[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*)"),
+];
+
+LEVELS := [
+  (left, ["<->"]), (right, ["->"]), (left, ["|"]), (left, ["&"]), (neither, ["=", "==", "!=", "<", "<=", ">", ">="]),
+  (neither, [".."]), (left, ["+", "-", "++"]), (left, ["*", "/", "%", "div"]), (prefix, ["-", "~"]), (right, ["^"]),
+];
+
+// A type stops before `=`, which starts an initial value.
+TYPE_LEVEL := 5;
+
+GRAMMAR := parse::grammar(LEVELS, proc(c)(selection(c)), proc(operator, operands, span)(
+  term::build(term::symbol(if operator == "==" then "=" else operator), operands) @ span
+));
+
+/// The declarations in a text. It raises `syntax_error(span, message)`.
+export specification := proc(text)(
+  let (c, found) := (parse::cursor(text, TOKENS), []);
+  while ~parse::at(c, "") do found := [declaration(c), ..found];
+  list::reverse(found)
+);
+
+/// The expressions in a text, which commas separate.
+export expressions := proc(text)(whole(text, proc(c)(parse::separated(c, ",", expression))));
+
+/// The process that a text holds, with or without a final `;`.
+export chart := proc(text)(whole(text, proc(c)(let events := behaviour(c); parse::accept(c, ";"); events)));
+
+whole := proc(text, item)(
+  let c := parse::cursor(text, TOKENS);
+  let result := item(c);
+  parse::expect(c, "");
+  result
+);
+
+/// A term without its spans.
+export without_places := rs(t)(t @ _ = without_places(t), t = term::map_args(t, without_places));
+
+located := proc(c, item)(let start := parse::offset(c); let result := item(c); result @ parse::span_from(c, start));
+
+name := proc(c)(located(c, proc(c)(term::symbol(parse::expect_kind(c, Word, "a name")))));
+
+after := proc(c, text, item)(parse::expect(c, text); item(c));
+
+optional := proc(c, text, item)(if parse::accept(c, text) then some(item(c)) else none);
+
+ended := proc(c, result)(
+  if ~parse::accept(c, ";") then (
+    let (_, stop) := parse::span_from(c, 0);
+    let token(_, next, _) := parse::peek(c);
+    raise(syntax_error((stop, stop), "expected `;`" ++ (if next == "" then "" else " before `" ++ next ++ "`")))
+  );
+  result
+);
+
+bracketed := proc(c, open, item, close)(
+  parse::expect(c, open);
+  let items := if parse::at(c, close) then [] else parse::separated(c, ",", item);
+  parse::expect(c, close);
+  items
+);
+
+arguments := proc(c, item)(if parse::at(c, "(") then bracketed(c, "(", item, ")") else []);
+
+// Reads one of the keywords, or says which was meant.
+keyword := proc(c, keywords, what)(
+  let token(_, text, span) := parse::peek(c);
+  if list::contains(keywords, text) then (parse::next(c); return text);
+  if parse::suggest(text, keywords) is some(?meant) then
+    raise(syntax_error(span, "expected " ++ what ++ ", found `" ++ text ++ "`; did you mean `" ++ meant ++ "`?"));
+  parse::expected(c, what ++ " (" ++ string::join(keywords, ", ") ++ ")")
+);
+
+DECLARATIONS := ["const", "type", "agent", "attribute", "define", "protocol", "init", "final", "safety", "goal"];
+
+declaration := proc(c)(
+  case keyword(c, DECLARATIONS, "a declaration") of (
+    "const"     = ended(c, const(name(c), after(c, "=", expression))),
+    "type"      = ended(c, type(name(c), after(c, "=", type_expression))),
+    "agent"     = agent(name(c), arguments(c, type_expression), members(c)),
+    "attribute" = typed_attribute(c),
+    "define"    = ended(c, define(name(c), arguments(c, name), after(c, "=", expression))),
+    "protocol"  = basic_protocol(c),
+    "init"      = ended(c, init(expression(c))),
+    "final"     = ended(c, final(expression(c))),
+    "safety"    = ended(c, safety(name(c), after(c, ":", expression))),
+    "goal"      = ended(c, goal(name(c), after(c, ":", expression))),
+  )
+);
+
+members := proc(c)(
+  if ~parse::accept(c, "{") then return ended(c, []);
+  let found := [];
+  while ~parse::accept(c, "}") do found := [typed_attribute(c), ..found];
+  parse::accept(c, ";");
+  list::reverse(found)
+);
+
+typed_attribute := proc(c)(ended(c, attribute(
+  name(c), arguments(c, type_expression), after(c, ":", type_expression), optional(c, "=", expression),
+)));
+
+parameter := proc(c)((name(c), after(c, ":", type_expression)));
+
+basic_protocol := proc(c)(
+  let (title, parameters, key) := (name(c), arguments(c, parameter), optional(c, "by", application));
+  let parts := {};
+  parse::expect(c, "{");
+  while ~parse::accept(c, "}") do (
+    let token(_, _, span) := parse::peek(c);
+    let part := keyword(c, ["pre", "process", "post"], "`}` or a part of the protocol");
+    if map::has(parts, part) then raise(syntax_error(span, "this protocol already has a `" ++ part ++ "`"));
+    parts := map::put(parts, part, ended(c, case part of (
+      "pre"     = expression(c),
+      "process" = behaviour(c),
+      "post"    = parse::separated(c, ",", post_item),
+    )))
+  );
+  parse::accept(c, ";");
+  let part := proc(title, absent)(map::get_or(parts, title, absent));
+  protocol(title, parameters, key, part("pre", true), part("process", []), part("post", []))
+);
+
+post_item := proc(c)(
+  let first := expression(c);
+  if parse::accept(c, ":=") then `:=`(first, expression(c)) else first
+);
+
+behaviour := proc(c)(
+  case parse::separated(c, "+", proc(c)(list::concat(parse::separated(c, ",", events)))) of (
+    [?only]       = only,
+    ?alternatives = [choice(alternatives)],
+  )
+);
+
+events := proc(c)(
+  if parse::accept(c, "(") then (
+    let inside := if parse::at(c, ")") then [] else parse::nested(c, behaviour);
+    parse::expect(c, ")");
+    return inside
+  );
+  let actor := application(c);
+  if parse::accept(c, "->") then [message(actor, application(c), after(c, ":", application))]
+  else [action(actor, after(c, ":", application))]
+);
+
+expression := proc(c)(parse::expression(c, GRAMMAR, 0));
+
+type_expression := proc(c)(parse::expression(c, GRAMMAR, TYPE_LEVEL));
+
+application := proc(c)(located(c, proc(c)(term::build(without_places(name(c)), arguments(c, expression)))));
+
+selection := proc(c)(
+  let start := parse::offset(c);
+  let owner := primary(c);
+  if parse::accept(c, ".") then (owner.application(c)) @ parse::span_from(c, start) else owner
+);
+
+primary := proc(c)(
+  case parse::peek(c) of (
+    token(Word, _, _) = application(c),
+    token(Number, ?digits, ?span) = (parse::next(c); let some(value) := string::to_number(digits); value @ span),
+    token(_, "(", _) = located(c, parenthesised),
+    token(_, "[", _) = located(c, proc(c)(bracketed(c, "[", expression, "]"))),
+    token(_, "{", _) = located(c, proc(c)(enumeration(bracketed(c, "{", name, "}")))),
+    token(_, "if", _) = located(c, proc(c)(
+      term::build(`if`, [after(c, "if", expression), after(c, "then", expression), after(c, "else", expression)])
+    )),
+    token(_, "forall", _) = located(c, proc(c)(quantified(c, forall))),
+    token(_, "exists", _) = located(c, proc(c)(quantified(c, exists))),
+    _ = parse::expected(c, "an expression"),
+  )
+);
+
+parenthesised := proc(c)(
+  let parts := after(c, "(", proc(c)(parse::separated(c, ",", expression)));
+  parse::expect(c, ")");
+  if parts is [?only @ _] then only else term::build(term::head((0, 0)), parts)
+);
+
+quantified := proc(c, quantifier)(
+  parse::next(c);
+  let (bound, body) := (bracketed(c, "(", parameter, ")"), after(c, "(", expression));
+  parse::expect(c, ")");
+  term::build(quantifier, [bound, body])
+);

@@ -1,0 +1,153 @@
+// Reports (check.apl) as text for people and as data for programs.
+strict;
+marks Report, Result, Finding, Trace, After, Failure, Instance, object, consistency, completeness, holds, fails;
+marks unknown, run;
+import "types.apl"::{is_tuple};
+import "trace.apl" as trace;
+import "show.apl" as show;
+
+WIDTH := 100;
+
+/// The exit code of a report: a failure outranks a doubt.
+export exit_code := rs(results)(Report(_, results, _) = (
+  let has := proc(verdict)(list::any(results, proc(result)(result is Result(_, _, $verdict, _, _))));
+  if has(fails) then 1 else if has(unknown) then 3 else 0
+));
+
+/// The chart of a finding.
+export chart_of := rs(model, taken, more)(
+  chart_of(model, Finding(_, taken, more, _)) = trace::chart(model, taken) ++ more,
+);
+
+/// The fields of a trace, for `object`.
+export trace_fields := proc(model, taken)(
+  let Trace(start, _) := taken;
+  [
+    ("initial", object(trace::changes(model, {}, start))),
+    ("trace", list::map(trace::with_sources(taken), rs(label, now, outcome)(
+      label is Instance(?name, _) -> (label, now, outcome) = object([
+        ("protocol", name),
+        ("arguments", object(trace::arguments(model, label))),
+        ("changes", object(if outcome is After(?next) then trace::changes(model, now, next) else [])),
+        ("events", list::map(trace::events(model, label, now), show::event)),
+        ..if outcome is Failure(?why) then [("failure", why)] else [],
+      ]),
+    ))),
+  ]
+);
+
+finding_fields := rs(model, lines, taken, fields)(
+  finding_fields(model, Finding(lines, taken, _, fields)) =
+    [("explanation", lines), ..trace_fields(model, taken) ++ fields],
+);
+
+/// A report as nested `object`s. A result has the fields of its first finding, and lists them all if there can be
+/// several.
+export data := rs(model, figures, results, warnings)(
+  data(model, Report(figures, results, warnings)) = object(figures ++ [
+    ("results", list::map(results, rs(kind, name, verdict, why, findings)(
+      Result(kind, name, verdict, why, findings) = object(list::concat([
+        [("kind", kind), ("name", name), ("verdict", verdict)],
+        if why is some(?reason) then [("reason", reason)] else [],
+        if findings is [?first, .._] then finding_fields(model, first) else [],
+        if kind != consistency & kind != completeness then []
+        else [("findings", list::map(findings, proc(finding)(object(finding_fields(model, finding)))))],
+      ])),
+    ))),
+    ("warnings", warnings),
+  ]),
+);
+
+/// Data with maps for its objects.
+export as_maps := rs(pairs, t)(
+  is_list(pairs) -> object(pairs) = map::map_values(map::from_list(pairs), as_maps),
+  is_list(t) -> t                 = list::map(t, as_maps),
+  t                               = t,
+);
+
+/// Data as JSON text. A tuple is an array, and a constant a string.
+export json_text := proc(t)(json::pretty(for_json(t)) ++ "\n");
+
+for_json := rs(pairs, t)(
+  is_list(pairs) -> object(pairs) = object(list::map(pairs, rs(key, value)((key, value) = (key, for_json(value))))),
+  is_list(t) | is_tuple(t) -> t   = list::map(term::args(t), for_json),
+  is_symbol(t) & t != true & t != false -> t = term::name(t),
+  t                               = t,
+);
+
+// A heading followed by items with commas between them, on as many lines as they need.
+wrapped := proc(heading, items)(
+  let (lines, line, is_first) := ([], heading, true);
+  for item in items do (
+    if is_first then line := line ++ item
+    else if string::width(line) + string::width(item) + 3 <= WIDTH then line := line ++ ", " ++ item
+    else (lines := [line ++ ",", ..lines]; line := string::repeat(" ", string::width(heading)) ++ item);
+    is_first := false
+  );
+  list::reverse(
+    [if is_first then string::slice(line, 0, string::length(string::trim("." ++ line)) - 1) else line, ..lines]
+  )
+);
+
+/// A trace as lines of text. `opening` introduces its first state.
+export trace_lines := proc(model, taken, opening)(
+  let (Trace(start, _), steps) := (taken, trace::with_sources(taken));
+  let written := proc(before, after, sign)(
+    list::map(trace::changes(model, before, after), rs(name, value)(
+      (name, value) = name ++ sign ++ show::expression(value),
+    ))
+  );
+  let widest := list::fold(steps, 0, rs(n, label)(
+    (n, (label, _, _)) = math::max(n, string::width(show::expression(label))),
+  ));
+  let digits := string::length(string::concat([list::length(steps)]));
+  (if start == {} then [] else wrapped(opening ++ " ", written({}, start, " = ")))
+    ++ list::flat_map(list::enumerate(steps), rs(k, label, now, outcome)(
+    (k, (label, now, outcome)) = wrapped(
+      string::pad_left(string::concat([k + 1]), digits) ++ ". "
+        ++ string::pad_right(show::expression(label), widest + 2),
+      case outcome of (After(?next) = written(now, next, " := "), Failure(?why) = ["fails: " ++ why]),
+    ),
+  ))
+);
+
+/// Lines, each moved to the right.
+export indented := proc(lines)(list::map(lines, proc(line)(if line == "" then line else "  " ++ line)));
+
+/// A report as lines of text. `draw(name, number, chart)` gives the lines that stand for a finding's chart.
+export text := proc(model, report, draw)(
+  let Report(figures, results, warnings) := report;
+  let known := map::from_list(figures);
+  list::concat([
+    list::flat_map(results, proc(result)(result_lines(model, result, draw))),
+    list::map(warnings, proc(warning)("warning: " ++ warning)),
+    if ~map::has(known, "states") then []
+    else [show::counted(
+      map::at(known, "states"), if map::at(known, "engine") == "symbolic" then "symbolic state" else "state",
+    )
+      ++ ", " ++ show::counted(map::at(known, "transitions"), "transition")],
+  ])
+);
+
+result_lines := proc(model, result, draw)(
+  let Result(kind, name, verdict, why, findings) := result;
+  let is_witness := kind == consistency | kind == completeness;
+  let title := if kind == name | kind == 'scenario then term::name(name)
+    else term::name(kind) ++ " " ++ term::name(name);
+  let remark := case (why, findings) of (
+    (some(?reason), _) = " (" ++ reason ++ ")",
+    kind == 'goal -> (_, []) = " (it is unreachable)",
+    ~is_witness -> (_, [Finding(_, Trace(_, ?steps), _, _)]) =
+      if steps == [] then " initially" else " after " ++ show::counted(list::length(steps), "step"),
+    _ = "",
+  );
+  let details := list::flat_map(list::enumerate(findings), proc(entry)(
+    let (k, finding) := entry;
+    let Finding(lines, taken, _, _) := finding;
+    let story := if is_witness then lines ++ trace_lines(model, taken, "where")
+      else trace_lines(model, taken, if verdict == unknown & kind != run then "from" else "initially") ++ lines;
+    let picture := draw(name, if is_witness then some(k + 1) else none, chart_of(model, finding));
+    indented(story ++ (if picture == [] then [] else ["", ..picture])) ++ [""]
+  ));
+  [title ++ ": " ++ (if kind == run & verdict == holds then "no failure" else term::name(verdict)) ++ remark, ..details]
+);

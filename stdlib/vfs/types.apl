@@ -1,0 +1,159 @@
+// The types of the base language, as sets of values.
+//
+//   Bool   Real   Range(low, high)   Enum([constant, ..])   Tuple([T, ..])   List(T, capacity)   Array(index, T)
+//
+// A bound, a capacity or a size may be `Unbounded`. `Nothing` is the type of the elements of `[]`. A value of an array
+// is `Table(type, default, {index: value})`.
+strict;
+marks Bool, Real, Range, Enum, Tuple, List, Array, Nothing, Unbounded, Table;
+
+/// The type of all integers.
+export INTEGER := Range(Unbounded, Unbounded);
+
+TUPLE := term::head((0, 0));
+
+/// Whether a term is a tuple.
+export is_tuple := proc(t)(term::head(t) == TUPLE & term::arity(t) > 1);
+
+/// The tuple of the listed parts, or the only one.
+export tuple := rs(part, parts)([part] = part, parts = term::build(TUPLE, parts));
+
+/// The type of `tuple(parts)`, given those of the parts.
+export tuple_type := rs(part, parts)([part] = part, parts = Tuple(parts));
+
+/// `f(a, b)` if both are numbers, and otherwise `Unbounded`.
+export bounded := proc(f, a, b)(if a == Unbounded | b == Unbounded then Unbounded else f(a, b));
+
+/// The sum of two bounds.
+export plus := proc(a, b)(bounded(proc(x, y)(x + y), a, b));
+
+times := proc(a, b)(bounded(proc(x, y)(x * y), a, b));
+
+tighter := proc(f, a, b)(if a == Unbounded then b else if b == Unbounded then a else f(a, b));
+
+/// Whether the bounds are both numbers and `a <= b`.
+export at_most := proc(a, b)(a != Unbounded & b != Unbounded & a <= b);
+
+/// How many values a type has.
+export size := rs(low, high, constants, parts, element, capacity)(
+  Bool                    = 2,
+  Range(low, high)        = bounded(proc(a, b)(math::max(b - a + 1, 0)), low, high),
+  Enum(constants)         = list::length(constants),
+  Tuple(parts)            = list::fold(list::map(parts, size), 1, times),
+  List(_, 0)              = 1,
+  List(element, capacity) = bounded(sequences, size(element), capacity),
+  Nothing                 = 1,
+  _                       = Unbounded,
+);
+
+sequences := proc(n, capacity)(if n == 1 then capacity + 1 else (n^(capacity + 1) - 1) / (n - 1));
+
+/// Whether a type has finitely many values.
+export is_finite := proc(type)(size(type) != Unbounded);
+
+/// The value number `k` of a finite type, counting from 0.
+export nth := rs(k, low, constants, parts, element)(
+  nth(Bool, k)             = k == 1,
+  nth(Range(low, _), k)    = low + k,
+  nth(Enum(constants), k)  = list::get(constants, k),
+  nth(Tuple(parts), k)     = tuple(digits(list::reverse(parts), k, [])),
+  nth(List(_, _), 0)       = [],
+  nth(List(element, _), k) =
+    [nth(element, (k - 1) % size(element)), ..nth(List(element, Unbounded), math::div(k - 1, size(element)))],
+);
+
+digits := rs(part, rest, k, found)(
+  digits([], _, found)             = found,
+  digits([part, ..rest], k, found) = digits(rest, math::div(k, size(part)), [nth(part, k % size(part)), ..found]),
+);
+
+/// The values of a finite type, in the order of `nth`.
+export values := proc(type)(list::map(list::range(0, size(type) - 1), proc(k)(nth(type, k))));
+
+/// The value of a type that stands in where any would do.
+export default := rs(low, high, first, parts, index, element)(
+  Bool                  = false,
+  Range(low, high)      = tighter(math::min, high, tighter(math::max, low, 0)),
+  Enum([first, .._])    = first,
+  Tuple(parts)          = tuple(list::map(parts, default)),
+  List(_, _)            = [],
+  Array(index, element) = Table(Array(index, element), default(element), {}),
+  _                     = 0,
+);
+
+/// The least type that holds a value.
+export of_value := rs(x, type)(
+  is_int(x) -> x              = Range(x, x),
+  is_number(x) -> x           = Real,
+  x == true | x == false -> x = Bool,
+  is_list(x) -> x             = List(list::fold(list::map(x, of_value), Nothing, join), list::length(x)),
+  is_tuple(x) -> x            = Tuple(list::map(term::args(x), of_value)),
+  Table(type, _, _)           = type,
+  x                           = Enum([x]),
+);
+
+/// Whether a value belongs to a type.
+export contains := proc(type, value)(is_subtype(of_value(value), type));
+
+pairwise := proc(xs, ys, holds)(
+  list::length(xs) == list::length(ys) & list::all(list::zip(xs, ys), rs(x, y)((x, y) = holds(x, y)))
+);
+
+/// Whether every value of the first type belongs to the second.
+export is_subtype := rs(a, b, low, high, m, n)(
+  is_subtype(a, a)                          = true,
+  is_subtype(Nothing, _)                    = true,
+  is_subtype(Range(_, _), Real)             = true,
+  is_subtype(Range(a, b), Range(low, high)) =
+    (low == Unbounded | at_most(low, a)) & (high == Unbounded | at_most(b, high)),
+  is_subtype(Enum(a), Enum(b))              = list::all(a, proc(constant)(list::contains(b, constant))),
+  is_subtype(Tuple(a), Tuple(b))            = pairwise(a, b, is_subtype),
+  is_subtype(List(a, m), List(b, n))        = is_subtype(a, b) & (n == Unbounded | at_most(m, n)),
+  is_subtype(_, _)                          = false,
+);
+
+/// Whether two types are of one kind, so that `join` applies to them.
+export alike := rs(a, b)(
+  alike(a, a)                   = true,
+  a == Nothing | b == Nothing -> alike(a, b) = true,
+  alike(Enum(_), Enum(_))       = true,
+  alike(Tuple(a), Tuple(b))     = pairwise(a, b, alike),
+  alike(List(a, _), List(b, _)) = alike(a, b),
+  alike(a, b)                   = is_numeric(a) & is_numeric(b),
+);
+
+/// Whether a type holds numbers.
+export is_numeric := proc(type)(type == Real | type is Range(_, _));
+
+/// The least type that holds two types that are alike.
+export join := rs(a, b, c, d)(
+  join(a, a)                     = a,
+  join(Nothing, b)               = b,
+  join(a, Nothing)               = a,
+  join(Range(a, b), Range(c, d)) = Range(bounded(math::min, a, c), bounded(math::max, b, d)),
+  join(Enum(a), Enum(b))         = Enum(list::unique(a ++ b)),
+  join(Tuple(a), Tuple(b))       = Tuple(list::map(list::zip(a, b), join)),
+  join(List(a, c), List(b, d))   = List(join(a, b), bounded(math::max, c, d)),
+  join(_, _)                     = Real,
+);
+
+/// The integers that lie in both of two ranges.
+export meet := rs(a, b, c, d)(
+  meet(Range(a, b), Range(c, d)) = Range(tighter(math::max, a, c), tighter(math::min, b, d)),
+);
+
+/// Whether two types may have a value in common.
+export overlap := rs(a, b, c, d)(
+  overlap(Range(a, b), Range(c, d)) = size(meet(Range(a, b), Range(c, d))) != 0,
+  overlap(Enum(a), Enum(b))         = list::any(a, proc(constant)(list::contains(b, constant))),
+  overlap(Tuple(a), Tuple(b))       = pairwise(a, b, overlap),
+  overlap(a, b)                     = alike(a, b),
+);
+
+test "types are sets of values" (
+  assert(values(Tuple([Bool, Range(2, 3)])) == [(false, 2), (false, 3), (true, 2), (true, 3)]);
+  assert(values(List(Range(0, 1), 2)) == [[], [0], [1], [0, 0], [1, 0], [0, 1], [1, 1]]);
+  assert(contains(List(Real, 2), [1, 1 / 2]) & ~contains(List(Real, 1), [1, 2]) & ~contains(INTEGER, 1 / 2));
+  assert(join(Range(0, 1), Range(5, Unbounded)) == Range(0, Unbounded) & ~overlap(Range(0, 1), Range(2, Unbounded)));
+  assert(default(Range(-9, -3)) == -3 & default(Range(4, 5)) == 4 & size(List(Bool, Unbounded)) == Unbounded);
+);
