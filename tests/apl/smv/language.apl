@@ -1,0 +1,132 @@
+// The corners of the SMV language. Each expected answer is that of NuSMV 2.7.0, except in the last two tests.
+strict;
+marks rejected, holds, fails, infinity, undefined, trace;
+
+results := proc(body)(smv::check(smv::read("MODULE main " ++ body)));
+
+verdicts := proc(body)(list::map(results(body), proc(result)(map::at(result, 'verdict))));
+
+all_hold := proc(body)(list::unique(verdicts(body)) == [holds]);
+
+// Asserts that a model is refused with a message or hint that holds `words`, pointing at the text `place`.
+refused := proc(body, words, place)(
+  try (results(body); system::fail("accepted: " ++ body))
+  catch (rejected((_, ?text), ?message, [((?start, ?stop), _), .._], ?hints) = (
+    let (said, blamed) := (string::join([message, ..hints], "\n"), string::slice(text, start, stop));
+    if ~string::contains(said, words) | blamed != place then system::fail(string::concat([said, " at ", blamed]))
+  ))
+);
+
+COUNTER := "VAR x : 0..5; ASSIGN init(x) := 0; next(x) := x < 5 ? x + 1 : x; ";
+
+test "operators bind as in NuSMV" (
+  assert(all_hold("SPEC - 2 + 3 = 1 SPEC 1 + 5 mod 3 = 3 SPEC 12 / 2 / 3 = 2 SPEC TRUE xor TRUE | TRUE"));
+  assert(all_hold("SPEC FALSE -> FALSE -> FALSE SPEC FALSE -> FALSE <-> FALSE SPEC !(TRUE | FALSE ? FALSE : FALSE)"));
+  assert(all_hold("SPEC 2 in 1 union 1 + 1 SPEC {1, 2} in 0..2 = TRUE SPEC -7 / 2 = -3 SPEC -7 mod 2 = -1"));
+  assert(verdicts(COUNTER ++ "SPEC AG x < 6 & x = 0 SPEC AG (x < 6 & x = 0) SPEC !EF x = 1 | x = 0") ==
+    [holds, fails, holds]);
+);
+
+test "words" (
+  assert(all_hold("SPEC (-0sd4_4 >> 1) = -0sd4_2 SPEC extend(-0sd4_1, 2) = 0sb6_111111 SPEC 0h_f = 0ub4_1111"));
+  assert(all_hold("SPEC swconst(-2, 2) = 0sb2_10"));
+  assert(all_hold("SPEC resize(0sb4_0110, 2) = 0sb2_00 SPEC -0sd3_3 mod 0sd3_2 = -0sd3_1"));
+  assert(all_hold("VAR a : word[32]; b : word[32]; INVARSPEC a + b - a = b INVARSPEC a[31:8] :: a[7:0] = a"));
+  refused("VAR w : word[2]; ASSIGN next(w) := w + 1;", "words and integers do not mix", "w");
+  refused("SPEC 0ub2_111 = 0ub2_11", "does not fit in 2 bits", "0ub2_111");
+);
+
+test "large ranges are not enumerated" (
+  assert(verdicts("VAR a : 0..999999; b : -500000..499999; INVARSPEC a + b < 1499999 INVARSPEC a - b != 1499999") ==
+    [holds, fails]);
+);
+
+test "arrays" (
+  assert(all_hold("VAR a : array 0..2 of 0..2; i : 0..2; ASSIGN a[0] := 2; a[1] := 0; a[1 + 1] := 1; " ++
+    "SPEC AG a[a[a[i]]] = i"));
+  assert(all_hold("VAR i : 0..1; DEFINE t := [[1, 2], [3, 4]]; SPEC AG t[i][1] = 2 * i + 2"));
+  assert(all_hold("VAR a : array -1..0 of boolean; b : array -1..0 of boolean; ASSIGN a := b; SPEC AG a[-1] = b[-1]"));
+  refused("VAR a : array 0..1 of boolean; i : 0..1; ASSIGN next(a[i]) := TRUE;", "only a variable", "a[i]");
+);
+
+test "modules" (
+  assert(all_hold("VAR x : 0..2; m : inner(x); ASSIGN init(x) := 0; SPEC AX x = 1 " ++
+    "MODULE inner(p) ASSIGN next(p) := 1;"));
+  assert(all_hold("VAR a : m(self); DEFINE on := TRUE; a.given := on; MODULE m(parent) SPEC parent.on & given"));
+  assert(verdicts("ISA base SPEC AX v MODULE base VAR v : boolean; ASSIGN init(v) := TRUE; SPEC v") == [holds, fails]);
+  assert(all_hold("VAR m : inner; SPEC v IN m MODULE inner DEFINE v := TRUE;"));
+  refused("VAR m : loop; MODULE loop VAR again : loop;", "contains itself", "loop");
+  refused("VAR m : inner(m.p); MODULE inner(p) SPEC p.x", "defined by itself", "m.p");
+  refused("VAR m : inner; e : {v, w}; MODULE inner VAR v : boolean; SPEC v", "ambiguous", "v");
+);
+
+test "processes" (
+  let two := "VAR x : 0..2; p : process put(x, 1); q : process put(x, 2); ASSIGN init(x) := 0; ";
+  let put := " MODULE put(shared, value) ASSIGN next(shared) := value; FAIRNESS running";
+  assert(all_hold(two ++ "SPEC AG (AF x = 1 & AF x = 2) SPEC EX x = 0 LTLSPEC G (p.running -> X x = 1)" ++ put));
+  refused(two ++ "SPEC EF p.running" ++ put, "cannot read the input `running`", "SPEC EF p.running");
+);
+
+test "dead ends and fairness" (
+  let stuck := "VAR x : 0..3; INIT x = 0 TRANS next(x) = x + 1 ";
+  assert(verdicts(stuck ++ "SPEC AG FALSE LTLSPEC FALSE INVARSPEC x < 3 INVARSPEC next(x) > x") ==
+    [holds, holds, fails, holds]);
+  assert(verdicts("VAR got : boolean; COMPASSION (TRUE, got) SPEC AG AF got LTLSPEC G F got") == [fails, holds]);
+  assert(all_hold("IVAR i : boolean; VAR on : boolean; ASSIGN init(on) := FALSE; next(on) := on | i; " ++
+    "FAIRNESS i SPEC AF on"));
+);
+
+test "bounds and quantities" (
+  assert(verdicts(COUNTER ++ "SPEC ABF 2..3 x = 2 SPEC E [x > 0 BU 2..3 x = 3] SPEC EBG 0..2000000000 x < 9") ==
+    [holds, fails, holds]);
+  assert(verdicts(COUNTER ++ "LTLSPEC x < 3 U [0,2] x = 3 LTLSPEC x < 3 U [0,3] x = 3 LTLSPEC H [1,2] FALSE") ==
+    [fails, holds, holds]);
+  assert(verdicts(COUNTER ++ "COMPUTE MAX [x < 2, x = 4] COMPUTE MIN [x = 3, x = 0] COMPUTE MAX [FALSE, x = 1]") ==
+    [4, infinity, undefined]);
+);
+
+test "faults count even where they are never reached" (
+  refused("VAR x : 0..3; ASSIGN init(x) := 0; next(x) := case x = 1 : 0; TRUE : x + 1; esac;", "when x = 3", "x + 1");
+  refused("VAR x : 0..2; SPEC case x = 0 : TRUE; x = 1 : FALSE; esac", "when x = 2",
+    "case x = 0 : TRUE; x = 1 : FALSE; esac");
+  refused("VAR x : 0..2; TRANS x != 0 & 4 / x > 0", "division by zero", "4 / x");
+  refused("VAR a : array 0..1 of boolean; i : 0..2; SPEC AG a[i]", "the index 2 is outside 0..1", "a[i]");
+  refused("VAR w : word[2]; v : word[2]; SPEC (w << v) = w", "shifted by 0ud2_3", "w << v");
+  assert(all_hold("VAR x : 0..2; DEFINE unused := 1 / 0; SPEC AG (x != 0 -> 4 / x > 0) SPEC AG (4 / x > 0 | x = 0)"));
+);
+
+test "assignments must determine an order" (
+  refused("VAR a : boolean; b : boolean; ASSIGN a := b; b := a;", "in terms of itself", "a := b;");
+  refused("VAR a : boolean; ASSIGN next(a) := a; next(a) := !a;", "assigned twice", "next(a) := !a;");
+  refused("FROZENVAR a : boolean; ASSIGN next(a) := a;", "only an initial value", "next(a) := a;");
+  assert(all_hold("VAR x : boolean; y : boolean; ASSIGN next(x) := !next(y); y := x; SPEC FALSE"));
+);
+
+test "slips get a hint" (
+  refused("VAR a : boolean; SPEC a->a", "put a space before `->`", "a-");
+  refused("VAR state : {idle, busy}; SPEC state = bussy", "did you mean `busy`?", "bussy");
+  refused("VAR a : boolean; ASIGN init(a) := TRUE;", "did you mean `ASSIGN`?", "ASIGN");
+  refused("VAR s : {R, S};", "temporal operators", "S");
+  refused("VAR x : 0..2; SPEC !x = 1", "`!` binds tighter", "x");
+  refused("VAR x : integer;", "nuXmv", "integer");
+  refused("VAR x : boolean; SPEC G x", "LTL in `LTLSPEC`", "G x");
+);
+
+test "a trace has the variables outside the cone of influence" (
+  let [result] := results("VAR a : boolean; wide : word[30]; n : 0..2; ASSIGN init(a) := TRUE; next(a) := a; " ++
+    "init(n) := 0; next(n) := (n + 1) mod 3; next(wide) := wide; SPEC AF !a");
+  let some(trace(steps, loop)) := map::at(result, 'trace);
+  assert(list::map(steps, proc(step)(map::at(step, "n"))) == [0, 1, 2] & loop == some(0));
+);
+
+test "the old dialect" (
+  assert(all_hold("VAR b : boolean; ASSIGN init(b) := 0; next(b) := b + 1 mod 2; SPEC AG (b -> AX b = 0)"));
+  assert(all_hold("VAR s : {p, q}; ASSIGN init(s) := p; next(s) := case !s = q : q; 1 : p; esac; SPEC AX s = q"));
+  refused("VAR b : boolean; SPEC b + 1 < 3", "convert with `toint`", "b");
+);
+
+test "PSL is read only where it is plain LTL" (
+  assert(verdicts(COUNTER ++ "PSLSPEC always ((x = 1) -> (eventually! (x = 5))); PSLSPEC never (x = 2)") ==
+    [holds, fails]);
+  refused(COUNTER ++ "PSLSPEC always x = 1 -> FALSE", "PSL is not supported", "=");
+);
