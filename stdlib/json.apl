@@ -21,7 +21,7 @@ written := rs(t, margin, members)(
   is_list(t) -> written(t, margin) = enclosed("[", list::map(t, proc(x)(written(x, deeper(margin)))), "]", margin),
   is_list(members) -> written(object(members), margin) =
     enclosed("{", list::map(members, proc(pair)(member(pair, deeper(margin)))), "}", margin),
-  term::head(t) == {} -> written(t, margin) = written(object(map::entries(t)), margin),
+  term::kind(t) == 'map -> written(t, margin) = written(object(map::entries(t)), margin),
   written(t, _) = quoted(t),
 );
 

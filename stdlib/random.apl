@@ -27,11 +27,15 @@ export shuffle := proc(generator, xs)(
 );
 
 /// `trials(count, property)` calls `property(new(seed))` for the seeds 1 to `count`. If a call fails, as by `assert`,
-/// the error names its seed.
+/// its seed is shown before the error.
 export trials := proc(count, property)(
   for seed in 1..count do
-    if system::error_of(proc()(property(new(seed)))) is some(?message) then
-      system::fail(string::concat(["with seed ", seed, ": ", message]))
+    if system::error_of(proc()(property(new(seed)))) is some(?message) then (
+      io::put_error(string::concat(["With seed ", seed, ":\n"]));
+      // Unguarded, the error comes with its place and its chain of calls.
+      property(new(seed));
+      system::fail(message)
+    )
 );
 
 draws := proc(seed, draw)(
@@ -54,7 +58,9 @@ test "every outcome occurs, and no other" (
   assert(set::size(outcomes(proc(generator)(shuffle(generator, [1, 2, 3])))) == 6);
 );
 
-test "a failed trial names its seed" (
-  let outcome := system::error_of(proc()(trials(5, proc(_)(assert(false)))));
-  assert(outcome is some(?message) & string::starts_with(message, "with seed 1: "));
+test "each trial has its own seed" (
+  let draw := proc(generator)(int(generator, 1, 2^64));
+  let drawn := array::from_list([]);
+  trials(3, proc(generator)(array::push(drawn, draw(generator))));
+  assert(array::to_list(drawn) == list::map([1, 2, 3], proc(seed)(draw(new(seed)))));
 );

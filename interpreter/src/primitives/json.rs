@@ -23,10 +23,8 @@ fn parse(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     machine.store.reserve(text.len() * 16)?;
     let store = &mut machine.store;
     match serde_json::from_slice(text) {
-        Ok(value) => term(store, &value).map_err(|number| {
-            let start = whole.find(number).unwrap_or(0);
-            syntax_error(store, start..start + number.len(), "this number's exponent is too large")
-        }),
+        Ok(value) => term(store, &value)
+            .map_err(|number| syntax_error(store, 0..whole.len(), format!("the exponent of {number} is too large"))),
         Err(error) => {
             let lines_before = text.lines_with_terminator().take(error.line().saturating_sub(1));
             let stop = whole.len() - text.len() + lines_before.map(<[u8]>::len).sum::<usize>() + error.column();

@@ -140,7 +140,7 @@ impl Diagnostic {
             report.add_label(label.with_color(if index == 0 { tint } else { Color::Blue }));
         }
         report.with_helps(&self.hints);
-        let cache = ariadne::sources(places.iter().map(|(source, ..)| (source.name.clone(), source.text.as_str())));
+        let cache = ariadne::sources(places.iter().map(|(source, ..)| (source.name.clone(), one_break_a_line(&source.text))));
         let mut bytes = Vec::new();
         match report.finish().write(cache, &mut bytes) {
             Ok(()) => String::from_utf8_lossy(&bytes).lines().flat_map(|line| [line.trim_end(), "\n"]).collect(),
@@ -169,6 +169,12 @@ fn plain_kind(severity: Severity) -> ReportKind<'static> {
         Severity::Warning => ReportKind::Warning,
         Severity::Note => ReportKind::Advice,
     }
+}
+
+/// ariadne also starts a line after a form feed and the like, which editors do not. The offsets stay as they are.
+fn one_break_a_line(text: &str) -> String {
+    let blank = |text: String, other: &str| text.replace(other, &" ".repeat(other.len()));
+    ["\r", "\x0B", "\x0C", "\u{85}", "\u{2028}", "\u{2029}"].into_iter().fold(text.to_owned(), blank)
 }
 
 /// The span as whole characters, cut at the end of its first line, and moved back from the end of the text.

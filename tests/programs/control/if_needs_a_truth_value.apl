@@ -1,2 +1,2 @@
-f := proc(x)(if x > 0 then a else b);  // error: y > 0
+f := proc(x)(if x > 0 then a else b);  // error: `true` or `false`
 print(f(y));

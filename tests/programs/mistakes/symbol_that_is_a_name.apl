@@ -1,3 +1,3 @@
 size := 3;
-R := rs()(f(size) = 1);  // rejected: marks
+R := rs()(f(size) = 1);  // rejected: $size
 print(size);

@@ -242,7 +242,8 @@ impl Lowerer<'_> {
 
     pub(super) fn jump_table(&mut self, from: Reg, cases: Vec<(u32, Target)>, otherwise: Target) {
         let size = (2 * cases.len() + 2).next_power_of_two();
-        let (bits, mut table) = (size.trailing_zeros() as u8, vec![(0, NO_TARGET); size]);
+        // An empty slot needs a key that no subject has. Zero is the key of strings.
+        let (bits, mut table) = (size.trailing_zeros() as u8, vec![(Term::ABSENT.bits(), NO_TARGET); size]);
         for case in cases {
             let mut slot = case_slot(case.0, bits);
             while table[slot].1 != NO_TARGET {

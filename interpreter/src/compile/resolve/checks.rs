@@ -1,7 +1,7 @@
 //! The checks for code that would run, but cannot mean what its author meant.
 
 use super::{Resolved, Resolver, Usage};
-use crate::compile::expr::{Expr, Form};
+use crate::compile::expr::{Constant, Expr, Form};
 use crate::syntax::{Diagnostic, NodeId, Severity, Span};
 use crate::term::{Symbol, Term, deeper, sym};
 
@@ -103,6 +103,16 @@ impl Resolver<'_> {
             Form::Apply(head) | Form::Operator(head) if self.may_be_rewritten(head, expr.parts.len()) => Ok(()),
             Form::Operator(sym::AND | sym::OR | sym::NOT) => {
                 expr.parts.iter().try_for_each(|part| deeper(|| self.check_can_hold(part)))
+            }
+            Form::Operator(sym::LESS | sym::AT_MOST | sym::GREATER | sym::AT_LEAST) => {
+                let variable = |part: &Expr| match part.form {
+                    Form::Constant(Constant::Immediate(term)) => term.as_variable().map(|name| (name, part.span)),
+                    _ => None,
+                };
+                let Some((name, span)) = expr.parts.iter().find_map(variable) else { return Ok(()) };
+                let name = self.text(name);
+                let error = Diagnostic::error(span, format!("`?{name}` is a term here, so this can never hold"));
+                Err(error.hint(format!("a pattern binds with ?{name}, and the value is read as {name}")).into())
             }
             Form::Apply(sym::TRUE | sym::FALSE) if expr.parts.is_empty() => Ok(()),
             Form::Apply(head) => {
