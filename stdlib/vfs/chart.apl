@@ -1,7 +1,7 @@
 // Message sequence charts in the notations of other tools. A chart is a process (model.apl) that may also hold
 // `Note(text)`. drawing.apl makes pictures of the same rows.
 strict;
-marks Message, Action, Branch, Note, Arrow, Act, Divider, Open, Else, Close;
+marks Agent, Message, Action, Branch, Note, Arrow, Act, Divider, Open, Else, Close;
 import "show.apl" as show;
 
 /// `(names of the lifelines, rows)`. A row is `Arrow(from, to, name, arguments)`, `Act(at, text)`, `Note(text)` or
@@ -12,6 +12,8 @@ export rows := proc(chart)(
     table::insert(lifelines, show::expression(agent), true);
     table::index_of(lifelines, show::expression(agent))
   );
+  for (_, instances) in list::group_by(agents_in(chart), rs(name)(Agent(name, _, _) = name)) do
+    for agent in list::sort(instances) do at(agent);
   let flatten := proc(items)(list::flat_map(items, rs(from, to, name, arguments, alternatives, note)(
     Message(from, to, name, arguments) = [Arrow(at(from), at(to), name, arguments)],
     Action(from, name, arguments)      = [Act(at(from), show::call(name, arguments))],
@@ -23,6 +25,9 @@ export rows := proc(chart)(
   let found := flatten(chart);
   (table::keys(lifelines), found)
 );
+
+// The instances of one agent stand side by side.
+agents_in := proc(t)(if t is Agent(_, _, _) then [t] else list::flat_map(term::args(t), agents_in));
 
 /// The same, with one lifeline for the whole system if there is no other.
 export rows_with_lifeline := proc(chart)(

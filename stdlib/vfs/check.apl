@@ -95,8 +95,7 @@ export report := proc(space, incomplete)(
     if kind == range & at_start != [] then Result(kind, name, fails, none, at_start)
     else result(space, kind, name, if incomplete == none & own_doubts is [?why, .._] then some(why) else incomplete)
   ));
-  let fired := list::map(table::keys(map::at(space, Fired)), rs(name)(Instance(name, _) = name));
-  let idle := list::filter(protocol_names(model), proc(name)(~list::contains(fired, name)));
+  let idle := list::filter(protocol_names(model), proc(name)(~table::has(map::at(space, Fired), name)));
   let where := if incomplete == none then " never fires" else " does not fire in the states explored";
   Report(
     [("engine", if map::at(engine, IsSymbolic) then "symbolic" else "concrete"), ("states", states),

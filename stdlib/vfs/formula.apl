@@ -39,7 +39,13 @@ export not := rs(p, q, x)(
 export and := rs(p, q)(and(p, true) = p, and(_, false) = false, and(p, p) = p, and(p, q) = p & q);
 
 /// Disjunction.
-export or := rs(p, q)(or(p, false) = p, or(_, true) = true, or(p, p) = p, or(p, q) = p | q);
+export or := rs(p, q, r)(
+  or(p, false)     = p,
+  or(_, true)      = true,
+  or(p, p)         = p,
+  or(p & q, p & r) = and(p, or(q, r)),
+  or(p, q)         = p | q,
+);
 
 /// The conjunction of a list.
 export all := proc(formulas)(list::fold(formulas, true, and));
@@ -62,6 +68,8 @@ export disjuncts := proc(p)(if p == false then [] else operands(|, p, []));
 export equal := rs(a, b, c, x, y)(
   equal(a, a) = true,
   is_value(a) -> equal(a, b) = if is_value(b) then false else equal(b, a),
+  is_number(b) & is_number(c) -> equal(a + c, b) = equal(a, b - c),
+  is_number(b) & is_number(c) -> equal(a - c, b) = equal(a, b + c),
   equal(a, true)  = a,
   equal(a, false) = not(a),
   is_list(a) & is_list(b) | types::is_tuple(a) & types::is_tuple(b) -> equal(a, b) =
@@ -87,7 +95,14 @@ export ordered := proc(is_strict, a, b, first_type, second_type)(
 );
 
 /// `a < b`.
-export less := proc(a, b)(if is_number(a) & is_number(b) then a < b else ordered(true, a, b, type_of(a), type_of(b)));
+export less := rs(a, b, c)(
+  is_number(a) & is_number(b) -> less(a, b)     = a < b,
+  is_number(b) & is_number(c) -> less(a + c, b) = less(a, b - c),
+  is_number(b) & is_number(c) -> less(a - c, b) = less(a, b + c),
+  is_number(a) & is_number(c) -> less(a, b + c) = less(a - c, b),
+  is_number(a) & is_number(c) -> less(a, b - c) = less(a + c, b),
+  less(a, b) = ordered(true, a, b, type_of(a), type_of(b)),
+);
 
 /// `a <= b`.
 export at_most := proc(a, b)(not(less(b, a)));
@@ -247,7 +262,7 @@ export renaming := proc(originals, tag)(map::from_list(list::map(originals, proc
 test "constructors compute what they can" (
   let (x, p) := (Variable("x", Range(0, 3)), Variable("p", Bool));
   assert(less(x, 4) == true & equal(7, x) == false & equal((x, p), (2, false)) == ((x = 2) & ~p));
-  assert(within(x + 1, Range(0, 3)) == (x + 1 <= 3) & fold(Length(Concat([x], [x]))) == 2);
+  assert(within(x + 1, Range(0, 3)) == (x <= 2) & fold(Length(Concat([x], [x]))) == 2);
   assert(substitute(If(p, x + 1, 0), {p: true, x: 2}) == 3 & not(p & x < 2) == (~p | 2 <= x));
 );
 

@@ -85,8 +85,7 @@ export lowered := rs(e, scene, a, b, c, operator)(
   lowered(Tail(a), scene)    = (let (xs, failure) := filled(a, "tail", scene); (fold(Tail(xs)), failure)),
   lowered(e, scene) = (
     let (operands, failure) := lowered_all(term::args(e), scene);
-    let divides := list::contains([/, %, Div], term::head(e));
-    let by_zero := fault(scene, divides & equal(list::last(operands), 0), proc()(
+    let by_zero := fault(scene, divides(e) & equal(list::last(operands), 0), proc()(
       "division by zero in " ++ shown(e, scene)
     ));
     (applied(term::build(term::head(e), operands)), or(failure, by_zero))
@@ -215,14 +214,29 @@ gathered := proc(pairs, head)(
 );
 
 /// A checked expression as text, with the context's variables in place.
-export shown := proc(e, scene)(let Context(bindings, _, _, _) := scene; show::expression(instantiated(e, bindings)));
+export shown := proc(e, scene)(
+  let Context(bindings, _, _, _) := scene;
+  let operands := term::map_args(e, proc(part)(instantiated(part, bindings)));
+  // A formula that is false by its arguments alone is still shown as a formula.
+  show::expression(case instantiated(e, bindings) of (false = operands, ?other = other))
+);
 
 instantiated := rs(e, bindings, attribute, indices)(
   e is Variable(_, _) -> instantiated(e, bindings) = map::get_or(bindings, e, e),
   instantiated(Read(attribute, indices), bindings) = Read(attribute, instantiated(indices, bindings)),
-  instantiated(e, bindings) = (
-    let inside := term::map_args(e, proc(part)(instantiated(part, bindings)));
-    let computable := inside is _(?a, ?b) & is_number(a) & is_number(b) & b != 0 & type_of(inside) != Bool;
-    if computable then applied(inside) else inside
-  ),
+  instantiated(e, bindings) = without_constants(term::map_args(e, proc(part)(instantiated(part, bindings)))),
 );
+
+without_constants := proc(e)(
+  case e of (
+    true & ?p      = p,
+    ?p & true      = p,
+    false | ?p     = p,
+    ?p | false     = p,
+    (true -> ?p)   = p,
+    is_number(a) & is_number(b) & (b != 0 | ~divides(e)) -> _(?a, ?b) = applied(e),
+    _              = e,
+  )
+);
+
+divides := proc(e)(list::contains([/, %, Div], term::head(e)));

@@ -1,9 +1,10 @@
 // Packed states, and code that reads and changes them.
 //
 // A state is `State(field, ..)`. The cells of small types share fields, as groups of bits in an integer that the engine
-// holds without allocating. Any other cell has a field to itself. Code names the fields by the variables of `pattern`.
+// holds without allocating. So does the length of a list that has a capacity. Any other cell has a field to itself.
+// Code names the fields by the variables of `pattern`.
 strict;
-marks Bool, Range, Enum, Variable, State, Layout, Bits, Boxed;
+marks Bool, Range, Enum, List, Unbounded, Variable, State, Layout, Bits, Boxed;
 marks Within, Div, If, Pick, Concat, Head, Tail, Length, Select, Store;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
@@ -14,7 +15,7 @@ WORD_BITS := 30;
 /// The layout for a list of cells.
 export layout := proc(cells)(
   let (places, count, word, used) := ([], 0, -1, WORD_BITS + 1);
-  for cell in cells do (
+  for cell in list::flat_map(cells, with_length) do (
     let type := type_of(cell);
     if (type == Bool | type is Enum(_) | type is Range(_, _)) & types::at_most(types::size(type), 2^WORD_BITS) then (
       let width := math::bit_length(types::size(type) - 1);
@@ -24,6 +25,24 @@ export layout := proc(cells)(
     ) else (places := [(cell, Boxed(count)), ..places]; count := count + 1)
   );
   Layout(map::from_list(places), math::max(count, 1))
+);
+
+with_length := proc(cell)(
+  if type_of(cell) is List(_, ?capacity) & capacity != Unbounded then [cell, Length(cell)] else [cell]
+);
+
+// A map of updates with the lengths of its lists.
+with_lengths := proc(updates)(list::flat_map(map::entries(updates), rs(cell, e)(
+  with_length(cell) is [_, ?length] -> (cell, e) = [(cell, e), (length, length_of(e))],
+  (cell, e) = [(cell, e)],
+)));
+
+// A fault keeps the tail of `[]` from being taken.
+length_of := rs(a, b, c)(
+  Tail(a)      = length_of(a) - 1,
+  Concat(a, b) = length_of(a) + length_of(b),
+  If(c, a, b)  = If(c, length_of(a), length_of(b)),
+  a            = formula::fold(Length(a)),
 );
 
 place := rs(places, cell)(place(Layout(places, _), cell) = map::get_or(places, cell, none));
@@ -47,7 +66,7 @@ ordinal := rs(low, constants, value)(
 /// A state with the cells in a map given new values.
 export changed := proc(shape, state, values)(
   let words := array::from_list(term::args(state));
-  for (cell, value) in values do case place(shape, cell) of (
+  for (cell, value) in with_lengths(values) do case place(shape, cell) of (
     Boxed(?k) = array::set(words, k, value),
     Bits(?k, ?shift, ?width) = (
       let rest := math::bit_and(array::get(words, k), mask(0, WORD_BITS) - mask(shift, width));
@@ -77,7 +96,11 @@ export code := rs(shape, e, a, b, c, operator)(
   formula::is_value(e) -> code(_, e) = e,
   e is (_ & _) | bit_test(shape, e) != none -> code(shape, e) = conjunction(shape, formula::conjuncts(e)),
   place(shape, e) is Boxed(?k) -> code(shape, e) = field(k),
-  e is Variable(_, ?type) -> code(shape, e) = decoded(type, bits_of(shape, e)),
+  place(shape, e) != none -> code(shape, e) = decoded(type_of(e), bits_of(shape, e)),
+  is_int(b) & in_place(shape, a, b) is some([?x, ?y]) & (operator == `<` | operator == `<=`) ->
+    code(shape, operator(a, b)) = term::build(operator, [x, y]),
+  is_int(a) & in_place(shape, b, a) is some([?x, ?y]) & (operator == `<` | operator == `<=`) ->
+    code(shape, operator(a, b)) = term::build(operator, [y, x]),
   bit_test(shape, a) is some((?k, ?tested, ?wanted)) -> code(shape, ~a) =
     '(math::bit_and($(field(k)), $tested) != $wanted),
   code(shape, ~(a = b))      = '($(code(shape, a)) != $(code(shape, b))),
@@ -85,6 +108,7 @@ export code := rs(shape, e, a, b, c, operator)(
   code(shape, If(c, a, b))   = '(if $(code(shape, c)) then $(code(shape, a)) else $(code(shape, b))),
   code(shape, Pick(a, b))    = picked(shape, code(shape, a), b),
   code(shape, Div(a, b))     = '(math::div($(code(shape, a)), $(code(shape, b)))),
+  code(shape, Concat(a, [b])) = '($appended($(table::new()), $(code(shape, a)), $(code(shape, b)))),
   code(shape, Concat(a, b))  = '($(code(shape, a)) ++ $(code(shape, b))),
   code(shape, Head(a, _))    = '($first($(code(shape, a)))),
   code(shape, Tail(a))       = '($rest_of($(code(shape, a)))),
@@ -95,6 +119,26 @@ export code := rs(shape, e, a, b, c, operator)(
 );
 
 inside := proc(shape, e)(term::map_args(e, proc(part)(code(shape, part))));
+
+// A packed integer and a constant, as two numbers that compare alike without a shift.
+in_place := proc(shape, cell, value)(
+  if place(shape, cell) is Bits(?k, ?shift, ?width) & type_of(cell) is Range(?low, _)
+  then some(['(math::bit_and($(field(k)), $(mask(shift, width)))), (value - low) * 2^shift])
+  else none
+);
+
+// Appending copies a list, and a search meets the same queue in many states. The table is emptied when it grows large.
+appended := proc(known, xs, x)(
+  let key := [x, ..xs];
+  case table::get_or(known, key, none) of (
+    none = (
+      if table::size(known) == 2^16 then table::clear(known);
+      table::put(known, key, xs ++ [x]);
+      table::get_or(known, key, none)
+    ),
+    ?longer = longer,
+  )
+);
 
 first := rs(x)([x, .._] = x);
 
@@ -164,7 +208,7 @@ picked := proc(shape, position, entries)(
 /// Code for the state after a map of updates.
 export successor := proc(shape, updates)(
   let (results, kept, fixed, computed) := (array::from_list(fields(shape)), {}, {}, {});
-  for (cell, e) in updates do case place(shape, cell) of (
+  for (cell, e) in with_lengths(updates) do case place(shape, cell) of (
     Boxed(?k) = array::set(results, k, code(shape, e)),
     Bits(?k, ?shift, ?width) = (
       kept := map::put(kept, k, map::get_or(kept, k, mask(0, WORD_BITS)) - mask(shift, width));

@@ -1,6 +1,6 @@
 // The searches that come with the library. A search is a procedure of a space (space.apl) that expands its states.
 strict;
-marks Engine, Options, Store, seed, breadth, depth, deepening, random, guided;
+marks Engine, IsSymbolic, Options, Store, seed, breadth, depth, deepening, random, guided;
 import "formula.apl"::{substitute};
 import "space.apl" as spaces;
 
@@ -11,9 +11,12 @@ export successors := proc(space, node)(
 
 /// States are numbered as they are discovered, so their order is that of a queue.
 export breadth_first := proc(space)(
-  let (expand, node) := (spaces::expand(space), 0);
-  while spaces::size(space) is ?known & node < known do
-    while node < known do (expand(node); node := node + 1)
+  let (node, batch) := (0, if map::at(map::at(space, Engine), IsSymbolic) then 1 else 1024);
+  while node < spaces::size(space) do (
+    let stop := math::min(node + batch, spaces::size(space));
+    spaces::expand(space, node, stop - 1);
+    node := stop
+  )
 );
 
 // Goes depth-first no deeper than `limit`, taking successors in the order that `arrange` gives. With `again`, a state

@@ -6,18 +6,19 @@
 //   Seen       a table from each state to the number of the state before it, or -1
 //   Marks      for each state, twice its depth, plus 1 once it is expanded
 //   Findings   a table from the name of a question to `Found(state number, some(failing instance) or none, formula)`
-//   Fired      a table of the instances that have been enabled
+//   Fired      a table of the names of the protocols that have been enabled
 //   Engine, Options, Merge, Counts, Open, Expand
 strict;
 marks Seen, Marks, Findings, Fired, Engine, Options, Merge, Counts, Open, Expand, Found, Question, Asked, Failed;
 marks Enough;
-marks Rules, Roots, Test, Merger, Realise, IsSymbolic, depth, first, range, goal;
+marks Model, Protocols, Instance, Rules, Roots, Test, Merger, Realise, IsSymbolic, depth, first, range, goal;
 
 // The cells of `Counts` and of `Open`.
 EXPANDED := 0;
 TRANSITIONS := 1;
 ROOTS := 2;
 CUT := 3;
+FAILURES := 4;
 ANYWHERE := 0;
 WHEN_STUCK := 1;
 
@@ -32,7 +33,7 @@ export new := proc(engine, questions, options, identity)(
   )));
   let space := {
     Engine: engine, Options: options, Seen: table::new(), Marks: array::new(0, 0), Findings: table::new(),
-    Fired: table::new(), Counts: array::new(4, 0), Open: array::from_list([asked(false), asked(true)]),
+    Fired: table::new(), Counts: array::new(5, 0), Open: array::from_list([asked(false), asked(true)]),
     Merge: if identity is some(?key) then some(merging_by(key)) else map::at(engine, Merger)(),
   };
   map::put(space, Expand, expander(space))
@@ -60,30 +61,43 @@ expander := proc(space)(
   let (counts, open, merge) := (map::at(space, Counts), map::at(space, Open), map::at(space, Merge));
   let (system, is_symbolic) := (map::at(engine, Rules), map::at(engine, IsSymbolic));
   let last_mark := 2 * math::min(map::get_or(map::at(space, Options), depth, NO_BOUND), NO_BOUND);
-  let report_mask := if is_symbolic then 15 else 16383;
-  proc(node)(
-    let mark := array::get(marked, node);
-    if math::bit_and(mark, 1) == 1 | mark > last_mark then return ();
-    let state := table::key_at(seen, node);
-    for Asked(holds, question) in array::get(open, ANYWHERE) do if holds(state) then answer(space, question, node);
-    let (previous, enabled) := (none, 0);
-    for label.target in summands(ndcs(state, system)) do (
-      if label != previous then (previous := label; enabled := enabled + 1; table::insert(fired, label, true));
-      if target == Failed then (
-        if mark == last_mark then array::set(counts, CUT, 1)
-        else record(space, range, range, Found(node, some(label), true))
-      ) else if table::insert(seen, if merge is some(?merged) then merged(target) else target, node) then
-        array::push(marked, mark + 2)
+  let protocols := list::length(map::at(map::at(engine, Model), Protocols));
+  let hasty := map::get_or(map::at(space, Options), first, false);
+  proc(from, to)(
+    let (tests, watching, states, transitions) := (array::get(open, ANYWHERE), table::size(fired) < protocols, 0, 0);
+    for node in from..to do (
+      let mark := array::get(marked, node);
+      if math::bit_and(mark, 1) == 1 | mark > last_mark then continue;
+      let (state, previous, before) := (table::key_at(seen, node), none, transitions);
+      for Asked(holds, question) in tests do
+        if holds(state) then (answer(space, question, node); tests := array::get(open, ANYWHERE));
+      for label.target in summands(ndcs(state, system)) do (
+        if label != previous then (previous := label; transitions := transitions + 1);
+        if watching & label is Instance(?name, _) then table::insert(fired, name, true);
+        if target == Failed then (
+          if mark == last_mark then array::set(counts, CUT, 1)
+          else record(space, range, range, Found(node, some(label), true))
+        ) else if table::insert(seen, if merge is some(?merged) then merged(target) else target, node) then
+          array::push(marked, mark + 2)
+      );
+      if transitions == before | is_symbolic then
+        for Asked(holds, question) in array::get(open, WHEN_STUCK) do if holds(state) then answer(space, question, node);
+      array::set(marked, node, mark + 1);
+      states := states + 1;
+      if hasty & array::get(counts, FAILURES) > 0 then break
     );
-    if enabled == 0 | is_symbolic then
-      for Asked(holds, question) in array::get(open, WHEN_STUCK) do if holds(state) then answer(space, question, node);
-    let done := array::get(counts, EXPANDED) + 1;
-    array::set(marked, node, mark + 1);
-    array::set(counts, EXPANDED, done);
-    array::set(counts, TRANSITIONS, array::get(counts, TRANSITIONS) + enabled);
-    if math::bit_and(done, report_mask) == 0 then
-      io::progress(string::concat([done, " states, ", table::size(seen) - done, " waiting, depth ", mark / 2]))
+    tally(space, states, transitions, to);
+    if hasty & array::get(counts, FAILURES) > 0 then raise(Enough)
   )
+);
+
+tally := proc(space, states, transitions, node)(
+  let counts := map::at(space, Counts);
+  let done := array::get(counts, EXPANDED) + states;
+  array::set(counts, EXPANDED, done);
+  array::set(counts, TRANSITIONS, array::get(counts, TRANSITIONS) + transitions);
+  if states > 1 | done % 64 == 0 then
+    io::progress(string::concat([done, " states, ", size(space) - done, " waiting, depth ", depth_of(space, node)]))
 );
 
 answer := proc(space, question, node)(
@@ -98,11 +112,12 @@ record := proc(space, kind, name, found)(
   let steps := rs(node, label)(Found(node, label, _) = depth_of(space, node) + (if label == none then 0 else 1));
   if ~(table::get(findings, name) is some(?earlier) & steps(earlier) <= steps(found)) then
     table::put(findings, name, found);
-  if kind != goal & map::get_or(map::at(space, Options), first, false) then raise(Enough)
+  if kind != goal then array::set(map::at(space, Counts), FAILURES, 1)
 );
 
-/// The function that expands the state of a number, unless that is done already or the state lies beyond the bound.
-export expand := proc(space)(map::at(space, Expand));
+/// Expands the states with the numbers `from` to `to`, unless that is done already or they lie beyond the bound. The
+/// counts take them in at the end.
+export expand := proc(space, from, to)(map::at(space, Expand)(from, to));
 
 /// How many states have been discovered.
 export size := proc(space)(table::size(map::at(space, Seen)));
@@ -137,7 +152,7 @@ steps_from := proc(space, node)(summands(ndcs(state_at(space, node), map::at(map
 /// Expands a state and lists its steps as `(instance, state number)`, with -1 for a step that fails. A shorter way to
 /// a state replaces the one known.
 export edges := proc(space, node)(
-  expand(space)(node);
+  expand(space, node, node);
   if ~is_expanded(space, node) then return [];
   let (seen, marked, next_depth) := (map::at(space, Seen), map::at(space, Marks), depth_of(space, node) + 1);
   list::map(steps_from(space, node), rs(label, target)(

@@ -128,7 +128,7 @@ readings := proc(p, scene)(
     then some(lower::shown(e, scene) ++ " = " ++ show::expression(value))
     else none
   ));
-  if known == [] then "" else ", with " ++ string::join(list::unique(known), ", ")
+  if known == [] then "" else "; here " ++ string::join(list::unique(known), ", ")
 );
 
 reads := proc(e)(if e is Read(_, _) then [e] else list::flat_map(formula::children(e), reads));
