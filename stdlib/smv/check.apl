@@ -3,16 +3,17 @@
 // A verdict is `holds`, `fails`, or for a `COMPUTE` a number, `infinity` or `undefined`. A warning is
 // `warning(message, spans, trace or none)`.
 strict;
-marks spec, origin, atom, path, holds, fails, warning, AG, G, MIN, MAX;
+marks spec, origin, atom, path, next, holds, fails, warning, AG, G, MIN, MAX;
 import "model.apl"::{machine_for};
 import "machine.apl"::{dead_ends, image, sources, one, first_layer, reachable};
-import "encode.apl"::{value};
+import "encode.apl"::{value, is_input};
+import "dependencies.apl"::{reads, name_of};
 import "resolve.apl"::{place_of};
 import "expressions.apl"::{span_of};
 import "laws.apl"::{conjuncts};
 import "paths.apl"::{from_start, stay};
 import "explain.apl"::{counterexample, witness, is_existential};
-import "traces.apl"::{of_path};
+import "traces.apl"::{of_path, is_compassionate};
 import "ctl.apl" as ctl;
 import "ltl.apl" as ltl;
 
@@ -27,7 +28,7 @@ export decide_on := proc(model, m, kind, formula)(
   case (kind, formula) of (
     ("COMPUTE", MIN(?p, ?q)) = (ctl::shortest(m, p, q), nothing),
     ("COMPUTE", MAX(?p, ?q)) = (ctl::longest(m, p, q), nothing),
-    ("INVAR", atom(?e)) = case violation(m, bdd::not(value(map::at(m, 'encoding), e))) of (
+    ("INVAR", atom(?e)) = case violation(m, bdd::not(value(map::at(m, 'encoding), e)), is_about_steps(model, e)) of (
       some(?find) = (fails, shown(find)),
       none        = (holds, nothing),
     ),
@@ -36,23 +37,29 @@ export decide_on := proc(model, m, kind, formula)(
       else (holds, proc()(
         if is_existential(formula) & ctl::fair(m) != false then some(of_path(model, m, witness(m, formula))) else none
       )),
-    map::at(m, 'compassion) == [] & is_on_states(m, value(map::at(m, 'encoding), e)) -> (_, G(atom(?e))) =
+    map::at(m, 'compassion) == [] & ~is_about_steps(model, e) -> (_, G(atom(?e))) =
       decide_on(model, m, "CTL", AG(atom(e))),
     _ = case ltl::refute(m, formula) of (
-      some(?find) = (fails, proc()(let (product, found) := find(); some(of_path(model, product, found)))),
+      some(?find) = (fails, proc()(
+        let (product, found) := find();
+        let result := of_path(model, product, found);
+        assert(is_compassionate(model, result));
+        some(result)
+      )),
       none        = (holds, nothing),
     ),
   )
 );
 
-is_on_states := proc(m, condition)(
-  set::is_subset(set::from_list(bdd::support(condition)), set::from_list(map::at(m, 'now)))
+is_about_steps := proc(model, e)(
+  list::any(reads(map::at(model, 'tracker), e), proc(leaf)(
+    leaf is next(_) | is_input(map::at(model, 'encoding), name_of(leaf))
+  ))
 );
 
-// `some(find)` if something bad is reachable, where `find()` is a shortest path to it. What reads an input or the next
-// state is about a step, and so cannot happen in a dead end.
-violation := proc(m, bad)(
-  let is_step := ~is_on_states(m, bad);
+// `some(find)` if something bad is reachable, where `find()` is a shortest path to it. A bad step, unlike a bad state,
+// cannot happen in a dead end.
+violation := proc(m, bad, is_step)(
   let hits_in := proc(states)(if is_step then sources(m, bdd::and(states, bad), true) else bdd::and(states, bad));
   let ending := proc(hits)(
     let state := one(m, hits);
@@ -75,7 +82,7 @@ export model_warnings := proc(model, m)(
       warn("no path meets the `COMPASSION` constraints, so every LTL specification holds")
     else [];
   if dead_ends(m) == false then return no_paths;
-  let some(find) := violation(m, dead_ends(m));
+  let some(find) := violation(m, dead_ends(m), false);
   let message := "a state with no successor is reachable; CTL and LTL ignore the paths that end there";
   [warning(message, [], some(of_path(model, m, find()))), ..no_paths]
 );

@@ -111,5 +111,10 @@ export longest := proc(m, p, q)(
     let still := bdd::and(avoiding, preimage(m, avoiding, true));
     if still == avoiding then infinity else search(still, steps + 1)
   );
-  if states(m, p) == false | states(m, q) == false then undefined else search(states(m, ~q), 0)
+  // With no fair state at all, NuSMV asks only that the two conditions be reachable.
+  let occurs := rs(e, formula)(
+    fair(m) == false -> atom(e) = bdd::intersects(reachable(m), value(map::at(m, 'encoding), e)),
+    formula                     = states(m, formula) != false,
+  );
+  if occurs(p) & occurs(q) then search(states(m, ~q), 0) else undefined
 );

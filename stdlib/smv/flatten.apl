@@ -17,7 +17,7 @@ marks node, placed, names, known, instance, input, modern, old, model_error, ori
 marks variable, assignment, constraint, spec, var, next, row, array_of, words, boolean;
 import "errors.apl"::{reject, reject_at, quoted};
 import "expressions.apl"::{span_of, WIDEST_WORD};
-import "instances.apl"::{expand, declare, declared_name, literal_name, is_declaration, SELECTOR};
+import "instances.apl"::{expand, declare, declared_name, literal_name, is_declaration, is_definition, SELECTOR};
 import "resolve.apl"::{resolve, condition};
 import "formulas.apl"::{formula, atoms};
 import "dependencies.apl"::{track, reads};
@@ -175,7 +175,8 @@ instance_scope := proc(context, scope, path)(
 
 // The `(name, flat value)` pairs of an assignment: several if it is to an array.
 assigned := proc(context, scope, target, value)(
-  let names(_, _, _, dialect) := context;
+  let names(entities, _, _, dialect) := context;
+  if is_definition(entities, scope, target) then reject(span_of(target), "a `DEFINE` cannot be assigned", []);
   let (variables, wanted) := resolve(context, scope, target);
   let typed := resolve(context, scope, value);
   let (e, given) :=

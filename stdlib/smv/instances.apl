@@ -40,6 +40,8 @@ export expand := proc(tree)(
     if item is node("DEFINE", [?target, ?body], _) then
       declare(entities, declared_name(entities, scope, target), definition(body, scope), span_of(target));
   let names := if table::size(processes) > 1 then table::keys(processes) else [];
+  if names != [] & table::get(constants, "running") is some(?place) then
+    reject(place, "`running` is reserved in a model with processes", []);
   if names != [] then declare(entities, SELECTOR, known((var(SELECTOR), symbolic)), span);
   for process in names do
     declare(entities, (if process == "main" then "" else process ++ ".") ++ "running",
@@ -124,6 +126,12 @@ export declared_name := proc(entities, scope, path)(
 /// `some(full name)` that a path spells, if it is a path and its indices are written as numbers. A parameter before a
 /// `.` or `[` stands for its actual.
 export literal_name := proc(entities, scope, path)(spell(entities, scope, path, 0));
+
+/// Whether a path, through any parameters, names a `DEFINE`.
+export is_definition := proc(entities, scope, path)(
+  through_parameters(entities, literal_name(entities, scope, path), 0) is some(?name) &
+    table::get(entities, name) is some((definition(_, _), _))
+);
 
 spell := proc(entities, scope, path, depth)(
   let extend := proc(whole, suffix)(

@@ -87,14 +87,24 @@ export is_run := proc(flat, found)(
 
 /// Whether the loop of a trace, if it has one, meets each `FAIRNESS` constraint of a flat model.
 export is_fair := proc(flat, found)(
+  meets_all(flat, found, rs(recurs, e)((recurs, constraint("FAIRNESS", e, _)) = recurs(e), _ = true))
+);
+
+/// Likewise for `COMPASSION`, which only LTL heeds.
+export is_compassionate := proc(flat, found)(
+  meets_all(flat, found, rs(recurs, p, q)(
+    (recurs, constraint("COMPASSION", [p, q], _)) = ~recurs(p) | recurs(q),
+    _                                             = true,
+  ))
+);
+
+meets_all := proc(flat, found, meets)(
   case found of (
     trace(_, none) = true,
     trace(_, some(?start)) = (
       let looping := list::drop(valuations(found), start);
-      list::all(map::at(flat, 'constraints), rs(e)(
-        constraint("FAIRNESS", e, _) = list::any(looping, proc(valuation)(value(valuation, e) == true)),
-        _                            = true,
-      ))
+      let recurs := proc(e)(list::any(looping, proc(valuation)(value(valuation, e) == true)));
+      list::all(map::at(flat, 'constraints), proc(each)(meets(recurs, each)))
     ),
   )
 );

@@ -80,7 +80,8 @@ export model := proc(generator, is_rich)(
     maybe(1 / 4, fill(of_steps, 2, "TRANS %B | %B\n")),
     maybe(1 / 3, fill(of_inputs, 1, "FAIRNESS %B\n")),
     maybe(1 / 6, fill(of_inputs, 1, "JUSTICE %B\n")),
-    if is_rich then maybe(1 / 4, fill(of_states, 1, "COMPASSION (%B, %B)\n")) else "",
+    // NuSMV does not support compassion together with inputs.
+    if is_rich & ~has_input & ~has_processes then maybe(1 / 2, fill(of_states, 1, "COMPASSION (%B, %B)\n")) else "",
     fill(of_states, 3, "SPEC %C\nSPEC %C\nSPEC %C\nSPEC %C\n"),
     fill(of_states, 2, "LTLSPEC %L\nINVARSPEC %B\n"),
     if is_rich then fill(of_inputs, 3, "LTLSPEC %L\n") ++ fill(of_steps, 2, "LTLSPEC %L\nINVARSPEC %B\n") else "",

@@ -1,4 +1,4 @@
-// The corners of the SMV language. Each expected answer is that of NuSMV 2.7.0, except in the last two tests.
+// The corners of the SMV language. Each expected answer is that of NuSMV 2.7.0, except in the last three tests.
 strict;
 marks rejected, holds, fails, infinity, undefined, trace;
 
@@ -71,6 +71,7 @@ test "dead ends and fairness" (
   let stuck := "VAR x : 0..3; INIT x = 0 TRANS next(x) = x + 1 ";
   assert(verdicts(stuck ++ "SPEC AG FALSE LTLSPEC FALSE INVARSPEC x < 3 INVARSPEC next(x) > x") ==
     [holds, holds, fails, holds]);
+  assert(verdicts(stuck ++ "INVARSPEC x < 3 | next(x) = 7 COMPUTE MAX [x = 0, x = 1]") == [holds, 0]);
   assert(verdicts("VAR got : boolean; COMPASSION (TRUE, got) SPEC AG AF got LTLSPEC G F got") == [fails, holds]);
   assert(all_hold("IVAR i : boolean; VAR on : boolean; ASSIGN init(on) := FALSE; next(on) := on | i; " ++
     "FAIRNESS i SPEC AF on"));
@@ -98,6 +99,7 @@ test "faults count even where they are never reached" (
 test "assignments must determine an order" (
   refused("VAR a : boolean; b : boolean; ASSIGN a := b; b := a;", "in terms of itself", "a := b;");
   refused("VAR a : boolean; ASSIGN next(a) := a; next(a) := !a;", "assigned twice", "next(a) := !a;");
+  refused("VAR a : boolean; DEFINE d := a; ASSIGN init(d) := TRUE;", "`DEFINE` cannot be assigned", "d");
   refused("FROZENVAR a : boolean; ASSIGN next(a) := a;", "only an initial value", "next(a) := a;");
   assert(all_hold("VAR x : boolean; y : boolean; ASSIGN next(x) := !next(y); y := x; SPEC FALSE"));
 );
@@ -117,6 +119,11 @@ test "a trace has the variables outside the cone of influence" (
     "init(n) := 0; next(n) := (n + 1) mod 3; next(wide) := wide; SPEC AF !a");
   let some(trace(steps, loop)) := map::at(result, 'trace);
   assert(list::map(steps, proc(step)(map::at(step, "n"))) == [0, 1, 2] & loop == some(0));
+);
+
+test "compassion works with inputs too" (
+  let model := "IVAR i : boolean; VAR a : boolean; ASSIGN next(a) := i; JUSTICE !i COMPASSION (i, FALSE) ";
+  assert(verdicts(model ++ "LTLSPEC F G !a LTLSPEC G F a") == [holds, fails]);
 );
 
 test "the old dialect" (
