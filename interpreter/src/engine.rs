@@ -3,7 +3,7 @@
 use crate::compile::load::{Loaded, Root, load};
 use crate::compile::program::{Module, ModuleId, Origin};
 use crate::fault::{Cause, Fault, Outcome};
-use crate::machine::{Limits, Machine};
+use crate::machine::{Limits, Machine, Policy};
 use crate::primitives::MODULES;
 use crate::syntax::Diagnostic;
 use crate::syntax::print::{self, Style};
@@ -71,6 +71,17 @@ impl Engine {
     pub fn run_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let loaded = self.load(Root::File(Origin::File(path.as_ref().into())), false)?;
         self.run(|machine| machine.call_each(&loaded.statements)).map(drop)
+    }
+
+    /// Makes the engine run bytecode only, as `--no-native` does.
+    pub fn disable_native(&mut self) {
+        self.machine.native.policy = Policy::Never;
+    }
+
+    /// Makes the engine translate all code to machine code before it first runs. For tests of the engine.
+    #[doc(hidden)]
+    pub fn native_at_once(&mut self) {
+        self.machine.native.policy = Policy::AtOnce;
     }
 
     /// Makes the code compiled from now on collect garbage after every allocation. For tests of the engine.

@@ -21,6 +21,8 @@ pub fn common() -> impl Iterator<Item = Arg> {
         option("max-memory", "SIZE")
             .value_parser(size)
             .help("Stops at this much memory, such as 500M or 8G [default: 4G]"),
+        switch("no-native").help("Runs bytecode only, and compiles nothing to machine code"),
+        switch("native-at-once").hide(true),
         switch("collect-always").hide(true),
     ]
     .into_iter()
@@ -79,6 +81,12 @@ pub fn engine(matches: &ArgMatches) -> Engine {
     include_directories(matches).into_iter().chain(listed).for_each(|directory| engine.add_library(directory));
     if !io::stdout().is_terminal() {
         engine.set_output(BufWriter::with_capacity(1 << 14, io::stdout()));
+    }
+    if matches.get_flag("native-at-once") {
+        engine.native_at_once();
+    }
+    if matches.get_flag("no-native") {
+        engine.disable_native();
     }
     let machine = &mut engine.machine;
     machine.collect_always = matches.get_flag("collect-always");

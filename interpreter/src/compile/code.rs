@@ -361,7 +361,8 @@ pub enum Instruction {
     Compile {
         routine: Address,
     },
-    /// Goes on in a routine's native code, at the entry with this number.
+    /// Stands for a whole routine that has native code, or for a `Loop` back to the instruction `entry`.
+    #[cfg_attr(not(feature = "native"), expect(dead_code))]
     Native {
         entry: u32,
         routine: Address,
@@ -374,10 +375,12 @@ pub enum Instruction {
 
 const _: () = assert!(size_of::<Instruction>() == 16);
 
+pub const CASE_MULTIPLIER: u32 = 0x9E37_79B1;
+
 /// The first slot to try for a key in the table of a `Switch`.
 #[inline(always)]
 pub fn case_slot(key: u32, bits: u8) -> usize {
-    (key.wrapping_mul(0x9E37_79B1) >> (32 - bits)) as usize
+    (key.wrapping_mul(CASE_MULTIPLIER) >> (32 - bits)) as usize
 }
 
 impl Instruction {

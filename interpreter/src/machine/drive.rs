@@ -9,6 +9,8 @@ use crate::fault::{Cause, Fault, Limit, Outcome};
 use crate::term::Term;
 
 pub(super) const INSTRUCTION: usize = size_of::<Instruction>();
+/// Ends a call whose value is in its register 0.
+pub(super) static RETURN: &Instruction = &Instruction::Return { from: 0 };
 
 impl Machine {
     /// Calls a function. Unless they are in `roots`, terms from before the call are invalid after it.
@@ -46,7 +48,12 @@ impl Machine {
     fn drive(&mut self) -> Outcome {
         loop {
             let step = match self.execute() {
-                Pause::Poll(_) => self.poll(),
+                Pause::Poll(None) => self.poll(),
+                Pause::Poll(Some(routine)) => {
+                    // SAFETY: the routine is running, so its function is alive.
+                    self.sample(unsafe { routine.routine() });
+                    self.poll()
+                }
                 Pause::Fault(fault) => Err(fault),
                 Pause::Rare => match self.next_instruction() {
                     Instruction::Halt { base } if !self.store.heap.exhausted => return Ok(self.register(base)),
@@ -69,7 +76,7 @@ impl Machine {
         unsafe { (self.stack.next as *const Instruction).read() }
     }
 
-    fn register(&self, reg: Reg) -> Term {
+    pub(super) fn register(&self, reg: Reg) -> Term {
         self.stack.values[self.stack.frame + usize::from(reg)]
     }
 
@@ -83,6 +90,7 @@ impl Machine {
                 // SAFETY: the routine is running, so its function is alive.
                 let routine = unsafe { routine.routine() };
                 self.compile(routine)?;
+                self.lowered(routine);
                 self.stack.next = routine.entry.get();
                 return Ok(());
             }
@@ -94,6 +102,7 @@ impl Machine {
                 let (callee, leading) = (self.register(callee), [a, b, c].map(|reg| self.register(reg)));
                 return self.call_slowly(callee, selector, 0, &leading);
             }
+            Instruction::Native { entry, routine } => return self.run_native(routine, entry),
             Instruction::Try { .. } => {
                 let Stack { frame, next: at, .. } = self.stack;
                 let (depth, choices) = (self.stack.calls.len(), self.choices.len());
@@ -121,7 +130,6 @@ impl Machine {
             self.stack.frame = start;
         }
         if let Some((head, arity)) = built {
-            const RETURN: &Instruction = &Instruction::Return { from: 0 };
             self.stack.values[start] = self.store.apply(head, &self.stack.values[start + 1..][..arity]);
             self.stack.next = std::ptr::from_ref(RETURN) as usize;
         } else {

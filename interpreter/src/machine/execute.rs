@@ -61,7 +61,7 @@ unsafe fn child(heap: &Heap, node: Term, index: u32) -> Term {
 
 /// The routine for an entry of a function, if it has been asked for before.
 #[inline(always)]
-fn quick_entry(heap: &Heap, callee: Term, selector: Selector) -> Option<Address> {
+pub(super) fn quick_entry(heap: &Heap, callee: Term, selector: Selector) -> Option<Address> {
     if !callee.is_node() || Header(key(heap, callee)).shape() != shape::CLOSURE || selector.0 as usize >= QUICK_ENTRIES
     {
         return None;
@@ -106,7 +106,7 @@ impl Machine {
                         at = $routine.routine().entry.get() as *const Instruction;
                         fuel -= 1;
                         if fuel < 0 || $full {
-                            break Pause::Poll(Some($routine));
+                            break Pause::Poll((fuel < 0).then_some($routine));
                         }
                         continue;
                     }};
@@ -178,11 +178,9 @@ impl Machine {
                         let mut slot = case_slot(found, bits);
                         go!(loop {
                             match *at.add(1 + slot) {
-                                Case { key, target } if key == found && target != NO_TARGET => {
-                                    break 1 + slot as i32 + target;
-                                }
-                                Case { target, .. } if target != NO_TARGET => slot = (slot + 1) & ((1 << bits) - 1),
-                                _ => break otherwise,
+                                Case { target: NO_TARGET, .. } => break otherwise,
+                                Case { key, target } if key == found => break 1 + slot as i32 + target,
+                                _ => slot = (slot + 1) & ((1 << bits) - 1),
                             }
                         })
                     }

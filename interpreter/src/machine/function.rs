@@ -12,7 +12,7 @@ use crate::compile::program::{GlobalId, Program};
 use crate::compile::{Callee, Linker, reify};
 use crate::fault::{Fault, Limit, Outcome};
 use crate::syntax::Span;
-use crate::term::{Object, Store, Term, View, Visitor};
+use crate::term::{Header, Object, Store, Term, View, Visitor};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
@@ -27,6 +27,11 @@ pub struct Routine {
     /// That instruction, while it is `Compile`.
     pub stub: Cell<Instruction>,
     pub code: RefCell<Code>,
+    pub native: super::native::Slot,
+    /// The most arguments that it reads.
+    pub arity: u16,
+    /// Whether it needs its function in register 0.
+    pub captures: bool,
     prototype: Cell<Term>,
     selector: Selector,
 }
@@ -46,6 +51,7 @@ impl Routine {
     }
 
     fn reset(&self) {
+        self.native.reset();
         self.stub.set(Instruction::Compile { routine: self.address() });
         self.entry.set(self.stub.as_ptr() as usize);
     }
@@ -240,9 +246,16 @@ impl Linker for Machine {
         {
             return routine.address();
         }
+        let arity = match selector.as_functor().map(Term::from_bits) {
+            Some(key) if key.is_node() => self.store.signature(Header(key.bits())).map_or(0, |(_, arity)| arity),
+            Some(_) => 0,
+            None => selector.as_call().unwrap_or(2),
+        } as u16;
         let function = self.function_mut(prototype);
+        let (native, captures) = (super::native::Slot::default(), !function.definition.captures.is_empty());
         let (entry, stub, code) = (Cell::new(0), Cell::new(Instruction::EndTry), RefCell::default());
-        let routine = Routine { entry, stub, code, prototype: Cell::new(function.prototype), selector };
+        let routine =
+            Routine { entry, stub, code, native, arity, captures, prototype: Cell::new(function.prototype), selector };
         let routine = function.routines.entry(selector).or_insert(Box::new(routine));
         routine.reset();
         function.bytes += size_of::<Routine>();

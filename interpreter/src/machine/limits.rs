@@ -6,8 +6,8 @@ use crate::term::Term;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-/// The steps between two polls.
-const SLICE: u64 = 4096;
+/// The steps between two polls: a prime, so that polls do not keep finding a loop at the same place.
+const SLICE: u64 = 4093;
 /// What a program that catches a limit gets for reporting what it found.
 const GRACE_STEPS: u64 = 200_000_000;
 pub const GRACE_TIME: Duration = Duration::from_secs(5);

@@ -9,6 +9,8 @@ mod execute;
 mod function;
 mod host;
 mod limits;
+#[cfg_attr(not(feature = "native"), path = "no_native.rs")]
+mod native;
 mod perform;
 mod primitive;
 mod report;
@@ -16,6 +18,7 @@ mod stack;
 
 pub use host::{Host, Signal};
 pub use limits::Limits;
+pub use native::Policy;
 pub use primitive::Primitive;
 pub use stack::Catches;
 
@@ -30,6 +33,7 @@ pub struct Machine {
     /// The steps left before the next poll.
     fuel: i32,
     stack: stack::Stack,
+    pub native: native::Tier,
     /// By `GlobalId`. A name with no value yet holds `ABSENT`.
     globals: Vec<Term>,
     /// The results that `ndcs` and its kin are gathering.
@@ -62,6 +66,7 @@ impl Machine {
             store: Store::default(),
             fuel: 0,
             stack: stack::Stack::default(),
+            native: native::Tier::default(),
             globals: Vec::new(),
             choices: Vec::new(),
             roots: Vec::new(),

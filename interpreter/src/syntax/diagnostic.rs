@@ -140,7 +140,8 @@ impl Diagnostic {
             report.add_label(label.with_color(if index == 0 { tint } else { Color::Blue }));
         }
         report.with_helps(&self.hints);
-        let cache = ariadne::sources(places.iter().map(|(source, ..)| (source.name.clone(), one_break_a_line(&source.text))));
+        let cache =
+            ariadne::sources(places.iter().map(|(source, ..)| (source.name.clone(), one_break_a_line(&source.text))));
         let mut bytes = Vec::new();
         match report.finish().write(cache, &mut bytes) {
             Ok(()) => String::from_utf8_lossy(&bytes).lines().flat_map(|line| [line.trim_end(), "\n"]).collect(),

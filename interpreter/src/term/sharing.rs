@@ -36,10 +36,6 @@ impl NodeSet {
         self.slots.len() * 8
     }
 
-    pub fn len(&self) -> usize {
-        self.count
-    }
-
     /// Empties the set, and shrinks it if it was mostly unused.
     pub fn clear(&mut self) {
         if self.slots.len() > 256 && self.count * 16 < self.slots.len() {

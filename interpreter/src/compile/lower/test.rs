@@ -56,7 +56,8 @@ impl Lowerer<'_> {
 
     /// The registers of the variables that it binds stay in use.
     pub(super) fn test(&mut self, expr: &Expr, exits: Exits) {
-        let rewritten = self.is_rewritten(expr, false) || exits.guards_rule && self.is_own_symbol(expr);
+        let connective = matches!(expr.form, Form::Operator(sym::AND | sym::OR | sym::NOT));
+        let rewritten = self.is_rewritten(expr, false) || exits.guards_rule && !connective && self.is_own_symbol(expr);
         let Exits { when, target, other, .. } = exits;
         match (&expr.form, &expr.parts[..]) {
             (Form::Operator(operator @ (sym::AND | sym::OR)), [left, right])

@@ -1,0 +1,194 @@
+//! The native tier: hot routines, translated to machine code from the same instructions.
+//!
+//! Native code uses the same frames as bytecode, and keeps registers in the processor only between calls. So it can
+//! *leave* at any instruction: it stores its registers and returns 0, and each native caller notes its call and
+//! returns 0 too. Bytecode then goes on as if it had made those calls itself. That one path serves errors, limits,
+//! callees that have no native code, and recursion too deep for the processor's stack.
+
+mod build;
+mod calls;
+mod instructions;
+mod liveness;
+mod module;
+mod runtime;
+mod translate;
+
+use super::Machine;
+use super::drive::{INSTRUCTION, RETURN};
+use super::function::Routine;
+use crate::compile::code::{Address, Instruction};
+use crate::fault::{Fault, Outcome};
+use crate::term::Term;
+use module::{Compiler, MachineCode};
+use std::cell::{Cell, RefCell};
+
+/// The `entry` of the `Native` instruction that stands for a whole routine. Any other is the start of a loop.
+const WHOLE: u32 = u32::MAX;
+/// The heat of one poll that finds a routine running as bytecode. A call that makes native code leave counts 1.
+const SAMPLE: u32 = 64;
+/// No native frame takes more of the processor's stack than this.
+const FRAME_BYTES: usize = 2048;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Policy {
+    Never,
+    #[default]
+    WhenHot,
+    /// For tests.
+    AtOnce,
+}
+
+/// A routine's native code.
+#[derive(Default)]
+#[repr(C)]
+pub struct Slot {
+    /// What native callers call, or 0.
+    address: Cell<usize>,
+    heat: Cell<u32>,
+    refused: Cell<bool>,
+    entries: RefCell<Vec<(u32, MachineCode)>>,
+}
+
+impl Slot {
+    pub fn reset(&self) {
+        self.address.set(0);
+        self.entries.take();
+    }
+}
+
+#[derive(Default)]
+pub struct Tier {
+    pub policy: Policy,
+    /// The address of the running frame, while native code calls out or after it left.
+    frame: usize,
+    /// The address past which no native frame may start.
+    limit: usize,
+    /// The same, as far as the processor's stack alone goes.
+    deepest: usize,
+    /// Where the next call is noted while leaving.
+    unwound: usize,
+    fault: Option<Fault>,
+    compiler: Option<Box<Compiler>>,
+}
+
+impl Machine {
+    /// Called when a poll finds the routine running as bytecode, about to start it or a turn of one of its loops.
+    pub(super) fn sample(&mut self, routine: &Routine) {
+        self.warm(routine, SAMPLE);
+    }
+
+    /// Called when the routine has just been lowered.
+    pub(super) fn lowered(&mut self, routine: &Routine) {
+        if self.native.policy == Policy::AtOnce {
+            self.translate(routine, true);
+        }
+    }
+
+    /// Translating pays once the time spent in bytecode is about what translating takes.
+    fn warm(&mut self, routine: &Routine, heat: u32) {
+        let (slot, code) = (&routine.native, routine.code.borrow());
+        let (size, start) = (code.instructions.len(), code.instructions.as_ptr() as usize);
+        drop(code);
+        slot.heat.set(slot.heat.get().saturating_add(heat));
+        if size > 0
+            && slot.heat.get() as usize >= SAMPLE as usize * (3 + size / 4)
+            && self.native.policy != Policy::Never
+        {
+            slot.heat.set(0);
+            self.translate(routine, heat == SAMPLE && self.stack.next != start || slot.address.get() != 0);
+        }
+    }
+
+    /// Translates the routine, and if asked, adds an entry for a loop that is running.
+    fn translate(&mut self, routine: &Routine, with_loop: bool) {
+        if routine.native.address.get() == 0 {
+            let Some(address) = self.add_entry(routine, WHOLE) else { return };
+            routine.native.address.set(address);
+            routine.stub.set(Instruction::Native { entry: WHOLE, routine: routine.address() });
+            routine.entry.set(routine.stub.as_ptr() as usize);
+        }
+        let (start, size) =
+            (routine.code.borrow().instructions.as_ptr() as usize, routine.code.borrow().instructions.len());
+        for index in (0..size).filter(|_| with_loop) {
+            let Instruction::Loop { target, .. } = routine.code.borrow().instructions[index] else { continue };
+            let entry = index.wrapping_add_signed(target as isize);
+            // The loops around the running one will come round too.
+            let encloses = (start + entry * INSTRUCTION..=start + index * INSTRUCTION).contains(&self.stack.next);
+            if (encloses || self.native.policy == Policy::AtOnce) && self.add_entry(routine, entry as u32).is_some() {
+                routine.code.borrow_mut().instructions[index] =
+                    Instruction::Native { entry: entry as u32, routine: routine.address() };
+            }
+        }
+    }
+
+    fn add_entry(&mut self, routine: &Routine, entry: u32) -> Option<usize> {
+        if self.native.compiler.is_none() {
+            self.native.compiler = Compiler::new().map(Box::new);
+        }
+        let Some(compiler) = &mut self.native.compiler else {
+            self.native.policy = Policy::Never;
+            return None;
+        };
+        let code =
+            (!routine.native.refused.get()).then(|| compiler.compile(routine, entry, &self.primitives)).flatten();
+        routine.native.refused.set(code.is_none());
+        let address = code.as_ref()?.address;
+        routine.native.entries.borrow_mut().extend(code.map(|code| (entry, code)));
+        Some(address)
+    }
+
+    /// Runs a `Native` instruction.
+    pub(super) fn run_native(&mut self, routine: Address, entry: u32) -> Outcome<()> {
+        // SAFETY: the routine is running, so its function is alive.
+        let slot = unsafe { &routine.routine().native };
+        let address = slot.entries.borrow().iter().find(|(known, _)| *known == entry).map(|(_, code)| code.address);
+        let (Some(address), Some(compiler)) = (address, &self.native.compiler) else {
+            unreachable!("the entry was compiled")
+        };
+        let (enter, values) = (compiler.enter, self.stack.values.as_mut_ptr() as usize);
+        let (frame, depth) = (values + self.stack.frame * size_of::<Term>(), self.stack.calls.len());
+        // Each call moves the frame by a register at least. Half of the stack is left for primitives.
+        let frames = stacker::remaining_stack().unwrap_or(0) / 2 / FRAME_BYTES;
+        self.native.deepest = frame + frames * size_of::<Term>();
+        self.native.unwound = self.stack.calls.as_mut_ptr() as usize + depth * size_of::<usize>();
+        self.set_native_limit();
+        // Native code counts the step that enters it, and bytecode has counted a call already.
+        self.fuel += i32::from(entry == WHOLE);
+        let (unwound, start) = (self.native.unwound, self.stack.frame);
+        // SAFETY: the code was translated from this routine, and the frame holds its live registers.
+        let value = unsafe { enter(self, address, frame) };
+        if value != 0 {
+            self.stack.frame = start;
+            self.stack.values[start] = Term::from_bits(value);
+            self.stack.next = std::ptr::from_ref(RETURN) as usize;
+            return Ok(());
+        }
+        self.stack.frame = (self.native.frame - values) / size_of::<Term>();
+        // SAFETY: native code wrote these calls, innermost first, within the capacity that `Stack` promises.
+        unsafe { self.stack.calls.set_len(depth + (self.native.unwound - unwound) / size_of::<usize>()) };
+        self.stack.calls[depth..].reverse();
+        if let Some(fault) = self.native.fault.take() {
+            return Err(fault);
+        }
+        if let Some(callee) = self.callee_at_hand() {
+            // SAFETY: the next instruction calls it.
+            self.warm(unsafe { callee.routine() }, 1);
+        }
+        self.poll()
+    }
+
+    fn callee_at_hand(&self) -> Option<Address> {
+        match self.next_instruction() {
+            Instruction::Call { routine, .. } | Instruction::TailCall { routine, .. } => Some(routine),
+            Instruction::CallValue { callee, selector, .. } | Instruction::TailCallValue { callee, selector, .. } => {
+                super::execute::quick_entry(&self.store.heap, self.register(callee), selector)
+            }
+            _ => None,
+        }
+    }
+
+    fn set_native_limit(&mut self) {
+        let limit = self.stack.values.as_ptr() as usize + self.stack.limit() * size_of::<Term>();
+        self.native.limit = limit.min(self.native.deepest);
+    }
+}
