@@ -14,10 +14,29 @@ pub fn command() -> Command {
     let graph = on_model("graph", "Prints the reachable states of a model as a Graphviz graph")
         .arg(number("max_states", "500", "Refuses a model with more reachable states").long("max-states"));
     Command::new("smv")
-        .about("Checks models written in the language of NuSMV")
+        .about("Checks and repairs models written in the language of NuSMV")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([check, simulate, graph])
+        .subcommands([check, simulate, graph, revise()])
+}
+
+fn revise() -> Command {
+    let option = |name: &'static str, value, help| Arg::new(name).long(name).value_name(value).help(help);
+    let numbers = value_parser!(u64).range(1..);
+    on_model("revise", "Edits a model so that its CTL specifications hold")
+        .arg(
+            option("spec", "N,..", "The CTL specifications to make true, numbered from 1 [default: all that fail]")
+                .value_delimiter(',')
+                .value_parser(numbers),
+        )
+        .arg(option("only", "VAR,..", "Edits only the assignments to these variables").value_delimiter(','))
+        .arg(option("output", "OUT", "Writes the repaired model to this file").short('o'))
+        .arg(option("method", "METHOD", "How to search").value_parser(["minimal", "paper"]).default_value("minimal"))
+        .arg(number("alternatives", "0", "How many further repairs to list"))
+        .arg(number("effort", "1", "Multiplies the budget of the search").value_parser(numbers))
+        .arg(option("strategy", "FILE.apl", "Takes `distance`, `cost` or `candidates` from this program"))
+        .arg(number("seed", "1", "Makes the random choices of the paper's method"))
+        .arg(json())
 }
 
 fn on_model(name: &'static str, about: &'static str) -> Command {
