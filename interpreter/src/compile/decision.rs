@@ -135,6 +135,8 @@ fn switch<'a>(rows: Vec<Row<'a>>, position: Position, known: usize, copies_left:
         }
         groups[group].2.push(row);
     }
+    // A recursion meets compound terms more often than the constants that end it, so they are tested first.
+    groups.sort_by_key(|group| group.1 == 0);
     let arm = |(key, children, rows)| Some(Arm { key, children, then: tree(rows, known + children, copies_left)? });
     let arms = groups.into_iter().map(arm).collect::<Option<Vec<Arm>>>()?;
     Some(Decision::Switch { position, arms, otherwise: Box::new(tree(indifferent, known, copies_left)?) })

@@ -205,12 +205,10 @@ impl Printer<'_> {
         self.word(head);
         self.text("(");
         self.close();
-        let &[mut inner] = arguments else { return self.separated(arguments) };
+        let &[inner] = arguments else { return self.separated(arguments) };
         // Numerals such as `s(s(s(z)))` are most of what rewriting prints.
-        let (opening, mut repeats) = (self.out.len() - start, 0);
-        while self.store.key(inner) == self.store.key(term) && repeats * opening < PIECE {
-            (inner, repeats) = (self.store.children(inner)[0], repeats + 1);
-        }
+        let opening = self.out.len() - start;
+        let (inner, repeats) = self.store.descend(inner, self.store.key(term), PIECE / opening);
         let end = self.out.len() + repeats * opening;
         while self.out.len() < end {
             self.out.extend_from_within(start..self.out.len().min(start + end - self.out.len()));

@@ -125,7 +125,7 @@ impl Store {
             self.policy.next_full = alive + alive.max(SMALLEST_OLD_GROWTH);
         } else {
             // A larger nursery pays while much survives; a smaller one stays in the cache.
-            let crowded = (top - start as usize) * 16 > before;
+            let crowded = (top - start as usize) * 5 > before;
             let nursery = if crowded { self.policy.nursery * 2 } else { self.policy.nursery / 8 * 7 };
             self.policy.nursery = nursery.clamp(SMALLEST_NURSERY, LARGEST_NURSERY);
         }
@@ -207,6 +207,7 @@ impl Store {
             self.heap.set_word(owner + LINK, 0);
         }
         self.young_nodes.clear();
+        self.recent.fill(0);
         if full {
             self.old_nodes.clear();
         }

@@ -23,6 +23,8 @@ pub use cells::{Array, Hashed, Table};
 pub use collect::Visitor;
 pub use heap::Header;
 pub use object::Object;
+#[cfg(feature = "native")]
+pub use sharing::{RECENT_BITS, RECENT_MULTIPLIER};
 pub use store::{Store, View};
 pub use symbol::{Symbol, sym};
 

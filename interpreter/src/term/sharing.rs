@@ -3,10 +3,24 @@
 //! A node is *owned* by its youngest child in the heap, and each node links to the first parent that it owns. An
 //! empty link proves that the term being built is new, and a link to an equal node finds it. Either way only memory
 //! that was just in use is touched. The other nodes are in two hash tables: a small one for those made since the
-//! last collection, and a large one that is probed only when every child is old.
+//! last collection, and a large one that is probed only when every child is old. A direct-mapped cache of the
+//! nodes lately found there comes first, and is simple enough for native code to probe inline.
 
 use super::heap::{Header, Heap, LINK, PAYLOAD};
 use super::{Store, Term};
+
+pub const RECENT_BITS: u32 = 12;
+pub const RECENT_MULTIPLIER: u32 = 0x9E37_79B1;
+
+#[inline(always)]
+fn recent_slot(header: Header, children: &[Term]) -> usize {
+    let start = (header.0.wrapping_mul(RECENT_MULTIPLIER), RECENT_MULTIPLIER);
+    let (sum, _) = children.iter().fold(start, |(sum, multiplier), child| {
+        let multiplier = multiplier.wrapping_mul(RECENT_MULTIPLIER);
+        (sum.wrapping_add(child.0.wrapping_mul(multiplier)), multiplier)
+    });
+    (sum >> (32 - RECENT_BITS)) as usize
+}
 
 /// The youngest child in the heap, or 0.
 #[inline(always)]
@@ -132,6 +146,11 @@ impl Store {
                 return Term(link);
             }
         }
+        // No node has the header 0 that lies at offset 0, but for strings, which do not come here.
+        let recent = self.recent[recent_slot(header, children)];
+        if holds(&self.heap, recent, header, children) {
+            return Term(recent);
+        }
         match *children {
             [first] => self.hashed_fixed(header, [first], owner),
             [first, second] => self.hashed_fixed(header, [first, second], owner),
@@ -152,6 +171,15 @@ impl Store {
 
     #[inline(always)]
     fn hashed(&mut self, header: Header, payload: &[Term], owner: u32) -> Term {
+        let node = self.probe(header, payload, owner);
+        if node.is_node() {
+            self.recent[recent_slot(header, payload)] = node.0;
+        }
+        node
+    }
+
+    #[inline(always)]
+    fn probe(&mut self, header: Header, payload: &[Term], owner: u32) -> Term {
         let hash = hash(header, payload);
         let vacancy = match self.young_nodes.find(&self.heap, hash, header, payload) {
             Ok(node) => return node,

@@ -3,7 +3,7 @@
 use super::collect::Policy;
 use super::heap::{Header, Heap, PAYLOAD, SERIAL, shape};
 use super::object::Objects;
-use super::sharing::NodeSet;
+use super::sharing::{NodeSet, RECENT_BITS};
 use super::symbol::Names;
 use super::{Symbol, Term};
 use crate::fault::{Limit, Outcome};
@@ -25,6 +25,8 @@ pub struct Store {
     last_serial: u32,
     /// How many bytes terms and objects may take.
     pub memory_limit: usize,
+    /// Nodes lately found in the hash tables, or 0; see `sharing`.
+    pub recent: [u32; 1 << RECENT_BITS],
 }
 
 /// The outermost layer of a term.
@@ -58,6 +60,7 @@ impl Default for Store {
             headers: FxHashMap::default(),
             last_serial: 0,
             memory_limit: usize::MAX,
+            recent: [0; 1 << RECENT_BITS],
         }
     }
 }
@@ -136,7 +139,7 @@ impl Store {
     }
 
     /// The terms that a node points to, as they are laid out.
-    #[inline]
+    #[inline(always)]
     pub fn children(&self, term: Term) -> &[Term] {
         match self.shape(term) {
             None | Some(..=shape::HANDLE) => &[],

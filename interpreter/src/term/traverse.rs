@@ -1,5 +1,6 @@
 //! Walks over terms that use no machine stack and visit a shared subterm once.
 
+use super::heap::PAYLOAD;
 use super::{Header, Store, Term, View, sym};
 use crate::fault::Outcome;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,6 +30,15 @@ impl Store {
             View::Set => self.set(parts),
             _ => term,
         }
+    }
+
+    /// Goes down through at most `most` applications with this key, which have one argument. Also says how many.
+    pub fn descend(&self, mut term: Term, key: u32, most: usize) -> (Term, usize) {
+        let mut count = 0;
+        while count < most && term.is_node() && self.heap.word(term.0) == key {
+            (term, count) = (Term(self.heap.word(term.0 + PAYLOAD)), count + 1);
+        }
+        (term, count)
     }
 
     /// The distinct subterms, each before its parts, from left to right.

@@ -223,6 +223,7 @@ impl<'a> Lowerer<'a> {
             _ => None,
         });
         self.rules_then(&rows.collect::<Vec<Row>>(), matching);
+        self.code.rare_from = Some(self.code.instructions.len());
         let term = self.application(head, &arguments, self.top as Reg);
         self.deliver(term, Destination::Return);
     }

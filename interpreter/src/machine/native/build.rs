@@ -5,11 +5,11 @@ use super::runtime;
 use super::translate::{TRUSTED, Translator};
 use crate::compile::code::Reg;
 use crate::machine::Machine;
-use crate::term::Header;
 use crate::term::heap::{LINK, PAYLOAD};
+use crate::term::{Header, RECENT_BITS, RECENT_MULTIPLIER};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use std::mem::offset_of;
 
 /// A node with more children is built by a call.
@@ -40,16 +40,32 @@ impl Translator<'_, '_> {
         let mut owner = None;
         for &child in children {
             let tag = self.builder.ins().band_imm_u(child, 3);
-            let node = self.builder.ins().select(tag, zero, child);
+            let below = self.builder.ins().iadd_imm_s(tag, -1);
+            let mask = self.builder.ins().sshr_imm_u(below, 31);
+            let node = self.builder.ins().band(child, mask);
             owner = Some(owner.map_or(node, |other| self.builder.ins().umax(other, node)));
         }
         owner.unwrap_or(zero)
     }
 
+    /// Gives up unless `node` has this header and these children.
+    fn require_same(&mut self, node: Value, header: Header, children: &[Value], otherwise: Block) {
+        let offsets = (0..).map(|index| PAYLOAD + 4 * index);
+        for (offset, wanted) in [(0, self.word(header.0))].into_iter().chain(offsets.zip(children.iter().copied())) {
+            let found = self.read(node, offset);
+            let differs = self.builder.ins().icmp(IntCC::NotEqual, found, wanted);
+            self.give_up_if(differs, otherwise);
+        }
+    }
+
     /// Ends the block.
     pub fn build(&mut self, to: Reg, header: Header, children: &[Reg]) {
         let children: Vec<Value> = children.iter().map(|&reg| self.get(reg)).collect();
-        let (slow, places, next) = (self.builder.create_block(), self.places, self.index + 1);
+        if self.index >= self.rare_from {
+            return self.build_by_call(to, header, &children);
+        }
+        let ([unlinked, slow, built], places) = ([(); 3].map(|()| self.builder.create_block()), self.places);
+        let result = self.builder.append_block_param(built, I32);
         let (owner, unowned) = match children[..] {
             [only] => (only, self.builder.ins().band_imm_u(only, 3)),
             _ => {
@@ -57,29 +73,40 @@ impl Translator<'_, '_> {
                 (owner, self.builder.ins().icmp_imm_u(IntCC::Equal, owner, 0))
             }
         };
-        self.give_up_if(unowned, slow);
+        self.give_up_if(unowned, unlinked);
         let link = self.read(owner, LINK);
         self.when(link, false, |this| {
-            let words = [(0, this.word(header.0))]
-                .into_iter()
-                .chain((0..).map(|index| PAYLOAD + 4 * index).zip(children.iter().copied()));
             // A node that links to a parent of one child is that child.
-            for (offset, wanted) in words.take(if children.len() == 1 { 1 } else { usize::MAX }) {
-                let found = this.read(link, offset);
-                let differs = this.builder.ins().icmp(IntCC::NotEqual, found, wanted);
-                this.give_up_if(differs, slow);
-            }
-            this.set(to, link);
-            this.go(next);
+            this.require_same(link, header, if children.len() == 1 { &[] } else { &children }, unlinked);
+            this.builder.ins().jump(built, &[link.into()]);
         });
+        let node = self.allocate(owner, header, &children, slow);
+        self.builder.ins().jump(built, &[node.into()]);
 
+        self.builder.seal_block(unlinked);
+        self.builder.switch_to_block(unlinked);
+        let recent = self.recent_node(header, &children);
+        self.require_same(recent, header, &children, slow);
+        self.builder.ins().jump(built, &[recent.into()]);
+
+        self.builder.seal_block(built);
+        self.builder.switch_to_block(built);
+        self.set(to, result);
+        self.go(self.index + 1);
+
+        self.builder.seal_block(slow);
+        self.builder.switch_to_block(slow);
+        self.places = places;
+        self.coldly(|this| this.build_by_call(to, header, &children));
+    }
+
+    /// Lays down the first parent of a young owner.
+    fn allocate(&mut self, owner: Value, header: Header, children: &[Value], slow: Block) -> Value {
         let young = self.field(I32, offset_of!(Machine, store.heap.young));
         let old = self.builder.ins().icmp(IntCC::UnsignedLessThan, owner, young);
         self.give_up_if(old, slow);
-        let (node, capacity) = (
-            self.field(I32, offset_of!(Machine, store.heap.top)),
-            self.field(I32, offset_of!(Machine, store.heap.capacity)),
-        );
+        let node = self.field(I32, offset_of!(Machine, store.heap.top));
+        let capacity = self.field(I32, offset_of!(Machine, store.heap.capacity));
         let top = self.builder.ins().iadd_imm_u(node, i64::from(PAYLOAD) + 4 * children.len() as i64);
         let full = self.builder.ins().icmp(IntCC::UnsignedGreaterThan, top, capacity);
         self.give_up_if(full, slow);
@@ -87,15 +114,25 @@ impl Translator<'_, '_> {
         let (first, zeros) = (self.word(header.0), self.pointer(0));
         self.write(node, 0, first);
         self.write(node, LINK, zeros);
-        (0..).zip(&children).for_each(|(index, &child)| self.write(node, PAYLOAD + 4 * index, child));
+        (0..).zip(children).for_each(|(index, &child)| self.write(node, PAYLOAD + 4 * index, child));
         self.write(owner, LINK, node);
-        self.set(to, node);
-        self.go(next);
+        node
+    }
 
-        self.builder.seal_block(slow);
-        self.builder.switch_to_block(slow);
-        self.places = places;
-        self.coldly(|this| this.build_by_call(to, header, &children));
+    /// What `recent_slot` finds.
+    fn recent_node(&mut self, header: Header, children: &[Value]) -> Value {
+        let (mut sum, mut multiplier) = (self.word(header.0.wrapping_mul(RECENT_MULTIPLIER)), RECENT_MULTIPLIER);
+        for &child in children {
+            multiplier = multiplier.wrapping_mul(RECENT_MULTIPLIER);
+            let factor = self.word(multiplier);
+            let product = self.builder.ins().imul(child, factor);
+            sum = self.builder.ins().iadd(sum, product);
+        }
+        let slot = self.builder.ins().ushr_imm_u(sum, i64::from(32 - RECENT_BITS));
+        let slot = self.builder.ins().uextend(I64, slot);
+        let (offset, machine) = (self.builder.ins().ishl_imm_u(slot, 2), self.builder.ins().get_pinned_reg(I64));
+        let place = self.builder.ins().iadd(machine, offset);
+        self.builder.ins().load(I32, TRUSTED, place, offset_of!(Machine, store.recent) as i32)
     }
 
     fn build_by_call(&mut self, to: Reg, header: Header, children: &[Value]) {

@@ -53,6 +53,7 @@ pub struct Translator<'a, 'f> {
     pub routine_signature: SigRef,
     convention: CallConv,
     pub live: Vec<Registers>,
+    pub rare_from: usize,
     labels: Vec<Option<(Block, Places)>>,
     /// The instruction being translated.
     pub index: usize,
@@ -95,6 +96,7 @@ pub fn translate(
         routine_signature: builder.import_signature(routine_signature()),
         convention,
         live: liveness::live_before(&code.instructions),
+        rare_from: code.rare_from.unwrap_or(usize::MAX),
         labels: vec![None; code.instructions.len() + 1],
         index: 0,
         places: Places::FRAME,
@@ -166,12 +168,16 @@ impl Translator<'_, '_> {
                 self.builder.ins().trap(TrapCode::unwrap_user(1));
                 continue;
             }
-            while self.instruction(self.code[self.index]) {
-                self.index += 1;
-                if is_target[self.index] || self.labels[self.index].is_some() || self.index == self.code.len() {
-                    self.go(self.index);
-                    break;
-                }
+            if start >= self.rare_from { self.coldly(|this| this.run(&is_target)) } else { self.run(&is_target) }
+        }
+    }
+
+    /// Translates up to the next label.
+    fn run(&mut self, is_target: &[bool]) {
+        while self.instruction(self.code[self.index]) {
+            self.index += 1;
+            if is_target[self.index] || self.labels[self.index].is_some() || self.index == self.code.len() {
+                return self.go(self.index);
             }
         }
     }
