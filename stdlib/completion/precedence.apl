@@ -1,0 +1,111 @@
+// The search for an order in which every rule decreases. It is bounded, so `none` proves nothing.
+strict;
+marks lpo, kbo, over, exhausted;
+import "terms.apl"::{signature, tally, budget};
+import "orders.apl"::{both, either, for_all, path_order, weight_order, weight, duplicates, comparison};
+
+FORMULA_VISITS := 1000000;
+WEIGHT_ROUNDS := 40;
+
+/// `some(order)` with `left` greater than `right` in every rule, or `none`.
+export orienting := proc(pairs)(
+  let found := path_orienting(pairs);
+  if found == none then found := weight_orienting(pairs);
+  // The answer rests on the definition of the order alone, not on the search.
+  if found is some(?order) & decreasing(pairs, comparison(order, signature(pairs))) == true then found else none
+);
+
+decreasing := proc(pairs, greater)(for_all(pairs, rs(l, r)((l -> r) = greater(l, r))));
+
+heads := proc(pairs)(list::unique(list::map(signature(pairs), rs(f)((f, _) = f))));
+
+path_orienting := proc(pairs)(
+  try case satisfy(decreasing(pairs, path_order(proc(f, g)(over(f, g)))), {}, budget(FORMULA_VISITS)) of (
+    some(?smaller) = some(lpo(descending(heads(pairs), smaller))),
+    none           = none,
+  ) catch (exhausted = none)
+);
+
+// A partial precedence maps each symbol to the set of all that are smaller.
+under := proc(smaller, f)(map::get_or(smaller, f, #{}));
+
+extended := proc(smaller, f, g)(
+  let added := set::add(under(smaller, g), g);
+  map::put(
+    map::map_values(smaller, proc(those)(if set::has(those, f) then set::union(those, added) else those)),
+    f, set::union(under(smaller, f), added),
+  )
+);
+
+descending := proc(symbols, smaller)(list::sort_by(symbols, proc(f)(-set::size(under(smaller, f)))));
+
+simplified := proc(formula, smaller, spend)(
+  let value := rules::memo(rs(p, q, f, g)(
+    (p & q) = (spend(); if value(p) == false then false else both(value(p), value(q))),
+    (p | q) = (spend(); if value(p) == true then true else either(value(p), value(q))),
+    set::has(under(smaller, f), g) -> over(f, g) = true,
+    set::has(under(smaller, g), f) -> over(f, g) = false,
+    p = p,
+  ));
+  value(formula)
+);
+
+// An unknown that must hold, if there is one: deciding those first spares most of the backtracking.
+next_unknown := proc(formula)(
+  let forced := rules::memo(rs(p, q)(
+    (p & q) = (if forced(p) != none then forced(p) else forced(q)),
+    (_ | _) = none,
+    p       = p,
+  ));
+  let first := rs(p)((p & _) = first(p), (p | _) = first(p), p = p);
+  if forced(formula) != none then forced(formula) else first(formula)
+);
+
+// Both orders grow with the precedence, so it is enough to try `f` over `g` and `g` over `f`.
+satisfy := proc(formula, smaller, spend)(
+  case simplified(formula, smaller, spend) of (
+    true  = some(smaller),
+    false = none,
+    ?open = (
+      let over(f, g) := next_unknown(open);
+      let found := satisfy(open, extended(smaller, f, g), spend);
+      if found != none then found else satisfy(open, extended(smaller, g, f), spend)
+    ),
+  )
+);
+
+// At most one unary symbol may weigh nothing, and it is then the greatest. Each is tried in that role.
+weight_orienting := proc(pairs)(
+  if list::any(pairs, rs(l, r)((l -> r) = duplicates(l, r))) then return none;
+  let roots := signature(pairs);
+  let unary := list::filter_map(roots, rs(f)(~list::contains(roots, (f, 0)) -> (f, 1) = some([f]), _ = none));
+  let spend := budget(FORMULA_VISITS);
+  try for weightless in [[], ..unary] do (
+    let weights := map::from_list(list::map(weightless, proc(f)((f, 0))));
+    let above := proc(f, g)([f] == weightless | [g] != weightless & over(f, g));
+    for round in 1..WEIGHT_ROUNDS do (
+      let surplus := rs(l, r)((l -> r) = (spend(); weight(l, weights) - weight(r, weights)));
+      let faulty := list::filter(pairs, proc(pair)(surplus(pair) < 0));
+      if faulty == [] then (
+        if satisfy(decreasing(pairs, weight_order(above, weights)), {}, spend) is some(?smaller) then
+          return some(kbo(list::unique(weightless ++ descending(heads(pairs), smaller)), weights));
+        faulty := list::filter(pairs, proc(pair)(surplus(pair) == 0))
+      );
+      weights := favouring(list::get(faulty, round % list::length(faulty)), weights)
+    )
+  ) catch (exhausted = ());
+  none
+);
+
+// Moves weight to the symbols that a rule consumes, from those that it makes.
+favouring := proc(pair, weights)(
+  let (l -> r) := pair;
+  let (before, after) := (tally(l), tally(r));
+  for (f, arity) in signature([pair]) do (
+    let consumed := table::get_or(before, (f, arity), 0) - table::get_or(after, (f, arity), 0);
+    let old := map::get_or(weights, f, 1);
+    if old > 0 & consumed > 0 then weights := map::put(weights, f, old + 1)
+    else if old > 1 & consumed < 0 then weights := map::put(weights, f, old - 1)
+  );
+  weights
+);

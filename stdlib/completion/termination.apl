@@ -1,0 +1,49 @@
+// Termination: proved by an order, refuted by a loop.
+strict;
+marks yes, no, unknown, loop;
+import "terms.apl"::{subterms, new_variables, tidy, indexed, narrowings};
+import "precedence.apl"::{orienting};
+
+DERIVATIONS := 3000;
+GROWTH := 60;
+
+/// See `completion::terminates`.
+export termination := proc(pairs)(
+  for (l -> r) in pairs do (
+    if is_var(l) then return no(loop(tidy([l, r])));
+    if new_variables(l, r) is [?free, .._] then return no(loop(tidy([l, term::subst(r, {free: l})])))
+  );
+  if orienting(pairs) is some(?order) then yes(order)
+  else if looping(pairs) is some(?terms) then no(loop(terms))
+  else unknown("found neither an order in which the rules decrease nor a loop")
+);
+
+// Derivations start as the rules, and grow by narrowing their last terms, shortest first. One is kept for each first
+// and last term.
+looping := proc(pairs)(
+  let (index, derivations, next) := (indexed(pairs), table::new(), 0);
+  let largest := list::fold(list::map(pairs, term::size), 0, math::max) + GROWTH;
+  let note := proc(terms)(
+    let ends := (list::get(terms, 0), list::last(terms));
+    if table::size(derivations) < list::length(pairs) + DERIVATIONS & term::size(ends) <= largest then
+      table::insert(derivations, tidy(ends), tidy(terms))
+  );
+  for (l -> r) in pairs do note([l, r]);
+  while next < table::size(derivations) do (
+    let terms := table::value_at(derivations, next);
+    if closed(terms) is some(?instance) then return some(tidy(instance));
+    if table::size(derivations) < list::length(pairs) + DERIVATIONS then
+      for (unifier, u) in narrowings(list::last(terms), index) do note(term::subst(terms ++ [u], unifier));
+    next := next + 1
+  );
+  none
+);
+
+// An instance of a derivation whose last term contains an instance of its first.
+closed := proc(terms)(
+  let first := list::get(terms, 0);
+  for u in subterms(list::last(terms)) do
+    if term::match(first, u) != none then return some(terms)
+    else if unify(first, u) is some(?unifier) then return some(term::subst(terms, unifier));
+  none
+);

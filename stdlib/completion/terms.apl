@@ -1,0 +1,198 @@
+// First-order terms and rules, as the textbooks have them. A rule is `left -> right`, with `?x` for variables.
+// No operator computes here, and a list is a nest of pairs, so that `[?x, ..?rest]` has two parts.
+strict;
+marks rule, unsupported, application, exhausted;
+
+PAIR := term::head([?x, ..?rest]);
+
+/// The direct subterms.
+export parts := native::core::parts;
+
+/// The function symbol at the root, and its arity.
+export root := proc(t)(
+  if native::core::width(t) == 0 then (t, 0) else (if is_list(t) then PAIR else term::head(t), native::core::width(t))
+);
+
+/// `t` with `u` for its direct subterm at a position.
+export with_part := proc(t, position, u)(native::core::with_list(t, list::put(parts(t), position, u)));
+
+/// The distinct subterms of `t`, itself first.
+export subterms := proc(t)(
+  let found := table::new();
+  let visit := proc(u)(if table::insert(found, u, ()) then for part in parts(u) do visit(part));
+  visit(t);
+  table::keys(found)
+);
+
+/// The distinct roots in a list of rules or equations, in order of first occurrence.
+export signature := proc(pairs)(
+  list::unique(list::map(list::filter(list::flat_map(list::flat_map(pairs, parts), subterms), is_not_var), root))
+);
+
+is_not_var := proc(t)(~is_var(t));
+
+/// A table of how often each variable and each root occurs in `t`.
+export tally := proc(t)(
+  let counts := table::new();
+  let visit := proc(u)(
+    let key := if is_var(u) then u else root(u);
+    table::put(counts, key, table::get_or(counts, key, 0) + 1);
+    for part in parts(u) do visit(part)
+  );
+  visit(t);
+  counts
+);
+
+/// Whether no variable occurs twice.
+export is_linear := proc(t)(list::all(table::entries(tally(t)), rs(key, n)((key, n) = n == 1 | ~is_var(key))));
+
+/// The variables of `t` that `s` lacks.
+export new_variables := proc(s, t)(list::drop(term::variables((s, t)), list::length(term::variables(s))));
+
+/// Whether the left side is not a variable, and has every variable of the right side.
+export is_proper := rs(l, r)(is_proper(l -> r) = ~is_var(l) & new_variables(l, r) == []);
+
+renamed := proc(t, name)(
+  let (renaming, count) := ([], 0);
+  for variable in term::variables(t) do (count := count + 1; renaming := [(variable, name(count)), ..renaming]);
+  term::subst(t, map::from_list(renaming))
+);
+
+letter := rules::memo(proc(n)(
+  if n <= 6 then list::get([?x, ?y, ?z, ?u, ?v, ?w], n - 1) else term::var(string::concat(["x", n]))
+));
+numeral := rules::memo(proc(n)(term::var(string::concat(["r", n]))));
+
+/// `t` with its variables named `?x`, `?y`, `?z` and so on. Variants become equal.
+export tidy := proc(t)(renamed(t, letter));
+
+/// A variant of `t` that shares no variable with any tidy term.
+export apart := proc(t)(renamed(t, numeral));
+
+/// Rules by the root of their left sides, renamed apart from tidy terms.
+export indexed := proc(pairs)(map::from_list(list::group_by(list::map(pairs, apart), rs(l)((l -> _) = root(l)))));
+
+/// The rules of an index whose left sides have the root of `t`.
+export candidates := proc(index, t)(map::get_or(index, root(t), []));
+
+/// Lifts `steps(u)`, a list of `(note, result)` at the root of `u`, to every subterm of `t` that is not a variable.
+export anywhere := proc(t, steps)(if is_var(t) then [] else steps(t) ++ below(t, steps));
+
+/// The same for the proper subterms.
+export below := proc(t, steps)(
+  list::flat_map(list::enumerate(parts(t)), rs(position, part)(
+    (position, part) = within(t, position, anywhere(part, steps)),
+  ))
+);
+
+/// Lifts the steps of a direct subterm to `t`.
+export within := proc(t, position, steps)(list::map(steps, rs(note, u)((note, u) = (note, with_part(t, position, u)))));
+
+/// `(unifier, right side)` for each rule whose left side unifies with `t`. The unifier is not yet applied.
+export overlaps := proc(t, pairs)(
+  list::filter_map(pairs, rs(l, r, unifier)(unify(l, t) is some(unifier) -> (l -> r) = some((unifier, r)), _ = none))
+);
+
+/// The narrowing steps from a tidy term, as `overlaps` gives them.
+export narrowings := proc(t, index)(anywhere(t, proc(u)(overlaps(u, candidates(index, u)))));
+
+contractions := proc(t, index)(
+  list::filter_map(candidates(index, t), rs(l, r, matcher)(
+    term::match(l, t) is some(matcher) -> (l -> r) = some((l -> r, term::subst(r, matcher))),
+    _ = none,
+  ))
+);
+
+/// The terms that `t` rewrites to in one step.
+export reducts := proc(t, index)(list::map(anywhere(t, proc(u)(contractions(u, index))), rs(u)((_, u) = u)));
+
+/// Whether a rule applies somewhere in `t`.
+export is_reducible := proc(t, index)(list::any(subterms(t), proc(u)(contractions(u, index) != [])));
+
+/// The innermost normal form of `t`, by rules that terminate.
+export normal_form := proc(t, index)(innermost(t, index, table::new(), proc()(())));
+
+/// `some(normal form)` if innermost rewriting reaches one within so many steps, or else `none`.
+export normal_form_within := proc(t, index, steps)(
+  try some(innermost(t, index, table::new(), budget(steps))) catch (exhausted = none)
+);
+
+/// A function that may be called so many times, and then raises `exhausted`.
+export budget := proc(calls)(
+  let left := array::new(1, calls);
+  proc()(if array::get(left, 0) == 0 then raise(exhausted) else array::set(left, 0, array::get(left, 0) - 1))
+);
+
+innermost := proc(t, index, known, spend)(
+  if table::get(known, t) is some(?normal) then return normal;
+  let u := native::core::with_list(t, list::map(parts(t), proc(part)(innermost(part, index, known, spend))));
+  for (l -> r) in candidates(index, u) do
+    if term::match(l, u) is some(?matcher) then (
+      spend();
+      u := innermost(term::subst(r, matcher), index, known, spend);
+      break
+    );
+  table::put(known, t, u);
+  table::put(known, u, u);
+  u
+);
+
+/// The rules of a list of `left -> right` or `left = right`, or of a rule system. It raises `unsupported(why)` for
+/// rules that mean more than their two sides say.
+export as_rules := proc(given)(
+  let pairs := if is_list(given) then list::map(given, directed) else of_system(given);
+  if ~list::all(list::flat_map(pairs, subterms), is_first_order) then
+    raise(unsupported("a rule holds something other than symbols, numbers, strings, lists and variables"));
+  pairs
+);
+
+/// `as_rules`, where there is no way to answer `unknown`.
+export required_rules := proc(given)(try as_rules(given) catch (unsupported(?why) = system::fail(why)));
+
+/// `required_rules`, each of which must be proper.
+export proper_rules := proc(given)(
+  let pairs := required_rules(given);
+  if list::find(pairs, proc(pair)(~is_proper(pair))) is some(?pair) then
+    system::fail(string::concat(["`", pair, "` has a variable as its left side, or one only on its right side"]));
+  pairs
+);
+
+directed := rs(l, r, t)(
+  (l -> r) = (l -> r),
+  (l = r)  = (l -> r),
+  t        = system::fail(string::concat(["expected `left -> right` or `left = right`, found `", t, "`"])),
+);
+
+// The heads of quoted code, such as a call or an `if`, are spelt with a percent sign and a word.
+is_first_order := proc(t)(
+  case term::kind(t) of (
+    application = ~string::starts_with(term::name(term::head(t)), "%") | term::head(t) == term::symbol("%"),
+    ?kind       = ~set::has(#{'map, 'set, 'function, 'handle}, kind),
+  )
+);
+
+// The engine computes `1 + 1` as soon as a rule makes it, and these definitions do not.
+of_system := proc(R)(
+  let pairs := list::map(rules::list(R), rs(l, r)(
+    rule(_, true, l, r) = (named_wildcards(l) -> unquoted(r)),
+    rule(_, _, _, _)    = raise(unsupported("a rule has a condition")),
+    _                   = raise(unsupported("the system has laws")),
+  ));
+  let all := list::flat_map(list::flat_map(pairs, parts), subterms);
+  if list::any(all, proc(t)(t is (_ == _) | t is (_ != _) | t is (_ ++ _) | term::head(t) == term::symbol("is")))
+    | list::any(all, is_operation) & list::any(all, is_operand)
+  then raise(unsupported("the rules compute; to read their operators as plain symbols, list them as `left -> right`"));
+  pairs
+);
+
+OPERATORS := set::from_list(list::map(string::split("+ - * / % ^ < <= > >= ~ & |", " "), term::symbol));
+
+is_operation := proc(t)(set::has(OPERATORS, term::head(t)));
+is_operand := proc(t)(is_number(t) | t == true | t == false);
+
+named_wildcards := proc(t)(if t == term::symbol("_") then term::rename(?x) else term::map_args(t, named_wildcards));
+
+// A constant on a right side is listed as quoted code.
+unquoted := proc(t)(
+  if term::head(t) == term::head(''t) & term::variables(t) == [] then term::arg(t, 0) else term::map_args(t, unquoted)
+);

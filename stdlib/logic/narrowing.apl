@@ -1,0 +1,97 @@
+// Narrowing: solving equations by rewriting with unification in place of matching.
+//
+// A solution makes the two sides of each equation rewrite to one term. Only solutions in normal form are sought, and
+// each is an instance of some answer. A symbol that heads no left side is a constructor.
+strict;
+import "../completion/terms.apl"::{parts, root, subterms, is_linear, indexed, candidates, overlaps, narrowings};
+import "../completion/terms.apl"::{below, within, is_reducible, normal_form};
+import "../completion/precedence.apl"::{orienting};
+import "../completion/confluence.apl"::{all_forks};
+import "answers.apl"::{answers, conjuncts};
+
+/// See `logic::narrow`.
+export narrowing := proc(goal, pairs)(
+  let (index, variables) := (indexed(pairs), term::variables(goal));
+  let is_lazy := list::all(pairs, rs(l)((l -> _) = list::all(parts(l), proc(part)(is_data(part, index)))));
+  // When all ways to rewrite end alike, rewriting needs no search.
+  let evaluated := if is_convergent(pairs, index) then proc(t)(normal_form(t, index)) else proc(t)(t);
+  let settled := proc(values, equations)(
+    case simplified(values, list::map(equations, rs(s, t)((s = t) = (evaluated(s) = evaluated(t)))), [], index) of (
+      list::any(known, proc(value)(is_reducible(value, index))) -> [(?known, _)] = [],
+      ?states = states,
+    )
+  );
+  answers(variables, settled(variables, list::map(conjuncts(goal), equation)), proc(values, equations)(
+    let [first, ..rest] := equations;
+    list::flat_map(steps(first, index, is_lazy), rs(unifier, left)(
+      (unifier, left) = settled(term::subst(values, unifier), term::subst(conjuncts(left) ++ rest, unifier)),
+    ))
+  ))
+);
+
+equation := rs(s, t)(
+  (s = t) = (s = t),
+  t = system::fail(string::concat(["expected an equation `left = right`, found `", t, "`"])),
+);
+
+is_convergent := proc(pairs, index)(
+  orienting(pairs) != none & list::all(all_forks(pairs), proc(fork)(
+    normal_form(term::arg(fork, 1), index) == normal_form(term::arg(fork, 2), index)
+  ))
+);
+
+is_call := proc(t, index)(map::has(index, root(t)));
+is_constructed := proc(t, index)(~is_var(t) & ~is_call(t, index));
+is_data := proc(t, index)(~list::any(subterms(t), proc(u)(is_call(u, index))));
+
+// Does what leaves no choice: compares constructors, and binds variables to data. Gives one state or none.
+simplified := proc(values, equations, kept, index)(
+  case equations of (
+    [] = [(values, list::reverse(kept))],
+    [?s = ?s, ..?rest] = simplified(values, rest, kept, index),
+    is_constructed(s, index) & is_constructed(t, index) -> [?s = ?t, ..?rest] = (
+      if root(s) != root(t) then []
+      else simplified(values, list::map(list::zip(parts(s), parts(t)), rs(a, b)((a, b) = (a = b))) ++ rest, kept, index)
+    ),
+    is_data(s, index) & is_data(t, index) -> [?s = ?t, ..?rest] = (
+      case unify(s, t) of (
+        some(?unifier) = simplified(
+          term::subst(values, unifier), term::subst(list::reverse(kept) ++ rest, unifier), [], index,
+        ),
+        none = [],
+      )
+    ),
+    [?open, ..?rest] = simplified(values, rest, [open, ..kept], index),
+  )
+);
+
+// `(unifier, what is left of the equation)` for each way to go on.
+steps := proc(equation, index, is_lazy)(
+  let (s = t) := equation;
+  if is_lazy & is_call(s, index) & is_constructed(t, index) then within(equation, 0, towards_root(s, index))
+  else if is_lazy & is_call(t, index) & is_constructed(s, index) then within(equation, 1, towards_root(t, index))
+  else overlaps(s, [t -> true]) ++ within(equation, 0, narrowings(s, index)) ++ within(equation, 1, narrowings(t, index))
+);
+
+// The steps that a call needs to be rewritten at its root, if the arguments of every left side are data: by each rule,
+// either at the root, or in the first call that stands where the rule wants a constructor.
+towards_root := proc(t, index)(
+  list::unique(list::flat_map(candidates(index, t), rs(l, r)(
+    clashes(l, t, index) -> (l -> _) = [],
+    ~is_linear(l) -> (l -> r) = overlaps(t, [l -> r]) ++ below(t, proc(u)(overlaps(u, candidates(index, u)))),
+    (l -> r) = (case demanded(l, t, index) of (some(?inner) = inner, none = overlaps(t, [l -> r]))),
+  )))
+);
+
+clashes := proc(pattern, t, index)(
+  list::any(list::zip(parts(pattern), parts(t)), rs(p, u)(
+    (p, u) = ~is_var(p) & is_constructed(u, index) & (root(p) != root(u) | clashes(p, u, index)),
+  ))
+);
+
+demanded := proc(pattern, t, index)(
+  for (position, (p, u)) in list::enumerate(list::zip(parts(pattern), parts(t))) do
+    if ~is_var(p) & (if is_call(u, index) then some(towards_root(u, index)) else demanded(p, u, index)) is some(?inner)
+    then return some(within(t, position, inner));
+  none
+);

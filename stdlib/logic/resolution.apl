@@ -1,0 +1,70 @@
+// Resolution for Horn clauses. The leftmost goal is selected, except that a comparison waits for its operands.
+strict;
+import "../completion/terms.apl"::{root, indexed, candidates, overlaps};
+import "answers.apl"::{answers, conjuncts};
+
+/// See `logic::solve`.
+export resolution := proc(goal, clauses)(
+  let index := indexed(list::map(clauses, head_first));
+  let variables := term::variables(goal);
+  answers(variables, [(variables, conjuncts(goal))], proc(values, goals)(
+    let (selected, others) := select(goals);
+    list::map(resolvents(selected, index), rs(unifier, body)(
+      (unifier, body) = term::subst((values, conjuncts(body) ++ others), unifier),
+    ))
+  ))
+);
+
+head_first := proc(clause)(
+  let (body, head) := case clause of ((?body -> ?head) = (body, head), ?fact = (true, fact));
+  if is_var(head) | is_built_in(head) then
+    system::fail(string::concat(["`", head, "` cannot be the head of a clause, which is `body -> head` or a fact"]));
+  head -> body
+);
+
+COMPARISONS := set::from_list(list::map('([?x == ?y, ?x != ?y, ?x < ?y, ?x <= ?y, ?x > ?y, ?x >= ?y]), root));
+
+is_comparison := proc(goal)(set::has(COMPARISONS, root(goal)));
+
+is_built_in := proc(goal)(
+  case goal of ((_ & _) = true, (_ | _) = true, (_ = _) = true, (_ -> _) = true, ~_ = true,
+    _ = goal == true | goal == false | is_comparison(goal))
+);
+
+is_ground := proc(t)(term::variables(t) == []);
+
+is_ready := proc(goal)(
+  case goal of (
+    (?a == ?b) = is_ground(a) & (is_ground(b) | is_var(b)) | is_var(a) & is_ground(b),
+    _          = ~is_var(goal) & (~is_comparison(goal) | is_ground(goal)),
+  )
+);
+
+select := proc(goals)(
+  let first_ready := rs(goal, rest)(
+    is_ready(goal) -> [goal, ..rest] = (goal, rest),
+    [goal, ..rest] = (let (selected, others) := first_ready(rest); (selected, [goal, ..others])),
+    [] = system::fail(string::concat(["nothing gives values to the variables of the goals ", goals])),
+  );
+  first_ready(goals)
+);
+
+// `(unifier, body)` for each way to go on.
+resolvents := proc(goal, index)(
+  case goal of (
+    true       = [({}, true)],
+    (_ & _)    = [({}, goal)],
+    (?p | ?q)  = [({}, p), ({}, q)],
+    (?a = ?b)  = overlaps(a, [b -> true]),
+    (?a == ?b) = overlaps(can(a), [can(b) -> true]),
+    (?a != ?b) = (if can(a) != can(b) then [({}, true)] else []),
+    is_built_in(goal) -> _ = (
+      case if is_comparison(goal) then can(goal) else goal of (
+        true  = [({}, true)],
+        false = [],
+        _     = system::fail(string::concat(["`", goal, "` is neither a goal of a Horn clause nor about numbers"])),
+      )
+    ),
+    _ = overlaps(goal, candidates(index, goal)),
+  )
+);

@@ -1,0 +1,146 @@
+// The older format of the Termination Problem Data Base, with the `SIG` section that the confluence competition added:
+//
+//   (VAR NAME..)  (SIG (NAME ARITY)..)  (RULES TERM -> TERM ..)  (COMMENT ..)       TERM is NAME or NAME(TERM, ..)
+//
+// A name that no `VAR` declares is a function symbol. The format lets a reader pass over sections that it does not know.
+// One that would change the meaning of the rules is refused.
+strict;
+marks problem, tpdb, token, skip, sign, piece, reading, innermost;
+import "problem.apl"::{reject, checked_name, application, natural, here};
+
+// A name may hold `-` and `=`, but not an arrow. So it is cut into pieces, which `read_name` joins.
+TOKENS := [
+  (skip, "\\s+"), (sign, ["(", ")", ",", "\"", "|", "->", "->=", "-><-", "=="]), (piece, "[^\\s(),\"|=-]+|[=-]"),
+];
+
+SUPPORTED := ["VAR", "SIG", "RULES", "STRATEGY"];
+UNSUPPORTED := ["THEORY", "EQUATIONS", "CONDITIONTYPE", "REPLACEMENT-MAP", "STARTTERM", "GOAL"];
+
+/// The problem in a text. `warn(span, message)` is told of sections that are passed over.
+export read := proc(text, warn)(
+  let c := parse::cursor(text, TOKENS);
+  let (symbols, variables, seen) := (table::new(), table::new(), table::new());
+  let (found, restriction) := (array::from_list([]), none);
+  while ~parse::at(c, "") do (
+    parse::expect(c, "(");
+    let (section, span) := read_name(c, "the name of a section");
+    table::put(seen, section, ());
+    case section of (
+      "VAR"      = while ~parse::at(c, ")") do declare_variable(c, symbols, variables),
+      "SIG"      = while ~parse::at(c, ")") do declare_symbol(c, symbols, variables),
+      "RULES"    = while ~parse::at(c, ")") do
+        array::push(found, read_rule(c, reading(symbols, variables, table::has(seen, "SIG")))),
+      "STRATEGY" = (
+        if parse::at(c, "INNERMOST") then restriction := innermost(here(c))
+        else if ~parse::at(c, "FULL") then parse::expected(c, "`FULL` or `INNERMOST`, the strategies that are supported");
+        parse::next(c)
+      ),
+      "COMMENT"  = pass_over(c, span),
+      _ = (
+        if list::contains(UNSUPPORTED, string::upper(section)) then reject(span, ["`", section, "` is not supported"]);
+        if parse::suggest(string::upper(section), SUPPORTED) is some(?meant) then
+          reject(span, ["there is no section `", section, "`; did you mean `", meant, "`?"]);
+        warn(span, "the section `" ++ section ++ "` is ignored");
+        pass_over(c, span)
+      ),
+    );
+    parse::expect(c, ")")
+  );
+  if ~table::has(seen, "RULES") then parse::expected(c, "`(RULES ..)`, or `(format TRS)` at the start");
+  problem(tpdb, array::to_list(found), symbols, variables, restriction)
+);
+
+/// The one term in a text. It may have symbols that the rules do not.
+export read_alone := proc(text, symbols, variables)(
+  let c := parse::cursor(text, TOKENS);
+  let t := read_term(c, reading(symbols, variables, false));
+  if parse::at(c, "") then t else parse::expected(c, "the end of the term")
+);
+
+// Stops before the bracket that closes a section. The last comment may be any text, so its brackets need not balance.
+pass_over := proc(c, span)(
+  let tokens := parse::ahead(c);
+  let length := balanced(tokens, 0, 0, true);
+  if length == none then length := balanced(tokens, 0, 0, false);
+  if length == none & ~opens_section(tokens) & list::reverse(tokens) is [_, token(_, ")", _), ..?before] then
+    length := some(list::length(before));
+  case length of (
+    some(?count) = for _ in 1..count do parse::next(c),
+    none         = reject(span, ["the brackets of this section do not balance"]),
+  )
+);
+
+balanced := rs(next, rest, depth, count, has_strings, inside)(
+  balanced([token(_, ")", _), token(_, next, _), .._], 0, count, _) = (if next == "(" | next == "" then some(count) else none),
+  balanced([token(_, ")", _), ..rest], depth, count, has_strings) = balanced(rest, depth - 1, count + 1, has_strings),
+  balanced([token(_, "(", _), ..rest], depth, count, has_strings) = balanced(rest, depth + 1, count + 1, has_strings),
+  string_length(rest, 1) is some(inside) ->
+    balanced([token(_, "\"", _), ..rest], depth, count, true) =
+      balanced(list::drop(rest, inside), depth, count + inside + 1, true),
+  balanced([_, ..rest], depth, count, has_strings) = balanced(rest, depth, count + 1, has_strings),
+  balanced([], _, _, _) = none,
+);
+
+// A stray quotation mark must not swallow the sections after it.
+string_length := rs(rest, count)(
+  string_length([token(_, "\"", _), .._], count) = some(count),
+  ~is_section(rest) -> string_length([_, ..rest], count) = string_length(rest, count + 1),
+  string_length(_, _) = none,
+);
+
+is_section := proc(tokens)(
+  tokens is [token(_, "(", _), token(_, ?word, _), .._] & list::contains(SUPPORTED ++ UNSUPPORTED, word)
+);
+
+opens_section := rs(first, rest)([] = false, [first, ..rest] = is_section([first, ..rest]) | opens_section(rest));
+
+read_name := proc(c, what)(
+  let start := parse::offset(c);
+  let text := parse::expect_kind(c, piece, what);
+  while parse::peek(c) is token(piece, ?more, (?next, _)) & next == start + string::length(text) do (
+    text := text ++ more;
+    parse::next(c)
+  );
+  (checked_name(text, parse::span_from(c, start)), parse::span_from(c, start))
+);
+
+declare_variable := proc(c, symbols, variables)(
+  let (name, span) := read_name(c, "a variable or `)`");
+  if table::has(symbols, name) then reject(span, ["`", name, "` is already a function symbol"]);
+  table::put(variables, name, ())
+);
+
+declare_symbol := proc(c, symbols, variables)(
+  parse::expect(c, "(");
+  let (name, span) := read_name(c, "a function symbol");
+  if table::has(variables, name) | ~table::insert(symbols, name, natural(c, "an arity")) then
+    reject(span, ["`", name, "` is declared twice"]);
+  parse::expect(c, ")")
+);
+
+read_rule := proc(c, names)(
+  let start := parse::offset(c);
+  let left := read_term(c, names);
+  if parse::at(c, "->=") then reject(here(c), ["relative rules are not supported"]);
+  parse::expect(c, "->");
+  let right := read_term(c, names);
+  if parse::at(c, "|") then reject(here(c), ["conditional rules are not supported"]);
+  (left -> right, parse::span_from(c, start))
+);
+
+read_term := proc(c, names)(
+  let reading(symbols, variables, is_closed) := names;
+  let (start, (name, span)) := (parse::offset(c), read_name(c, "a term"));
+  if table::has(variables, name) then
+    if parse::at(c, "(") then reject(span, ["`", name, "` is a variable, so it takes no arguments"])
+    else return term::var(name);
+  if is_closed & ~table::has(symbols, name) then reject(span, ["neither `VAR` nor `SIG` declares `", name, "`"]);
+  let arguments := [];
+  if parse::accept(c, "(") then (
+    if ~parse::at(c, ")") then
+      arguments := parse::nested(c, proc(_)(parse::separated(c, ",", proc(_)(read_term(c, names)))));
+    parse::expect(c, ")")
+  );
+  table::insert(symbols, name, list::length(arguments));
+  application(name, arguments, symbols, parse::span_from(c, start))
+);
