@@ -9,6 +9,7 @@ mod smv;
 mod trs;
 mod vfs;
 
+pub use crate::term::HugePages;
 use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command};
 use std::process::ExitCode;

@@ -103,7 +103,10 @@ impl Machine {
 
     #[inline]
     pub fn object_mut<T: Object>(&mut self, term: Term, wanted: &str) -> Outcome<&mut T> {
-        self.object::<T>(term, wanted)?;
-        self.store.object_mut(term).ok_or_else(|| Fault::mistake(format!("expected {wanted}")))
+        // The message is made from the term alone, so that the store is free to be borrowed.
+        let found = (!self.store.is_handle(term)).then(|| self.expected(wanted, term));
+        self.store.object_mut(term).ok_or_else(|| {
+            found.unwrap_or_else(|| Fault::mistake(format!("expected {wanted}, found another kind of handle")))
+        })
     }
 }

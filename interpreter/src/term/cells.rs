@@ -75,22 +75,28 @@ impl Object for Array {
     }
 }
 
-/// A key with the hash that tables file it under.
+/// A key, with the word that tables file it under.
 #[derive(Clone, Copy)]
 pub struct Hashed {
     term: Term,
-    hash: u32,
+    identity: u32,
 }
 
 impl Store {
     #[inline]
     pub fn hashed_key(&mut self, term: Term) -> Hashed {
-        // Keys that were first used together stay in one cache line: a search meets such states again together.
-        let identity = self.identity(term);
-        let near = if term.is_node() { identity >> 2 & 3 } else { 0 };
-        let spread = (u64::from(identity ^ near << 2).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32;
-        Hashed { term, hash: spread ^ near }
+        Hashed { term, identity: self.identity(term) }
     }
+}
+
+/// The slots to try for an identity. Nodes get their numbers in the order in which they become keys, and start at
+/// that number: a search then fills its table in order, and finds its recent states in the cache.
+#[inline]
+fn probes(identity: u32, capacity: usize) -> impl Iterator<Item = usize> {
+    let mixed = u64::from(identity).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let first = if Term::from_bits(identity).is_node() { identity as usize >> 2 } else { (mixed >> 32) as usize };
+    let stride = mixed.swap_bytes() as usize | 1;
+    (0usize..).map(move |round| first.wrapping_add(round.wrapping_mul(stride)) & (capacity - 1))
 }
 
 /// A hash table whose entries have positions, in the order of their insertion.
@@ -100,7 +106,7 @@ pub struct Table {
     keys: Array,
     values: Array,
     removed: usize,
-    /// Open-addressed: a hash above a position plus one, or 0.
+    /// Open-addressed: an identity above a position plus one, or 0.
     slots: Vec<u64>,
 }
 
@@ -112,19 +118,12 @@ impl Table {
     /// The entry's position, or the empty slot where it would go. There is at least one slot.
     #[inline]
     fn find(&self, key: Hashed) -> Result<usize, usize> {
-        let mask = self.slots.len() - 1;
-        let mut index = key.hash as usize & mask;
-        loop {
-            let slot = self.slots[index];
-            if slot == 0 {
-                return Err(index);
-            }
-            let position = slot as u32 as usize - 1;
-            if (slot >> 32) as u32 == key.hash && self.keys.terms[position] == key.term {
-                return Ok(position);
-            }
-            index = (index + 1) & mask;
-        }
+        let ending = probes(key.identity, self.slots.len()).find_map(|index| match self.slots[index] {
+            0 => Some(Err(index)),
+            slot if (slot >> 32) as u32 != key.identity => None,
+            slot => Some(slot as u32 as usize - 1).filter(|&position| self.keys.terms[position] == key.term).map(Ok),
+        });
+        ending.expect("a table is never full")
     }
 
     #[inline]
@@ -153,7 +152,7 @@ impl Table {
             Err(index) => {
                 self.keys.push(key.term);
                 self.values.push(value);
-                self.slots[index] = u64::from(key.hash) << 32 | self.keys.terms.len() as u64;
+                self.slots[index] = u64::from(key.identity) << 32 | self.keys.terms.len() as u64;
                 true
             }
         }
@@ -201,10 +200,8 @@ impl Table {
             self.removed = 0;
         }
         for slot in slots.into_iter().filter(|&slot| slot != 0) {
-            let mut index = (slot >> 32) as usize & (capacity - 1);
-            while self.slots[index] != 0 {
-                index = (index + 1) & (capacity - 1);
-            }
+            let index = probes((slot >> 32) as u32, capacity).find(|&index| self.slots[index] == 0);
+            let index = index.expect("a table is never full");
             self.slots[index] = slot;
         }
     }

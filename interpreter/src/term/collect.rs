@@ -3,7 +3,7 @@
 //! A young collection treats everything below `Heap::young` as alive; a full one is the same with that boundary
 //! at the start of the heap. Terms never point upwards, so only roots and changed objects lead into the young part.
 
-use super::heap::{Header, LINK, START, shape};
+use super::heap::{Header, LINK, OWNS_OLD, SERIAL, START, shape};
 use super::sharing::{hash, owner};
 use super::{Store, Term};
 
@@ -125,7 +125,7 @@ impl Store {
             self.policy.next_full = alive + alive.max(SMALLEST_OLD_GROWTH);
         } else {
             // A larger nursery pays while much survives; a smaller one stays in the cache.
-            let crowded = (top - start as usize) * 5 > before;
+            let crowded = (top - start as usize) * 8 > before;
             let nursery = if crowded { self.policy.nursery * 2 } else { self.policy.nursery / 8 * 7 };
             self.policy.nursery = nursery.clamp(SMALLEST_NURSERY, LARGEST_NURSERY);
         }
@@ -223,7 +223,7 @@ impl Store {
             let (source, target) = (node as usize / 4, to as usize / 4);
             let holds_terms = header.shape() > shape::HANDLE;
             let words = self.heap.words_mut();
-            (words[target], words[target + 1], words[target + 2]) = (header.0, 0, words[source + 2]);
+            (words[target], words[target + 1], words[target + 2]) = (header.0, 0, words[source + 2] & !OWNS_OLD);
             for index in 3..3 + size {
                 let word = words[source + index];
                 words[target + index] = if holds_terms { marks.forward(Term(word)).0 } else { word };
@@ -235,6 +235,9 @@ impl Store {
                     self.heap.set_word(owner + LINK, to);
                 } else {
                     unowned.push((hash(header, payload), to));
+                    if owner != 0 {
+                        self.heap.set_word(owner + SERIAL, self.heap.word(owner + SERIAL) | OWNS_OLD);
+                    }
                 }
             }
             let bytes = 4 * (3 + size as u32);

@@ -10,6 +10,8 @@ use std::alloc::{self, Layout};
 pub const LINK: u32 = 4;
 /// The offset of a number that survives collection, given when the node first serves as a key; 0 until then.
 pub const SERIAL: u32 = 8;
+/// Set in that word, whose number is a multiple of 4, if the node owns a parent in the table of old nodes.
+pub const OWNS_OLD: u32 = 1;
 /// The offset of the first child.
 pub const PAYLOAD: u32 = 12;
 /// No node lies at offset 0, which stands for "none".

@@ -13,6 +13,7 @@ mod number;
 mod object;
 mod operator;
 mod order;
+mod pages;
 mod sharing;
 mod store;
 mod symbol;
@@ -23,6 +24,7 @@ pub use cells::{Array, Hashed, Table};
 pub use collect::Visitor;
 pub use heap::Header;
 pub use object::Object;
+pub use pages::HugePages;
 #[cfg(feature = "native")]
 pub use sharing::{RECENT_BITS, RECENT_MULTIPLIER};
 pub use store::{Store, View};

@@ -57,6 +57,11 @@ impl Store {
     }
 
     #[inline]
+    pub fn is_handle(&self, term: Term) -> bool {
+        self.shape(term) == Some(shape::HANDLE)
+    }
+
+    #[inline]
     pub(super) fn object_key(&self, handle: Term) -> Option<DefaultKey> {
         let word = |offset: u32| u64::from(self.heap.word(handle.0 + PAYLOAD + offset));
         (self.shape(handle)? == shape::HANDLE).then(|| KeyData::from_ffi(word(4) << 32 | word(0)).into())

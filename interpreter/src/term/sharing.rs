@@ -3,10 +3,10 @@
 //! A node is *owned* by its youngest child in the heap, and each node links to the first parent that it owns. An
 //! empty link proves that the term being built is new, and a link to an equal node finds it. Either way only memory
 //! that was just in use is touched. The other nodes are in two hash tables: a small one for those made since the
-//! last collection, and a large one that is probed only when every child is old. A direct-mapped cache of the
+//! last collection, and a large one that is probed only if the owner says that it may help. A direct-mapped cache of the
 //! nodes lately found there comes first, and is simple enough for native code to probe inline.
 
-use super::heap::{Header, Heap, LINK, PAYLOAD};
+use super::heap::{Header, Heap, LINK, OWNS_OLD, PAYLOAD, SERIAL};
 use super::{Store, Term};
 
 pub const RECENT_BITS: u32 = 12;
@@ -100,7 +100,7 @@ impl NodeSet {
     fn fill(&mut self, index: usize, hash: u32, node: u32) {
         self.slots[index] = u64::from(hash) << 32 | u64::from(node);
         self.count += 1;
-        if self.count * 2 > self.slots.len() {
+        if self.count * 8 > self.slots.len() * 5 {
             self.grow();
         }
     }
@@ -185,7 +185,7 @@ impl Store {
             Ok(node) => return node,
             Err(vacancy) => vacancy,
         };
-        if owner < self.heap.young
+        if (owner == 0 || self.heap.word(owner + SERIAL) & OWNS_OLD != 0)
             && let Ok(node) = self.old_nodes.find(&self.heap, hash, header, payload)
         {
             return node;

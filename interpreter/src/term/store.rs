@@ -1,7 +1,7 @@
 //! The store itself, and the way to take a term apart.
 
 use super::collect::Policy;
-use super::heap::{Header, Heap, PAYLOAD, SERIAL, shape};
+use super::heap::{Header, Heap, OWNS_OLD, PAYLOAD, SERIAL, shape};
 use super::object::Objects;
 use super::sharing::{NodeSet, RECENT_BITS};
 use super::symbol::Names;
@@ -187,7 +187,7 @@ impl Store {
     pub(super) fn identity(&mut self, term: Term) -> u32 {
         self.known_identity(term).unwrap_or_else(|| {
             self.last_serial = self.last_serial.checked_add(4).unwrap_or(4);
-            self.heap.set_word(term.0 + SERIAL, self.last_serial);
+            self.heap.set_word(term.0 + SERIAL, self.heap.word(term.0 + SERIAL) | self.last_serial);
             self.last_serial
         })
     }
@@ -195,7 +195,11 @@ impl Store {
     /// The identity of `term`, unless it has never been a key.
     #[inline]
     pub(super) fn known_identity(&self, term: Term) -> Option<u32> {
-        if term.is_node() { Some(self.heap.word(term.0 + SERIAL)).filter(|&serial| serial != 0) } else { Some(term.0) }
+        if term.is_node() {
+            Some(self.heap.word(term.0 + SERIAL) & !OWNS_OLD).filter(|&serial| serial != 0)
+        } else {
+            Some(term.0)
+        }
     }
 
     /// The bytes in use, garbage included.
