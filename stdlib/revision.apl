@@ -1,0 +1,66 @@
+// Belief revision, and the repair of SMV models that builds on it.
+//
+// A *world* is a map from variables to values. A *belief*, and a *sentence*, is the set of the worlds in which it is
+// true. `d` is a distance between two worlds, such as `distance`.
+strict;
+marks done, infinity, usage;
+import "revision/belief.apl" as belief;
+import "revision/repair.apl" as repairs;
+import "revision/report.apl"::{changes, repaired_text};
+import "revision/candidates.apl" as proposed;
+
+/// `worlds(domains)` is the set of all worlds, given a map from each variable to the list of its values.
+export worlds := belief::worlds;
+
+/// `models(worlds, holds)` is the set of those worlds of which `holds` is true.
+export models := belief::models;
+
+/// `distance(a, b)` is the number of variables on which two worlds differ.
+export distance := belief::distance;
+
+/// `distance_to(world, worlds, d)` is the least distance to one of a set of worlds, or `infinity` if it is empty.
+export distance_to := belief::distance_to;
+
+/// `spheres(belief, worlds, d)` lists ever larger sets around a belief, from the belief itself to all the worlds.
+export spheres := belief::spheres;
+
+/// `expand(belief, sentence)` believes both, even if that leaves no world.
+export expand := belief::expand;
+
+/// `revise(belief, sentence, d)` is the set of the sentence's worlds that are nearest to the belief.
+export revise := belief::revise;
+
+/// `contract(belief, sentence, worlds, d)` is the belief with the nearest worlds in which the sentence is false.
+export contract := belief::contract;
+
+/// `candidates(line, size)` lists the changes that `repair` tries on a line unless it is given others.
+export candidates := proposed::candidates;
+
+/// Repairs a model of the module `smv`. `options` may have the keys `spec` and `only` (lists), `method`, `effort` and
+/// `seed`, as `aplan smv revise` has, and the functions `distance`, `cost` and `candidates`. The result is a map with
+/// the `outcome`, the `edits`, and the `text` of the model after them. Unsuitable options raise `usage(message, hints)`.
+export repair := proc(model, options)(
+  let result := repairs::repair(model, options, proc(work)(done(work())));
+  let best := case map::at(result, 'repairs) of ([?first, .._] = first, [] = {'edits: []});
+  {'outcome: map::at(result, 'outcome), 'edits: changes(model, best), 'text: repaired_text(model, best)}
+);
+
+test "the contraction in figure 2 of Sousa and Wassermann" (
+  let all := worlds({"p": [true, false], "q": [true, false]});
+  let [w1, w2, w3, w4] := list::map([(true, true), (true, false), (false, true), (false, false)], rs(p, q)(
+    (p, q) = {"p": p, "q": q}
+  ));
+  let p := models(all, proc(world)(map::at(world, "p")));
+  assert(spheres(#{w1}, all, distance) == [#{w1}, #{w1, w2, w3}, all]);
+  assert(contract(#{w1}, p, all, distance) == #{w1, w3} & revise(#{w4}, p, distance) == #{w2});
+  assert(expand(#{w1, w3}, p) == #{w1} & distance(w1, w4) == 2);
+  assert(distance_to(w4, p, distance) == 1 & distance_to(w4, #{}, distance) == infinity);
+);
+
+test "a repair" (
+  let text := "MODULE main VAR n : 0..3; ASSIGN init(n) := 0; next(n) := case n < 3 : n + 1; TRUE : 3; esac; SPEC AG AF n = 0";
+  assert(map::at(repair(smv::read(text), {}), 'text) == string::replace(text, "TRUE : 3", "TRUE : 0"));
+  let larger := proc(line, size)(if size == 1 then [] else candidates(line, size));
+  assert(map::at(repair(smv::read(text), {'candidates: larger}), 'edits) is [?edit] & map::at(edit, 'kind) == "add");
+  assert(try (repair(smv::read(text), {'spec: [2]}); false) catch (usage(_, _) = true));
+);

@@ -1,0 +1,88 @@
+// Edits to the text of a model, laid out as its author would have.
+//
+// An edit is `edit(span, replacement, about)`. `about` is a map for the report:
+//   'kind      "add", "remove", "guard", "result" or "assign"      'target    such as "next(light)"
+//   'text      what is written, or removed                         'before    what stood there, or ""
+// A repair is a list of edits to one text, in the order of their spans, which do not overlap.
+strict;
+marks edit;
+import "../smv/evaluate.apl"::{show};
+import "../smv/expressions.apl"::{span_of};
+
+/// The text of a model.
+export text_of := proc(model)(let (_, text) := map::at(model, 'source); text);
+
+/// The text of a piece of syntax.
+export written := proc(text, tree)(let (start, stop) := span_of(tree); string::slice(text, start, stop));
+
+/// A value in the dialect of a model.
+export literal := proc(model, value)(
+  if map::at(model, 'dialect) == 'modern then show(value) else case value of (true = "1", false = "0", _ = show(value))
+);
+
+/// A text after a repair.
+export edited := proc(text, repair)(
+  let (parts, done) := ([], 0);
+  for edit((start, stop), replacement, _) in repair do (
+    parts := [replacement, string::slice(text, done, start), ..parts];
+    done := stop
+  );
+  string::concat(list::reverse([string::slice(text, done, string::length(text)), ..parts]))
+);
+
+/// `some(repair)` that also makes an edit to the repaired text, or `none` if that edit touches what the repair wrote.
+export followed_by := proc(repair, next)(
+  let edit((start, stop), replacement, about) := next;
+  case repair of (
+    stop > from -> [edit((?from, ?to), ?new, ?other), ..?rest] = (
+      let growth := string::length(new) - (to - from);
+      if start < to + growth then return none;
+      case followed_by(rest, edit((start - growth, stop - growth), replacement, about)) of (
+        some(?later) = some([edit((from, to), new, other), ..later]),
+        none         = none,
+      )
+    ),
+    _ = some([next, ..repair]),
+  )
+);
+
+/// The `about` of an edit.
+export about := proc(kind, target, text, before)({'kind: kind, 'target: target, 'text: text, 'before: before});
+
+line_start := proc(text, offset)(case string::find_last(text, "\n", offset) of (some(?at) = at + 1, none = 0));
+
+line_stop := proc(text, offset)(
+  case string::find(text, "\n", offset) of (some(?at) = at + 1, none = string::length(text))
+);
+
+line_end := proc(text, offset)(
+  let around := string::slice(text, math::max(0, line_start(text, offset) - 2), line_stop(text, offset));
+  if string::contains(around, "\r\n") then "\r\n" else "\n"
+);
+
+/// The edit that puts an entry before a piece of syntax: on a line of its own, if that piece begins a line.
+export inserting := proc(text, tree, entry, what)(
+  let (start, _) := span_of(tree);
+  let first := line_start(text, start);
+  let indent := string::slice(text, first, start);
+  if string::trim(indent) == "" then edit((first, first), indent ++ entry ++ line_end(text, start), what)
+  else edit((start, start), entry ++ " ", what)
+);
+
+/// The edit that puts a line after a piece of syntax, and after the comment beside it.
+export appending := proc(text, tree, entry, what)(
+  let (_, stop) := span_of(tree);
+  let last := line_stop(text, stop);
+  let rest := string::trim(string::slice(text, stop, last));
+  if string::slice(text, last - 1, last) == "\n" & (rest == "" | string::starts_with(rest, "--"))
+  then edit((last, last), entry ++ line_end(text, stop), what)
+  else edit((stop, stop), line_end(text, stop) ++ entry ++ " ", what)
+);
+
+/// The edit that removes a piece of syntax, and its lines if nothing else is on them.
+export removing := proc(text, tree, what)(
+  let (start, stop) := span_of(tree);
+  let (first, last) := (line_start(text, start), line_stop(text, stop));
+  let is_alone := string::trim(string::slice(text, first, start) ++ string::slice(text, stop, last)) == "";
+  edit(if is_alone then (first, last) else (start, stop), "", what)
+);

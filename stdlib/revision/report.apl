@@ -1,0 +1,99 @@
+// The result of a repair (repair.apl), in words and as JSON.
+strict;
+marks edit, spec, object, premise, unfair, null;
+import "../smv/report.apl"::{spec_text, spec_line, line_of};
+import "../smv/errors.apl"::{quoted};
+import "edits.apl"::{text_of, edited};
+
+/// The `about` of each edit of a repair (edits.apl) with its 'line, in the order in which they are told.
+export changes := proc(model, repair)(
+  let told := list::filter_map(map::at(repair, 'edits), rs(span, about)(
+    edit(_, _, none)     = none,
+    edit(span, _, about) = some(map::put(about, 'line, line_of(model, span))),
+  ));
+  list::map(list::sort_by(told, proc(each)(map::get_or(each, 'number, 0))), proc(each)(map::remove(each, 'number)))
+);
+
+/// The text of a model after a repair.
+export repaired_text := proc(model, repair)(edited(text_of(model), map::at(repair, 'edits)));
+
+diff := proc(model, repair)(
+  let (name, text) := map::at(model, 'source);
+  string::diff(text, repaired_text(model, repair), name, name)
+);
+
+counted := proc(number, noun)(string::concat([number, " ", noun, if number == 1 then "" else "s"]));
+
+titled := proc(model, place)(
+  let property := list::get(map::at(model, 'specs), place);
+  string::concat([term::arg(property, 0), " ", spec_text(model, property), "  (line ", spec_line(model, property), ")"])
+);
+
+in_words := proc(change)(
+  let (target, text, before) := (map::at(change, 'target), quoted(map::at(change, 'text)), map::at(change, 'before));
+  string::concat(["line ", map::at(change, 'line), ": ", ..case map::at(change, 'kind) of (
+    "add"    = ["add ", text, " to ", target],
+    "remove" = ["remove ", text, " from ", target],
+    "assign" = ["set ", target, " to ", text, if before == "" then "" else " instead of " ++ quoted(before)],
+    _        = ["change ", quoted(before), " to ", text, " in ", target],
+  )])
+);
+
+warnings := proc(model, repair)(
+  list::map(map::at(repair, 'hollow), rs(place)(
+    premise(place) = "this makes a premise unreachable in " ++ titled(model, place),
+    unfair         = "this leaves some states with no fair path, and no specification sees those",
+  )) ++
+  list::map(map::get_or(repair, 'broken, []), proc(place)("this breaks " ++ titled(model, place))) ++
+  case list::map(map::at(repair, 'stopped), quoted) of (
+    []     = [],
+    ?names = ["this keeps " ++ string::join(list::take(names, 5), ", ") ++
+      (if list::length(names) > 5 then " and others" else "") ++ " from ever changing"],
+  )
+);
+
+/// Prints a result.
+export print_result := proc(model, result)(
+  let list_specs := proc(key)(for place in map::at(result, key) do print("  " ++ titled(model, place)));
+  case map::at(result, 'outcome) of (
+    "nothing to do" = print("nothing to do: no CTL specification that was asked for fails"),
+    "impossible" = (
+      print("impossible: it is proved that no assignments to the permitted variables satisfy" ++
+        if map::at(result, 'conflict) is [_] then "" else " all of");
+      list_specs('conflict)
+    ),
+    "unknown" = (
+      print("unknown: found no repair, and no proof that there is none, for");
+      list_specs('chosen);
+      if map::at(result, 'checked) > 0 & map::at(result, 'limit) == none then
+        print("the budget ran out after " ++ counted(map::at(result, 'checked), "candidate") ++ "; `--effort` raises it")
+    ),
+    "repaired" = (print("repaired:"); list_specs('chosen)),
+  );
+  for (place, repair) in list::enumerate(map::at(result, 'repairs)) do (
+    let told := changes(model, repair);
+    print(string::concat([if place == 0 then "" else string::concat(["\nalternative ", place, ", "]), "with ", counted(list::length(told), "edit"), ":"]));
+    for (number, change) in list::enumerate(told) do print(string::concat(["  ", number + 1, ") ", in_words(change)]));
+    for each in warnings(model, repair) do print("warning: " ++ each);
+    io::put("\n" ++ diff(model, repair))
+  )
+);
+
+/// A result as a JSON object.
+export result_object := proc(model, result)(
+  let members := proc(repair)([
+    ("edits", list::map(changes(model, repair), proc(change)(
+      object(list::map(['kind, 'line, 'target, 'text], proc(key)((term::name(key), map::at(change, key)))))
+    ))),
+    ("warnings", warnings(model, repair)), ("diff", diff(model, repair)),
+  ]);
+  let conflict := list::map(map::at(result, 'conflict), proc(place)(
+    let property := list::get(map::at(model, 'specs), place);
+    object([("kind", term::arg(property, 0)), ("text", spec_text(model, property)), ("line", spec_line(model, property))])
+  ));
+  let (best, others) := case map::at(result, 'repairs) of (
+    [?first, ..?rest] = (members(first), list::map(rest, proc(each)(object(members(each))))),
+    []                = ([("edits", []), ("warnings", []), ("diff", "")], []),
+  );
+  object([("outcome", map::at(result, 'outcome)), ..best] ++ [("alternatives", others), ("conflict", conflict)])
+);

@@ -1,0 +1,207 @@
+// The minimal method: repairs of one edit are tried first, then of two, and so on, and small edits before large ones.
+// Each further edit builds on the few attempts that came nearest. Every attempt is read from its text and checked.
+//
+// An attempt is a map:
+//   'edits, 'model   the repair so far (edits.apl), and the model that it gives      'missed   the goals it misses
+//   'cost, 'change   of its text and of its behaviour       'hollow, 'stopped   goals.apl
+// A search is a map of the options, with 'original, 'goals, and arrays 'repairs (the best first) and 'checks.
+strict;
+marks goal, proposal, edit, use, holds, rejected, AG, var, next;
+import "../smv/model.apl"::{with_text, machine_for};
+import "../smv/machine.apl"::{reachable, count, layer};
+import "../smv/check.apl"::{decide};
+import "../smv/traces.apl"::{is_run};
+import "../smv/encode.apl"::{domain_of};
+import "../smv/progress.apl" as progress;
+import "../smv/domains.apl" as domains;
+import "../smv/ctl.apl" as ctl;
+import "edits.apl"::{text_of, edited, followed_by};
+import "lines.apl"::{to_edit};
+import "candidates.apl"::{LARGEST};
+import "proposals.apl"::{proposer, differences, extent};
+import "replay.apl"::{record, first_departure};
+import "goals.apl"::{meets, is_linear, asks_the_same, is_alive, hollowness, stopped_variables};
+
+MOST_EDITS := 12;
+
+// The budget is counted in checks, weighted by the size of the model, so that it is the same on every machine.
+WORK_FOR_A_SIZE := 1200;
+WORK_IN_ALL := 12000;
+MOST_PROPOSALS := 20000;
+MOST_PASSED_OVER := 6;
+
+/// Puts repairs into the search's 'repairs. `is_hopeless()` is asked once, when no single edit has worked.
+export run := proc(search, missed, is_hopeless)(
+  let first := {'edits: [], 'model: map::at(search, 'original), 'missed: missed, 'cost: 0, 'change: 0};
+  let (parents, edits_when_found) := ([first], none);
+  search := map::put(search, 'weight, weight(first));
+  for edits in 1..MOST_EDITS do (
+    let (rounds, near) := (list::map(parents, proc(parent)(round(search, parent))), array::from_list([]));
+    for size in 1..LARGEST do (
+      for try_size in rounds do try_size(size, near);
+      if is_satisfied(search) & map::at(search, 'is_cost_size) then return ()
+    );
+    case array::to_list(map::at(search, 'repairs)) of (
+      []           = if edits == 1 & is_hopeless() then return (),
+      // One more edit is worth a try to do better than a hollow repair.
+      [?best, .._] = if map::at(best, 'hollow) == [] | list::length(map::at(best, 'edits)) < edits then return (),
+    );
+    if spent(search) >= WORK_IN_ALL then return ();
+    let nearest := list::sort_by(array::to_list(near), rs(score)((score, _) = score));
+    parents := list::map(list::take(nearest, (if edits == 1 then 4 else 2) * map::at(search, 'effort)), rs(each)((_, each) = each))
+  )
+);
+
+// Roughly the time of one check.
+weight := proc(attempt)(
+  let [goal(_, formula, _), .._] := map::at(attempt, 'missed);
+  let (m, depth) := (machine_for(map::at(attempt, 'model), formula), 0);
+  while layer(m, depth) != false do depth := depth + 1;
+  let bits := list::length(map::at(m, 'now));
+  let spread := math::bit_length(count(m, reachable(m))) * (1 + list::length(map::at(m, 'justice)));
+  1 + string::length(text_of(map::at(attempt, 'model))) / 2000 + bits * depth * spread / 2000
+);
+
+spent := proc(search)(array::get(map::at(search, 'checks), 0) * map::at(search, 'weight) / map::at(search, 'effort));
+
+rank := proc(attempt)(
+  (map::at(attempt, 'hollow) != [], list::length(map::at(attempt, 'edits)), list::length(map::at(attempt, 'stopped)),
+    map::at(attempt, 'cost), map::at(attempt, 'change))
+);
+
+// The rank that a further repair has to beat, once there are enough.
+bar := proc(search)(
+  let repairs := map::at(search, 'repairs);
+  if array::size(repairs) <= map::at(search, 'alternatives) then none
+  else rank(array::get(repairs, map::at(search, 'alternatives)))
+);
+
+is_satisfied := proc(search)(bar(search) is (false, _, 0, _, _));
+
+can_beat := proc(search, attempt)(
+  bar(search) == none | (
+    let hoped := rank(map::merge(attempt, {'hollow: [], 'stopped: []}));
+    hoped != bar(search) & list::sort([hoped, bar(search)]) is [$hoped, _]
+  )
+);
+
+// A function `try_size(size, near)` that tries one more edit of a size on an attempt, and puts those that are not
+// repairs into `near` with their scores.
+round := proc(search, parent)(
+  let (model, [focus, .._]) := (map::at(parent, 'model), map::at(parent, 'missed));
+  let goal(kind, formula, _) := focus;
+  let (m, (_, evidence)) := (machine_for(model, formula), decide(model, kind, formula));
+  let some(counterexample) := evidence();
+  let propose := proposer(model, focus, counterexample, map::at(search, 'only), map::at(search, 'candidates));
+  // Counterexamples are filed under `all` if the parent can take them too, and otherwise under the site that was edited.
+  let (recordings, seen) := (table::new(), table::new());
+  let filed := proc(key)(table::get_or(recordings, key, []));
+  let is_refuted := proc(line, said)(
+    let survives := proc(recorded)(first_departure(recorded, map::at(line, 'time), said) == 0);
+    list::any(filed(map::at(line, 'uses)), survives) | list::any(filed('all), survives)
+  );
+  let learn := proc(line, found)(
+    let key := if is_run(model, found) then 'all else map::at(line, 'uses);
+    if key == 'all | map::at(line, 'time) != "define" then table::put(recordings, key, [record(found), ..filed(key)])
+  );
+  proc(size, near)(
+    let (limit, passed_over) := (math::min(spent(search) + WORK_FOR_A_SIZE, WORK_IN_ALL), 0);
+    if spent(search) >= limit then return ();
+    for proposed in propose(size, MOST_PROPOSALS * map::at(search, 'effort)) do (
+      if is_satisfied(search) then limit := math::min(limit, spent(search) + WORK_FOR_A_SIZE / 4);
+      if spent(search) >= limit then break;
+      let proposal(line, change, said) := proposed;
+      // What another counterexample rules out may still be the first of several edits.
+      if is_refuted(line, said) then
+        if passed_over >= MOST_PASSED_OVER | is_satisfied(search) then continue else passed_over := passed_over + 1;
+      let unlike := differences(map::at(model, 'encoding), proposed);
+      let is_new := table::insert(seen, (map::at(line, 'uses), unlike, map::at(line, 'time) != "define" | change), ());
+      let breadth :=
+        if ~is_new then 0 else if map::at(line, 'time) == "init" then (if list::all(unlike, proc(f)(f == false)) then 0 else 1)
+        else list::sum(list::map(unlike, proc(each)(extent(m, each))));
+      if breadth > 0 & extended(search, parent, line, change, size, breadth) is some(?attempt) & can_beat(search, attempt) then
+        judge(search, attempt, near, proc(found)(learn(line, found)))
+    )
+  )
+);
+
+// `some(attempt)` with one more change, whose 'model and 'missed are still those of its parent.
+extended := proc(search, parent, line, change, size, breadth)(
+  let model := map::at(parent, 'model);
+  let further := to_edit(model, line, change);
+  let cost := map::at(search, 'cost)(map::put(term::arg(further, 2), 'size, size));
+  case followed_by(map::at(parent, 'edits), further) of (
+    none = none,
+    some(?edits) = some(map::merge(parent, {
+      'edits: edits, 'cost: map::at(parent, 'cost) + cost,
+      'change: map::at(parent, 'change) + breadth * importance(search, model, line),
+    })),
+  )
+);
+
+// The distance between two states that differ in just the variable that a line assigns.
+importance := proc(search, model, line)(
+  let [use(_, _, target, _), .._] := map::at(line, 'uses);
+  if map::at(line, 'time) == "define" then return 1;
+  let name := term::arg(target, 0);
+  let having := proc(code)({name: domains::decode(domain_of(map::at(model, 'encoding), name), code)});
+  map::at(search, 'distance)(having(0), having(1))
+);
+
+// `some(model)` that some edits give, unless it is faulty or asks something else.
+reading := proc(search, edits)(
+  let (original, checks) := (map::at(search, 'original), map::at(search, 'checks));
+  array::set(checks, 0, array::get(checks, 0) + 1);
+  progress::begin(string::concat(["candidate ", array::get(checks, 0), ", repairs found ", array::size(map::at(search, 'repairs))]));
+  let model := try with_text(original, edited(text_of(original), edits)) catch (rejected(_, _, _, _) = return none);
+  if asks_the_same(original, model) then some(model) else none
+);
+
+judge := proc(search, attempt, near, learn)(
+  let model := case reading(search, map::at(attempt, 'edits)) of (some(?read) = read, none = return ());
+  let (original, before) := (map::at(search, 'original), map::at(attempt, 'missed));
+  let [goal(_, main, _), .._] := before;
+  let in_turn := list::unique(before ++ map::at(search, 'goals));
+  attempt := map::put(attempt, 'model, model);
+  for (place, each) in list::enumerate(in_turn) do (
+    let goal(kind, formula, _) := each;
+    let (verdict, evidence) := decide(model, kind, formula);
+    if verdict == holds then continue;
+    if is_linear(each) then learn(term::arg(evidence(), 0));
+    if is_satisfied(search) | ~is_alive(original, model, main) then return ();
+    let missed := [each, ..list::filter(list::drop(before, place + 1), proc(other)(~meets(model, other)))];
+    let setback := if place >= list::length(before) then 1 else 0;
+    let score := (list::length(missed) + setback + list::length(hollowness(original, model, list::take(in_turn, place + 1))),
+      stopped_variables(original, model, main) != [], violations(model, each), map::at(attempt, 'cost));
+    array::push(near, (score, map::put(attempt, 'missed, missed)));
+    return ()
+  );
+  if is_alive(original, model, main) then keep(search, pruned(search, attempt, main), main)
+);
+
+violations := rs(model, p)(
+  violations(model, goal("CTL", AG(p), _)) = (let m := machine_for(model, AG(p)); count(m, ctl::states(m, ~p))),
+  violations(_, _)                         = 1,
+);
+
+// A later edit can make an earlier one needless.
+pruned := proc(search, attempt, main)(
+  let edits := map::at(attempt, 'edits);
+  if list::length(edits) > 2 then for each in edits do (
+    let fewer := list::filter(edits, proc(other)(other != each));
+    if reading(search, fewer) is some(?model) & list::all(map::at(search, 'goals), proc(wanted)(meets(model, wanted)))
+        & is_alive(map::at(search, 'original), model, main) then
+      return pruned(search, map::merge(attempt, {'edits: fewer, 'model: model}), main)
+  );
+  attempt
+);
+
+keep := proc(search, attempt, main)(
+  let (original, model, repairs) := (map::at(search, 'original), map::at(attempt, 'model), map::at(search, 'repairs));
+  let repair := map::merge(map::remove(attempt, 'model), {
+    'hollow: hollowness(original, model, map::at(search, 'goals)), 'stopped: stopped_variables(original, model, main),
+  });
+  if list::any(array::to_list(repairs), proc(other)(map::at(other, 'edits) == map::at(repair, 'edits))) then return ();
+  array::push(repairs, repair);
+  for (place, each) in list::enumerate(list::sort_by(array::to_list(repairs), rank)) do array::set(repairs, place, each)
+);
