@@ -5,6 +5,7 @@ import "model.apl"::{from_text, machine, machine_for};
 import "machine.apl"::{reachable, count};
 import "check.apl"::{decide, model_warnings, vacuity_warnings};
 import "explore.apl"::{simulate, to_dot};
+import "../revision/command.apl"::{revise};
 import "progress.apl" as progress;
 import "report.apl" as report;
 
@@ -15,6 +16,7 @@ export main := proc(options)(
       'check    = check(model, options),
       'simulate = run_at_random(model, options),
       'graph    = draw(model, map::at(options, 'max_states)),
+      'revise   = revise(model, options),
     )
   ))
 );
