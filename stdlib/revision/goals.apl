@@ -2,16 +2,16 @@
 //
 // A goal is `goal(kind, formula, place of its specification)`: a conjunct of a specification that was chosen or held.
 strict;
-marks goal, spec, atom, holds, var, AG, AX, AF, AU, EF, EX, EG, EU, premise, unfair, stops;
+marks goal, spec, atom, holds, AG, AX, AF, AU, EF, EX, EG, EU, premise, unfair, taken;
 import "../smv/model.apl"::{machine, machine_for};
-import "../smv/machine.apl"::{reachable, dead_ends, one};
+import "../smv/machine.apl"::{reachable, dead_ends, remember};
 import "../smv/check.apl"::{decide};
-import "../smv/encode.apl"::{value, bits_of};
-import "../smv/dependencies.apl"::{names_in};
+import "../smv/encode.apl"::{value, domain_of, of_values};
 import "../smv/laws.apl"::{conjuncts};
 import "../smv/ctl.apl" as ctl;
 import "../smv/ltl.apl" as ltl;
 import "sites.apl"::{constraints};
+import "vocabulary.apl"::{sample};
 
 /// The goals of the specification at a place.
 export goals_of := proc(model, place)(
@@ -101,12 +101,17 @@ export hollowness := proc(original, model, goals)(
   )))
 );
 
-/// The variables that could change and now never do, but for those that an invariant among the goals is about.
-export stopped_variables := proc(original, model, formula)(
-  let (old, new) := (machine_for(original, formula), machine_for(model, formula));
-  let is_constant := proc(m, name)(list::all(bits_of(map::at(m, 'encoding), var(name)), proc(bit)(
-    bdd::entails(reachable(m), bit) | ~bdd::intersects(reachable(m), bit)
-  )));
-  let excused := if formula is AG(atom(?e)) & names_in(map::at(model, 'tracker), e) is [?only] then only else none;
-  list::filter(map::at(old, 'states), proc(name)(name != excused & is_constant(new, name) & ~is_constant(old, name)))
+/// The `(name, value)` pairs that the original could reach and a model cannot, but for those that a formula forbids.
+export lost_values := proc(original, model, formula)(
+  let (old, new, encoding) := (machine_for(original, formula), machine_for(model, formula), map::at(model, 'encoding));
+  let allowed := if formula is AG(atom(?e)) then bdd::and(reachable(old), value(encoding, e)) else reachable(old);
+  let possible := remember(old, taken(formula), proc()(list::flat_map(map::at(old, 'states), proc(name)(
+    list::filter_map(sample(domain_of(encoding, name)), proc(each)(
+      let having := of_values(encoding, {name: each});
+      if bdd::intersects(allowed, having) then some(((name, each), having)) else none
+    ))
+  ))));
+  list::filter_map(possible, rs(pair, having)(
+    (pair, having) = if bdd::intersects(reachable(new), having) then none else some(pair)
+  ))
 );

@@ -2,7 +2,7 @@
 //
 // A proposal is `proposal(line, change, meaning)` (lines.apl).
 strict;
-marks proposal, goal, trace, use, view, result, unreadable, takes, apply, var, next;
+marks proposal, goal, trace, use, view, guard, unreadable, takes, apply, var, next;
 import "../smv/model.apl"::{machine_for};
 import "../smv/machine.apl"::{reachable, layer, one};
 import "../smv/encode.apl"::{value, of_values, bits_of};
@@ -26,13 +26,17 @@ export proposer := proc(model, missed, counterexample, only, candidates)(
     view(use(_, active, _, _), reached, _, _, _) = occurs(recorded, '($active & $reached))
   )));
   let relevant := if is_decisive then list::filter(lines, is_on_trace) else lines;
+  // A guard that can never be true is a removal in disguise.
+  let is_absurd := proc(line, change)(
+    change is guard(?text) & value(map::at(m, 'encoding), read(list::get(map::at(line, 'uses), 0), text, true)) == false
+  );
   proc(size, most)(
     let (found, looked) := ([], 0);
     for line in relevant do if looked < most then for change in candidates(line, size) do (
       looked := looked + 1;
       let said := try meaning(read, line, change) catch (unreadable = continue);
       let departure := first_departure(recorded, map::at(line, 'time), said);
-      if departure > 0 | ~is_decisive then found := [(departure, proposal(line, change, said)), ..found]
+      if (departure > 0 | ~is_decisive) & ~is_absurd(line, change) then found := [(departure, proposal(line, change, said)), ..found]
     );
     likeliest_first(list::reverse(found))
   )

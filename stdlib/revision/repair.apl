@@ -2,12 +2,13 @@
 //
 // The result is a map: 'outcome, "repaired", "nothing to do", "impossible" or "unknown"; 'repairs, the best first;
 // 'chosen and 'conflict, places of specifications; 'checked, a number of candidates; and 'limit, `some(why)` or `none`.
-// A repair is a map: 'edits (edits.apl), 'hollow and 'stopped (goals.apl), and 'broken, places of specifications.
+// A repair is a map: 'edits (edits.apl), 'hollow and 'lost (goals.apl), and 'broken, places of specifications.
 // Options that make no sense for the model raise `usage(message, hints)`.
 strict;
 marks spec, variable, goal, usage, outside, inconsistent, stopped, rejected;
 import "../smv/model.apl"::{with_text};
 import "../smv/errors.apl"::{quoted, did_you_mean};
+import "../smv/tokens.apl"::{cursor};
 import "../smv/progress.apl" as progress;
 import "edits.apl"::{text_of, edited};
 import "goals.apl"::{goals_of, meets, holding, hollowness};
@@ -17,7 +18,12 @@ import "belief.apl" as belief;
 import "search.apl" as search;
 import "paper.apl" as paper;
 
-size_of := proc(edit)(map::at(edit, 'size));
+// Of two edits with the same size, the one that adds fewer tokens costs less.
+size_of := proc(edit)(
+  let length := proc(key)(list::length(parse::ahead(cursor(map::at(edit, key)))));
+  let growth := if map::at(edit, 'kind) == "remove" then 0 else math::max(0, length('text) - length('before));
+  map::at(edit, 'size) + growth / (growth + 1)
+);
 
 DEFAULTS := {
   'spec: [], 'only: [], 'method: "minimal", 'alternatives: 0, 'effort: 1, 'seed: 1,
@@ -104,7 +110,7 @@ by_the_paper := proc(model, chosen, required, held, options)(
   let is_lost := proc(place)(~list::contains(now_held, place));
   if list::any(required, is_lost) then none
   else some({
-    'edits: edits, 'broken: list::filter(held, is_lost), 'stopped: [],
+    'edits: edits, 'broken: list::filter(held, is_lost), 'lost: [],
     'hollow: hollowness(model, revised, list::flat_map(chosen, proc(place)(goals_of(model, place)))),
   })
 );

@@ -3,7 +3,7 @@ strict;
 marks edit, spec, object, premise, unfair, null;
 import "../smv/report.apl"::{spec_text, spec_line, line_of};
 import "../smv/errors.apl"::{quoted};
-import "edits.apl"::{text_of, edited};
+import "edits.apl"::{text_of, edited, literal};
 
 /// The `about` of each edit of a repair (edits.apl) with its 'line, in the order in which they are told.
 export changes := proc(model, repair)(
@@ -45,10 +45,10 @@ warnings := proc(model, repair)(
     unfair         = "this leaves some states with no fair path, and no specification sees those",
   )) ++
   list::map(map::get_or(repair, 'broken, []), proc(place)("this breaks " ++ titled(model, place))) ++
-  case list::map(map::at(repair, 'stopped), quoted) of (
-    []     = [],
-    ?names = ["this keeps " ++ string::join(list::take(names, 5), ", ") ++
-      (if list::length(names) > 5 then " and others" else "") ++ " from ever changing"],
+  case list::map(map::at(repair, 'lost), rs(name, each)((name, each) = quoted(name ++ " = " ++ literal(model, each)))) of (
+    []    = [],
+    ?lost = ["no reachable state now has " ++ string::join(list::take(lost, 4), " or ") ++
+      if list::length(lost) > 4 then ", among others" else ""],
   )
 );
 

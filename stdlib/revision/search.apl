@@ -3,7 +3,7 @@
 //
 // An attempt is a map:
 //   'edits, 'model   the repair so far (edits.apl), and the model that it gives      'missed   the goals it misses
-//   'cost, 'change   of its text and of its behaviour       'hollow, 'stopped   goals.apl
+//   'cost, 'change   of its text and of its behaviour       'hollow, 'lost   goals.apl
 // A search is a map of the options, with 'original, 'goals, and arrays 'repairs (the best first) and 'checks.
 strict;
 marks goal, proposal, edit, use, holds, rejected, AG, var, next;
@@ -20,7 +20,7 @@ import "lines.apl"::{to_edit};
 import "candidates.apl"::{LARGEST};
 import "proposals.apl"::{proposer, differences, extent};
 import "replay.apl"::{record, first_departure};
-import "goals.apl"::{meets, is_linear, asks_the_same, is_alive, hollowness, stopped_variables};
+import "goals.apl"::{meets, is_linear, asks_the_same, is_alive, hollowness, lost_values};
 
 MOST_EDITS := 12;
 
@@ -65,7 +65,7 @@ weight := proc(attempt)(
 spent := proc(search)(array::get(map::at(search, 'checks), 0) * map::at(search, 'weight) / map::at(search, 'effort));
 
 rank := proc(attempt)(
-  (map::at(attempt, 'hollow) != [], list::length(map::at(attempt, 'edits)), list::length(map::at(attempt, 'stopped)),
+  (map::at(attempt, 'hollow) != [], list::length(map::at(attempt, 'edits)), list::length(map::at(attempt, 'lost)),
     map::at(attempt, 'cost), map::at(attempt, 'change))
 );
 
@@ -80,7 +80,7 @@ is_satisfied := proc(search)(bar(search) is (false, _, 0, _, _));
 
 can_beat := proc(search, attempt)(
   bar(search) == none | (
-    let hoped := rank(map::merge(attempt, {'hollow: [], 'stopped: []}));
+    let hoped := rank(map::merge(attempt, {'hollow: [], 'lost: []}));
     hoped != bar(search) & list::sort([hoped, bar(search)]) is [$hoped, _]
   )
 );
@@ -172,7 +172,7 @@ judge := proc(search, attempt, near, learn)(
     let missed := [each, ..list::filter(list::drop(before, place + 1), proc(other)(~meets(model, other)))];
     let setback := if place >= list::length(before) then 1 else 0;
     let score := (list::length(missed) + setback + list::length(hollowness(original, model, list::take(in_turn, place + 1))),
-      stopped_variables(original, model, main) != [], violations(model, each), map::at(attempt, 'cost));
+      lost_values(original, model, main) != [], violations(model, each), map::at(attempt, 'cost));
     array::push(near, (score, map::put(attempt, 'missed, missed)));
     return ()
   );
@@ -199,7 +199,7 @@ pruned := proc(search, attempt, main)(
 keep := proc(search, attempt, main)(
   let (original, model, repairs) := (map::at(search, 'original), map::at(attempt, 'model), map::at(search, 'repairs));
   let repair := map::merge(map::remove(attempt, 'model), {
-    'hollow: hollowness(original, model, map::at(search, 'goals)), 'stopped: stopped_variables(original, model, main),
+    'hollow: hollowness(original, model, map::at(search, 'goals)), 'lost: lost_values(original, model, main),
   });
   if list::any(array::to_list(repairs), proc(other)(map::at(other, 'edits) == map::at(repair, 'edits))) then return ();
   array::push(repairs, repair);
