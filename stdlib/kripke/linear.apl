@@ -40,7 +40,13 @@ truth := rs(state, guess, p, q)(
 );
 
 /// Whether some fair path from an initial state violates a formula.
-export can_violate := proc(k, written)(
+export can_violate := proc(k, formula)(
+  let product := violations(k, formula);
+  list::contains(staying_in(product, everywhere(product)), true)
+);
+
+/// The product whose fair paths are the paths that violate a formula. Each label of `k` is there as `along(label)`.
+export violations := proc(k, written)(
   let (structure(numbered, initial_count, edges, fairness), formula) := (k, basic(written));
   let claims := claims_in(formula);
   let guesses := list::map(list::product(list::map(claims, proc(claim)([[], [claim]]))), proc(chosen)(
@@ -74,6 +80,5 @@ export can_violate := proc(k, written)(
     X(U(p, q)) = some(proc(pair, _)(~holds(pair, U(p, q)) | holds(pair, q))),
     _          = none,
   ));
-  let product := with_fairness(explore(initial, successors), inherited ++ promises);
-  list::contains(staying_in(product, everywhere(product)), true)
+  with_fairness(explore(initial, successors), inherited ++ promises)
 );

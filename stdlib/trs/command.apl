@@ -54,9 +54,9 @@ CHECKS := [
 ];
 
 check := proc(p, options)(
-  let (pairs, verdicts, members) := (unrestricted(p), [], []);
+  let (pairs, wanted, verdicts, members) := (unrestricted(p), map::get_or(options, 'property, []), [], []);
   for (property, decide) in CHECKS do
-    if list::contains(map::get_or(options, 'property, [property]), property) then (
+    if wanted == [] | list::contains(wanted, property) then (
       let verdict := unknown("a limit was reached");
       if system::stopped() == none & system::within_limits(proc()(decide(pairs))) is done(?found) then verdict := found;
       let (answer, (reason, terms)) := (term::head(verdict), explained(without_clashes(p, term::arg(verdict, 0))));

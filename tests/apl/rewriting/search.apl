@@ -1,0 +1,47 @@
+import "samples.apl"::{any_term, any_rules, reachable, one_step};
+
+test "the states are the terms that rewriting reaches, and paths are made of its steps" (
+  random::trials(100, proc(generator)(
+    let (pairs, start) := (any_rules(generator), any_term(generator, 3, []));
+    let (expected, is_whole) := reachable(start, pairs);
+    if ~is_whole then return ();
+    let space := search::from(start, completion::to_system(pairs), rs()());
+    assert(set::from_list(search::states(space)) == expected & search::count(space) == set::size(expected));
+    assert(search::finals(space) == list::filter(search::states(space), proc(t)(one_step(t, pairs) == [])));
+    let (here, goal) := (start, list::last(search::states(space)));
+    let some(steps) := search::path(space, goal);
+    for step(number, bindings, next) in steps do (
+      assert(list::contains(one_step(here, [term::subst(list::get(pairs, number - 1), bindings)]), next));
+      here := next
+    );
+    assert(here == goal & (steps == [] | search::find_within(space, goal, list::length(steps) - 1) == unknown))
+  ))
+);
+
+any_formula := proc(generator, depth)(
+  let below := proc()(any_formula(generator, depth - 1));
+  if depth == 0 then set::from_list(list::take(random::shuffle(generator, [at(1), at(2), at(3), at(4)]), 2))
+  else random::choose(generator, [G(below()), F(below()), X(below()), U(below(), below()), ~below(), below() | below()])
+);
+
+test "a counterexample is a path, and violates its formula" (
+  random::trials(60, proc(generator)(
+    let pairs := list::map(list::range(1, 6), proc(_)(at(random::int(generator, 1, 4)) -> at(random::int(generator, 1, 4))));
+    let (space, formula) := (search::from(at(1), completion::to_system(pairs), rs()()), any_formula(generator, 2));
+    case search::counterexample(space, formula) of (
+      none = assert(kripke::holds_ltl(search::graph(space), formula)),
+      some(lasso(?prefix, ?loop)) = (
+        let visited := [at(1), ..list::map(prefix ++ loop, rs(state)(step(_, _, state) = state))];
+        for (t, u) in list::zip(visited, list::drop(visited, 1)) do
+          assert(list::contains(one_step(t, pairs), u) | one_step(t, pairs) == [] & t == u);
+        let (start, stop) := (list::length(prefix), list::length(prefix ++ loop));
+        assert(list::get(visited, start) == list::last(visited));
+        let only_path := kripke::explore([0], proc(n)([(next, if n + 1 == stop then start else n + 1)]));
+        let on_positions := proc(part)(
+          if term::kind(part) == 'set then proc(n)(set::has(part, list::get(visited, n))) else term::map_args(part, on_positions)
+        );
+        assert(~kripke::holds_ltl(only_path, on_positions(formula)), formula)
+      ),
+    )
+  ))
+);
