@@ -161,7 +161,7 @@ meaning := proc(model, p)(
 
 transformed := proc(specification, name, transform)(
   let model := models::of_specification(specification);
-  let steps := transition::instances(models::protocol_named(model, name, {}));
+  let steps := transition::instances(models::protocol_named(model, name, {}), true);
   show::expression(formula::any(list::unique(list::map(steps, proc(step)(transform(model, step))))))
 );
 

@@ -1,9 +1,10 @@
 // The commands of `aplan vfs`.
 strict;
 marks Report, Reported, syntax_error, mistake, rejected, io_error, error;
-marks command, file, define, chart, output, graph, strategy, order, search, identity, permutability, permutable;
+marks command, file, define, chart, output, graph, strategy, search, identity, permutability, permutable;
 marks scenario, guide, cover;
 import "reader.apl" as reader;
+import "mscgen.apl" as mscgen;
 import "model.apl" as models;
 import "engine.apl"::{solver_for};
 import "check.apl" as check;
@@ -90,11 +91,18 @@ explore := proc(model, options)(
 conformance := proc(model, options)(
   let (path, solver) := (map::at(options, scenario), solver_for(options));
   reading(path, io::read(path), proc(text)(
-    if string::captures(text, "^(?:\\xEF\\xBB\\xBF)?\\s*\\{") != none
-    then replay::conformance(model, json::parse(text), solver, options)
-    else scenarios::conformance(model, reader::chart(text), solver, options)
+    let begins := proc(pattern)(string::captures(text, PREAMBLE ++ pattern) != none);
+    if begins("\\{") then return replay::conformance(model, json::parse(text), solver, options);
+    if begins("(?:sequenceDiagram|msc\\s+[\\w.]+\\s*;|mscdocument|<svg)") then
+      raise(rejected(path ++ ": a scenario is a process, a chart for mscgen, or a trace in JSON"));
+    scenarios::conformance(
+      model, if begins("msc\\s*\\{") then mscgen::chart(text) else reader::chart(text), solver, options,
+    )
   ))
 );
+
+// What may stand before the word that tells a scenario's format.
+PREAMBLE := "^(?:\\xEF\\xBB\\xBF)?(?:\\s|(?:#|//)[^\\n]*\\n|/\\*(?:[^*]|\\*+[^*/])*\\*+/)*";
 
 FORMATS := {
   "text": ("txt", proc(items, _)(string::concat(list::map(drawing::text(items), proc(line)(line ++ "\n"))))),

@@ -182,7 +182,7 @@ step_pattern := proc(model, e)(
   let ((name, arguments), scope) := (checker::split(e), checker::at(map::at(model, Scope), e));
   if ~is_symbol(name) then checker::complain(scope, ["only the last item of a guide can be a formula"], []);
   let protocol := protocol_named(model, name, scope);
-  let [sample, .._] := argument_lists(protocol);
+  let [sample, .._] := argument_lists(protocol, false);
   if arguments != [] then checker::require_count(name, arguments, list::length(sample), scope);
   Instance(name, list::map(list::zip(arguments, sample), rs(argument, value)(
     without_places(argument) == `_` -> (argument, _) = Everything,

@@ -12,7 +12,7 @@
 //   Model, Solver, IsSymbolic
 strict;
 marks Model, Solver, IsSymbolic, Doubts, Initial, Final, Properties, Protocols, Check;
-marks symbolic, must, solver, solver_timeout;
+marks Protocol, Post, guide, symbolic, must, solver, solver_timeout;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
@@ -28,23 +28,26 @@ export solver_for := proc(options)(solving::new(map::get(options, solver), map::
 
 /// The engine for a model: the concrete one, unless the options or an infinite choice call for the symbolic one.
 export new := proc(model, options)(
-  let (transitions, prover, doubts) := (transition::of_model(model), solver_for(options), table::new());
-  let strict_application := map::get_or(options, must, false);
-  let is_symbolic := map::get_or(options, symbolic, false) | strict_application
-    | has_infinite_choice(model, transitions);
-  let parts := if is_symbolic then symbolic_engine::parts(model, transitions, prover, strict_application, doubts)
+  let (prover, doubts, implied) := (solver_for(options), table::new(), map::get_or(options, must, false));
+  let is_symbolic := map::get_or(options, symbolic, false) | implied | has_infinite_choice(model);
+  // `must` is a condition on each instance, and a guide names instances.
+  let transitions := transition::of_model(model, is_symbolic & ~implied & ~map::has(options, guide));
+  let parts := if is_symbolic then symbolic_engine::parts(model, transitions, prover, implied, doubts)
     else concrete_engine::parts(model, transitions, prover);
   let check := rules::memo(proc(e)(expression_in(model, e)));
   map::merge(parts, {Model: model, Solver: prover, IsSymbolic: is_symbolic, Doubts: doubts, Check: check})
 );
 
-has_infinite_choice := proc(model, transitions)(
-  let given := lower::initial_store(model);
+has_infinite_choice := proc(model)(
+  let (given, protocols) := (lower::initial_store(model), map::at(model, Protocols));
   let free := list::filter(lower::all_cells(model), proc(cell)(~map::has(given, cell)));
+  let chosen := list::flat_map(protocols, rs(protocol)(
+    protocol is Protocol(_, ?own, _, _, _, Post(_, [])) -> protocol = own,
+    protocol is Protocol(_, ?own, _, _, _, _) -> protocol =
+      own ++ transition::unknowns(transition::of_instance(protocol, own, {})),
+  ));
   let is_infinite := proc(x)(~types::is_finite(type_of(x)));
-  let written := [
-    map::at(model, Initial), map::at(model, Final), map::at(model, Properties), map::at(model, Protocols),
-  ];
-  list::any(free ++ list::flat_map(transitions, transition::unknowns), is_infinite)
+  let written := [map::at(model, Initial), map::at(model, Final), map::at(model, Properties), protocols];
+  list::any(free ++ chosen, is_infinite)
     | formula::has_part(written, proc(e)(formula::is_quantifier(e) & is_infinite(list::get(term::args(e), 0))))
 );

@@ -5,11 +5,12 @@
 // `Variable(Whole(path, count), Array(..))` if its locations are too many. A store maps cells to expressions, and a
 // cell that it lacks stands for itself.
 strict;
-marks Bool, Range, Tuple, Array, Table, Variable, Cell, Whole, Attribute, Attributes, Agent, Message, Action, Branch;
+marks Range, Tuple, Array, Table, Variable, Cell, Whole, Attribute, Attributes, Agent, Message, Action, Branch;
 marks Read, Old, Forall, Exists, Div, If, Pick, Head, Tail, Select, Store, Context, Undefined;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
-import "formula.apl"::{all, and, any, choose, equal, equal_lists, fold, is_value, less, not, or, within};
+import "formula.apl"::{all, and, any, children, choose, equal, equal_lists, fold, is_quantifier, is_value};
+import "formula.apl"::{less, not, or, within};
 import "show.apl" as show;
 
 /// The most values of a type that are written out one by one: as cells, as instances, or in a quantifier.
@@ -17,6 +18,14 @@ export MOST_CASES := 4096;
 
 /// Whether the values of a type are few enough to write out.
 export is_small := proc(type)(types::at_most(types::size(type), MOST_CASES));
+
+/// Whether a quantifier over `x` is written out: not if that makes too many copies of the quantifiers in its body.
+export is_unrolled := proc(x, body)(is_small(type_of(x)) & types::size(type_of(x)) * copies(body) <= 32 * MOST_CASES);
+
+copies := rules::memo(proc(e)(
+  let inner := list::fold(children(e), 1, proc(most, part)(math::max(most, copies(part))));
+  if is_quantifier(e) & e is _(?x, _) & is_small(type_of(x)) then types::size(type_of(x)) * inner else inner
+));
 
 /// A context: expressions for the variables, the store that attributes read, and the one that `old` and indices read.
 /// One that is `explaining` raises `Undefined(why)` where the fault is certain.
@@ -124,7 +133,7 @@ conditional := proc(test, yes, no, scene)(
 );
 
 quantified := proc(quantifier, combine, x, body, scene)(
-  if ~is_small(type_of(x)) then (
+  if ~is_unrolled(x, body) then (
     let (value, failure) := lowered(body, binding(scene, x, x));
     return (fold(term::build(quantifier, [x, value])), fold(Exists(x, failure)))
   );
@@ -155,9 +164,12 @@ read := proc(attribute, indices, store)(
     fold(Select(content(store, whole), types::tuple(indices)))
   else if ~is_value(indices) then
     fold(Pick(position(indices, wanted), list::map(cells(attribute), proc(cell)(content(store, cell)))))
-  else if list::all(list::zip(wanted, indices), rs(t, index)((t, index) = types::contains(t, index))) then
-    content(store, Variable(Cell(path, indices), type))
+  else if is_location(indices, wanted) then content(store, Variable(Cell(path, indices), type))
   else types::default(type)
+);
+
+is_location := proc(indices, wanted)(
+  list::all(list::zip(wanted, indices), rs(t, index)((t, index) = types::contains(t, index)))
 );
 
 position := proc(indices, wanted)(
@@ -175,10 +187,10 @@ ordinal := rs(e, low, type)(
 
 /// The store after a value is written at a location, where `condition` holds. The indices are lowered.
 export written := proc(store, attribute, indices, value, condition)(
-  let Attribute(path, _, type) := attribute;
+  let Attribute(path, wanted, type) := attribute;
   let candidates := cells(attribute);
   if is_value(indices) & ~(candidates is [Variable(Whole(_, _), _)]) then
-    candidates := list::filter(candidates, proc(cell)(cell == Variable(Cell(path, indices), type)));
+    candidates := if is_location(indices, wanted) then [Variable(Cell(path, indices), type)] else [];
   for cell in candidates do (
     let old := content(store, cell);
     store := map::put(store, cell, case cell of (
@@ -214,12 +226,7 @@ gathered := proc(pairs, head)(
 );
 
 /// A checked expression as text, with the context's variables in place.
-export shown := proc(e, scene)(
-  let Context(bindings, _, _, _) := scene;
-  let operands := term::map_args(e, proc(part)(instantiated(part, bindings)));
-  // A formula that is false by its arguments alone is still shown as a formula.
-  show::expression(case instantiated(e, bindings) of (false = operands, ?other = other))
-);
+export shown := proc(e, scene)(let Context(bindings, _, _, _) := scene; show::expression(instantiated(e, bindings)));
 
 instantiated := rs(e, bindings, attribute, indices)(
   e is Variable(_, _) -> instantiated(e, bindings) = map::get_or(bindings, e, e),
@@ -227,6 +234,7 @@ instantiated := rs(e, bindings, attribute, indices)(
   instantiated(e, bindings) = without_constants(term::map_args(e, proc(part)(instantiated(part, bindings)))),
 );
 
+// A comparison that is false stays, since it may be the reason that is being shown.
 without_constants := proc(e)(
   case e of (
     true & ?p      = p,
@@ -234,7 +242,8 @@ without_constants := proc(e)(
     false | ?p     = p,
     ?p | false     = p,
     (true -> ?p)   = p,
-    is_number(a) & is_number(b) & (b != 0 | ~divides(e)) -> _(?a, ?b) = applied(e),
+    is_number(a) & is_number(b) & (b != 0 | ~divides(e)) -> _(?a, ?b) =
+      if applied(e) == false then e else applied(e),
     _              = e,
   )
 );

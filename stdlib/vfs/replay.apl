@@ -93,10 +93,15 @@ replayed := proc(model, name, given, solver, options)(
   )
 );
 
+STEP_FIELDS := ["protocol", "arguments", "changes", "events", "failure"];
+
 // A step as `Demand(protocol, arguments, whether it is to fail, some(changes) or none)`.
 demanded := proc(model, step)(
   if ~is_object(step) | ~is_string(map::get_or(step, "protocol", 0)) then
     refuse(["each step must name its \"protocol\""]);
+  for key in map::keys(step) do
+    if ~list::contains(STEP_FIELDS, key) then
+      refuse(["a step has no field \"", key, "\", only ", string::join(STEP_FIELDS, ", ")]);
   let protocol := protocol_named(model, term::symbol(map::at(step, "protocol")), {});
   let (Protocol(name, parameters, _, _, _, _), given) := (protocol, map::from_list(members(step, "arguments")));
   for key in map::keys(given) do

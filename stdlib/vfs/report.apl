@@ -132,13 +132,13 @@ export text := proc(model, report, draw)(
 result_lines := proc(model, result, draw)(
   let Result(kind, name, verdict, why, findings) := result;
   let is_witness := kind == consistency | kind == completeness;
-  let title := if kind == name | kind == 'scenario then term::name(name)
+  let title := if kind == name then term::name(name)
     else term::name(kind) ++ " " ++ term::name(name);
   let remark := case (why, findings) of (
     (some(?reason), _) = " (" ++ reason ++ ")",
     kind == 'goal -> (_, []) = " (it is unreachable)",
     ~is_witness -> (_, [Finding(_, Trace(_, ?steps), _, _)]) =
-      if steps == [] then " initially" else " after " ++ show::counted(list::length(steps), "step"),
+      if steps == [] then " at the start" else " after " ++ show::counted(list::length(steps), "step"),
     _ = "",
   );
   let details := list::flat_map(list::enumerate(findings), proc(entry)(

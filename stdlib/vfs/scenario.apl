@@ -100,7 +100,7 @@ require_constants := rs(alternatives, item, scope)(
 
 // For each instance, `(protocol, transition, the ways through its process)`.
 with_paths := proc(model)(list::flat_map(map::at(model, Protocols), proc(protocol)(
-  list::map(transition::instances(protocol), proc(step)(
+  list::map(transition::instances(protocol, true), proc(step)(
     let (Protocol(_, _, _, _, process, _), Instance(_, arguments)) := (protocol, transition::label_of(step));
     let (events, _) := lower::events(process, transition::scene_of(protocol, arguments, {}, false));
     (protocol, step, paths(events))

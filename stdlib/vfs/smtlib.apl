@@ -35,11 +35,41 @@ export assertion := proc(s, p)(
   let free := formula::variables(p);
   let declarations := list::flat_map(free, proc(x)([
     call(["declare-const", name(s, x), sort(s, type_of(x))]),
-    call(["assert", belongs(s, name(s, x), type_of(x), 0)]),
+    call(["assert", domain(s, x, p)]),
   ]));
   let asserted := call(["assert", text(s, p, Bool)]);
   let Script(_, _, tuples) := s;
   string::join(list::map(list::enumerate(table::keys(tuples)), datatype) ++ declarations ++ [asserted], "\n")
+);
+
+// Solvers often fail to find a model of a quantified formula, so one that has no quantifier is not given any.
+domain := proc(s, x, p)(
+  if type_of(x) is Array(_, ?type) & ~formula::has_part(p, formula::is_quantifier)
+  then conjunction(list::map(points(x, p), proc(at)(belongs(s, own(s, Select(x, at)), type, 0))))
+  else belongs(s, name(s, x), type_of(x), 0)
+);
+
+/// A distant index of an array, and then those that a formula names outside its quantifiers.
+export points := proc(x, p)(
+  let (Array(index, _), free) := (type_of(x), set::from_list(formula::variables(p)));
+  let is_free := proc(e)(set::is_subset(set::from_list(formula::variables(e)), free));
+  [distant(index), ..list::filter(list::unique(indices_in(p, index)), is_free)]
+);
+
+indices_in := proc(e, index)(
+  let inner := list::flat_map(formula::children(e), proc(part)(indices_in(part, index)));
+  case e of (
+    type_of(whole) is Array($index, _) -> Select(?whole, ?at)   = [at, ..inner],
+    type_of(whole) is Array($index, _) -> Store(?whole, ?at, _) = [at, ..inner],
+    Table(Array($index, _), _, ?entries)                        = map::keys(entries),
+    _                                                           = inner,
+  )
+);
+
+distant := rs(parts, type)(
+  Tuple(parts) = types::tuple(list::map(parts, distant)),
+  types::contains(type, 1000003) -> type = 1000003,
+  type = types::default(type),
 );
 
 datatype := rs(k, sorts)((k, sorts) = (

@@ -1,8 +1,8 @@
 // Decides formulas: with the built-in solver where the types are finite, and otherwise with z3 or cvc5 as a child
-// process. An answer is `Sat(values)`, `Unsat` or `Unknown(why)`.
+// process. An answer is `Sat(values)`, `Unsat` or `Unknown(why)`. Values that cannot be written are `Unknown(why)` too.
 strict;
 marks Sat, Unsat, Unknown, Unreadable, GaveUp, Program, Seconds, Child, Failures, Answers, Pushed, Silent;
-marks Tuple, Array, Table, Select, Store, line, timeout, closed, io_error, syntax_error, rejected;
+marks Array, Table, Select, Store, line, timeout, closed, io_error, syntax_error, rejected;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
@@ -42,12 +42,15 @@ export solve := proc(solver, p)(
 
 /// `some(values)` or `none`. It raises `GaveUp(why)` if the solver cannot tell.
 export solution := proc(solver, p)(
-  if p == false then none
-  else case solve(solver, p) of (Sat(?values) = some(values), Unsat = none, Unknown(?why) = raise(GaveUp(why)))
+  if ~satisfiable(solver, p) then none
+  else case solve(solver, p) of (Sat(Unknown(?why)) = raise(GaveUp(why)), Sat(?values) = some(values))
 );
 
 /// Whether a formula has a solution. It raises `GaveUp(why)` if the solver cannot tell.
-export satisfiable := proc(solver, p)(p == true | solution(solver, p) != none);
+export satisfiable := proc(solver, p)(
+  if p == true | p == false then p
+  else case solve(solver, p) of (Sat(_) = true, Unsat = false, Unknown(?why) = raise(GaveUp(why)))
+);
 
 /// The value of an expression under a solution.
 export value_under := proc(values, e)(
@@ -78,7 +81,6 @@ ask := proc(solver, p)(
     Silent(?why)       = failed(why),
     io_error(_, ?why)  = failed("could not be started: " ++ why),
     syntax_error(_, _) = failed("gave an answer that is not SMT-LIB"),
-    Unreadable         = Unknown(program ++ " found a solution that has no exact value"),
   )
 );
 
@@ -97,7 +99,8 @@ converse := proc(solver, program, p)(
   table::put(solver, Pushed, if afresh then none else field(solver, Child));
   case reply(solver, string::concat([opening, if afresh then "" else "(push 1)\n", query, "\n(check-sat)"])) of (
     "unsat"   = Unsat,
-    "sat"     = Sat(model(solver, script, p)),
+    "sat"     =
+      Sat(try model(solver, script, p) catch (Unreadable = Unknown(program ++ " found only irrational values"))),
     "unknown" = Unknown(program ++ " answered `unknown`"),
     ?other    = raise(Silent("answered: " ++ other)),
   )
@@ -133,28 +136,13 @@ model := proc(solver, script, p)(
   map::from_list(list::zip(scalars, values_of(scalars)) ++ tables)
 );
 
-// Solvers write arrays in many ways, so we ask for the elements that the formula reads, and for a distant one to stand
+// Solvers write arrays in many ways, so we ask for the elements that the formula names, and for a distant one to stand
 // for all the others. Replaying a trace shows whether that was enough.
 sampled := proc(x, p, values_of)(
-  let Array(index, _) := type_of(x);
-  let free := set::from_list(formula::variables(p));
-  let points := list::filter(list::unique(indices_in(p, index)), proc(e)(
-    set::is_subset(set::from_list(formula::variables(e)), free)
-  ));
-  let places := list::unique(values_of(points));
-  let [default, ..elements] := values_of(list::map([distant(index), ..places], proc(at)(Select(x, at))));
+  let [far, ..named] := values_of(smtlib::points(x, p));
+  let places := list::unique(named);
+  let [default, ..elements] := values_of(list::map([far, ..places], proc(at)(Select(x, at))));
   list::fold(list::zip(places, elements), Table(type_of(x), default, {}), rs(rest, at, value)(
     (rest, (at, value)) = formula::fold(Store(rest, at, value)),
   ))
-);
-
-indices_in := proc(e, index)(
-  let inner := list::flat_map(formula::children(e), proc(part)(indices_in(part, index)));
-  if e is Select(?array, ?at) & type_of(array) is Array($index, _) then [at, ..inner] else inner
-);
-
-distant := rs(parts, type)(
-  Tuple(parts) = types::tuple(list::map(parts, distant)),
-  types::contains(type, 1000003) -> type = 1000003,
-  type = types::default(type),
 );

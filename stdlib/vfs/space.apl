@@ -81,7 +81,8 @@ expander := proc(space)(
           array::push(marked, mark + 2)
       );
       if transitions == before | is_symbolic then
-        for Asked(holds, question) in array::get(open, WHEN_STUCK) do if holds(state) then answer(space, question, node);
+        for Asked(holds, question) in array::get(open, WHEN_STUCK) do
+          if holds(state) then answer(space, question, node);
       array::set(marked, node, mark + 1);
       states := states + 1;
       if hasty & array::get(counts, FAILURES) > 0 then break

@@ -107,7 +107,7 @@ export chart := proc(model, run)(list::flat_map(with_sources(run), rs(label, now
 // The conjuncts of a checked formula, each with the context that it is read in.
 conjuncts := rs(p, q, x, scene)(
   conjuncts(p & q, scene) = conjuncts(p, scene) ++ conjuncts(q, scene),
-  lower::is_small(type_of(x)) -> conjuncts(Forall(x, p), scene) =
+  lower::is_unrolled(x, p) -> conjuncts(Forall(x, p), scene) =
     list::flat_map(types::values(type_of(x)), proc(value)(conjuncts(p, lower::binding(scene, x, value)))),
   conjuncts(p, scene) = [(p, scene)],
 );
@@ -145,7 +145,7 @@ export why_undefined := proc(p, valuation, solver)(
 /// For each protocol, a list of `(instance, conjunct that blocks it)`. Those that come nearest to firing are first.
 export blocked := proc(model, valuation, solver)(list::map(map::at(model, Protocols), proc(protocol)(
   let Protocol(name, _, _, pre, _, _) := protocol;
-  let found := list::filter_map(transition::argument_lists(protocol), proc(values)(
+  let found := list::filter_map(transition::argument_lists(protocol, true), proc(values)(
     if false_conjunct(pre, transition::scene_of(protocol, values, valuation, false), true, solver) is some(
       (?position, ?text)
     )

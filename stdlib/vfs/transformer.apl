@@ -4,10 +4,9 @@
 // values take where the constraint holds. What is known stays a value, and a list of known length stays a list. Every
 // other place holds a variable of its own, named after the place. `Hidden` variables occur in the constraint alone.
 strict;
-marks Symbolic, Variable, Item, Hidden, Fresh, Initial, Tuple, List, Array, Store, Unsat, Instance;
+marks Symbolic, Variable, Item, Hidden, Fresh, Initial, Tuple, List, Array, Store, Unsat;
 marks Failed, GaveUp;
 import "types.apl" as types;
-import "typing.apl"::{type_of};
 import "formula.apl" as formula;
 import "formula.apl"::{all, and, conjuncts, equal, is_value, not, substitute};
 import "simplify.apl"::{assume};
@@ -113,45 +112,35 @@ export backward := proc(step, p)(
   )
 );
 
-/// A trace along a list of `(transition, whether it fails)` from an initial state, after which `condition` holds. It is
-/// found by one query about the whole path, and replayed.
+/// A trace along a list of `(transition, whether it fails)` from an initial state, after which `condition` holds. Each
+/// valuation of a state has a predecessor in the state before, so they are chosen from the last backwards, and
+/// replayed.
 export realise := proc(model, path, condition, prover)(
   let cells := lower::all_cells(model);
-  let contents := proc(store)(list::map(cells, proc(cell)(lower::content(store, cell))));
-  let store := lower::initial_store(model);
-  let (start, demands, steps) := (contents(store), [initial_condition(model)], []);
-  for (k, (step, failing)) in list::enumerate(path) do (
-    let given := map::merge(store, formula::renaming(transition::unknowns(step), k));
-    let Instance(name, arguments) := transition::label_of(step);
-    demands := [substitute(if failing then transition::fails(step) else transition::fires(step), given), ..demands];
-    if ~failing then (
-      let after := map::merge(store, map::map_values(transition::updates_of(step), proc(e)(substitute(e, given))));
-      let (values, equations) := named_apart(cells, contents(after), k);
-      demands := [equations, ..demands];
-      store := map::from_list(list::zip(cells, values))
+  let present := rs(x)(some(x) = x, none = raise(GaveUp("a symbolic trace has no concrete instance")));
+  let solution := proc(state, p)(
+    let Symbolic(values, constraint) := state;
+    let found := present(solver::solution(prover, and(constraint, substitute(p, store_of(cells, state)))));
+    (found, map::from_list(list::zip(cells, solver::value_under(found, values))))
+  );
+  let (state, sources) := (present(state_of(cells, lower::initial_store(model), initial_condition(model), prover)), []);
+  for (step, failing) in path do (
+    let Symbolic(_, constraint) := state;
+    sources := [(state, step, failing), ..sources];
+    if ~failing then state := present(forward(cells, store_of(cells, state), constraint, step, prover))
+  );
+  let (_, last) := solution(state, condition);
+  let (now, steps) := (last, []);
+  for (source, step, failing) in sources do (
+    let updates := transition::updates_of(step);
+    let arrives := all(list::map(cells, proc(cell)(equal(lower::content(updates, cell), map::at(now, cell)))));
+    let (found, before) := solution(
+      source, if failing then transition::fails(step) else and(arrives, transition::fires(step)),
     );
-    steps := [(name, substitute(arguments, given), if failing then Failed else contents(store)), ..steps]
+    steps := [(solver::value_under(found, transition::label_of(step)), if failing then Failed else now), ..steps];
+    now := before
   );
-  let values := case solver::solution(prover, all(list::reverse([substitute(condition, store), ..demands]))) of (
-    some(?found) = found,
-    none         = raise(GaveUp("a symbolic trace has no concrete instance")),
-  );
-  let valuation := proc(e)(map::from_list(list::zip(cells, solver::value_under(values, e))));
-  let run := trace::replayed(model, prover, valuation(start), list::map(list::reverse(steps), rs(name, arguments, next)(
-    (name, arguments, next) =
-      (Instance(name, solver::value_under(values, arguments)), if next == Failed then next else valuation(next)),
-  )));
-  if ~solver::satisfiable(prover, substitute(condition, trace::last_valuation(run))) then
+  if ~solver::satisfiable(prover, substitute(condition, last)) then
     raise(GaveUp("a trace was found that could not be replayed"));
-  run
-);
-
-// Naming each computed value keeps the formula of a path from growing exponentially. Arrays keep their expressions,
-// since solvers are asked only for the elements that are read.
-named_apart := proc(cells, contents, k)(
-  let pairs := list::map(list::zip(cells, contents), rs(cell, e)(
-    is_value(e) | e is Variable(_, _) | is_list(e) | type_of(cell) is Array(_, _) -> (cell, e) = (e, true),
-    (cell, e) = (formula::renamed(cell, k), equal(formula::renamed(cell, k), e)),
-  ));
-  (list::map(pairs, rs(e)((e, _) = e)), all(list::map(pairs, rs(p)((_, p) = p))))
+  trace::replayed(model, prover, now, steps)
 );

@@ -7,7 +7,7 @@
 // gives the cells that it may change their new values.
 strict;
 marks Protocol, Protocols, Post, Transition, Instance, Effect, Choice, Variable, Attribute, Tuple;
-marks Read, Old, Forall, Undefined;
+marks Agent, Read, Old, Forall, Undefined;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
@@ -16,26 +16,40 @@ import "simplify.apl"::{simplify};
 import "lower.apl" as lower;
 import "show.apl" as show;
 
-/// The transitions of a model: one for each instance, as far as the parameters have few enough values.
-export of_model := proc(model)(list::flat_map(map::at(model, Protocols), instances));
+FEW := 8;
+
+/// The transitions of a model: one for each instance, as far as `argument_lists` goes.
+export of_model := proc(model, sparing)(
+  list::flat_map(map::at(model, Protocols), proc(protocol)(instances(protocol, sparing)))
+);
 
 /// The transitions of one protocol.
-export instances := proc(protocol)(
-  let every := list::map(argument_lists(protocol), proc(arguments)(simplified(of_instance(protocol, arguments, {}))));
+export instances := proc(protocol, sparing)(
+  let every := list::map(argument_lists(protocol, sparing), proc(arguments)(
+    simplified(of_instance(protocol, arguments, {}))
+  ));
   list::filter(every, proc(step)(~(step is Transition(_, _, false, _, _))))
 );
 
-/// The arguments of a protocol's instances. A parameter with too many values stands for itself.
-export argument_lists := proc(protocol)(
+/// The arguments of a protocol's instances. A parameter with too many values stands for itself. With `sparing`,
+/// for symbolic states, so does one that is no index and has more than a few.
+export argument_lists := proc(protocol, sparing)(
   let Protocol(_, parameters, _, _, _, _) := protocol;
   let (fixed, options) := ([], []);
   for x in parameters do
-    if lower::is_small(Tuple([type_of(x), ..fixed])) then (
+    if lower::is_small(Tuple([type_of(x), ..fixed]))
+        & (~sparing | types::size(type_of(x)) <= FEW | is_index(x, protocol)) then (
       fixed := [type_of(x), ..fixed];
       options := options ++ [types::values(type_of(x))]
     ) else options := options ++ [[x]];
   list::product(options)
 );
+
+is_index := proc(x, protocol)(formula::has_part(protocol, rs(indices)(
+  Read(_, indices)     = formula::occurs(x, indices),
+  Agent(_, indices, _) = formula::occurs(x, indices),
+  _                    = false,
+)));
 
 simplified := proc(step)(
   let Transition(label, parameters, enabled, fault, Effect(choices, constraint, updates)) := step;
@@ -118,7 +132,7 @@ mentions := rs(e, scene, attribute, indices, x, body)(
 
 // An index that ranges over a large type mentions the whole attribute.
 mentions_under := proc(x, body, scene)(
-  if lower::is_small(type_of(x)) then
+  if lower::is_unrolled(x, body) then
     list::flat_map(types::values(type_of(x)), proc(value)(mentions(body, lower::binding(scene, x, value))))
   else list::map(mentions(body, scene), rs(attribute, indices, condition, other)(
     formula::occurs(x, [indices, condition]) -> (attribute, indices, condition) = (attribute, Forall, true),

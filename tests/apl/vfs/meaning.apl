@@ -146,3 +146,9 @@ test "a chart may order the actions of different agents as it likes" (
   assert(~performs("a: y, a: x", {}) & ~performs("a: x, b: z, b -> a: m", {}) & ~performs("b: z", {}));
   assert(~performs("b: z, a: x", {permutable: proc(_, _)(false)}));
 );
+
+test "a long symbolic trace over wide ranges is made concrete" (
+  let system := vfs::read("attribute x: 0..1000000 = 0; attribute y: 0..1000000;
+    protocol add(k: 1..1000) { pre x + k <= y; post x := x + k; } goal far: x = 9000;");
+  assert(list::length(map::at(result(vfs::check(system, {symbolic: true, depth: 9}), far), "trace")) == 9);
+);

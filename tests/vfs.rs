@@ -1,0 +1,198 @@
+//! `aplan vfs` as a command: exit codes, files, limits and solvers that misbehave. What specifications mean is tested in
+//! `tests/apl/vfs/`.
+
+mod support;
+
+use serde_json::{Value, json};
+use std::fs;
+use support::{BINARY, Run, command, root, run};
+use tempfile::TempDir;
+
+/// A scratch folder that holds the example specifications.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Desk {
+        let desk = Desk(TempDir::new().unwrap());
+        for path in support::files(&root().join("examples/protocols"), "bp") {
+            fs::copy(&path, desk.0.path().join(path.file_name().unwrap())).unwrap();
+        }
+        desk
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, words: &str) -> std::process::Command {
+        let mut aplan = command(BINARY, self.0.path());
+        aplan.arg("vfs").args(words.split_whitespace());
+        aplan
+    }
+
+    fn run(&self, words: &str) -> Run {
+        run(&mut self.command(words))
+    }
+
+    fn json(&self, words: &str) -> (i32, Value) {
+        let run = self.run(&format!("{words} --json"));
+        (run.code.unwrap(), serde_json::from_str(&run.output).unwrap_or_else(|_| panic!("{}", run.errors)))
+    }
+}
+
+fn result<'a>(report: &'a Value, name: &str) -> &'a Value {
+    report["results"].as_array().unwrap().iter().find(|result| result["name"] == name).unwrap()
+}
+
+#[test]
+fn the_examples_have_their_known_sizes() {
+    let desk = Desk::new();
+    for (words, code, states, transitions) in [
+        ("philosophers.bp", 1, 242, 805),
+        ("peterson.bp", 0, 12498, 33369),
+        ("alternating_bit.bp -D N=20", 0, 59976, 347088),
+    ] {
+        let (exit, report) = desk.json(&format!("check {words}"));
+        assert_eq!((exit, &report["states"], &report["transitions"]), (code, &json!(states), &json!(transitions)));
+    }
+}
+
+#[test]
+fn the_telephone_features_fail_only_together() {
+    let desk = Desk::new();
+    for verb in ["check", "prove"] {
+        assert_eq!(desk.run(&format!("{verb} telephone.bp")).code, Some(1));
+        for feature in ["FORWARDING", "SCREENING"] {
+            let (_, report) = desk.json(&format!("{verb} telephone.bp -D {feature}=false"));
+            assert!(report["results"].as_array().unwrap().iter().all(|result| result["verdict"] != "fails"));
+        }
+    }
+}
+
+#[test]
+fn a_trace_is_read_back_and_a_changed_one_is_refused() {
+    type Change = fn(&mut Value);
+    let desk = Desk::new();
+    let (_, report) = desk.json("check philosophers.bp");
+    let replay = |change: Change| {
+        let mut trace = result(&report, "deadlock").clone();
+        change(&mut trace);
+        desk.write("trace.json", &trace.to_string());
+        desk.run("scenario philosophers.bp trace.json")
+    };
+    assert_eq!(replay(|_| ()).code, Some(0));
+    let refusals: [(Change, i32, &str); 6] = [
+        (|trace| trace["trace"][1]["arguments"]["i"] = json!(0), 1, "take_left(0) needs phil(0).state = thinking"),
+        (|trace| trace["trace"][1]["changes"]["fork(3)"] = json!(true), 1, "cannot make fork(3) = true"),
+        (|trace| trace["trace"][0]["changes"] = json!({}), 1, "as it is"),
+        (|trace| trace["initial"]["fork(0)"] = json!(true), 1, "no initial state"),
+        (|trace| trace["trace"][0]["protocol"] = json!("take_lft"), 2, "did you mean `take_left`"),
+        (|trace| trace["trace"][0]["arguments"]["i"] = json!("one"), 2, "not of the type 0..4"),
+    ];
+    for (change, code, words) in refusals {
+        let run = replay(change);
+        assert_eq!(run.code, Some(code), "{words}");
+        assert!((run.output + &run.errors).contains(words), "{words}");
+    }
+}
+
+#[test]
+fn a_limit_reports_what_was_found_so_far() {
+    let desk = Desk::new();
+    desk.write(
+        "endless.bp",
+        "attribute n: int = 0; protocol up { post n := n + 1; } goal five: n = 5; safety s: n >= 0;",
+    );
+    let (exit, report) = desk.json("check endless.bp --max-steps 3000000");
+    assert_eq!((exit, &result(&report, "five")["verdict"]), (3, &json!("holds")));
+    assert_eq!(result(&report, "s")["reason"], "stopped by --max-steps");
+}
+
+#[test]
+fn bad_input_is_named_and_nothing_runs() {
+    let desk = Desk::new();
+    desk.write("slip.bp", "attribute n: 0..3 = 0;\nprotocol p { post m := 1; }\n");
+    desk.write("never.bp", "attribute n: 0..3; init n > 3;");
+    desk.write("slip.chart", "phil(0) -> tabel: take(0)");
+    desk.write("nothing.apl", "export other := 1;");
+    for (words, message) in [
+        ("check slip.bp", "slip.bp:2:19"),
+        ("check absent.bp", "absent.bp"),
+        ("prove never.bp", "no state satisfies `init`"),
+        ("check philosophers.bp -D M=3", "unknown constant `M`"),
+        ("check philosophers.bp -D N", "NAME=VALUE"),
+        ("check philosophers.bp -D N=0", "the range 0..-1 is empty"),
+        ("check philosophers.bp --solver aplan-no-such-solver", "was not found"),
+        ("check philosophers.bp --strategy nothing.apl", "must export `search` or `identity`"),
+        ("scenario philosophers.bp slip.chart", "did you mean `table`"),
+        ("traces philosophers.bp --guide take_lft", "did you mean `take_left`"),
+    ] {
+        let run = desk.run(words);
+        assert_eq!((run.code, run.output.as_str()), (Some(2), ""), "{words}");
+        assert!(run.errors.contains(message), "{words}: {}", run.errors);
+    }
+}
+
+#[test]
+fn charts_and_graphs_go_to_files() {
+    let desk = Desk::new();
+    desk.write("two.bp", &desk.read("philosophers.bp").replace("goal two_eat", "// "));
+    for (format, file, line) in [
+        ("svg", "deadlock.svg", ">take(1)</text>"),
+        ("text", "deadlock.txt", "|- take(0) -"),
+        ("mscgen", "deadlock.msc", "a1 => a2 [label=\"take(1)\"];"),
+        ("mermaid", "deadlock.mmd", "a1->>a2: take(1)"),
+        ("z120", "deadlock.mpr", "table: in take,4(1) from phil_1;"),
+    ] {
+        desk.run(&format!("check two.bp -D N=2 --chart {format} -o charts --graph states.dot"));
+        assert!(desk.read(&format!("charts/{file}")).contains(line), "{format}");
+    }
+    assert_eq!(desk.read("states.dot").matches(" -> ").count(), 10);
+}
+
+#[test]
+fn a_simulation_follows_the_choices_typed() {
+    let desk = Desk::new();
+    desk.write("choices", "2\nnonsense\n1\nb\n3\nq\n");
+    let choices = fs::File::open(desk.0.path().join("choices")).unwrap();
+    let run = run(desk.command("simulate philosophers.bp -D N=3 --json").stdin(choices));
+    let report: Value = serde_json::from_str(&run.output).unwrap();
+    let steps = result(&report, "run")["trace"].as_array().unwrap();
+    assert_eq!(steps.iter().map(|step| &step["protocol"]).collect::<Vec<_>>(), ["take_left", "take_right"]);
+    assert_eq!(desk.json("simulate peterson.bp --seed 7"), desk.json("simulate peterson.bp --seed 7"));
+}
+
+#[test]
+fn only_unbounded_types_need_a_solver() {
+    let desk = Desk::new();
+    let without_solvers = |words| run(desk.command(words).env("PATH", desk.0.path()));
+    assert_eq!(without_solvers("prove alternating_bit.bp").code, Some(1));
+    let run = without_solvers("check cash_machine.bp");
+    assert_eq!(run.code, Some(3));
+    assert!(run.output.contains("install z3 or cvc5") && !run.output.contains("holds"), "{}", run.output);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_solver_that_fails_decides_nothing() {
+    let desk = Desk::new();
+    desk.write("open.bp", "attribute n: int; init n > 0; safety square: n * n >= n;");
+    let answering = |answer| format!("while read line; do [ \"$line\" = '(check-sat)' ] && echo '{answer}'; done");
+    for (script, reason) in [
+        ("exec sleep 60".to_string(), "gave no answer in 1 s"),
+        ("echo broken >&2".to_string(), "stopped without an answer broken"),
+        (answering("unknown"), "answered `unknown`"),
+        (answering("(error \"no\")"), "answered: (error \"no\")"),
+    ] {
+        // Another process writes the program, since this one might still have it open when a thread forks.
+        desk.write("script", &format!("#!/bin/sh\n{script}\n"));
+        run(command("sh", desk.0.path()).args(["-c", "cp script solver && chmod +x solver"]));
+        let (exit, report) = desk.json("prove open.bp --solver ./solver --solver-timeout 1");
+        assert_eq!((exit, &result(&report, "square")["verdict"]), (3, &json!("unknown")));
+        assert!(result(&report, "square")["reason"].as_str().unwrap().contains(reason), "{report}");
+    }
+}
