@@ -57,6 +57,12 @@ fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
 
 pub fn main() -> ExitCode {
     let matches = command().get_matches();
+    let runs_once = matches
+        .subcommand_name()
+        .map_or(matches.contains_id("script") || matches.contains_id("eval"), |name| name != "test");
+    if runs_once {
+        options::enforce_timeout(&matches);
+    }
     let work = move || {
         let mut engine = options::engine(&matches);
         dispatch(&mut engine, &matches).unwrap_or_else(|error| {

@@ -1,6 +1,6 @@
 //! The options that every command takes, and the engine that they describe.
 
-use crate::machine::Signal;
+use crate::machine::{GRACE_TIME, Signal};
 use crate::{Engine, Limits};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use std::io::{self, BufWriter, IsTerminal};
@@ -66,6 +66,18 @@ fn interrupt_signal() -> Signal {
         signal
     };
     SIGNAL.get_or_init(install).clone()
+}
+
+/// Ends the process if the time limit goes unnoticed, as it does while the program waits for input or multiplies
+/// huge numbers. At the prompt and among tests the limit holds for each run, so there this is not used.
+pub fn enforce_timeout(matches: &ArgMatches) {
+    if let Some(&time) = matches.get_one::<Duration>("timeout") {
+        std::thread::spawn(move || {
+            std::thread::sleep(time.saturating_add(GRACE_TIME + Duration::from_secs(2)));
+            eprintln!("Error: stopped after {time:?}\n  Help: --timeout sets this limit");
+            std::process::exit(3);
+        });
+    }
 }
 
 pub fn engine(matches: &ArgMatches) -> Engine {

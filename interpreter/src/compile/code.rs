@@ -450,6 +450,6 @@ pub struct Code {
     pub sites: Vec<Site>,
     pub constants: Vec<Term>,
     pub registers: u32,
-    /// Where the instructions start that run only when no rule applies, if there are such.
-    pub rare_from: Option<usize>,
+    /// The instructions that run only when no rule applies to a symbol that has some.
+    pub rare: Vec<std::ops::Range<usize>>,
 }

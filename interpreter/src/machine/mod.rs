@@ -17,7 +17,7 @@ mod report;
 mod stack;
 
 pub use host::{Host, Signal};
-pub use limits::Limits;
+pub use limits::{GRACE_TIME, Limits};
 pub use native::Policy;
 pub use primitive::Primitive;
 pub use stack::Catches;
@@ -91,9 +91,13 @@ impl Machine {
     pub fn collect(&mut self) {
         self.stack.forget_dead_registers();
         let Self { store, stack, globals, choices, roots, primitive_values, custom, .. } = self;
-        store.collect(&mut |visitor| {
-            let places = [&mut stack.values, &mut *globals, &mut *choices, &mut *roots, &mut *primitive_values];
-            places.into_iter().flatten().chain([&mut *custom]).for_each(visitor);
-        });
+        store.collect(&mut [
+            &mut stack.values,
+            globals,
+            choices,
+            roots,
+            primitive_values,
+            std::slice::from_mut(custom),
+        ]);
     }
 }

@@ -111,14 +111,22 @@ impl Printer<'_> {
         }
     }
 
+    /// Whether the symbol is spelled as an identifier.
+    fn is_plain(&mut self, symbol: Symbol) -> bool {
+        let known = &mut self.plain[(Term::symbol(symbol).bits() >> 4) as usize % 32];
+        if *known != Some(symbol) && sole_token(self.store.name(symbol)) == Some(Token::Name) {
+            *known = Some(symbol);
+        }
+        *known == Some(symbol)
+    }
+
     /// A symbol, in backticks unless it is an identifier.
     fn word(&mut self, symbol: Symbol) {
-        let (name, slot) = (self.store.name(symbol), (Term::symbol(symbol).bits() >> 4) as usize % 32);
-        if self.style == Style::Prefix || self.plain[slot] == Some(symbol) || sole_token(name) == Some(Token::Name) {
-            self.plain[slot] = Some(symbol);
-            self.text(name);
+        let name = self.store.name(symbol);
+        if self.style == Style::Prefix || self.is_plain(symbol) {
+            self.text(name)
         } else {
-            escape(name.as_bytes(), '`', &mut self.out);
+            escape(name.as_bytes(), '`', &mut self.out)
         }
     }
 
@@ -137,6 +145,9 @@ impl Printer<'_> {
                 None => write!(self.out, "{}", store.as_number(term).unwrap_or_default()),
             }),
             View::String(bytes) => escape(bytes, '"', &mut self.out),
+            View::Symbol(symbol) if self.style == Style::Prefix || self.is_plain(symbol) => {
+                self.text(store.name(symbol))
+            }
             View::Symbol(sym::TUPLE) => self.text("()"),
             View::Symbol(symbol) => {
                 let operator = symbol == sym::NOT || symbol != sym::IS && operator::infix(store, symbol).is_some();
@@ -168,14 +179,14 @@ impl Printer<'_> {
     }
 
     fn application(&mut self, term: Term, head: Symbol, arguments: &[Term]) {
-        let source = self.style == Style::Source;
         match (head, arguments) {
-            (_, &[operand]) if source && operator::is_prefix(head) => {
+            _ if self.style == Style::Prefix || self.is_plain(head) => self.prefix_form(term, head, arguments),
+            (_, &[operand]) if operator::is_prefix(head) => {
                 self.text(self.store.name(head));
                 let reads_as_number = head == sym::MINUS && self.store.is_number(operand);
                 self.tasks.push(Task::Operand(operand, if reads_as_number { ENCLOSED } else { PREFIX }));
             }
-            (_, &[left, right]) if source && let Some((level, grouping)) = operator::infix(self.store, head) => {
+            (_, &[left, right]) if let Some((level, grouping)) = operator::infix(self.store, head) => {
                 let side = |side: Grouping| if grouping == side { level } else { level + 1 };
                 let reads_as_decimal = head == sym::DOT && self.ends_in_digit(left) && self.starts_with_digit(right);
                 let left = Task::Operand(left, if reads_as_decimal { ENCLOSED } else { side(Grouping::Left) });

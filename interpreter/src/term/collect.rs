@@ -99,8 +99,8 @@ impl Store {
         (self.policy.next_collection, self.policy.next_full) = (0, 0);
     }
 
-    /// Frees what `roots` does not lead to. `roots` is called twice, and must show each place once in each call.
-    pub fn collect(&mut self, roots: &mut dyn FnMut(Visitor)) {
+    /// Frees what the roots do not lead to, and updates them.
+    pub fn collect(&mut self, roots: &mut [&mut [Term]]) {
         self.weigh_objects();
         let full = self.heap.young as usize + self.objects.bytes > self.policy.next_full;
         let start = if full { START } else { self.heap.young };
@@ -108,9 +108,9 @@ impl Store {
         let mut changed = std::mem::take(&mut self.objects.changed);
         changed.retain(|handle| handle.0 < start);
 
-        let (marks, root_count) = self.mark(start, roots, &changed);
+        let marks = self.mark(start, roots, &changed);
         let mut forward = |term: &mut Term| *term = marks.forward(*term);
-        roots(&mut forward);
+        roots.iter_mut().for_each(|terms| terms.iter_mut().for_each(&mut forward));
         for handle in changed {
             self.visit_object(handle, true, &mut forward);
             self.settle_object(handle);
@@ -125,25 +125,20 @@ impl Store {
             self.policy.next_full = alive + alive.max(SMALLEST_OLD_GROWTH);
         } else {
             // A larger nursery pays while much survives; a smaller one stays in the cache.
-            let crowded = (top - start as usize) * 8 > before;
+            let crowded = (top - start as usize) * 16 > before;
             let nursery = if crowded { self.policy.nursery * 2 } else { self.policy.nursery / 8 * 7 };
             self.policy.nursery = nursery.clamp(SMALLEST_NURSERY, LARGEST_NURSERY);
         }
         // A deep stack is scanned in every collection, so they must be rare in proportion.
+        let root_count: usize = roots.iter().map(|terms| terms.len()).sum();
         self.policy.next_collection = top + self.policy.nursery.max(16 * root_count);
     }
 
-    fn mark(&mut self, start: u32, roots: &mut dyn FnMut(Visitor), changed: &[Term]) -> (Marks, usize) {
+    fn mark(&mut self, start: u32, roots: &[&mut [Term]], changed: &[Term]) -> Marks {
         let groups = (self.heap.top - start) as usize / 256 + 1;
         let mut marks = Marks { start, bits: vec![0; groups], before: Vec::new() };
         let mut pending: Vec<Term> = Vec::new();
-        let mut root_count = 0;
-        roots(&mut |&mut term| {
-            root_count += 1;
-            if marks.covers(term) {
-                pending.push(term);
-            }
-        });
+        roots.iter().for_each(|terms| pending.extend(terms.iter().filter(|&&term| marks.covers(term))));
         for &handle in changed {
             self.visit_object(handle, true, &mut |&mut term| pending.extend(marks.covers(term).then_some(term)));
         }
@@ -169,7 +164,7 @@ impl Store {
         }
         let count = |total: &mut u32, bits: &u64| Some(std::mem::replace(total, *total + bits.count_ones()));
         marks.before = marks.bits.iter().scan(0, count).collect();
-        (marks, root_count)
+        marks
     }
 
     fn visit_object(&mut self, handle: Term, only_recent: bool, visitor: Visitor) {

@@ -128,7 +128,7 @@ impl Store {
     }
 
     /// How many words follow the fixed part of a node.
-    #[inline]
+    #[inline(always)]
     pub(super) fn payload_size(&self, node: u32) -> usize {
         let header = Header(self.heap.word(node));
         match header.size() {
@@ -147,7 +147,7 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn view(&self, term: Term) -> View<'_> {
         let Some(shape) = self.shape(term) else {
             return match (term.as_small(), term.as_symbol(), term.as_variable()) {

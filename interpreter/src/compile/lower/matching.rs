@@ -44,6 +44,15 @@ impl<'r> Matching<'r> {
         Row::new(index, patterns, self.rules[index].condition.is_some() || matches!(self.usage, Use::Every { .. }))
     }
 
+    /// These rules, whose left sides have one functor, with its arguments matched against the positions.
+    pub fn functor_rows(&self, indices: &[u32]) -> Vec<Row<'r>> {
+        let row = |&index: &u32| match &self.rules[index as usize].left {
+            Pattern::Key(_, parts) => Some(self.row(index as usize, parts)),
+            _ => None,
+        };
+        indices.iter().filter_map(row).collect()
+    }
+
     /// Every rule, matched against the first position.
     pub fn whole_rows(&self) -> Vec<Row<'r>> {
         self.rules.iter().enumerate().map(|(index, rule)| self.row(index, std::slice::from_ref(&rule.left))).collect()

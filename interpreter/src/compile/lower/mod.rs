@@ -5,6 +5,7 @@
 
 mod call;
 mod control;
+mod inlining;
 mod matching;
 mod sharing;
 mod system;
@@ -83,6 +84,8 @@ struct Lowerer<'a> {
     rule_exit: Option<(Reg, Target)>,
     /// The applications computed already; see `sharing`.
     computed: Vec<(Term, Reg)>,
+    /// The size of the rules taken in so far; see `inlining`.
+    inlined: usize,
 }
 
 pub struct Request<'a> {
@@ -115,6 +118,7 @@ pub fn lower(linker: &mut dyn Linker, request: Request) -> Outcome<Code> {
         cleanups: Vec::new(),
         rule_exit: None,
         computed: Vec::new(),
+        inlined: 0,
     };
     lowerer.entry(selector);
     lowerer.finish()

@@ -122,7 +122,10 @@ impl<'a> Lowerer<'a> {
     ) {
         if !self.is_general() {
             let key = self.linker.store().key_of(head, arguments.len());
-            return self.call_own(Selector::functor(key), arguments, to);
+            if !self.inline(key, arguments, to) {
+                self.call_own(Selector::functor(key), arguments, to);
+            }
+            return;
         }
         let free = self.top as Reg;
         let atoms: Vec<Atom> = arguments.iter().map(|&argument| self.evaluate(argument)).collect();
@@ -218,12 +221,8 @@ impl<'a> Lowerer<'a> {
             });
         }
         let matching = Matching::new(&system.rules, Use::First(Destination::Return, true), true, positions, true);
-        let rows = system.roots.rules[&key].iter().filter_map(|&index| match &system.rules[index as usize].left {
-            Pattern::Key(_, parts) => Some(matching.row(index as usize, parts)),
-            _ => None,
-        });
-        self.rules_then(&rows.collect::<Vec<Row>>(), matching);
-        self.code.rare_from = Some(self.code.instructions.len());
+        self.rules_then(&matching.functor_rows(&system.roots.rules[&key]), matching);
+        self.code.rare.push(self.code.instructions.len()..usize::MAX);
         let term = self.application(head, &arguments, self.top as Reg);
         self.deliver(term, Destination::Return);
     }

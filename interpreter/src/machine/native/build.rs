@@ -61,7 +61,7 @@ impl Translator<'_, '_> {
     /// Ends the block.
     pub fn build(&mut self, to: Reg, header: Header, children: &[Reg]) {
         let children: Vec<Value> = children.iter().map(|&reg| self.get(reg)).collect();
-        if self.index >= self.rare_from {
+        if self.is_rare() {
             return self.build_by_call(to, header, &children);
         }
         let ([unlinked, slow, built], places) = ([(); 3].map(|()| self.builder.create_block()), self.places);

@@ -53,7 +53,7 @@ pub struct Translator<'a, 'f> {
     pub routine_signature: SigRef,
     convention: CallConv,
     pub live: Vec<Registers>,
-    pub rare_from: usize,
+    rare: &'a [std::ops::Range<usize>],
     labels: Vec<Option<(Block, Places)>>,
     /// The instruction being translated.
     pub index: usize,
@@ -96,7 +96,7 @@ pub fn translate(
         routine_signature: builder.import_signature(routine_signature()),
         convention,
         live: liveness::live_before(&code.instructions),
-        rare_from: code.rare_from.unwrap_or(usize::MAX),
+        rare: &code.rare,
         labels: vec![None; code.instructions.len() + 1],
         index: 0,
         places: Places::FRAME,
@@ -168,8 +168,12 @@ impl Translator<'_, '_> {
                 self.builder.ins().trap(TrapCode::unwrap_user(1));
                 continue;
             }
-            if start >= self.rare_from { self.coldly(|this| this.run(&is_target)) } else { self.run(&is_target) }
+            if self.is_rare() { self.coldly(|this| this.run(&is_target)) } else { self.run(&is_target) }
         }
+    }
+
+    pub fn is_rare(&self) -> bool {
+        self.rare.iter().any(|range| range.contains(&self.index))
     }
 
     /// Translates up to the next label.
