@@ -1,7 +1,7 @@
 // The theory of first-order rewrite systems: critical pairs, reduction orders, termination, confluence and completion.
 //
-// Rules are given as a list of `left -> right`, with `?x` for variables, or as a rule system without conditions, laws or
-// computation. Any rule may be applied at any subterm, whatever their order, and operators are plain symbols.
+// Rules are given as a list of `left -> right`, with `?x` for variables, or as a rule system without conditions, laws
+// or computation. Any rule may be applied at any subterm, whatever their order, and operators are plain symbols.
 //
 // An order is `lpo(precedence)`, the lexicographic path order, or `kbo(precedence, weights)`, the Knuth-Bendix order.
 // A precedence lists symbols, greatest first; those left out are smaller. `weights` maps symbols to natural numbers;

@@ -11,8 +11,9 @@ import "completion/terms.apl"::{proper_rules};
 
 /// `solve(goal, clauses)` is the answers to a goal. A clause is a fact, or `body -> head`.
 ///
-/// Goals are joined by `&` and `|`. `a = b` unifies, with occurs check. `==`, `!=`, `<`, `<=`, `>` and `>=` compute their
-/// operands, and wait until those have no variables; `?x == e` gives `?x` the value of `e`. Quote clauses that have them.
+/// Goals are joined by `&` and `|`. `a = b` unifies, with occurs check. `==`, `!=`, `<`, `<=`, `>` and `>=` compute
+/// their operands, and wait until those have no variables; `?x == e` gives `?x` the value of `e`. Quote clauses that
+/// have them.
 export solve := resolution;
 
 /// `narrow(goal, rules)` is the answers to `left = right`, or to several equations joined by `&`: the substitutions
@@ -23,7 +24,9 @@ export narrow := proc(goal, given)(narrowing(goal, proper_rules(given)));
 export next := proc(answers)(answers());
 
 /// `take(answers, n)` lists the next `n` answers, or all if there are fewer.
-export take := proc(answers, n)(if n > 0 & next(answers) is some(?answer) then [answer, ..take(answers, n - 1)] else []);
+export take := proc(answers, n)(
+  if n > 0 & next(answers) is some(?answer) then [answer, ..take(answers, n - 1)] else []
+);
 
 /// `all(answers)` lists the remaining answers.
 export all := proc(answers)(if next(answers) is some(?answer) then [answer, ..all(answers)] else []);

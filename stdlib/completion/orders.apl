@@ -4,7 +4,7 @@
 // so does the order. If it gives unknowns, the order gives a formula over them, for `precedence.apl` to solve.
 strict;
 marks lpo, kbo;
-import "terms.apl"::{parts, root, tally, new_variables};
+import "terms.apl"::{parts, root, tally};
 
 /// Conjunction, as short as the truth values in it allow.
 export both := rs(p, q)(both(p, true) = p, both(_, false) = false, both(p, p) = p, both(p, q) = p & q);
@@ -35,15 +35,16 @@ by_roots := proc(s, t, above, greater)(
   )
 );
 
-/// The lexicographic path order, as a function of two terms.
-export path_order := proc(above)(
+/// The lexicographic path order, as a function of two terms. It calls `spend()` for each pair that it looks into.
+export path_order := proc(above, spend)(
+  let variables := rules::memo(proc(t)(set::from_list(term::variables(t))));
   let greater := rules::memo(rs(s, t)(
-    s == t | is_var(s) | new_variables(s, t) != [] -> greater(s, t) = false,
+    s == t | is_var(s) | ~set::is_subset(variables(t), variables(s)) -> greater(s, t) = false,
     is_var(t) | list::contains(parts(s), t) -> greater(s, t) = true,
-    greater(s, t) = either(
+    greater(s, t) = (spend(); either(
       for_some(parts(s), proc(part)(greater(part, t))),
       both(by_roots(s, t, above, greater), for_all(parts(t), proc(part)(greater(s, part)))),
-    ),
+    )),
   ));
   greater
 );
@@ -93,7 +94,7 @@ export flaw := proc(order, roots)(
 export comparison := proc(order, roots)(
   if flaw(order, roots) is some(?why) then system::fail(why);
   case order of (
-    lpo(?precedence)           = path_order(listed(precedence)),
+    lpo(?precedence)           = path_order(listed(precedence), proc()(())),
     kbo(?precedence, ?weights) = weight_order(listed(precedence), weights),
     _ = system::fail(string::concat(["expected `lpo(precedence)` or `kbo(precedence, weights)`, found `", order, "`"])),
   )

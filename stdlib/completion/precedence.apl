@@ -4,7 +4,8 @@ marks lpo, kbo, over, exhausted;
 import "terms.apl"::{signature, tally, budget};
 import "orders.apl"::{both, either, for_all, path_order, weight_order, weight, duplicates, comparison};
 
-FORMULA_VISITS := 1000000;
+// How many comparisons, and parts of formulas, a search may look at.
+EFFORT := 500000;
 WEIGHT_ROUNDS := 40;
 
 /// `some(order)` with `left` greater than `right` in every rule, or `none`.
@@ -20,7 +21,8 @@ decreasing := proc(pairs, greater)(for_all(pairs, rs(l, r)((l -> r) = greater(l,
 heads := proc(pairs)(list::unique(list::map(signature(pairs), rs(f)((f, _) = f))));
 
 path_orienting := proc(pairs)(
-  try case satisfy(decreasing(pairs, path_order(proc(f, g)(over(f, g)))), {}, budget(FORMULA_VISITS)) of (
+  let spend := budget(EFFORT);
+  try case satisfy(decreasing(pairs, path_order(proc(f, g)(over(f, g)), spend)), {}, spend) of (
     some(?smaller) = some(lpo(descending(heads(pairs), smaller))),
     none           = none,
   ) catch (exhausted = none)
@@ -79,7 +81,7 @@ weight_orienting := proc(pairs)(
   if list::any(pairs, rs(l, r)((l -> r) = duplicates(l, r))) then return none;
   let roots := signature(pairs);
   let unary := list::filter_map(roots, rs(f)(~list::contains(roots, (f, 0)) -> (f, 1) = some([f]), _ = none));
-  let spend := budget(FORMULA_VISITS);
+  let spend := budget(EFFORT);
   try for weightless in [[], ..unary] do (
     let weights := map::from_list(list::map(weightless, proc(f)((f, 0))));
     let above := proc(f, g)([f] == weightless | [g] != weightless & over(f, g));

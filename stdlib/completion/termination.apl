@@ -4,8 +4,8 @@ marks yes, no, unknown, loop;
 import "terms.apl"::{subterms, new_variables, tidy, indexed, narrowings};
 import "precedence.apl"::{orienting};
 
-DERIVATIONS := 3000;
-GROWTH := 60;
+// The total size of the derivations that the search for a loop may make.
+EFFORT := 200000;
 
 /// See `completion::terminates`.
 export termination := proc(pairs)(
@@ -21,19 +21,19 @@ export termination := proc(pairs)(
 // Derivations start as the rules, and grow by narrowing their last terms, shortest first. One is kept for each first
 // and last term.
 looping := proc(pairs)(
-  let (index, derivations, next) := (indexed(pairs), table::new(), 0);
-  let largest := list::fold(list::map(pairs, term::size), 0, math::max) + GROWTH;
-  let note := proc(terms)(
-    let ends := (list::get(terms, 0), list::last(terms));
-    if table::size(derivations) < list::length(pairs) + DERIVATIONS & term::size(ends) <= largest then
-      table::insert(derivations, tidy(ends), tidy(terms))
-  );
-  for (l -> r) in pairs do note([l, r]);
+  let (index, derivations, next, effort) := (indexed(pairs), table::new(), 0, 0);
+  let ends := proc(terms)((list::get(terms, 0), list::last(terms)));
+  for (l -> r) in pairs do table::insert(derivations, tidy((l, r)), tidy([l, r]));
   while next < table::size(derivations) do (
     let terms := table::value_at(derivations, next);
     if closed(terms) is some(?instance) then return some(tidy(instance));
-    if table::size(derivations) < list::length(pairs) + DERIVATIONS then
-      for (unifier, u) in narrowings(list::last(terms), index) do note(term::subst(terms ++ [u], unifier));
+    if effort < EFFORT then
+      for (unifier, u) in narrowings(list::last(terms), index) do (
+        let longer := tidy(term::subst(terms ++ [u], unifier));
+        effort := effort + term::size(longer);
+        if effort >= EFFORT then break;
+        table::insert(derivations, tidy(ends(longer)), longer)
+      );
     next := next + 1
   );
   none

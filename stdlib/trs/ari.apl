@@ -46,7 +46,8 @@ declare := proc(c, symbols)(
   parse::next(c);
   let span := here(c);
   let declared := read_name(c, symbols);
-  if ~table::insert(symbols, declared, natural(c, "an arity")) then reject(span, ["`", declared, "` is declared twice"]);
+  if ~table::insert(symbols, declared, natural(c, "an arity")) then
+    reject(span, ["`", declared, "` is declared twice"]);
   close(c)
 );
 

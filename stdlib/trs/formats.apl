@@ -41,7 +41,9 @@ export show := proc(p, t)(
 export without_clashes := proc(p, t)(
   let (problem(_, _, symbols, _, _), used) := (p, term::variables(t));
   let is_symbol_name := proc(name)(table::has(symbols, name) | table::has(symbols, "|" ++ name ++ "|"));
-  let free := proc(name)(if is_symbol_name(name) | list::contains(used, term::var(name)) then free(name ++ "_") else name);
+  let free := proc(name)(
+    if is_symbol_name(name) | list::contains(used, term::var(name)) then free(name ++ "_") else name
+  );
   let clashing := list::filter(used, proc(x)(is_symbol_name(term::name(x))));
   term::subst(t, map::from_list(list::map(clashing, proc(x)((x, term::var(free(term::name(x))))))))
 );
@@ -54,7 +56,7 @@ export file_lines := proc(p, pairs, comment)(
   );
   if format == ari then
     ["; " ++ comment, "(format TRS)"]
-      ++ list::map(table::entries(symbols), rs(name, arity)((name, arity) = string::concat(["(fun ", name, " ", arity, ")"])))
+      ++ list::map(table::entries(symbols), rs(name, n)((name, n) = string::concat(["(fun ", name, " ", n, ")"])))
       ++ written("(rule ", " ", ")")
   else
     [string::join(["(VAR", ..list::map(term::variables(renamed), term::name)], " ") ++ ")", "(RULES"]

@@ -17,8 +17,9 @@ export allowed := proc(p, options)(
     none        = guesses(roots, weights),
   );
   let orders := list::flat_map(precedences, proc(precedence)(
-    [lpo(precedence), kbo(precedence, weights)]
-      ++ (if weights == {} & precedence is [?f, .._] & list::contains(roots, (f, 1)) then [kbo(precedence, {f: 0})] else [])
+    if weights == {} & precedence is [?f, .._] & list::contains(roots, (f, 1))
+    then [lpo(precedence), kbo(precedence, weights), kbo(precedence, {f: 0})]
+    else [lpo(precedence), kbo(precedence, weights)]
   ));
   // An order that keeps the directions in the file comes first.
   if weights == {} & ~map::has(options, 'precedence) & orienting(list::map(located, rs(r)((r, _) = r))) is some(?order)

@@ -2,8 +2,8 @@
 //
 //   (VAR NAME..)  (SIG (NAME ARITY)..)  (RULES TERM -> TERM ..)  (COMMENT ..)       TERM is NAME or NAME(TERM, ..)
 //
-// A name that no `VAR` declares is a function symbol. The format lets a reader pass over sections that it does not know.
-// One that would change the meaning of the rules is refused.
+// A name that no `VAR` declares is a function symbol. The format lets a reader pass over sections that it does not
+// know. One that would change the meaning of the rules is refused.
 strict;
 marks problem, tpdb, token, skip, sign, piece, reading, innermost;
 import "problem.apl"::{reject, checked_name, application, natural, here};
@@ -32,7 +32,8 @@ export read := proc(text, warn)(
         array::push(found, read_rule(c, reading(symbols, variables, table::has(seen, "SIG")))),
       "STRATEGY" = (
         if parse::at(c, "INNERMOST") then restriction := innermost(here(c))
-        else if ~parse::at(c, "FULL") then parse::expected(c, "`FULL` or `INNERMOST`, the strategies that are supported");
+        else if ~parse::at(c, "FULL") then
+          parse::expected(c, "`FULL` or `INNERMOST`, the strategies that are supported");
         parse::next(c)
       ),
       "COMMENT"  = pass_over(c, span),
@@ -66,12 +67,13 @@ pass_over := proc(c, span)(
     length := some(list::length(before));
   case length of (
     some(?count) = for _ in 1..count do parse::next(c),
-    none         = reject(span, ["the brackets of this section do not balance"]),
+    none         = reject(span, ["this section does not end: its brackets do not balance, or stray text follows it"]),
   )
 );
 
 balanced := rs(next, rest, depth, count, has_strings, inside)(
-  balanced([token(_, ")", _), token(_, next, _), .._], 0, count, _) = (if next == "(" | next == "" then some(count) else none),
+  balanced([token(_, ")", _), token(_, next, _), .._], 0, count, _) =
+    (if next == "(" | next == "" then some(count) else none),
   balanced([token(_, ")", _), ..rest], depth, count, has_strings) = balanced(rest, depth - 1, count + 1, has_strings),
   balanced([token(_, "(", _), ..rest], depth, count, has_strings) = balanced(rest, depth + 1, count + 1, has_strings),
   string_length(rest, 1) is some(inside) ->

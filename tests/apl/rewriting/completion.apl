@@ -39,8 +39,9 @@ test "systems from the literature" (
 );
 
 test "rules that mean more than they say are not judged" (
-  for R in [rs()(f(2) = f(1 + 1)), rs(x)(f(x) = list::reverse(x)), rs(x)(f(x) = if x then f(x) else a), [f({a: ?x}) -> ?x]] do
-    assert(completion::terminates(R) is unknown(_) & completion::confluent(R) is unknown(_), R);
+  for R in [
+    rs()(f(2) = f(1 + 1)), rs(x)(f(x) = list::reverse(x)), rs(x)(f(x) = if x then f(x) else a), [f({a: ?x}) -> ?x],
+  ] do assert(completion::terminates(R) is unknown(_) & completion::confluent(R) is unknown(_), R);
   assert(completion::locally_confluent(rs()(f(_, _) = a, f(b, c) = b)) is no(_));
   assert(completion::terminates([f(?x) -> g(?y)]) is no(_) & completion::confluent([f(?x) -> g(?y)]) is unknown(_));
   assert(completion::terminates(rs(x, xs, ys)(join([], ys) = ys, join([x, ..xs], ys) = [x, ..join(xs, ys)])) is yes(_));

@@ -2,7 +2,8 @@ import "samples.apl"::{any_term, any_rules, reachable, one_step};
 
 test "resolution finds what a graph search finds, on cyclic graphs too" (
   random::trials(30, proc(generator)(
-    let edges := list::map(list::range(1, 8), proc(_)((random::int(generator, 1, 6), to, random::int(generator, 1, 6))));
+    let node := proc()(random::int(generator, 1, 6));
+    let edges := list::map(list::range(1, 8), proc(_)((node(), to, node())));
     let clauses := [path(?x, ?x), edge(?x, ?y) & path(?y, ?z) -> path(?x, ?z)]
       ++ list::map(edges, rs(x, y)((x, _, y) = edge(x, y)));
     let found := list::map(logic::all(logic::solve(path(1, ?end), clauses)), proc(answer)(map::at(answer, ?end)));
@@ -24,8 +25,10 @@ test "narrowing is lazy, and need not have rules that terminate" (
   assert(logic::all(logic::narrow((coin = ?x) & (?x = heads), [coin -> heads, coin -> tails])) == [{?x: heads}]);
 );
 
-// The first answers, as many as a bounded effort finds, would not show completeness. So the rules here shrink terms.
-shrinks := rs(l, r)((l -> r) = term::size(l) > term::size(r) & term::variables(r) == [] | is_var(r) & term::arity(l) == 1);
+// Narrowing ends with such rules, so that all its answers can be compared.
+shrinks := rs(l, r)(
+  (l -> r) = term::size(l) > term::size(r) & term::variables(r) == [] | is_var(r) & term::arity(l) == 1,
+);
 
 test "narrowing has the solutions that trying all small terms finds, and only solutions" (
   let small := [a, b, g(a), g(b), h(a), f(a, b), f(b, b)];

@@ -26,7 +26,8 @@ any_formula := proc(generator, depth)(
 
 test "a counterexample is a path, and violates its formula" (
   random::trials(60, proc(generator)(
-    let pairs := list::map(list::range(1, 6), proc(_)(at(random::int(generator, 1, 4)) -> at(random::int(generator, 1, 4))));
+    let place := proc()(at(random::int(generator, 1, 4)));
+    let pairs := list::map(list::range(1, 6), proc(_)(place() -> place()));
     let (space, formula) := (search::from(at(1), completion::to_system(pairs), rs()()), any_formula(generator, 2));
     case search::counterexample(space, formula) of (
       none = assert(kripke::holds_ltl(search::graph(space), formula)),
@@ -38,7 +39,8 @@ test "a counterexample is a path, and violates its formula" (
         assert(list::get(visited, start) == list::last(visited));
         let only_path := kripke::explore([0], proc(n)([(next, if n + 1 == stop then start else n + 1)]));
         let on_positions := proc(part)(
-          if term::kind(part) == 'set then proc(n)(set::has(part, list::get(visited, n))) else term::map_args(part, on_positions)
+          if term::kind(part) == 'set then proc(n)(set::has(part, list::get(visited, n)))
+          else term::map_args(part, on_positions)
         );
         assert(~kripke::holds_ltl(only_path, on_positions(formula)), formula)
       ),
