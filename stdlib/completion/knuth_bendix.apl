@@ -1,7 +1,7 @@
 // Knuth-Bendix completion. The smallest equation is always taken next, which is fair: none waits for ever.
 strict;
 marks completed, unorientable, unfinished, fork, heap, empty;
-import "terms.apl"::{signature, tidy, indexed, is_reducible, normal_form};
+import "terms.apl"::{signature, tidy, indexed, is_reducible, normalizer};
 import "orders.apl"::{comparison};
 import "confluence.apl"::{forks};
 
@@ -25,12 +25,12 @@ export completion := proc(pairs, order, most)(
   let roots := signature(pairs);
   let largest := list::fold(list::map(pairs, term::size), 0, math::max) + GROWTH;
   let waiting := with_equations(empty, list::map(pairs, rs(l, r)((l -> r) = (l = r))));
-  let (kept, index, postponed, made) := ([], {}, [], 0);
+  let (kept, normal, postponed, made) := ([], normalizer({}), [], 0);
   let greater := comparison(order, roots);
   while waiting is heap(_, (?left = ?right), ?some_others, ?others) do (
     waiting := merged(some_others, others);
-    let (s = t) := tidy(normal_form(left, index) = normal_form(right, index));
-    if s == t then continue;
+    if normal(left) == normal(right) then continue;
+    let (s = t) := tidy(normal(left) = normal(right));
     if term::size(s = t) > largest then return unfinished(kept);
     // A later rule may yet simplify an equation that has no direction now.
     if ~greater(s, t) & ~greater(t, s) then (postponed := [s = t, ..postponed]; continue);
@@ -40,9 +40,10 @@ export completion := proc(pairs, order, most)(
     let added := tidy(if greater(s, t) then s -> t else t -> s);
     let alone := indexed([added]);
     let (collapsed, others) := list::partition(kept, rs(l)((l -> _) = is_reducible(l, alone)));
-    let uncomposed := indexed(others ++ [added]);
-    kept := list::map(others ++ [added], rs(l, r)((l -> r) = (l -> normal_form(r, uncomposed))));
-    index := indexed(kept);
+    let composed := normalizer(indexed(others ++ [added]));
+    kept := list::map(others ++ [added], rs(l, r)((l -> r) = (l -> composed(r))));
+    let index := indexed(kept);
+    normal := normalizer(index);
 
     let (revived, still) := list::partition(list::unique(postponed), rs(l, r)(
       (l = r) = is_reducible(l, alone) | is_reducible(r, alone),

@@ -109,8 +109,11 @@ export reducts := proc(t, index)(list::map(anywhere(t, proc(u)(contractions(u, i
 /// Whether a rule applies somewhere in `t`.
 export is_reducible := proc(t, index)(list::any(subterms(t), proc(u)(contractions(u, index) != [])));
 
-/// The innermost normal form of `t`, by rules that terminate.
-export normal_form := proc(t, index)(innermost(t, index, table::new(), proc()(())));
+/// A function that gives innermost normal forms, by rules that terminate, and remembers them.
+export normalizer := proc(index)(
+  let known := table::new();
+  proc(t)(innermost(t, index, known, proc()(())))
+);
 
 /// `some(normal form)` if innermost rewriting reaches one within so many steps, or else `none`.
 export normal_form_within := proc(t, index, steps)(

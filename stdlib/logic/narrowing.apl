@@ -3,8 +3,9 @@
 // A solution makes the two sides of each equation rewrite to one term. Only solutions in normal form are sought, and
 // each is an instance of some answer. A symbol that heads no left side is a constructor.
 strict;
+marks fork;
 import "../completion/terms.apl"::{parts, root, subterms, is_linear, indexed, candidates, overlaps, narrowings};
-import "../completion/terms.apl"::{below, within, is_reducible, normal_form};
+import "../completion/terms.apl"::{below, within, is_reducible, normalizer};
 import "../completion/precedence.apl"::{orienting};
 import "../completion/confluence.apl"::{all_forks};
 import "answers.apl"::{answers, conjuncts};
@@ -14,7 +15,7 @@ export narrowing := proc(goal, pairs)(
   let (index, variables) := (indexed(pairs), term::variables(goal));
   let is_lazy := list::all(pairs, rs(l)((l -> _) = list::all(parts(l), proc(part)(is_data(part, index)))));
   // When all ways to rewrite end alike, rewriting needs no search.
-  let evaluated := if is_convergent(pairs, index) then proc(t)(normal_form(t, index)) else proc(t)(t);
+  let evaluated := if is_convergent(pairs, index) then normalizer(index) else proc(t)(t);
   let settled := proc(values, equations)(
     case simplified(values, list::map(equations, rs(s, t)((s = t) = (evaluated(s) = evaluated(t)))), [], index) of (
       list::any(known, proc(value)(is_reducible(value, index))) -> [(?known, _)] = [],
@@ -35,9 +36,8 @@ equation := rs(s, t)(
 );
 
 is_convergent := proc(pairs, index)(
-  orienting(pairs) != none & list::all(all_forks(pairs), proc(fork)(
-    normal_form(term::arg(fork, 1), index) == normal_form(term::arg(fork, 2), index)
-  ))
+  let normal := normalizer(index);
+  orienting(pairs) != none & list::all(all_forks(pairs), rs(s, t)(fork(_, s, t) = normal(s) == normal(t)))
 );
 
 is_call := proc(t, index)(map::has(index, root(t)));

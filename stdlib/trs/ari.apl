@@ -63,7 +63,7 @@ read_name := proc(c, symbols)(
   )
 );
 
-unquoted := proc(written)(case string::captures(written, "^\\|(.+)\\|$") of (some([_, ?bare]) = bare, none = written));
+unquoted := proc(written)(case string::split(written, "|") of (bare != "" -> ["", ?bare, ""] = bare, _ = written));
 
 read_rule := proc(c, symbols)(
   let sides := (read_term(c, symbols) -> read_term(c, symbols));

@@ -82,15 +82,20 @@ explained := rs(why, terms, peak, s, t, order)(
   order            = ("every rule decreases in " ++ described(order), []),
 );
 
-// An order that suits the equations usually needs few rules, so every order gets a short turn first.
-FIRST_TURN := 40;
+// An order that suits the equations usually needs few rules, so the orders take turns, of doubling length.
+turns := proc(length, most)(if length >= most then [most] else [length, ..turns(2 * length, most)]);
+
+attempt := proc(equations, order, limit)(
+  io::progress(string::concat(["up to ", limit, " rules by ", described(order)]));
+  completion::complete(equations, order, limit)
+);
 
 complete := proc(p, options)(
   let (equations, orders, most) := (unrestricted(p), allowed(p, options), map::at(options, 'max_rules));
   let stuck := none;
-  for limit in list::unique([math::min(FIRST_TURN, most), most]) do
+  for limit in turns(30, most) do
     for order in orders do
-      case completion::complete(equations, order, limit) of (
+      case attempt(equations, order, limit) of (
         completed(?found) = (
           for line in file_lines(p, found, "completed by " ++ described(order)) do print(line);
           return 0

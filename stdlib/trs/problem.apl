@@ -19,9 +19,14 @@ export reject := proc(span, parts)(raise(syntax_error(span, string::concat(parts
 
 /// The name, if it is fit to be one. An invisible character would silently make a constant of a variable.
 export checked_name := proc(name, span)(
-  if string::captures(name, "^(?u:[^\\p{C}\\p{Z}])+$") != none then name
+  if is_visible(name) then name
   else reject(span, ["a name must be UTF-8 text without invisible characters or unusual spaces"])
 );
+
+is_visible := rules::memo(proc(name)(
+  list::all(string::bytes(name), proc(byte)(byte > 32 & byte < 127))
+    | string::captures(name, "^(?u:[^\\p{C}\\p{Z}])+$") != none
+));
 
 /// The application of a function symbol, which must have as many arguments as the table says.
 export application := proc(name, arguments, symbols, span)(
