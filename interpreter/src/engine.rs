@@ -115,6 +115,7 @@ impl Engine {
     pub(crate) fn run<T>(&mut self, work: impl FnOnce(&mut Machine) -> Outcome<T>) -> Result<T, Error> {
         self.machine.start_budget();
         let outcome = work(&mut self.machine);
+        self.machine.cancel_alarm();
         let flushed = self.machine.host.flush();
         match (outcome, flushed) {
             (Ok(value), Ok(())) => Ok(value),
@@ -126,7 +127,13 @@ impl Engine {
         }
     }
 
-    fn failure(&self, fault: Fault) -> Error {
+    /// Writes to the output, and flushes it.
+    pub(crate) fn write(&mut self, text: &str) -> Result<(), Error> {
+        let host = &mut self.machine.host;
+        host.write(text.as_bytes()).and_then(|()| host.flush()).map_err(|fault| self.failure(fault))
+    }
+
+    pub(crate) fn failure(&self, fault: Fault) -> Error {
         let exit_code = match *fault.0 {
             Cause::Exit(exit_code) => return Error { message: String::new(), exit_code },
             Cause::Rejected(message) => return Error { message, exit_code: 2 },
@@ -158,6 +165,15 @@ impl fmt::Debug for Value<'_> {
 }
 
 impl Error {
+    /// A rejection that has no place in a text.
+    pub(crate) fn rejected(message: impl fmt::Display) -> Self {
+        Self { message: format!("Error: {message}\n"), exit_code: 2 }
+    }
+
+    pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> Self {
+        Self::rejected(format!("cannot read `{}`: {error}", path.display()))
+    }
+
     /// The exit code that the command line would give: 1 for an error while running, 2 for rejected code, 3 for a
     /// limit, or the code that the program passed to `io::exit`.
     pub fn exit_code(&self) -> u8 {

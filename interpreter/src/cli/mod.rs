@@ -1,10 +1,12 @@
 //! The command line.
 
 mod bridge;
+mod doc;
 mod options;
 mod rec;
 mod repl;
 mod scripts;
+mod setup;
 mod smv;
 mod trs;
 mod vfs;
@@ -34,6 +36,8 @@ fn command() -> Command {
         )
         .arg(scripts::script_argument())
         .subcommands(scripts::commands())
+        .subcommand(doc::command())
+        .subcommands(setup::commands())
         .subcommand(rec::command())
         .subcommand(trs::command())
         .subcommand(smv::command())
@@ -45,6 +49,9 @@ fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
         Some(("run", matches)) => scripts::run(engine, matches),
         Some(("check", matches)) => scripts::check(matches),
         Some(("test", matches)) => scripts::test(matches),
+        Some(("doc", matches)) => doc::run(engine, matches),
+        Some(("stdlib", matches)) => setup::write_library(engine, matches),
+        Some(("completions", matches)) => setup::print_completions(engine, command(), matches),
         Some(("rec", matches)) => rec::run(engine, matches),
         Some((name, matches)) => bridge::run(engine, &command(), name, matches),
         None => match matches.get_one::<String>("eval") {

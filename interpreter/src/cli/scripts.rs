@@ -75,8 +75,7 @@ fn gather(path: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
 fn files(matches: &ArgMatches) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
     for path in matches.get_many::<PathBuf>("paths").into_iter().flatten() {
-        let unreadable =
-            |error| Error { message: format!("Error: cannot read `{}`: {error}\n", path.display()), exit_code: 2 };
+        let unreadable = |error| Error::unreadable(path, &error);
         if path.is_dir() { gather(path, &mut files).map_err(unreadable)? } else { files.push(path.clone()) }
     }
     Ok(files)
@@ -123,7 +122,7 @@ pub fn test(matches: &ArgMatches) -> Result<u8, Error> {
         }
     }
     let summary = format!("{} passed, {} failed\n", tally.passed, tally.failed);
-    options::engine(matches).run(|machine| machine.host.write(summary.as_bytes()))?;
+    options::engine(matches).write(&summary)?;
     Ok(tally.exit_code)
 }
 

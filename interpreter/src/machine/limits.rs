@@ -70,6 +70,11 @@ impl Machine {
         self.allow(steps.unwrap_or(u64::MAX), time, memory);
     }
 
+    /// Ends a run, so that its time cannot run out while the engine is idle.
+    pub fn cancel_alarm(&mut self) {
+        self.budget.alarm = None;
+    }
+
     fn allow(&mut self, steps: u64, time: Option<Duration>, memory: usize) {
         (self.fuel, self.budget.steps_left, self.store.memory_limit) = (0, steps, memory);
         self.budget.alarm = time.map(|time| alarm(self.signal.clone(), time));

@@ -101,6 +101,12 @@ fn put_error(machine: &mut Machine, arguments: &[Term]) -> Outcome {
 }
 
 fn read_line(machine: &mut Machine, _: &[Term]) -> Outcome {
+    let line = next_line(machine)?.map(|line| machine.store.string(line));
+    Ok(machine.store.option(line))
+}
+
+/// The next line of standard input, without its ending.
+pub fn next_line(machine: &mut Machine) -> Outcome<Option<Vec<u8>>> {
     let mut input = io::stdin().lock();
     let mut line = Vec::new();
     while !line.ends_with(b"\n") {
@@ -121,8 +127,7 @@ fn read_line(machine: &mut Machine, _: &[Term]) -> Outcome {
         input.consume(length);
         machine.signal.check().and(machine.store.reserve(3 * line.len()))?;
     }
-    let line = ByteSlice::lines(line.as_slice()).next().map(|line| machine.store.string(line));
-    Ok(machine.store.option(line))
+    Ok(ByteSlice::lines(line.as_slice()).next().map(<[u8]>::to_vec))
 }
 
 /// Waits a moment for standard input to become readable. A plain read would not notice an interrupt.

@@ -4,7 +4,7 @@ mod array;
 mod bdd;
 mod core;
 mod index;
-mod io;
+pub mod io;
 mod json;
 mod list;
 mod map;

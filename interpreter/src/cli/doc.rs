@@ -1,0 +1,139 @@
+//! `aplan doc`, and the prompt's `:help`: documentation from the `///` comments of a file, which is not run.
+
+use crate::compile::load::{BUILT_IN, standard_names};
+use crate::syntax::{Diagnostic, Item, Kind, Severity, Sources, parse_file, read_text};
+use crate::term::{Store, sym};
+use crate::{Engine, Error};
+use clap::{Arg, ArgMatches, Command};
+use std::path::{Path, PathBuf};
+
+pub fn command() -> Command {
+    let topic = Arg::new("topic").value_name("TOPIC").help("A module, a name such as list::map, or a FILE.apl");
+    Command::new("doc").about("Prints documentation as Markdown; with no topic, lists the standard modules").arg(topic)
+}
+
+pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
+    let text = match matches.get_one::<String>("topic") {
+        Some(path) if path.ends_with(".apl") => file_page(engine, Path::new(path))?,
+        Some(topic) => library_topic(engine, topic)?,
+        None => index(&engine.machine.program.search_path),
+    };
+    engine.write(&text).map(|()| 0)
+}
+
+/// A top-level statement `name := value`.
+#[derive(Clone)]
+pub struct Definition {
+    pub name: String,
+    exported: bool,
+    /// The `///` lines above it, without their marks.
+    comment: String,
+    first_line: String,
+}
+
+impl Definition {
+    /// The comment, or else the start of the definition, which shows a function's parameters.
+    pub fn help(&self) -> String {
+        if self.comment.is_empty() { format!("    {}\n", self.first_line) } else { self.comment.clone() }
+    }
+}
+
+fn without_mark<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
+    let rest = line.trim_start_matches('\u{feff}').trim().strip_prefix(mark)?;
+    Some(rest.strip_prefix(' ').unwrap_or(rest))
+}
+
+/// A text with a syntax error has none.
+pub fn definitions(store: &mut Store, text: &str) -> Vec<Definition> {
+    let Ok(file) = parse_file(store, text, Sources::default().add("", "", false)) else { return Vec::new() };
+    let mut previous_end = 0;
+    let definition = |item: &Item| {
+        let &Item::Statement { node, exported } = item else { return None };
+        let span = file.tree.span(node);
+        let (start, end) = (span.start as usize, span.end as usize);
+        // Its last line is the one on which the statement starts.
+        let above = &text[std::mem::replace(&mut previous_end, end).min(start)..start];
+        let Kind::Form(sym::ASSIGN | sym::LET, &[target, _]) = file.tree.kind(node) else { return None };
+        let lines: Vec<&str> = above.rsplit('\n').skip(1).map_while(|line| without_mark(line, "///")).collect();
+        Some(Definition {
+            name: store.name(file.tree.as_name(target)?).to_owned(),
+            exported,
+            comment: lines.into_iter().rev().flat_map(|line| [line, "\n"]).collect(),
+            first_line: text[start..end].lines().next()?.chars().take(120).collect(),
+        })
+    };
+    file.items.iter().filter_map(definition).collect()
+}
+
+pub fn exports(store: &mut Store, text: &str) -> Vec<Definition> {
+    definitions(store, text).into_iter().filter(|definition| definition.exported).collect()
+}
+
+pub fn find(store: &mut Store, text: &str, name: &str) -> Option<Definition> {
+    definitions(store, text).into_iter().find(|definition| definition.name == name)
+}
+
+/// The `//` comment that opens a file.
+fn header(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map_while(|line| without_mark(line, "//").filter(|_| without_mark(line, "///").is_none()))
+}
+
+/// The text of the standard module that a program would get.
+pub fn module_text(search_path: &[PathBuf], module: &str) -> Option<String> {
+    let file = format!("{module}.apl");
+    match search_path.iter().map(|directory| directory.join(&file)).find(|path| path.is_file()) {
+        Some(path) => read_text(&path).ok(),
+        None => BUILT_IN.iter().find(|(path, _)| *path == file).map(|(_, text)| (*text).to_owned()),
+    }
+}
+
+fn index(search_path: &[PathBuf]) -> String {
+    let entry = |module: &str| {
+        let text = module_text(search_path, module).unwrap_or_default();
+        let opening = header(&text).take_while(|line| !line.is_empty()).collect::<Vec<&str>>().join(" ");
+        format!("- `{module}`: {}\n", opening.split_inclusive(". ").next().unwrap_or("").trim_end())
+    };
+    standard_names().map(entry).collect()
+}
+
+fn page(engine: &mut Engine, title: &str, text: &str) -> Result<String, Error> {
+    let machine = &mut *engine.machine;
+    let source = machine.program.sources.add(title, text, false);
+    if let Err(error) = parse_file(&mut machine.store, text, source) {
+        return Err(engine.rejection(&error));
+    }
+    let introduction: String = header(text).flat_map(|line| [line, "\n"]).collect();
+    let section = |export: Definition| [format!("## {}\n", export.name), export.help()];
+    let sections = exports(&mut machine.store, text).into_iter().flat_map(section);
+    let parts = [format!("# {title}\n"), introduction].into_iter().chain(sections);
+    Ok(parts.filter(|part| !part.is_empty()).collect::<Vec<String>>().join("\n"))
+}
+
+fn file_page(engine: &mut Engine, path: &Path) -> Result<String, Error> {
+    let text = read_text(path).map_err(|error| Error::unreadable(path, &error))?;
+    page(engine, &path.display().to_string(), &text)
+}
+
+/// The documentation of a standard module, of `module::name`, or of a name of the prelude.
+pub fn library_topic(engine: &mut Engine, topic: &str) -> Result<String, Error> {
+    let search_path = engine.machine.program.search_path.clone();
+    let module = topic.trim_end_matches("::");
+    if let Some(text) = module_text(&search_path, module) {
+        return page(engine, module, &text);
+    }
+    let store = &mut engine.machine.store;
+    let mut exports_of = |module: &str| exports(store, &module_text(&search_path, module).unwrap_or_default());
+    let (module, name) = topic.split_once("::").unwrap_or(("core", topic));
+    let members = exports_of(module);
+    if let Some(member) = members.iter().find(|member| member.name == name) {
+        return Ok(member.help());
+    }
+    let mut error = Diagnostic::new(Severity::Error, format!("nothing is called `{topic}`"));
+    for other in standard_names().filter(|other| exports_of(other).iter().any(|export| export.name == name)) {
+        error = error.hint(format!("there is `{other}::{name}`"));
+    }
+    if error.hints.is_empty() {
+        error = error.suggest(name, members.iter().map(|member| member.name.as_str()).chain(standard_names()));
+    }
+    Err(engine.rejection(&error))
+}

@@ -1,0 +1,97 @@
+//! The prompt. It reads from a terminal with a line editor, and from anything else line by line.
+
+mod editor;
+mod input;
+mod session;
+
+use crate::primitives::io::next_line;
+use crate::{Engine, Error};
+use editor::Assistant;
+use input::Input;
+use rustyline::error::ReadlineError;
+use rustyline::history::FileHistory;
+use rustyline::{Behavior, ColorMode, CompletionType, Config, Editor};
+use session::Session;
+use std::io::{self, IsTerminal};
+
+const HISTORY_FILE: &str = ".aplan_history";
+const HISTORY_ENTRIES: usize = 2000;
+
+pub fn run(engine: &mut Engine) -> Result<u8, Error> {
+    let mut session = Session::new(engine)?;
+    if io::stdin().is_terminal() { from_terminal(&mut session) } else { from_pipe(&mut session) }
+}
+
+/// Shows the error of an entry and gives its exit code. An exit that the program asked for is passed on.
+fn survive(session: &mut Session, outcome: Result<(), Error>) -> Result<u8, Error> {
+    match outcome {
+        Ok(()) => Ok(0),
+        Err(exit) if exit.message.is_empty() => Err(exit),
+        Err(error) => {
+            session.engine.machine.host.complain(error.message.as_bytes());
+            Ok(error.exit_code)
+        }
+    }
+}
+
+/// The exit code is that of the first entry that failed, since nobody may be watching the messages.
+fn from_pipe(session: &mut Session) -> Result<u8, Error> {
+    let (mut input, mut exit_code) = (Input::default(), 0);
+    loop {
+        let machine = &mut *session.engine.machine;
+        if machine.signal.check().is_err_and(|fault| fault.is_interrupt()) {
+            return Ok(3);
+        }
+        machine.signal.clear();
+        let line = next_line(machine).map_err(|fault| session.engine.failure(fault))?;
+        if let Some(line) = &line {
+            input.push_line(&String::from_utf8_lossy(line));
+            if !input.is_complete(&mut session.engine.machine.store) {
+                continue;
+            }
+        }
+        let outcome = session.enter(std::mem::take(&mut input).text());
+        let failure = survive(session, outcome)?;
+        exit_code = if exit_code == 0 { failure } else { exit_code };
+        if line.is_none() {
+            return Ok(exit_code);
+        }
+    }
+}
+
+fn from_terminal(session: &mut Session) -> Result<u8, Error> {
+    let unreadable = |error: ReadlineError| Error::rejected(format!("cannot read from the terminal: {error}"));
+    let config = Config::builder()
+        .behavior(if io::stdout().is_terminal() { Behavior::Stdio } else { Behavior::PreferTerm })
+        .color_mode(if session.engine.machine.host.colour { ColorMode::Enabled } else { ColorMode::Disabled })
+        .completion_type(CompletionType::List)
+        .max_history_size(HISTORY_ENTRIES);
+    let mut editor: Editor<Assistant, FileHistory> =
+        config.and_then(|config| Editor::with_config(config.build())).map_err(unreadable)?;
+    // The prompt works without a home directory, or with one that cannot be written: only the history is lost.
+    let history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
+    let _ = history.as_ref().map(|path| editor.load_history(path));
+    let greeting = format!("aplan {}. :help lists the commands, and Ctrl-D leaves.\n", env!("CARGO_PKG_VERSION"));
+    session.engine.machine.host.complain(greeting.as_bytes());
+    loop {
+        editor.set_helper(Some(Assistant::new(session.engine)));
+        let text = match editor.readline("> ") {
+            Ok(text) => text,
+            Err(ReadlineError::Interrupted) => continue,
+            Err(ReadlineError::Eof) => return Ok(0),
+            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
+                session.engine.machine.host.complain(b"Error: the terminal sent text that is not UTF-8\n");
+                continue;
+            }
+            Err(error) => return Err(unreadable(error)),
+        };
+        if editor.add_history_entry(text.trim_end()).is_ok_and(|added| added) {
+            let _ = history.as_ref().map(|path| editor.append_history(path));
+        }
+        let outcome = session.enter(&text);
+        // While the signal stays raised, the next Ctrl-C would end the process.
+        session.engine.machine.signal.clear();
+        session.engine.machine.host.console.clear_progress();
+        survive(session, outcome)?;
+    }
+}

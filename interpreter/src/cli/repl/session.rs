@@ -1,0 +1,146 @@
+//! What an entry does: it is code, or one of the commands that start with a colon.
+
+use super::input::as_command;
+use crate::cli::doc::{self, Definition};
+use crate::compile::program::Origin;
+use crate::syntax::{Diagnostic, Severity, print, read_text};
+use crate::term::Term;
+use crate::{Engine, Error};
+use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+/// The name, the argument and the purpose of each command.
+pub const COMMANDS: [(&str, &str, &str); 5] = [
+    ("help", "NAME", "shows the documentation of a name, such as list::map, or of a module"),
+    ("load", "FILE", "runs a file as if it were typed here"),
+    ("reload", "", "runs the loaded files again, and the files that they import"),
+    ("time", "CODE", "runs CODE, and shows how long it took"),
+    ("quit", "", "leaves, as Ctrl-D does"),
+];
+
+/// About a dozen lines of a terminal.
+const MOST_BYTES_SHOWN: usize = 1000;
+
+pub struct Session<'a> {
+    pub engine: &'a mut Engine,
+    /// In the order of their first `:load`.
+    files: Vec<PathBuf>,
+    /// The latest definition of each name, and the file that it came from.
+    definitions: FxHashMap<String, (Definition, Option<PathBuf>)>,
+    entries: usize,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(engine: &'a mut Engine) -> Result<Self, Error> {
+        // Loads the prelude, for completion and `:help`.
+        engine.run_text("", "", None)?;
+        Ok(Self { engine, files: Vec::new(), definitions: FxHashMap::default(), entries: 0 })
+    }
+
+    pub fn enter(&mut self, entry: &str) -> Result<(), Error> {
+        match as_command(entry) {
+            None => self.evaluate(entry),
+            Some(("help" | "h" | "?", "")) => self.engine.write(&summary_of_commands()),
+            Some(("help" | "h" | "?", topic)) => self.help(topic).and_then(|text| self.engine.write(&text)),
+            Some(("load" | "l", "")) => Err(Error::rejected("`:load` needs the name of a file")),
+            Some(("load" | "l", path)) => self.load(Path::new(path.trim_matches('"'))),
+            Some(("reload" | "r", "")) => self.reload(),
+            Some(("time", code)) => self.time(code),
+            Some(("quit" | "q", "")) => Err(Error { message: String::new(), exit_code: 0 }),
+            Some((name @ ("reload" | "r" | "quit" | "q"), _)) => {
+                Err(Error::rejected(format!("`:{name}` takes no argument")))
+            }
+            Some((name, _)) => {
+                let error = Diagnostic::new(Severity::Error, format!("there is no command `:{name}`"));
+                let error = error.suggest(name, COMMANDS.map(|(name, ..)| name)).hint(":help lists the commands");
+                Err(self.engine.rejection(&error))
+            }
+        }
+    }
+
+    fn evaluate(&mut self, code: &str) -> Result<(), Error> {
+        self.entries += 1;
+        let value = self.add_text(&format!("<{}>", self.entries), code, None)?;
+        if value == Term::UNIT {
+            return Ok(());
+        }
+        let text = print::brief(&self.engine.machine.store, value, MOST_BYTES_SHOWN);
+        let remark = if text.ends_with(" …") { "\n(cut short; print(..) writes a whole value)" } else { "" };
+        self.engine.write(&format!("{text}{remark}\n"))
+    }
+
+    fn time(&mut self, code: &str) -> Result<(), Error> {
+        let start = Instant::now();
+        self.evaluate(code)?;
+        self.engine.write(&format!("took {:.3} s\n", start.elapsed().as_secs_f64()))
+    }
+
+    fn add_text(&mut self, name: &str, text: &str, file: Option<&Path>) -> Result<Term, Error> {
+        let session = self.engine.session;
+        let machine = &mut *self.engine.machine;
+        let defined = doc::definitions(&mut machine.store, text);
+        // A name that its file no longer defines must be a symbol again, as it is when the file runs alone.
+        let is_dropped = |(name, (_, origin)): &(&String, &(Definition, Option<PathBuf>))| {
+            origin.as_deref() == file && defined.iter().all(|definition| definition.name != **name)
+        };
+        let dropped: Vec<_> = (file.iter().flat_map(|_| &self.definitions).filter(is_dropped))
+            .filter_map(|(name, _)| machine.program.modules[session].names.remove_entry(&machine.store.intern(name)))
+            .collect();
+        let outcome = self.engine.run_text(name, text, file);
+        let module = &mut self.engine.machine.program.modules[session];
+        // `strict;` holds for its own text only.
+        module.strict = false;
+        if outcome.as_ref().is_err_and(|error| error.exit_code == 2) {
+            module.names.extend(dropped);
+        } else {
+            let entry = |definition: Definition| (definition.name.clone(), (definition, file.map(Path::to_owned)));
+            self.definitions.extend(defined.into_iter().map(entry));
+        }
+        outcome
+    }
+
+    /// A faulty file is remembered too, so that `:reload` tries it again.
+    fn load(&mut self, path: &Path) -> Result<(), Error> {
+        let text = read_text(path).map_err(|error| Error::unreadable(path, &error))?;
+        if !self.files.iter().any(|known| known == path) {
+            self.files.push(path.into());
+        }
+        self.add_text(&path.display().to_string(), &text, Some(path)).map(drop)
+    }
+
+    fn reload(&mut self) -> Result<(), Error> {
+        if self.files.is_empty() {
+            return Err(Error::rejected("no file has been loaded"));
+        }
+        self.engine.machine.program.loaded.retain(|origin, _| matches!(origin, Origin::Library(_)));
+        self.files.clone().iter().try_for_each(|path| self.load(path))
+    }
+
+    fn help(&mut self, topic: &str) -> Result<String, Error> {
+        let machine = &mut *self.engine.machine;
+        let (store, program) = (&mut machine.store, &machine.program);
+        let session = &program.modules[self.engine.session];
+        let (names, name) = match topic.split_once("::") {
+            Some((alias, name)) => {
+                (session.aliases.get(&store.intern(alias)).map(|&module| &program.modules[module].exports), name)
+            }
+            None => (Some(&session.names), topic),
+        };
+        let Some(&global) = names.and_then(|names| names.get(&store.intern(name))) else {
+            return doc::library_topic(self.engine, topic);
+        };
+        let global = &program.globals[global as usize];
+        let found = match global.module == self.engine.session {
+            true => self.definitions.get(name).map(|(definition, _)| definition.clone()),
+            false => doc::find(store, program.sources.text(global.span.source), name),
+        };
+        Ok(found.map_or_else(|| format!("`{name}` has no documentation\n"), |definition| definition.help()))
+    }
+}
+
+fn summary_of_commands() -> String {
+    let line = |(name, argument, purpose)| format!("  {:12} {purpose}\n", format!(":{name} {argument}"));
+    let lines: String = COMMANDS.into_iter().map(line).collect();
+    format!("Type an expression or a definition. Tab completes a name, and Ctrl-C stops a computation.\n{lines}")
+}

@@ -1,0 +1,51 @@
+//! The commands that hand out files: `aplan stdlib` and `aplan completions`.
+
+use crate::compile::load::BUILT_IN;
+use crate::{Engine, Error};
+use clap::{Arg, ArgMatches, Command, value_parser};
+use clap_complete::Shell;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub fn commands() -> [Command; 2] {
+    let directory = Arg::new("directory").value_name("DIR").required(true).value_parser(value_parser!(PathBuf));
+    let shell = Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell));
+    [
+        Command::new("stdlib").about("Writes the built-in library to DIR, to edit and use with -I DIR").arg(directory),
+        Command::new("completions").about("Prints a script that completes aplan's arguments in a shell").arg(shell),
+    ]
+}
+
+/// The file appears whole or not at all.
+fn create(path: &Path, text: &str) -> io::Result<()> {
+    let directory = path.parent().unwrap_or(path);
+    std::fs::create_dir_all(directory)?;
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file = builder.tempfile_in(directory)?;
+    file.write_all(text.as_bytes())?;
+    file.persist_noclobber(path).map(drop).map_err(|error| error.error)
+}
+
+/// Nothing is written if that would replace somebody's changes.
+pub fn write_library(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
+    let directory = matches.get_one::<PathBuf>("directory").cloned().unwrap_or_default();
+    let files = BUILT_IN.iter().map(|(name, text)| (directory.join(name), *text));
+    let (present, absent): (Vec<_>, Vec<_>) = files.partition(|(path, _)| path.exists());
+    let differs = |(path, text): &&(PathBuf, &str)| !std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes());
+    if let Some((path, _)) = present.iter().find(differs) {
+        return Err(Error::rejected(format!("`{}` exists and differs, so nothing was written", path.display())));
+    }
+    for (path, text) in &absent {
+        create(path, text).map_err(|error| Error::rejected(format!("cannot write `{}`: {error}", path.display())))?;
+    }
+    engine.write(&format!("Wrote {} files. Use them with -I {}\n", absent.len(), directory.display())).map(|()| 0)
+}
+
+pub fn print_completions(engine: &mut Engine, mut root: Command, matches: &ArgMatches) -> Result<u8, Error> {
+    let mut script = Vec::new();
+    let shell = *matches.get_one::<Shell>("shell").expect("the argument is required");
+    clap_complete::generate(shell, &mut root, "aplan", &mut script);
+    engine.write(&String::from_utf8_lossy(&script)).map(|()| 0)
+}
