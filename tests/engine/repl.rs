@@ -1,0 +1,100 @@
+//! The prompt, reading from a pipe.
+
+use crate::scratch::Scratch;
+use crate::support::Run;
+
+fn session(input: &str) -> Run {
+    Scratch::new(&[]).run_with_input(&[], input)
+}
+
+#[test]
+fn values_are_shown_and_definitions_kept() {
+    session("n := 6\r\n\n// nothing\nn * 7;\n\"text\"\nprint(\"text\")\nf(n)")
+        .succeeds_with("42\n\"text\"\ntext\nf(6)\n");
+    session("").succeeds_with("");
+}
+
+#[test]
+fn an_entry_goes_on_while_it_lacks_something() {
+    let input = "R := rs(x)(  // )\n\n  f(x) = \"(\",\n)\nR(f(1))\n1 +\n2\nif true then\na\n\"b\nc\"\n/* (\n*/ 4\n";
+    session(input).succeeds_with("\"(\"\n3\na\n\"b\\nc\"\n4\n");
+    session("1\nf(2,\n").fails(2, &["<2>:1:", "text ends"]);
+}
+
+#[test]
+fn a_later_definition_reaches_earlier_rules() {
+    session("R := rs(x)(f(x) = half(x))\nR(f(4))\nhalf := proc(n)(n / 2)\nR(f(4))\nhalf := proc(n)(0)\nR(f(4))\n")
+        .succeeds_with("half(4)\n2\n0\n");
+}
+
+#[test]
+fn an_error_loses_nothing_and_sets_the_exit_code() {
+    let run = session("n := 1\nn / 0\nn := )\nm := 2; prnt(n); 3\n:lod\n(n, m)\n");
+    run.fails(1, &["zero", "<3>:1:6", "did you mean `print`", "did you mean `load`"]);
+    assert_eq!(run.output, "(1, m)\n");
+}
+
+#[test]
+fn each_entry_has_the_whole_of_the_limits() {
+    let run = Scratch::new(&[]).run_with_input(&["--max-steps", "1000"], "while true do ()\nlist::range(1, 3)\n");
+    run.fails(3, &["1000 steps"]);
+    assert_eq!(run.output, "[1, 2, 3]\n");
+}
+
+#[test]
+fn the_session_can_end_itself_and_read_its_own_input() {
+    session("io::read_line()\nnot code\n:quit\n1\n").succeeds_with("some(\"not code\")\n");
+    let run = session("io::exit(5)\n1\n");
+    assert_eq!((run.code, run.output.as_str()), (Some(5), ""));
+}
+
+#[test]
+fn a_large_value_is_cut_short() {
+    let run = session("t := a\nfor _ in 1..200 do t := f(t, t)\nt\nlist::range(1, 100000)\n7^100000\n");
+    assert_eq!(run.output.matches("…\n(cut short").count(), 3);
+    assert!(run.output.len() < 4000);
+}
+
+#[test]
+fn help_shows_the_comment_of_the_latest_definition() {
+    let scratch =
+        Scratch::new(&[("own.apl", "/// Not this.\nexport a := 1;\r\n/// Two\r\n/// lines.\r\nexport b := 2;")]);
+    let input = "/// Old.\nf := 1\n/// New.\nf := 2\n:help f\ng := proc(x)(\nx)\n:help g\n\
+        import \"own.apl\" as own\n:help own::b\nimport \"own.apl\"::{b}\n:help b\n";
+    scratch.run_with_input(&[], input).succeeds_with("New.\n    g := proc(x)(\nTwo\nlines.\nTwo\nlines.\n");
+    for (topic, text) in
+        [("", ":reload"), ("ndcs", "`ndcs(t, R)`"), ("list::length", "`length(xs)`"), ("set", "## union")]
+    {
+        assert!(session(&format!(":help {topic}")).output.contains(text), "{topic}");
+    }
+    session(":help length").fails(2, &["`list::length`"]);
+}
+
+#[test]
+fn reloading_follows_the_files() {
+    let scratch = Scratch::new(&[
+        ("work/main.apl", "strict; import \"part.apl\" as part; old := 1; get := proc()((part::n, old));"),
+        ("work/part.apl", "export n := 10;"),
+    ]);
+    let input = r#":load work/main.apl
+        mine := proc()(got(get()))
+        mine()
+        io::write("work/part.apl", "export n := 20;")
+        io::write("work/main.apl", "get := (")
+        :reload
+        (old, mine())
+        io::write("work/main.apl", "import \"part.apl\" as part; get := proc()((part::n, old));")
+        :reload
+        mine()
+        :load absent.apl"#;
+    let run = scratch.run_with_input(&[], input);
+    run.fails(2, &["work/main.apl:1:", "cannot read `absent.apl`"]);
+    assert_eq!(run.output, "got((10, 1))\n(1, got((10, 1)))\ngot((20, old))\n");
+}
+
+#[test]
+fn time_shows_the_value_and_the_seconds() {
+    let run = session(":time (1 +\n2)\n");
+    let seconds = run.output.strip_prefix("3\ntook ").and_then(|rest| rest.strip_suffix(" s\n"));
+    assert!(seconds.is_some_and(|seconds| seconds.parse::<f64>().is_ok()), "{}", run.output);
+}

@@ -1,0 +1,135 @@
+//! The prompt in a pseudo-terminal.
+
+use crate::scratch::Scratch;
+use nix::pty::{Winsize, openpty};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::process::Child;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+const PATIENCE: Duration = Duration::from_secs(60);
+/// The editor turns bracketed paste on when it starts to take keys, and off when it stops.
+const EDITING: &str = "\x1b[?2004h";
+const ENTERED: &str = "\x1b[?2004l";
+
+struct Terminal {
+    child: Child,
+    keyboard: File,
+    screen: Receiver<Vec<u8>>,
+    unread: String,
+}
+
+impl Terminal {
+    fn open(scratch: &Scratch) -> Self {
+        let pty = openpty(&Winsize { ws_row: 24, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
+        // Unlike the originals, the copies are not inherited by the children of other tests.
+        let (keyboard, device) = (File::from(pty.master.try_clone().unwrap()), pty.slave.try_clone().unwrap());
+        drop(pty);
+        let mut aplan = scratch.command(&[]);
+        aplan.env("TERM", "xterm").env_remove("NO_COLOR");
+        aplan.stdin(device.try_clone().unwrap()).stdout(device.try_clone().unwrap()).stderr(device);
+        let (mut display, (sender, screen)) = (keyboard.try_clone().unwrap(), channel());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while display.read(&mut bytes).is_ok_and(|count| count > 0 && sender.send(bytes[..count].to_vec()).is_ok())
+            {
+            }
+        });
+        let mut terminal = Self { child: aplan.spawn().unwrap(), keyboard, screen, unread: String::new() };
+        terminal.wait_for(EDITING);
+        terminal
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    /// Gives what was shown before the text.
+    #[track_caller]
+    fn wait_for(&mut self, text: &str) -> String {
+        loop {
+            if let Some((before, after)) = self.unread.clone().split_once(text) {
+                self.unread = after.into();
+                return before.into();
+            }
+            match self.screen.recv_timeout(PATIENCE) {
+                Ok(bytes) => self.unread += &String::from_utf8_lossy(&bytes),
+                Err(_) => panic!("no {text:?} in {:?}", self.unread),
+            }
+        }
+    }
+
+    /// Presses keys that end an entry, and gives the answer.
+    #[track_caller]
+    fn enter(&mut self, keys: &str) -> String {
+        self.press(keys);
+        self.wait_for(ENTERED);
+        self.wait_for(EDITING).trim().into()
+    }
+
+    /// What a terminal does with Ctrl-C while no editor takes the keys.
+    fn interrupt(&self) {
+        kill(Pid::from_raw(self.child.id() as i32), Signal::SIGINT).unwrap();
+    }
+
+    fn close(mut self) {
+        self.press("\x04");
+        self.wait_for(ENTERED);
+        assert_eq!(self.child.wait().unwrap().code(), Some(0));
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[test]
+fn an_interrupt_returns_to_the_prompt_with_all_definitions() {
+    let scratch = Scratch::new(&[]);
+    let mut terminal = Terminal::open(&scratch);
+    terminal.enter("n := 42\r");
+    for _ in 0..3 {
+        terminal.press("(print(n + 1000); while true do ())\r");
+        terminal.wait_for("1042");
+        terminal.interrupt();
+        assert!(terminal.wait_for(EDITING).contains("interrupted"));
+        assert_eq!(terminal.enter("n := f(\r0\x03"), "");
+        assert_eq!(terminal.enter("n\r"), "42");
+    }
+    terminal.close();
+}
+
+#[test]
+fn entries_span_lines_and_are_remembered_between_sessions() {
+    let scratch = Scratch::new(&[]);
+    let mut terminal = Terminal::open(&scratch);
+    assert_eq!(terminal.enter("[1,\r2 +\r3]\r"), "[1, 5]");
+    terminal.close();
+    let mut terminal = Terminal::open(&scratch);
+    assert_eq!(terminal.enter("\x1b[A\r"), "[1, 5]");
+    terminal.close();
+}
+
+#[test]
+fn tab_completes_commands_files_names_and_members() {
+    let scratch = Scratch::new(&[("numbers.apl", "favourite := 7;")]);
+    let mut terminal = Terminal::open(&scratch);
+    assert_eq!(terminal.enter(":lo\t numb\t\r"), "");
+    assert_eq!(terminal.enter("summ\t(favo\t + lis\tlengt\t([a]))\r"), "[8]");
+    terminal.close();
+}
+
+#[test]
+fn code_is_coloured_as_it_is_typed() {
+    let scratch = Scratch::new(&[]);
+    let mut terminal = Terminal::open(&scratch);
+    terminal.press("if é then \"a\" // why");
+    terminal.wait_for("\x1b[35mif\x1b[0m é \x1b[35mthen\x1b[0m \x1b[32m\"a\"\x1b[0m\x1b[2m // why\x1b[0m");
+    terminal.enter("\x03");
+    terminal.close();
+}
