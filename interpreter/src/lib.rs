@@ -19,3 +19,8 @@ mod term;
 
 pub use engine::{Engine, Error, Value};
 pub use machine::Limits;
+
+/// Makes the Rust example of the manual a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/command-line.md")]
+struct Manual;
