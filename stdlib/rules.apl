@@ -1,6 +1,7 @@
 // Rule systems as values. A rule as data is `rule(label, condition, left, right)`, with `?x` for its variables.
 strict;
-marks rule, index, remembered, a, b, c, f, g, up, down;
+marks rule, index, remembered, a, b, c, f, g, up, down, applies, mismatch, unequal, fails;
+import "rules/explain.apl" as explanation;
 
 /// `attempt(t, R)` is `some(u)` if a rule rewrites `t` to `u` at the root, by the first that does, or else `none`.
 export attempt := proc(t, R)(
@@ -44,6 +45,18 @@ test "rules as data" (
   let R := rs(x)(up: x > 0 -> f(x) = g(x * k));
   assert(list(R) == [rule(up, '(?x > 0), f(?x), '(g(?x * 2)))]);
   assert(applr(f(3), make(list(R))) == g(6));
+);
+
+/// `explain(t, R)` lists `(label, verdict)` for every rule, tried at the root of `t`. No right side is run. A verdict is
+/// `applies`; `mismatch(path, pattern, subterm)`, where the path lists argument positions from 0;
+/// `unequal(?x, first, second)` for a repeated variable; or `fails(conjunct)`, with the variables' values put in.
+export explain := explanation::explain;
+
+test "why a rule does not apply" (
+  let R := rs(x, y)(f(g(a), _) = a, f(x, x) = a, up: is_int(y) & y > 2 -> f(_, y) = a, f(_, _) = b);
+  assert(explain(f(g(b), 1), R) == [
+    (1, mismatch([0, 0], a, b)), (2, unequal(?x, g(b), 1)), (up, fails('(1 > 2))), (4, applies),
+  ]);
 );
 
 // A system that grows is `index(tree, roots, labelled, count)`: a discrimination tree of entries, how many left sides

@@ -13,29 +13,29 @@ const MODULES: &[(&str, &str)] = &[
     ("cycle.apl", "import \"main.apl\" as main;\n"),
 ];
 
-fn transcript(source: &[u8]) -> String {
+fn transcript(subcommand: &str, source: &[u8]) -> String {
     let scratch = tempfile::tempdir().unwrap();
     fs::write(scratch.path().join("main.apl"), source).unwrap();
     for (name, text) in MODULES {
         fs::write(scratch.path().join(name), text).unwrap();
     }
-    let run = run(command(BINARY, scratch.path()).args(["run", "--max-steps", "10000", "main.apl"]));
+    let run = run(command(BINARY, scratch.path()).args([subcommand, "--max-steps", "10000", "main.apl"]));
     let source = String::from_utf8_lossy(source).replace('\0', "\\0");
     format!("{source}\n----- exit {}\n{}{}", run.code.unwrap(), run.output, run.errors)
 }
 
 macro_rules! messages {
-    ($($name:ident: $source:expr,)*) => {$(
+    ($subcommand:literal $($name:ident: $source:expr,)*) => {$(
         #[test]
         fn $name() {
             insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, {
-                insta::assert_snapshot!(transcript($source.as_ref()));
+                insta::assert_snapshot!(transcript($subcommand, $source.as_ref()));
             });
         }
     )*};
 }
 
-messages! {
+messages! { "run"
     missing_right_side: "R := rs(x)(f(x) = );",
     missing_semicolon: "x := 1\ny := 2;",
     missing_comma_between_rules: "R := rs(x)(\n  f(x) = x\n  g(x) = x\n);",
@@ -82,4 +82,27 @@ messages! {
     uncaught_raise: "raise(trouble(1));",
     missing_file: "print(io::read(\"absent.txt\"));",
     step_limit: "print(normalize(a, rs()(a = f(a))));",
+}
+
+messages! { "check"
+    hidden_equation: "size := rs(x, l, r)(\n  size(x) = 1,\n  size(node(l, r)) = size(l) + size(r),\n);",
+    hidden_rule: "R := rs(x)(f([x, .._]) = x, f([a]) = b);\nprint(normalize(f([a]), R));",
+    hidden_arm: "f := proc(t)(case t of (?x = x, leaf = 0));",
+    unused_variables: "R := rs(x, y)(f(x) = x);\nf := proc(t) loc(i)(let (a, b) := t; case a of (g(?c) = 1));",
+    unused_imports: "import \"shapes.apl\" as shapes;\nimport list::{map, fold};\nprint(map([], print));",
+    argument_counts: "add := rs(x)(add(0, x) = x);\nf := proc()([add(1, 2, 3), list::map([]), string::length(), can()]);",
+    missing_variable: "Peano := rs(x)(add(z, y) = y, add(s(x), y) = s(add(x, y)));\nprint(normalize(add(z, z), Peano));",
+}
+
+#[test]
+fn what_only_looks_like_a_mistake_gets_no_warning() {
+    let source = "\
+        Moves := rs(n)(at(n) = left, at(n) = right);
+        export Others := rs(n)(at(n) = left, at(n) = right);
+        same := rs(x)(same(x, x) = true, same(_, _) = false, same(1, 2, 3) = false);
+        sign := rs(n)(n < 0 -> sign(n) = -1, sign(_) = 1);
+        Lists := rs(x)(rev(nil) = nil, first([x]) = x, first([x, .._]) = x, zero(o) = o, one = o);
+        f := proc(sign)(let _kept := 1; let n := 2; [sign(1, 2), 'same(1, 2, 3, 4, $n), same((1, 1))]);
+        print(ndcs(at(1), Moves), normalize(a, Lists), 1, 2);";
+    assert_eq!(transcript("check", source.as_bytes()), format!("{source}\n----- exit 0\n"));
 }

@@ -85,6 +85,7 @@ pub fn check(matches: &ArgMatches) -> Result<u8, Error> {
     let mut exit_code = 0;
     for path in files(matches)? {
         let mut engine = options::engine(matches);
+        engine.machine.program.lints = true;
         if let Err(error) = engine.load(Root::File(Origin::File(path)), true) {
             engine.machine.host.complain(error.message.as_bytes());
             exit_code = error.exit_code;

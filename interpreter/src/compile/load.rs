@@ -115,6 +115,9 @@ impl Loader<'_> {
             }
             resolver.finish()?;
         }
+        if self.linker.program().1.lints {
+            super::lint::lint(self.linker, module, &self.files.iter().map(|(id, file, _)| (*id, file)).collect());
+        }
         Ok(loaded)
     }
 

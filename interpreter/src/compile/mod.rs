@@ -6,6 +6,7 @@
 pub mod code;
 mod decision;
 pub mod expr;
+mod lint;
 pub mod load;
 pub mod lower;
 pub mod program;

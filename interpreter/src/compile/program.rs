@@ -47,6 +47,8 @@ pub struct Program {
     pub loaded: FxHashMap<Origin, ModuleId>,
     /// The directories that come before the built-in library.
     pub search_path: Vec<PathBuf>,
+    /// Whether the file that is loaded gets the warnings of `aplan check`.
+    pub lints: bool,
     /// Those not shown yet.
     pub warnings: Vec<Diagnostic>,
 }

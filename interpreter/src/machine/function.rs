@@ -145,6 +145,12 @@ impl Machine {
         )))
     }
 
+    /// The name under which a function was defined.
+    pub fn name_of(&self, value: Term) -> Option<String> {
+        let description = self.describe(self.definition(value)?);
+        Some(description.strip_prefix('`')?.strip_suffix('`')?.to_owned())
+    }
+
     /// A function's name for a message.
     pub(super) fn describe(&self, definition: &Definition) -> String {
         match (&definition.body, definition.name) {

@@ -9,6 +9,8 @@ use crate::fault::{Cause, Fault, Limit};
 use crate::syntax::{Diagnostic, Severity};
 
 const MOST_LINES: usize = 12;
+/// Showing a warning takes time for the whole of its file.
+const MOST_WARNINGS: usize = 50;
 
 impl Machine {
     /// The function and the place of the instruction at this address.
@@ -97,7 +99,12 @@ impl Machine {
 
     /// Shows the warnings that have come up since the last time.
     pub fn show_warnings(&mut self) {
-        for warning in std::mem::take(&mut self.program.warnings) {
+        let mut warnings = std::mem::take(&mut self.program.warnings);
+        if let Some(more @ 1..) = warnings.len().checked_sub(MOST_WARNINGS) {
+            warnings.truncate(MOST_WARNINGS);
+            warnings.push(Diagnostic::new(Severity::Warning, format!("and {more} more, not shown")));
+        }
+        for warning in warnings {
             self.host.complain(warning.render(&self.program.sources, self.host.colour).as_bytes());
         }
     }

@@ -24,6 +24,10 @@ pub const PRIMITIVES: &[Primitive] = &[
     }),
     Primitive::new("rules::custom", 2, |machine, arguments| Ok(machine.custom_function(arguments[0], arguments[1]))),
     Primitive::new("rules::data", 1, |machine, arguments| Ok(machine.custom_data(arguments[0]).unwrap_or(Term::NONE))),
+    Primitive::new("rules::name", 1, |machine, arguments| {
+        let name = machine.name_of(arguments[0]).map(|name| machine.store.symbol(&name));
+        Ok(machine.store.option(name))
+    }),
     Primitive::new("rules::mark", 0, |machine, _| Ok(machine.store.count(machine.choices.len()))),
     Primitive::new("rules::drop", 1, |machine, arguments| {
         machine.choices.truncate(machine.natural(arguments[0])?);

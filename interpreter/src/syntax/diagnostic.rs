@@ -137,6 +137,8 @@ impl Diagnostic {
             .with_message(&self.message);
         for (index, (source, range, remark)) in places.iter().enumerate() {
             let label = Label::new((source.name.clone(), range.clone())).with_message(remark);
+            // In the order of the text, or ariadne starts a second excerpt and heads it with the wrong line.
+            let label = label.with_order(range.start as i32);
             report.add_label(label.with_color(if index == 0 { tint } else { Color::Blue }));
         }
         report.with_helps(&self.hints);

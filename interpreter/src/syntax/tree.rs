@@ -91,6 +91,8 @@ impl Tree {
     /// The tree as a term, with nothing evaluated.
     pub fn to_term(&self, node: NodeId, store: &mut Store) -> Term {
         let mut values: Vec<Term> = Vec::new();
+        // The positions of the values that hold a splice, so that no quotation has to be searched for one.
+        let mut spliced: Vec<usize> = Vec::new();
         for node in self.walk(node, |_| true).collect::<Vec<NodeId>>().into_iter().rev() {
             let value = match self.kind(node) {
                 Kind::Name(name) => Term::symbol(name),
@@ -99,7 +101,11 @@ impl Tree {
                 Kind::Form(head, children) => {
                     let start = values.len() - children.len();
                     values[start..].reverse();
-                    let head = if head == sym::QUOTE && self.has_splice(node) { sym::TEMPLATE } else { head };
+                    let below = spliced.partition_point(|&position| position < start);
+                    let has_splice = head == sym::SPLICE || below < spliced.len();
+                    spliced.truncate(below);
+                    spliced.extend(has_splice.then_some(start));
+                    let head = if head == sym::QUOTE && has_splice { sym::TEMPLATE } else { head };
                     let value = quoted_form(store, head, &values[start..]);
                     values.truncate(start);
                     value

@@ -46,7 +46,11 @@ test "faulty JSON is a located error" (
       & 0 <= start & start <= stop & stop <= string::length(faulty));
 );
 
-Rows := [(skip, "\\s+|--[^\\n]*|(?s:/\\*.*?\\*/)"), (error("this comment is not closed"), ["/*"]), (word, "(?u:\\p{L})+")];
+Rows := [
+  (skip, "\\s+|--[^\\n]*|(?s:/\\*.*?\\*/)"),
+  (error("this comment is not closed"), ["/*"]),
+  (word, "(?u:\\p{L})+"),
+];
 words := proc(source)(list::map(parse::ahead(parse::cursor(source, Rows)), rs(w)(token(_, w, _) = w)));
 
 test "a file gives the same tokens however it was saved" (

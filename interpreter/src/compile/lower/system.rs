@@ -53,6 +53,8 @@ impl<'a> Lowerer<'a> {
     pub(super) fn is_rewritten(&mut self, expr: &Expr, normal: bool) -> bool {
         let applies = match expr.form {
             Form::Apply(head) => self.late_name(head).is_none(),
+            // Where a number may be a redex, an operand must reach its operator as it is.
+            Form::Operator(_) if normal && self.normalizing.is_some_and(|system| system.roots.anything) => false,
             Form::Operator(_) => !self.is_test(expr),
             _ => false,
         };

@@ -1,0 +1,103 @@
+// Why each rule applies to a term, or does not.
+//
+// The machine gives the verdicts, so they cannot differ from what a strategy would do. It is asked through probes:
+// rules with the same left side and only the first conjuncts of the condition, put before the system's own rules so
+// that a condition can still call on those.
+strict;
+marks rule, applies, mismatch, unequal, fails;
+
+PROBE := `%probe`;
+
+export explain := proc(t, R)(
+  let listed := rules::list(R);
+  let numbered := list::enumerate(list::filter(listed, proc(entry)(entry is rule(_, _, _, _))));
+  let has_laws := list::length(numbered) < list::length(listed);
+  let Probes := rules::make(list::flat_map(numbered, probes) ++ [rule(0, true, PROBE(_, _), none)] ++ listed);
+  list::map(numbered, proc(entry)(
+    let (number, rule(label, condition, left, _)) := entry;
+    (label, case applr(PROBE(number, t), Probes) of (
+      has_laws -> none = mismatch([], left, t),
+      none = if difference([([], left, t)], {}) is some(?verdict) then verdict else mismatch([], left, t),
+      some((?held, ?values)) = (
+        let (passed, rest) := (list::take(conjuncts(condition), held), list::drop(conjuncts(condition), held));
+        let bindings := map::from_list(list::zip(bound(left, passed), values));
+        if rest is [?first, .._] then fails(term::subst(readable(first), bindings)) else applies
+      ),
+    ))
+  ))
+);
+
+/// The probes of one rule, the longest first. Each gives how many conjuncts held, and the values bound so far.
+probes := proc(entry)(
+  let (number, rule(_, condition, left, _)) := entry;
+  let all := conjuncts(condition);
+  list::map(list::reverse(list::range(0, list::length(all))), proc(held)(
+    let passed := list::take(all, held);
+    rule(0, list::fold(passed, true, both), PROBE(number, left), some((held, bound(left, passed))))
+  ))
+);
+
+both := rs(p, q)(both(true, q) = q, both(p, q) = term::build(&, [p, q]));
+
+conjuncts := rs(p, q)(true = [], p & q = conjuncts(p) ++ conjuncts(q), p = [p]);
+
+/// The variables that a left side and some conjuncts bind.
+bound := proc(left, passed)(
+  let patterns := list::filter_map(passed, proc(p)(if term::head(p) == `is` then some(term::arg(p, 1)) else none));
+  term::variables(list::map([left, ..patterns], without_values))
+);
+
+without_values := proc(pattern)(if is_value(pattern) then () else term::map_args(pattern, without_values));
+
+/// Whether this part of a pattern is `$e` or `'t`.
+is_value := proc(pattern)(list::contains([`%splice`, `%quote`, `%template`], term::head(pattern)));
+
+/// The term that `$name` or `'t` matches, where that needs nothing run.
+constant := proc(pattern)(
+  if ~is_value(pattern) then return none;
+  let inner := term::arg(pattern, 0);
+  if term::head(pattern) == `%quote` | is_number(inner) | is_string(inner) then some(inner)
+  else if term::head(inner) == `%quote` then constant(inner)
+  else none
+);
+
+/// The leftmost place where a term departs from a pattern, given triples of a path, a pattern and a term.
+difference := rs(path, pattern, t, rest, seen)(
+  difference([], _) = none,
+  constant(pattern) is some(?value) & value != t -> difference([(path, pattern, t), .._], _) =
+    some(mismatch(path, value, t)),
+  pattern == '_ | is_value(pattern) -> difference([(_, pattern, _), ..rest], seen) = difference(rest, seen),
+  is_var(pattern) -> difference([(_, pattern, t), ..rest], seen) =
+    if map::get_or(seen, pattern, t) == t then difference(rest, map::put(seen, pattern, t))
+    else some(unequal(pattern, map::at(seen, pattern), t)),
+  difference([(path, pattern, t), ..rest], seen) =
+    case parts(pattern, t) of (
+      none = some(mismatch(path, readable(pattern), t)),
+      some(?pairs) = (
+        let below := list::map(list::enumerate(pairs), rs(i, p, u)((i, (p, u)) = (path ++ [i], p, u)));
+        difference(below ++ rest, seen)
+      ),
+    ),
+);
+
+/// The pairs of a pattern's parts and a term's, if the two agree at the root.
+parts := rs(p, ps, t, ts)(
+  parts([p, ..ps], [t, ..ts]) = case parts(ps, ts) of (
+    is_list(ps) -> some(?pairs) = some([(p, t), ..pairs]),
+    is_list(ps) -> none = none,
+    _ = some([(p, t), (ps, ts)]),
+  ),
+  term::head(p) == `%call` & term::kind(t) == 'application & term::arity(p) == term::arity(t) + 1 ->
+    parts(p, t) = some(list::zip(list::drop(term::args(p), 1), term::args(t))),
+  term::head(p) == term::head(t) & term::arity(p) == term::arity(t) ->
+    parts(p, t) = some(list::zip(term::args(p), term::args(t))),
+  parts(_, _) = none,
+);
+
+/// Code as it was written, as far as a term can show that: a function that has a name is called by it.
+readable := proc(code)(
+  if term::head(code) == `%quote` & term::arity(code) == 1 then term::arg(code, 0)
+  else if term::head(code) == `%call` & native::rules::name(term::arg(code, 0)) is some(?name) then
+    term::build(name, list::map(list::drop(term::args(code), 1), readable))
+  else term::map_args(code, readable)
+);
