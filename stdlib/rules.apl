@@ -47,8 +47,8 @@ test "rules as data" (
   assert(applr(f(3), make(list(R))) == g(6));
 );
 
-/// `explain(t, R)` lists `(label, verdict)` for every rule, tried at the root of `t`. No right side is run. A verdict is
-/// `applies`; `mismatch(path, pattern, subterm)`, where the path lists argument positions from 0;
+/// `explain(t, R)` lists `(label, verdict)` for every rule, tried at the root of `t`. No right side is run.
+/// A verdict is `applies`; `mismatch(path, pattern, subterm)`, where the path lists argument positions from 0;
 /// `unequal(?x, first, second)` for a repeated variable; or `fails(conjunct)`, with the variables' values put in.
 export explain := explanation::explain;
 

@@ -90,8 +90,8 @@ messages! { "check"
     hidden_arm: "f := proc(t)(case t of (?x = x, leaf = 0));",
     unused_variables: "R := rs(x, y)(f(x) = x);\nf := proc(t) loc(i)(let (a, b) := t; case a of (g(?c) = 1));",
     unused_imports: "import \"shapes.apl\" as shapes;\nimport list::{map, fold};\nprint(map([], print));",
-    argument_counts: "add := rs(x)(add(0, x) = x);\nf := proc()([add(1, 2, 3), list::map([]), string::length(), can()]);",
-    missing_variable: "Peano := rs(x)(add(z, y) = y, add(s(x), y) = s(add(x, y)));\nprint(normalize(add(z, z), Peano));",
+    argument_counts: "add := rs(x)(add(0, x) = x);\nprint(add(1, 2, 3), list::map([]), string::length(), can());",
+    missing_variable: "Peano := rs(x)(add(z, y) = y, add(s(x), y) = s(add(x, y)));\nprint(applr(z, Peano));",
 }
 
 #[test]

@@ -54,8 +54,8 @@ Rows := [
 words := proc(source)(list::map(parse::ahead(parse::cursor(source, Rows)), rs(w)(token(_, w, _) = w)));
 
 test "a file gives the same tokens however it was saved" (
-  for source in ["a\nстан\n", "a\r\n\tстан", MARK ++ "a стан", "a -- caf" ++ LATIN ++ "\nстан", "/* */ a /*\n*/ стан"] do
-    assert(words(source) == ["a", "стан", ""]);
+  let sources := ["a\nстан\n", "a\r\n\tстан", MARK ++ "a стан", "a -- caf" ++ LATIN ++ "\nстан"];
+  for source in ["/* */ a /*\n*/ стан", ..sources] do assert(words(source) == ["a", "стан", ""]);
 );
 
 test "what cannot be a token is named" (

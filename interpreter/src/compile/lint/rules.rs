@@ -42,7 +42,7 @@ fn covers<'s>(general: &Shape, special: &'s Shape, bound: &mut Vec<(Symbol, &'s 
 
 impl Linter<'_> {
     /// The systems whose later rules `ndcs` and its like never reach, with the names that they define. Those are the
-    /// functions written as equations, and the systems that this file alone uses, only by calls and first-rule strategies.
+    /// functions written as equations, and those that this file alone uses, by calls and first-rule strategies.
     pub(super) fn systems_that_never_choose(&mut self) -> FxHashMap<NodeId, Option<Symbol>> {
         let tree = self.tree;
         let (mut systems, mut plain_uses) = (FxHashMap::default(), Mentions::of(tree, []));
