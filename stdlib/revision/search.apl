@@ -25,8 +25,10 @@ import "goals.apl"::{meets, is_linear, asks_the_same, is_alive, hollowness, lost
 MOST_EDITS := 12;
 
 // The budget is counted in checks, weighted by the size of the model, so that it is the same on every machine.
-WORK_FOR_A_SIZE := 1200;
-WORK_IN_ALL := 12000;
+WORK_IN_ALL := 16000;
+WORK_FOR_A_SIZE := 5000;
+WORK_TO_IMPROVE := 1000;
+WORK_TO_BREAK_TIES := 300;
 MOST_PROPOSALS := 20000;
 MOST_PASSED_OVER := 6;
 
@@ -34,7 +36,7 @@ MOST_PASSED_OVER := 6;
 export run := proc(search, missed, is_hopeless)(
   let first := {'edits: [], 'model: map::at(search, 'original), 'missed: missed, 'cost: 0, 'change: 0};
   let (parents, edits_when_found) := ([first], none);
-  search := map::put(search, 'weight, weight(first));
+  search := map::merge(search, {'weight: weight(first), 'total: WORK_IN_ALL});
   for edits in 1..MOST_EDITS do (
     let (rounds, near) := (list::map(parents, proc(parent)(round(search, parent))), array::from_list([]));
     for size in 1..LARGEST do (
@@ -47,6 +49,7 @@ export run := proc(search, missed, is_hopeless)(
       [?best, .._] = if map::at(best, 'hollow) == [] | list::length(map::at(best, 'edits)) < edits then return (),
     );
     if spent(search) >= WORK_IN_ALL then return ();
+    if bar(search) != none then search := map::put(search, 'total, math::min(WORK_IN_ALL, spent(search) + 2 * WORK_TO_IMPROVE));
     let nearest := list::sort_by(array::to_list(near), rs(score)((score, _) = score));
     parents := list::map(list::take(nearest, (if edits == 1 then 4 else 2) * map::at(search, 'effort)), rs(each)((_, each) = each))
   )
@@ -105,10 +108,11 @@ round := proc(search, parent)(
     if key == 'all | map::at(line, 'time) != "define" then table::put(recordings, key, [record(found), ..filed(key)])
   );
   proc(size, near)(
-    let (limit, passed_over) := (math::min(spent(search) + WORK_FOR_A_SIZE, WORK_IN_ALL), 0);
+    let (limit, passed_over) := (math::min(spent(search) + WORK_FOR_A_SIZE, map::at(search, 'total)), 0);
     if spent(search) >= limit then return ();
     for proposed in propose(size, MOST_PROPOSALS * map::at(search, 'effort)) do (
-      if is_satisfied(search) then limit := math::min(limit, spent(search) + WORK_FOR_A_SIZE / 4);
+      if bar(search) != none then
+        limit := math::min(limit, spent(search) + (if is_satisfied(search) then WORK_TO_BREAK_TIES else WORK_TO_IMPROVE));
       if spent(search) >= limit then break;
       let proposal(line, change, said) := proposed;
       // What another counterexample rules out may still be the first of several edits.
