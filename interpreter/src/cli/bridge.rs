@@ -7,7 +7,7 @@
 
 use crate::compile::load::Root;
 use crate::compile::program::Origin;
-use crate::fault::Fault;
+use crate::fault::{Cause, Fault};
 use crate::term::{Store, Term};
 use crate::{Engine, Error};
 use clap::{Arg, ArgAction, ArgMatches, Command};
@@ -23,7 +23,11 @@ pub fn run(engine: &mut Engine, root: &Command, name: &str, matches: &ArgMatches
             .and_then(|main| machine.global(main))
             .ok_or_else(|| Fault::mistake("the command exports no `main`"))?;
         let options = machine.store.map(&entries);
-        let exit_code = machine.call(main, &[options])?;
+        let exit_code = machine.call(main, &[options]).map_err(|fault| match *fault.0 {
+            // A command that is cut short, as by a closed pipe, has not shown that anything holds.
+            Cause::Exit(0) => Fault::exit(3),
+            _ => fault,
+        })?;
         // As a fault it keeps its value even if the reader of the output has gone away.
         Err(Fault::exit(machine.position(exit_code, 256)? as u8))
     })

@@ -63,6 +63,7 @@ fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
 }
 
 pub fn main() -> ExitCode {
+    HugePages::return_large_blocks();
     let matches = command().get_matches();
     let runs_once = matches
         .subcommand_name()

@@ -52,6 +52,7 @@ impl Routine {
 
     fn reset(&self) {
         self.native.reset();
+        self.code.take();
         self.stub.set(Instruction::Compile { routine: self.address() });
         self.entry.set(self.stub.as_ptr() as usize);
     }

@@ -6,6 +6,17 @@ use std::alloc::{GlobalAlloc, Layout, System};
 /// The system's allocator, with that advice.
 pub struct HugePages;
 
+impl HugePages {
+    /// Makes the system's allocator give large blocks back. glibc would otherwise keep every table that was outgrown.
+    pub fn return_large_blocks() {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // SAFETY: it only sets a threshold.
+        unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, 2 << 20)
+        };
+    }
+}
+
 #[inline]
 fn advised(block: *mut u8, size: usize) -> *mut u8 {
     #[cfg(target_os = "linux")]

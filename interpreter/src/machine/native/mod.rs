@@ -21,11 +21,12 @@ use crate::fault::{Fault, Outcome};
 use crate::term::Term;
 use module::{Compiler, MachineCode};
 use std::cell::{Cell, RefCell};
+use std::ops::RangeInclusive;
 
 /// The `entry` of the `Native` instruction that stands for a whole routine. Any other is the start of a loop.
 const WHOLE: u32 = u32::MAX;
 /// The heat of one poll that finds a routine running as bytecode. A call that makes native code leave counts 1.
-const SAMPLE: u32 = 64;
+const SAMPLE: u32 = 32;
 /// No native frame takes more of the processor's stack than this.
 const FRAME_BYTES: usize = 2048;
 
@@ -74,49 +75,51 @@ pub struct Tier {
 impl Machine {
     /// Called when a poll finds the routine running as bytecode, about to start it or a turn of one of its loops.
     pub(super) fn sample(&mut self, routine: &Routine) {
-        self.warm(routine, SAMPLE);
+        if !self.warm(routine, SAMPLE) {
+            return;
+        }
+        let at = self.stack.next.wrapping_sub(routine.code.borrow().instructions.as_ptr() as usize) / INSTRUCTION;
+        if at == 0 {
+            self.translate_whole(routine);
+        }
+        self.translate_loops(routine, |body| body.contains(&at));
     }
 
     /// Called when the routine has just been lowered.
     pub(super) fn lowered(&mut self, routine: &Routine) {
         if self.native.policy == Policy::AtOnce {
-            self.translate(routine, true);
+            self.translate_whole(routine);
+            self.translate_loops(routine, |_| true);
         }
     }
 
-    /// Translating pays once the time spent in bytecode is about what translating takes.
-    fn warm(&mut self, routine: &Routine, heat: u32) {
-        let (slot, code) = (&routine.native, routine.code.borrow());
-        let (size, start) = (code.instructions.len(), code.instructions.as_ptr() as usize);
-        drop(code);
-        slot.heat.set(slot.heat.get().saturating_add(heat));
-        if size > 0
-            && slot.heat.get() as usize >= SAMPLE as usize * (3 + size / 4)
-            && self.native.policy != Policy::Never
+    /// Says whether the time spent in bytecode is now about what translating takes.
+    fn warm(&mut self, routine: &Routine, heat: u32) -> bool {
+        let (slot, size) = (&routine.native, routine.code.borrow().instructions.len());
+        let hot = slot.heat.get() as usize >= SAMPLE as usize * (8 + size / 2);
+        slot.heat.set(if hot { 0 } else { slot.heat.get() + heat });
+        hot && size > 0 && self.native.policy != Policy::Never
+    }
+
+    fn translate_whole(&mut self, routine: &Routine) {
+        if routine.native.address.get() == 0
+            && let Some(address) = self.add_entry(routine, WHOLE)
         {
-            slot.heat.set(0);
-            self.translate(routine, heat == SAMPLE && self.stack.next != start || slot.address.get() != 0);
-        }
-    }
-
-    /// Translates the routine, and if asked, adds an entry for a loop that is running.
-    fn translate(&mut self, routine: &Routine, with_loop: bool) {
-        if routine.native.address.get() == 0 {
-            let Some(address) = self.add_entry(routine, WHOLE) else { return };
             routine.native.address.set(address);
             routine.stub.set(Instruction::Native { entry: WHOLE, routine: routine.address() });
             routine.entry.set(routine.stub.as_ptr() as usize);
         }
-        let (start, size) =
-            (routine.code.borrow().instructions.as_ptr() as usize, routine.code.borrow().instructions.len());
-        for index in (0..size).filter(|_| with_loop) {
+    }
+
+    /// Gives an entry to each loop whose range of instructions is wanted.
+    fn translate_loops(&mut self, routine: &Routine, wanted: impl Fn(RangeInclusive<usize>) -> bool) {
+        let size = routine.code.borrow().instructions.len();
+        for index in 0..size {
             let Instruction::Loop { target, .. } = routine.code.borrow().instructions[index] else { continue };
             let entry = index.wrapping_add_signed(target as isize);
-            // The loops around the running one will come round too.
-            let encloses = (start + entry * INSTRUCTION..=start + index * INSTRUCTION).contains(&self.stack.next);
-            if (encloses || self.native.policy == Policy::AtOnce) && self.add_entry(routine, entry as u32).is_some() {
-                routine.code.borrow_mut().instructions[index] =
-                    Instruction::Native { entry: entry as u32, routine: routine.address() };
+            if wanted(entry..=index) && self.add_entry(routine, entry as u32).is_some() {
+                let native = Instruction::Native { entry: entry as u32, routine: routine.address() };
+                routine.code.borrow_mut().instructions[index] = native;
             }
         }
     }
@@ -170,9 +173,11 @@ impl Machine {
         if let Some(fault) = self.native.fault.take() {
             return Err(fault);
         }
-        if let Some(callee) = self.callee_at_hand() {
-            // SAFETY: the next instruction calls it.
-            self.warm(unsafe { callee.routine() }, 1);
+        // SAFETY: the next instruction calls it.
+        if let Some(callee) = self.callee_at_hand().map(|callee| unsafe { callee.routine() })
+            && self.warm(callee, 1)
+        {
+            self.translate_whole(callee);
         }
         self.poll()
     }
