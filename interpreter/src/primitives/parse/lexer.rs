@@ -7,9 +7,32 @@ use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson;
 use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input};
+use std::cell::Cell;
 use std::error::Error;
 
 const MOST_AUTOMATON_BYTES: usize = 10 << 20;
+
+#[derive(PartialEq)]
+pub enum Pattern {
+    Expression(String),
+    Literals(Vec<String>),
+}
+
+thread_local! {
+    // Setting up a table costs far more than cutting a short text, and a program may cut thousands with the same one.
+    static LAST_TABLE: Cell<(Vec<Pattern>, Vec<Row>)> = Cell::default();
+}
+
+/// Calls `work` with a row for each pattern. The error says what is wrong with an expression.
+pub fn with_rows<T>(patterns: Vec<Pattern>, work: impl FnOnce(&mut [Row]) -> T) -> Result<T, String> {
+    let (last, mut rows) = LAST_TABLE.take();
+    if last != patterns {
+        rows = patterns.iter().map(Row::new).collect::<Result<_, _>>()?;
+    }
+    let result = work(&mut rows);
+    LAST_TABLE.set((patterns, rows));
+    Ok(result)
+}
 
 pub struct Row {
     automaton: DFA,
@@ -17,8 +40,14 @@ pub struct Row {
 }
 
 impl Row {
-    /// The error says what is wrong with the expression.
-    pub fn expression(pattern: &str) -> Result<Row, String> {
+    fn new(pattern: &Pattern) -> Result<Row, String> {
+        match pattern {
+            Pattern::Expression(expression) => Row::expression(expression),
+            Pattern::Literals(literals) => Row::literals(literals.clone()),
+        }
+    }
+
+    fn expression(pattern: &str) -> Result<Row, String> {
         let automaton = DFA::builder()
             .syntax(syntax::Config::new().unicode(false).utf8(false))
             .thompson(thompson::Config::new().utf8(false).nfa_size_limit(Some(MOST_AUTOMATON_BYTES)))
@@ -27,7 +56,7 @@ impl Row {
         Ok(Row { cache: automaton.create_cache(), automaton })
     }
 
-    pub fn literals(mut literals: Vec<String>) -> Result<Row, String> {
+    fn literals(mut literals: Vec<String>) -> Result<Row, String> {
         // The first alternative that matches wins, so the longest must come first.
         literals.sort_by_key(|literal| std::cmp::Reverse(literal.len()));
         Row::expression(&literals.iter().map(|literal| regex::escape(literal)).collect::<Vec<_>>().join("|"))

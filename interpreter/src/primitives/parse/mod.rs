@@ -9,7 +9,7 @@ use crate::syntax::diagnostic::nearest;
 use crate::syntax::{Diagnostic, Severity, Sources, Span};
 use crate::term::{Store, Term};
 use bstr::ByteSlice;
-use lexer::Row;
+use lexer::{Pattern, Row};
 use std::ops::Range;
 
 pub const PRIMITIVES: &[Primitive] = &[
@@ -39,19 +39,23 @@ fn pair(machine: &Machine, term: Term, wanted: &str) -> Outcome<(Term, Term)> {
     machine.store.as_pair(term).ok_or_else(|| machine.expected(wanted, term))
 }
 
-fn row(machine: &Machine, term: Term) -> Outcome<(Term, Row)> {
+fn row(machine: &Machine, term: Term) -> Outcome<(Term, Pattern)> {
     let (kind, pattern) = pair(machine, term, "a row `(kind, pattern)`")?;
-    let row = match machine.store.is_list(pattern) {
-        true => Row::literals(texts(machine, pattern)?),
-        false => Row::expression(&machine.text(pattern)?),
+    let pattern = match machine.store.is_list(pattern) {
+        true => Pattern::Literals(texts(machine, pattern)?),
+        false => Pattern::Expression(machine.text(pattern)?.into_owned()),
     };
-    Ok((kind, row.map_err(Fault::mistake)?))
+    Ok((kind, pattern))
 }
 
 fn tokenize(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     let text = machine.bytes(arguments[0])?.to_vec();
     let rows = machine.list(arguments[1])?.into_iter().map(|term| row(machine, term));
-    let (kinds, mut rows): (Vec<Term>, Vec<Row>) = rows.collect::<Outcome<_>>()?;
+    let (kinds, patterns): (Vec<Term>, Vec<Pattern>) = rows.collect::<Outcome<_>>()?;
+    lexer::with_rows(patterns, |rows| cut(machine, &text, &kinds, rows)).map_err(Fault::mistake)?
+}
+
+fn cut(machine: &mut Machine, text: &[u8], kinds: &[Term], rows: &mut [Row]) -> Outcome {
     let store = &mut machine.store;
     let (token, error, skip) = (store.intern("token"), store.intern("error"), store.symbol("skip"));
     let mut tokens = Vec::new();
@@ -60,10 +64,10 @@ fn tokenize(machine: &mut Machine, arguments: &[Term]) -> Outcome {
         tokens.push(store.apply(token, &fields));
         store.reserve(tokens.len() * ELEMENT_BYTES)
     };
-    let mut start = text.len() - without_mark(&text).len();
+    let mut start = text.len() - without_mark(text).len();
     while start < text.len() {
         machine.signal.check()?;
-        let (row, stop) = lexer::longest(&mut rows, &text, start).ok_or_else(|| unexpected(store, &text, start))?;
+        let (row, stop) = lexer::longest(rows, text, start).ok_or_else(|| unexpected(store, text, start))?;
         if let Some(&[message]) = store.arguments_of(kinds[row], error) {
             let fields = [span(store, start..stop), message];
             return Err(Fault::raised(store.build("syntax_error", &fields)));
