@@ -30,12 +30,17 @@ export edited := proc(text, repair)(
   string::concat(list::reverse([string::slice(text, done, string::length(text)), ..parts]))
 );
 
-/// `some(repair)` that also makes an edit to the repaired text, or `none` if that edit touches what the repair wrote.
+/// `some(repair)` that also makes an edit to the repaired text, or `none` if that edit undoes what the repair wrote.
+/// Text that goes inside an earlier edit's is joined to that, and leaves an empty edit to tell of it.
 export followed_by := proc(repair, next)(
   let edit((start, stop), replacement, about) := next;
   case repair of (
     stop > from -> [edit((?from, ?to), ?new, ?other), ..?rest] = (
       let growth := string::length(new) - (to - from);
+      if start == stop & start < to + growth then (
+        let joined := edited(new, [edit((start - from, start - from), replacement, about)]);
+        return some([edit((from, to), joined, other), edit((to, to), "", about), ..rest])
+      );
       if start < to + growth then return none;
       case followed_by(rest, edit((start - growth, stop - growth), replacement, about)) of (
         some(?later) = some([edit((from, to), new, other), ..later]),
@@ -45,6 +50,9 @@ export followed_by := proc(repair, next)(
     _ = some([next, ..repair]),
   )
 );
+
+/// Whether each edit of a repair could be left out by itself.
+export is_separable := proc(repair)(~list::any(repair, proc(each)(each is edit((?at, ?at), "", _))));
 
 /// The `about` of an edit.
 export about := proc(kind, target, text, before)({'kind: kind, 'target: target, 'text: text, 'before: before});

@@ -2,7 +2,7 @@
 //
 // A goal is `goal(kind, formula, place of its specification)`: a conjunct of a specification that was chosen or held.
 strict;
-marks goal, spec, atom, holds, AG, AX, AF, AU, EF, EX, EG, EU, premise, unfair, taken;
+marks goal, spec, atom, holds, AG, AX, AF, AU, EF, EX, EG, EU, premise, unfair;
 import "../smv/model.apl"::{machine, machine_for};
 import "../smv/machine.apl"::{reachable, dead_ends, remember};
 import "../smv/check.apl"::{decide};
@@ -101,14 +101,16 @@ export hollowness := proc(original, model, goals)(
   )))
 );
 
-/// The `(name, value)` pairs that the original could reach and a model cannot, but for those that a formula forbids.
-export lost_values := proc(original, model, formula)(
+/// The `(name, value)` pairs that the original could reach and a model cannot, but for those that a goal forbids.
+/// It looks at the variables that matter to a formula.
+export lost_values := proc(original, model, formula, goals)(
   let (old, new, encoding) := (machine_for(original, formula), machine_for(model, formula), map::at(model, 'encoding));
-  let allowed := if formula is AG(atom(?e)) then bdd::and(reachable(old), value(encoding, e)) else reachable(old);
-  let possible := remember(old, taken(formula), proc()(list::flat_map(map::at(old, 'states), proc(name)(
+  let invariants := list::filter_map(goals, rs(e)(goal(_, AG(atom(e)), _) = some(value(encoding, e)), _ = none));
+  let possible := remember(old, 'values, proc()(list::flat_map(map::at(old, 'states), proc(name)(
     list::filter_map(sample(domain_of(encoding, name)), proc(each)(
       let having := of_values(encoding, {name: each});
-      if bdd::intersects(allowed, having) then some(((name, each), having)) else none
+      if bdd::intersects(reachable(old), having) & list::all(invariants, proc(f)(bdd::intersects(f, having)))
+      then some(((name, each), having)) else none
     ))
   ))));
   list::filter_map(possible, rs(pair, having)(

@@ -36,7 +36,7 @@ export conflict := proc(model, only, goals)(
 is_impossible := proc(free, only, goals)(
   let whole := machine(free);
   let steps := bdd::all(list::map(goals, proc(each)(step_condition(whole, each))));
-  let formulas := list::filter_map(goals, rs(p)(goal("CTL", p, _) = some(p), _ = none));
+  let formulas := sharpened(list::filter_map(goals, rs(p)(goal("CTL", p, _) = some(p), _ = none)));
   let is_game := ctl::is_all_fair(whole) & map::at(free, 'constraints) == [];
   let region := reachable(whole);
   while true do (
@@ -52,6 +52,12 @@ is_impossible := proc(free, only, goals)(
     if smaller == region then return false;
     region := smaller
   )
+);
+
+// What holds of every successor holds of the one that `EX` asks for.
+sharpened := proc(formulas)(
+  let everywhere := list::filter_map(formulas, rs(p)(AX(p) = some(p), _ = none));
+  list::map(formulas, rs(p)(EX(p) = EX(list::fold(everywhere, p, proc(q, r)('($q & $r)))), p = p))
 );
 
 // A formula that follows from the given one, and that stays true when paths are added.

@@ -66,7 +66,7 @@ export print_result := proc(model, result)(
       print("unknown: found no repair, and no proof that there is none, for");
       list_specs('chosen);
       if map::at(result, 'checked) > 0 & map::at(result, 'limit) == none then
-        print("the budget ran out after " ++ counted(map::at(result, 'checked), "candidate") ++ "; `--effort` raises it")
+        print("the search gave up after checking " ++ counted(map::at(result, 'checked), "candidate") ++ "; `--effort` widens it")
     ),
     "repaired" = (print("repaired:"); list_specs('chosen)),
   );

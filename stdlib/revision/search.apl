@@ -15,7 +15,7 @@ import "../smv/encode.apl"::{domain_of};
 import "../smv/progress.apl" as progress;
 import "../smv/domains.apl" as domains;
 import "../smv/ctl.apl" as ctl;
-import "edits.apl"::{text_of, edited, followed_by};
+import "edits.apl"::{text_of, edited, followed_by, is_separable};
 import "lines.apl"::{to_edit};
 import "candidates.apl"::{LARGEST};
 import "proposals.apl"::{proposer, differences, extent};
@@ -35,7 +35,7 @@ MOST_PASSED_OVER := 6;
 /// Puts repairs into the search's 'repairs. `is_hopeless()` is asked once, when no single edit has worked.
 export run := proc(search, missed, is_hopeless)(
   let first := {'edits: [], 'model: map::at(search, 'original), 'missed: missed, 'cost: 0, 'change: 0};
-  let (parents, edits_when_found) := ([first], none);
+  let parents := [first];
   search := map::merge(search, {'weight: weight(first), 'total: WORK_IN_ALL});
   for edits in 1..MOST_EDITS do (
     let (rounds, near) := (list::map(parents, proc(parent)(round(search, parent))), array::from_list([]));
@@ -176,7 +176,7 @@ judge := proc(search, attempt, near, learn)(
     let missed := [each, ..list::filter(list::drop(before, place + 1), proc(other)(~meets(model, other)))];
     let setback := if place >= list::length(before) then 1 else 0;
     let score := (list::length(missed) + setback + list::length(hollowness(original, model, list::take(in_turn, place + 1))),
-      lost_values(original, model, main) != [], violations(model, each), map::at(attempt, 'cost));
+      lost_values(original, model, main, map::at(search, 'goals)) != [], violations(model, each), map::at(attempt, 'cost));
     array::push(near, (score, map::put(attempt, 'missed, missed)));
     return ()
   );
@@ -191,7 +191,7 @@ violations := rs(model, p)(
 // A later edit can make an earlier one needless.
 pruned := proc(search, attempt, main)(
   let edits := map::at(attempt, 'edits);
-  if list::length(edits) > 2 then for each in edits do (
+  if list::length(edits) > 2 & is_separable(edits) then for each in edits do (
     let fewer := list::filter(edits, proc(other)(other != each));
     if reading(search, fewer) is some(?model) & list::all(map::at(search, 'goals), proc(wanted)(meets(model, wanted)))
         & is_alive(map::at(search, 'original), model, main) then
@@ -203,7 +203,7 @@ pruned := proc(search, attempt, main)(
 keep := proc(search, attempt, main)(
   let (original, model, repairs) := (map::at(search, 'original), map::at(attempt, 'model), map::at(search, 'repairs));
   let repair := map::merge(map::remove(attempt, 'model), {
-    'hollow: hollowness(original, model, map::at(search, 'goals)), 'lost: lost_values(original, model, main),
+    'hollow: hollowness(original, model, map::at(search, 'goals)), 'lost: lost_values(original, model, main, map::at(search, 'goals)),
   });
   if list::any(array::to_list(repairs), proc(other)(map::at(other, 'edits) == map::at(repair, 'edits))) then return ();
   array::push(repairs, repair);
