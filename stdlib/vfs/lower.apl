@@ -75,7 +75,7 @@ export initial_store := proc(model)(
 export content := proc(store, cell)(map::get_or(store, cell, cell));
 
 /// `(value, fault)` of a checked expression.
-export lowered := rs(e, scene, a, b, c, operator)(
+export lowered := rs(e, scene, a, b, c)(
   is_value(e) -> lowered(e, _) = (e, false),
   e is Variable(_, _) -> lowered(e, Context(a, _, _, _)) = (map::get_or(a, e, e), false),
   lowered(Read(a, b), scene) = (

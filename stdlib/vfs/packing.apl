@@ -225,7 +225,7 @@ export successor := proc(shape, updates)(
 );
 
 // Code for the bits of a value, in their place.
-encoded := rs(shape, type, e, shift, a, b, c, low, constants)(
+encoded := rs(shape, type, e, shift, a, b, c, low)(
   formula::is_value(e) -> encoded(_, type, e, shift) = ordinal(type, e) * 2^shift,
   encoded(shape, type, If(c, a, b), shift) =
     '(if $(code(shape, c)) then $(encoded(shape, type, a, shift)) else $(encoded(shape, type, b, shift))),

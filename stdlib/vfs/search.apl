@@ -78,7 +78,7 @@ export guided_search := proc(space)(best_first(space, proc(node)(
 )));
 
 // How far a store is from satisfying a formula: the gaps in its comparisons, added up over conjunctions.
-distance := rs(p, q, relation, store)(
+distance := rs(p, q, store)(
   distance(p & q, store) = distance(p, store) + distance(q, store),
   distance(p | q, store) = math::min(distance(p, store), distance(q, store)),
   substitute(p, store) != false -> distance(p, store) = 0,

@@ -209,7 +209,7 @@ expanded := rs(t, names, pairs, body)(
 );
 
 /// The value of a type that an answer stands for. It raises `Unreadable` for one that has none, such as a root of 2.
-export value := rs(s, t, type, a, b, constants, parts)(
+export value := rs(s, t, type, a, b, parts)(
   value(_, "true", Bool)  = true,
   value(_, "false", Bool) = false,
   s is Script(_, ?codes, _) -> value(s, t, Enum(_)) = (

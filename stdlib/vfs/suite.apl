@@ -8,7 +8,7 @@ import "report.apl"::{indented, trace_fields, trace_lines};
 import "show.apl" as show;
 
 /// The exit code of a suite. Most pairs of protocols cannot follow each other, so to miss one is no failure.
-export exit_code := rs(missed, why, options)(
+export exit_code := rs(missed, options)(
   exit_code(Suite(_, _, _, some(_)), _)   = 3,
   exit_code(Suite(_, _, missed, _), options) = if missed == [] | map::get(options, cover) == some(pairs) then 0 else 1,
 );

@@ -87,7 +87,7 @@ export replaced := proc(t, values)(
 export subsumption := proc(solver, must)(
   let (index, known) := (array::new(1, rules::make([])), table::new());
   proc(state)(
-    let Symbolic(values, constraint) := state;
+    let Symbolic(values, _) := state;
     if table::get(known, state) is some(?representative) then return representative;
     let shape := term::build(Shape, values);
     let candidates := list::map(summands(ndcs(shape, array::get(index, 0))), rs(k)(

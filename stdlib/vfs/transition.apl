@@ -120,7 +120,7 @@ assigned := proc(assignments, scene)(
 );
 
 // The locations that formulas mention outside `old` and indices, each as `(attribute, indices, where it exists)`.
-mentions := rs(e, scene, attribute, indices, x, body)(
+mentions := rs(e, scene, attribute, indices)(
   mentions(Read(attribute, indices), scene) = (
     let (values, failure) := lower::located(attribute, indices, scene);
     if failure == true then [] else [(attribute, values, not(failure))]
