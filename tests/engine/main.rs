@@ -13,4 +13,5 @@ mod scratch;
 mod support;
 #[cfg(unix)]
 mod terminal;
+mod tiers;
 mod tools;

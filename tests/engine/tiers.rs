@@ -1,0 +1,52 @@
+//! What the native tier must not change, beyond results.
+
+use aplan::{Engine, Limits};
+
+const TIERS: [fn(&mut Engine); 3] = [Engine::disable_native, Engine::native_at_once, |_| {}];
+
+/// The message of the program's error, and then the value of `n`, in each tier.
+fn endings(steps: u64, program: &str) -> [(String, String); 3] {
+    TIERS.map(|choose| {
+        let (mut engine, mut limits) = (Engine::new(), Limits::default());
+        limits.steps = Some(steps);
+        engine.set_limits(limits);
+        choose(&mut engine);
+        let message = engine.eval(program).unwrap_err().to_string();
+        (message, engine.eval("n").unwrap().to_string())
+    })
+}
+
+#[test]
+fn the_step_limit_strikes_at_the_same_step() {
+    let program = "n := 0; f := proc(k)(n := n + 1; if k == 0 then 0 else 1 + f(k - 1)); while true do f(7);";
+    for steps in [100, 4093, 4094, 1_000_003] {
+        let [bytecode, at_once, when_hot] = endings(steps, program);
+        assert!(bytecode.0.contains("--max-steps"));
+        assert_eq!(bytecode, at_once);
+        assert_eq!(bytecode, when_hot);
+    }
+}
+
+#[test]
+fn an_error_has_the_same_chain_of_calls() {
+    let program = "n := 0;
+        inner := rs(k)(last: 0 = 1 / (5000 - n), k = 1 + inner(k - 1));
+        outer := proc(k)([inner(k)]);
+        while true do (n := n + 1; outer(50));";
+    let [bytecode, at_once, when_hot] = endings(10_000_000, program);
+    assert!(bytecode.0.contains("in rule `last` of `inner`") && bytecode.0.contains("in `outer`"));
+    assert_eq!(bytecode.1, "5000");
+    assert_eq!(bytecode, at_once);
+    assert_eq!(bytecode, when_hot);
+}
+
+#[test]
+fn hot_code_sees_a_new_definition() {
+    let mut engine = Engine::new();
+    engine
+        .eval("g := proc(x)(1); total := proc()(let sum := 0; for i in 1..300000 do sum := sum + g(i); sum);")
+        .unwrap();
+    assert_eq!(engine.eval("total()").unwrap().to_string(), "300000");
+    assert_eq!(engine.eval("g := proc(x)(2); total()").unwrap().to_string(), "600000");
+    assert_eq!(engine.eval("unrelated := 1; total()").unwrap().to_string(), "600000");
+}
