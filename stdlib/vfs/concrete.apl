@@ -1,7 +1,8 @@
 // The concrete engine: a state is a packed valuation, and each protocol instance is one rule specialised to it.
 // engine.apl says what an engine offers.
 strict;
-marks Initial, Rules, Roots, Test, Stuck, Store, Merger, Realise, Transition, Effect, Instance, Failed, rule;
+marks Initial, Rules, Delivering, Roots, Test, Stuck, Store, Merger, Realise, Transition, Effect, Instance, Failed;
+marks rule;
 import "types.apl" as types;
 import "typing.apl"::{type_given, type_of};
 import "formula.apl" as formula;
@@ -18,8 +19,10 @@ export parts := proc(model, transitions, solver)(
   let cells := lower::all_cells(model);
   let shape := packing::layout(cells);
   let valuation := proc(state)(packing::unpack(shape, state, cells));
+  let system := proc(summand)(rules::make(list::map(transitions, proc(step)(rule_of(step, shape, solver, summand)))));
   {
-    Rules: rules::make(list::map(transitions, proc(step)(rule_of(step, shape, solver)))),
+    Rules: system(proc(label, state)(label.state)),
+    Delivering: proc(receive)(system(proc(label, state)('($receive($state); $label)))),
     Roots: proc(emit)(initial_valuations(model, cells, solver, proc(values)(emit(packing::pack(shape, values))))),
     Test: proc(p)(predicate(simplify(p, true), shape, solver)),
     Stuck: true,
@@ -33,14 +36,15 @@ export parts := proc(model, transitions, solver)(
 
 has_quantifier := proc(e)(formula::has_part(e, formula::is_quantifier));
 
-rule_of := proc(step, shape, solver)(
+// `summand(instance, code for the next state)` is the code for a step that succeeds.
+rule_of := proc(step, shape, solver, summand)(
   let Transition(label, parameters, enabled, fault, Effect(choices, constraint, updates)) := step;
   let (state, failing) := (packing::pattern(shape), formula::or(fault, not(constraint)));
   if parameters ++ choices != [] | has_quantifier([enabled, failing, ..map::values(updates)]) then (
     let guard := if parameters == [] & ~has_quantifier(enabled) then packing::code(shape, enabled) else true;
     return rule(label, guard, state, '($(interpreted(step, shape, solver))($state)))
   );
-  let success := label.packing::successor(shape, updates);
+  let success := summand(label, packing::successor(shape, updates));
   let result := if failing == false then success
     else '(if $(packing::code(shape, failing)) then $(label.Failed) else $success);
   rule(label, packing::code(shape, enabled), state, result)

@@ -10,6 +10,9 @@
 //   Doubts    a table of why the solver gave up: on a tested formula, or on a step, under the key `Everything`
 //   Check     `Check(e)` is the checked form of a user's expression
 //   Model, Solver, IsSymbolic
+//
+// The concrete engine also has `Delivering(receive)`: the same rules, except that a rule may hand its next state to
+// `receive` and give the bare instance. That spares building `instance.state`, which is a third of a large search.
 strict;
 marks Model, Solver, IsSymbolic, Doubts, Initial, Final, Properties, Protocols, Check;
 marks Protocol, Post, guide, symbolic, must, solver, solver_timeout;

@@ -10,7 +10,7 @@
 //   Engine, Options, Merge, Counts, Open, Expand
 strict;
 marks Seen, Marks, Findings, Fired, Engine, Options, Merge, Counts, Open, Expand, Found, Question, Asked, Failed;
-marks Enough;
+marks Enough, Delivering;
 marks Model, Protocols, Instance, Rules, Roots, Test, Merger, Realise, IsSymbolic, depth, first, range, goal;
 
 // The cells of `Counts` and of `Open`.
@@ -23,6 +23,9 @@ ANYWHERE := 0;
 WHEN_STUCK := 1;
 
 NO_BOUND := 2^28;
+
+// From this many states on, it pays to compile the rules a second time, in their faster form.
+LARGE := 4096;
 
 /// An empty space. A question is `Question(kind, name, formula, only where stuck)`: can the formula hold? States with
 /// the same `key(state)` count as one, if `identity` is `some(key)`.
@@ -59,26 +62,34 @@ expander := proc(space)(
   let (engine, seen) := (map::at(space, Engine), map::at(space, Seen));
   let (marked, fired) := (map::at(space, Marks), map::at(space, Fired));
   let (counts, open, merge) := (map::at(space, Counts), map::at(space, Open), map::at(space, Merge));
-  let (system, is_symbolic) := (map::at(engine, Rules), map::at(engine, IsSymbolic));
+  let (is_symbolic, source) := (map::at(engine, IsSymbolic), array::new(1, 0));
+  let receive := proc(target)(
+    let node := array::get(source, 0);
+    if table::insert(seen, target, node) then array::push(marked, array::get(marked, node) + 2)
+  );
+  let delivering := rules::memo(proc(_)(map::at(engine, Delivering)(receive)));
   let last_mark := 2 * math::min(map::get_or(map::at(space, Options), depth, NO_BOUND), NO_BOUND);
   let protocols := list::length(map::at(map::at(engine, Model), Protocols));
   let hasty := map::get_or(map::at(space, Options), first, false);
   proc(from, to)(
     let (tests, watching, states, transitions) := (array::get(open, ANYWHERE), table::size(fired) < protocols, 0, 0);
+    let system := if merge == none & from >= LARGE then delivering(()) else map::at(engine, Rules);
     for node in from..to do (
       let mark := array::get(marked, node);
       if math::bit_and(mark, 1) == 1 | mark > last_mark then continue;
       let (state, previous, before) := (table::key_at(seen, node), none, transitions);
       for Asked(holds, question) in tests do
         if holds(state) then (answer(space, question, node); tests := array::get(open, ANYWHERE));
-      for label.target in summands(ndcs(state, system)) do (
+      array::set(source, 0, node);
+      for step in summands(ndcs(state, system)) do (
+        let label := if step is ?instance._ then instance else step;
         if label != previous then (previous := label; transitions := transitions + 1);
         if watching & label is Instance(?name, _) then table::insert(fired, name, true);
-        if target == Failed then (
-          if mark == last_mark then array::set(counts, CUT, 1)
+        if step is _.?target then (
+          if target != Failed then receive(if merge is some(?merged) then merged(target) else target)
+          else if mark == last_mark then array::set(counts, CUT, 1)
           else record(space, range, range, Found(node, some(label), true))
-        ) else if table::insert(seen, if merge is some(?merged) then merged(target) else target, node) then
-          array::push(marked, mark + 2)
+        )
       );
       if transitions == before | is_symbolic then
         for Asked(holds, question) in array::get(open, WHEN_STUCK) do
@@ -121,7 +132,7 @@ record := proc(space, kind, name, found)(
 export expand := proc(space, from, to)(map::at(space, Expand)(from, to));
 
 /// How many states have been discovered.
-export size := proc(space)(table::size(map::at(space, Seen)));
+export size := proc(space)(array::size(map::at(space, Marks)));
 
 /// The numbers of the initial states.
 export roots := proc(space)(list::range(0, array::get(map::at(space, Counts), ROOTS) - 1));

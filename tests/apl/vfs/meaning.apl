@@ -152,3 +152,12 @@ test "a long symbolic trace over wide ranges is made concrete" (
     protocol add(k: 1..1000) { pre x + k <= y; post x := x + k; } goal far: x = 9000;");
   assert(list::length(map::at(result(vfs::check(system, {symbolic: true, depth: 9}), far), "trace")) == 9);
 );
+
+test "failures and choices are found deep in a large space" (
+  let report := vfs::check(vfs::read("attribute n: 0..6000 = 0; attribute b: bool = false;
+    protocol up { pre ~b; post n := n + 1; } protocol choose { pre n = 5000; post b = b; }"), {});
+  assert(
+    (map::at(report, "states"), map::at(report, "transitions"), map::at(report, "never_fired")) == (6002, 6003, [])
+  );
+  assert(outcome(report) == [(deadlock, holds, 0), (range, fails, 6001)]);
+);
