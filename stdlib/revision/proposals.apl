@@ -42,8 +42,8 @@ export proposer := proc(model, missed, counterexample, only, candidates)(
   )
 );
 
-// Three clues point at a fault, and each takes its turn: a value that no line gives; following the counterexample for
-// long; and nearness to the formula, in which order the proposals come.
+// Four clues point at a fault, and each takes its turn: a value that no line gives; following the counterexample for
+// long; a rare kind of change; and nearness to the formula, in which order the proposals come.
 likeliest_first := proc(found)(
   let latest := list::sort_by(found, rs(departure)((departure, _) = -departure));
   let novel := list::filter(latest, rs(line, change)(
@@ -51,8 +51,18 @@ likeliest_first := proc(found)(
       list::contains(map::at(line, 'novel), text)
     ))
   ));
-  let turns := list::flat_map([novel, latest, found], list::enumerate);
+  let kinds := list::map(list::group_by(latest, rs(each)((_, each) = kind_of(each))), rs(group)((_, group) = group));
+  let rarest := list::concat(list::sort_by(kinds, list::length));
+  let turns := list::flat_map([novel, latest, rarest, found], list::enumerate);
   list::unique(list::map(list::sort_by(turns, rs(turn)((turn, _) = turn)), rs(each)((_, (_, each)) = each)))
+);
+
+// The form of a change, with how many of each sign it adds to a guard.
+kind_of := rs(line, text, change)(
+  kind_of(proposal(line, guard(text), _)) = list::map(["&", "|", "!", "<", ">"], proc(sign)(
+    list::length(string::split(text, sign)) - list::length(string::split(map::at(line, 'guard), sign))
+  )),
+  kind_of(proposal(_, change, _)) = term::head(change),
 );
 
 // The single states, with their inputs, in which a different step might help.

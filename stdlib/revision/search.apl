@@ -10,7 +10,6 @@ marks goal, proposal, edit, use, holds, rejected, AG, var, next;
 import "../smv/model.apl"::{with_text, machine_for};
 import "../smv/machine.apl"::{reachable, count, layer};
 import "../smv/check.apl"::{decide};
-import "../smv/traces.apl"::{is_run};
 import "../smv/encode.apl"::{domain_of};
 import "../smv/progress.apl" as progress;
 import "../smv/domains.apl" as domains;
@@ -19,7 +18,7 @@ import "edits.apl"::{text_of, edited, followed_by, is_separable};
 import "lines.apl"::{to_edit};
 import "candidates.apl"::{LARGEST};
 import "proposals.apl"::{proposer, differences, extent};
-import "replay.apl"::{record, first_departure};
+import "counterexamples.apl" as counterexamples;
 import "goals.apl"::{meets, is_linear, asks_the_same, is_alive, hollowness, lost_values};
 
 MOST_EDITS := 12;
@@ -50,8 +49,7 @@ export run := proc(search, missed, is_hopeless)(
     );
     if spent(search) >= WORK_IN_ALL then return ();
     if bar(search) != none then search := map::put(search, 'total, math::min(WORK_IN_ALL, spent(search) + 2 * WORK_TO_IMPROVE));
-    let nearest := list::sort_by(array::to_list(near), rs(score)((score, _) = score));
-    parents := list::map(list::take(nearest, (if edits == 1 then 4 else 2) * map::at(search, 'effort)), rs(each)((_, each) = each))
+    parents := list::map(array::to_list(near), rs(each)((_, each) = each))
   )
 );
 
@@ -82,10 +80,7 @@ bar := proc(search)(
 is_satisfied := proc(search)(bar(search) is (false, _, 0, _, _));
 
 can_beat := proc(search, attempt)(
-  bar(search) == none | (
-    let hoped := rank(map::merge(attempt, {'hollow: [], 'lost: []}));
-    hoped != bar(search) & list::sort([hoped, bar(search)]) is [$hoped, _]
-  )
+  bar(search) == none | precedes(rank(map::merge(attempt, {'hollow: [], 'lost: []})), bar(search))
 );
 
 // A function `try_size(size, near)` that tries one more edit of a size on an attempt, and puts those that are not
@@ -96,17 +91,7 @@ round := proc(search, parent)(
   let (m, (_, evidence)) := (machine_for(model, formula), decide(model, kind, formula));
   let some(counterexample) := evidence();
   let propose := proposer(model, focus, counterexample, map::at(search, 'only), map::at(search, 'candidates));
-  // Counterexamples are filed under `all` if the parent can take them too, and otherwise under the site that was edited.
-  let (recordings, seen) := (table::new(), table::new());
-  let filed := proc(key)(table::get_or(recordings, key, []));
-  let is_refuted := proc(line, said)(
-    let survives := proc(recorded)(first_departure(recorded, map::at(line, 'time), said) == 0);
-    list::any(filed(map::at(line, 'uses)), survives) | list::any(filed('all), survives)
-  );
-  let learn := proc(line, found)(
-    let key := if is_run(model, found) then 'all else map::at(line, 'uses);
-    if key == 'all | map::at(line, 'time) != "define" then table::put(recordings, key, [record(found), ..filed(key)])
-  );
+  let (known, seen) := (counterexamples::new(model), table::new());
   proc(size, near)(
     let (limit, passed_over) := (math::min(spent(search) + WORK_FOR_A_SIZE, map::at(search, 'total)), 0);
     if spent(search) >= limit then return ();
@@ -116,7 +101,7 @@ round := proc(search, parent)(
       if spent(search) >= limit then break;
       let proposal(line, change, said) := proposed;
       // What another counterexample rules out may still be the first of several edits.
-      if is_refuted(line, said) then
+      if counterexamples::refutes(known, line, said) then
         if passed_over >= MOST_PASSED_OVER | is_satisfied(search) then continue else passed_over := passed_over + 1;
       let unlike := differences(map::at(model, 'encoding), proposed);
       let is_new := table::insert(seen, (map::at(line, 'uses), unlike, map::at(line, 'time) != "define" | change), ());
@@ -124,7 +109,7 @@ round := proc(search, parent)(
         if ~is_new then 0 else if map::at(line, 'time) == "init" then (if list::all(unlike, proc(f)(f == false)) then 0 else 1)
         else list::sum(list::map(unlike, proc(each)(extent(m, each))));
       if breadth > 0 & extended(search, parent, line, change, size, breadth) is some(?attempt) & can_beat(search, attempt) then
-        judge(search, attempt, near, proc(found)(learn(line, found)))
+        judge(search, attempt, near, proc(find)(counterexamples::learn(known, line, find)))
     )
   )
 );
@@ -171,16 +156,37 @@ judge := proc(search, attempt, near, learn)(
     let goal(kind, formula, _) := each;
     let (verdict, evidence) := decide(model, kind, formula);
     if verdict == holds then continue;
-    if is_linear(each) then learn(term::arg(evidence(), 0));
-    if is_satisfied(search) | ~is_alive(original, model, main) then return ();
-    let missed := [each, ..list::filter(list::drop(before, place + 1), proc(other)(~meets(model, other)))];
-    let setback := if place >= list::length(before) then 1 else 0;
-    let score := (list::length(missed) + setback + list::length(hollowness(original, model, list::take(in_turn, place + 1))),
-      lost_values(original, model, main, map::at(search, 'goals)) != [], violations(model, each), map::at(attempt, 'cost));
-    array::push(near, (score, map::put(attempt, 'missed, missed)));
+    if is_linear(each) then learn(evidence);
+    if ~is_satisfied(search) then consider(search, attempt, near, list::take(in_turn, place + 1));
     return ()
   );
   if is_alive(original, model, main) then keep(search, pruned(search, attempt, main), main)
+);
+
+// Puts an attempt among the nearest if it is one of them. It met all but the last of the goals that were `tried`.
+consider := proc(search, attempt, near, tried)(
+  let (original, model, before) := (map::at(search, 'original), map::at(attempt, 'model), map::at(attempt, 'missed));
+  let ([goal(_, main, _), .._], failed) := (before, list::last(tried));
+  let missed := [failed, ..list::filter(list::drop(before, list::length(tried)), proc(other)(~meets(model, other)))];
+  let setback := if list::contains(before, failed) then 0 else 1;
+  let score := proc(flaws, is_lossy)(
+    (list::length(missed) + setback + flaws, is_lossy, violations(model, failed), map::at(attempt, 'cost))
+  );
+  let most := (if list::length(map::at(attempt, 'edits)) == 1 then 4 else 2) * map::at(search, 'effort);
+  if array::size(near) == most & ~precedes(score(0, false), term::arg(array::get(near, most - 1), 0)) then return ();
+  if ~is_alive(original, model, main) then return ();
+  let is_lossy := lost_values(original, model, main, map::at(search, 'goals)) != [];
+  insert(near, (score(list::length(hollowness(original, model, tried)), is_lossy), map::put(attempt, 'missed, missed)),
+    rs(key)((key, _) = key));
+  if array::size(near) > most then array::pop(near)
+);
+
+precedes := proc(a, b)(a != b & list::sort([a, b]) == [a, b]);
+
+// Adds to an array that is sorted by a key.
+insert := proc(sorted, new, key)(
+  array::push(sorted, new);
+  for (place, each) in list::enumerate(list::sort_by(array::to_list(sorted), key)) do array::set(sorted, place, each)
 );
 
 violations := rs(model, p)(
@@ -206,6 +212,5 @@ keep := proc(search, attempt, main)(
     'hollow: hollowness(original, model, map::at(search, 'goals)), 'lost: lost_values(original, model, main, map::at(search, 'goals)),
   });
   if list::any(array::to_list(repairs), proc(other)(map::at(other, 'edits) == map::at(repair, 'edits))) then return ();
-  array::push(repairs, repair);
-  for (place, each) in list::enumerate(list::sort_by(array::to_list(repairs), rank)) do array::set(repairs, place, each)
+  insert(repairs, repair, rank)
 );
