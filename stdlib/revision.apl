@@ -38,7 +38,7 @@ export candidates := proposed::candidates;
 
 /// Repairs a model of the module `smv`. `options` may have the keys `spec` and `only` (lists), `method`, `effort` and
 /// `seed`, as `aplan smv revise` has, and the functions `distance`, `cost` and `candidates`. The result is a map with
-/// the `outcome`, the `edits`, and the `text` of the model after them. Unsuitable options raise `usage(message, hints)`.
+/// the `outcome`, the `edits`, and the `text` after them. Unsuitable options raise `usage(message, hints)`.
 export repair := proc(model, options)(
   let result := repairs::repair(model, options, proc(work)(done(work())));
   let best := case map::at(result, 'repairs) of ([?first, .._] = first, [] = {'edits: []});
@@ -58,7 +58,8 @@ test "the contraction in figure 2 of Sousa and Wassermann" (
 );
 
 test "a repair" (
-  let text := "MODULE main VAR n : 0..3; ASSIGN init(n) := 0; next(n) := case n < 3 : n + 1; TRUE : 3; esac; SPEC AG AF n = 0";
+  let text := "MODULE main VAR n : 0..3; ASSIGN init(n) := 0; next(n) := case n < 3 : n + 1; TRUE : 3; esac;" ++
+    " SPEC AG AF n = 0";
   assert(map::at(repair(smv::read(text), {}), 'text) == string::replace(text, "TRUE : 3", "TRUE : 0"));
   let larger := proc(line, size)(if size == 1 then [] else candidates(line, size));
   assert(map::at(repair(smv::read(text), {'candidates: larger}), 'edits) is [?edit] & map::at(edit, 'kind) == "add");

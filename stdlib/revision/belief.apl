@@ -7,18 +7,24 @@ marks infinity;
 
 /// All the worlds, given a map from each variable to the list of its values.
 export worlds := proc(domains)(
-  set::from_list(list::map(list::product(map::values(domains)), proc(values)(map::from_list(list::zip(map::keys(domains), values)))))
+  set::from_list(list::map(list::product(map::values(domains)), proc(values)(
+    map::from_list(list::zip(map::keys(domains), values))
+  )))
 );
 
 /// The worlds of a set in which `holds(world)` is true.
 export models := proc(among, holds)(set::from_list(list::filter(set::to_list(among), holds)));
 
 /// The paper's d: the number of variables on which two worlds differ.
-export distance := proc(a, b)(list::length(list::filter(map::keys(a), proc(name)(map::at(a, name) != map::at(b, name)))));
+export distance := proc(a, b)(
+  list::length(list::filter(map::keys(a), proc(name)(map::at(a, name) != map::at(b, name))))
+);
 
 /// The paper's D: the least distance from a world to one of a set, or `infinity`.
 export distance_to := proc(world, others, d)(
-  case list::sort(list::map(set::to_list(others), proc(other)(d(other, world)))) of ([?least, .._] = least, [] = infinity)
+  case list::sort(list::map(set::to_list(others), proc(other)(d(other, world)))) of (
+    [?least, .._] = least, [] = infinity
+  )
 );
 
 // The worlds of a set, grouped by their distance from a belief, the nearest first.
@@ -42,4 +48,6 @@ export expand := proc(belief, sentence)(set::intersection(belief, sentence));
 export revise := proc(belief, sentence, d)(case shells(belief, sentence, d) of ([?nearest, .._] = nearest, [] = #{}));
 
 /// Contraction: the belief, with the nearest of all the worlds in which the sentence is false.
-export contract := proc(belief, sentence, all, d)(set::union(belief, revise(belief, set::difference(all, sentence), d)));
+export contract := proc(belief, sentence, all, d)(
+  set::union(belief, revise(belief, set::difference(all, sentence), d))
+);

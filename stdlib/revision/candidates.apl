@@ -3,7 +3,7 @@
 //   3  a line is added with two atoms                 4  a line is added for just one state of the counterexample
 //
 // Besides the keys of lines.apl, a line has 'values, the texts that its site could give; and functions 'atoms(), the
-// conditions that it could test, 'exact_guards(), and 'alternatives(text), the values of the variable that a text names.
+// conditions that it could test, 'exact_guards(), and 'alternatives(name), the values of a variable.
 strict;
 marks node, guard, result, remove, add;
 import "../smv/expressions.apl"::{span_of};
@@ -48,7 +48,8 @@ extended := proc(line, is_guarded, atom)(
   if ~is_guarded then return [];
   let (text, node(form, _, _)) := (map::at(line, 'guard), map::at(line, 'guard_tree));
   let enclosed := proc(looser)(if list::contains(looser, form) then "(" ++ text ++ ")" else text);
-  [guard(enclosed(["->", "<->", "?", "|", "xor", "xnor"]) ++ " & " ++ atom), guard(enclosed(["->", "<->", "?"]) ++ " | " ++ atom)]
+  [guard(enclosed(["->", "<->", "?", "|", "xor", "xnor"]) ++ " & " ++ atom),
+    guard(enclosed(["->", "<->", "?"]) ++ " | " ++ atom)]
 );
 
 // The texts of a guard or result in which `rewrite(line, spell, part)` has replaced one part.

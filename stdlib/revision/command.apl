@@ -14,10 +14,12 @@ export revise := proc(model, options)(
   );
   let outcome := map::at(result, 'outcome);
   // The file comes first, since a reader that has gone away ends the program.
-  let is_saved := map::at(EXIT_CODES, outcome) != 0 | ~map::has(options, 'output) | save(model, result, map::at(options, 'output));
+  let is_saved := map::at(EXIT_CODES, outcome) != 0 | ~map::has(options, 'output)
+    | save(model, result, map::at(options, 'output));
   if map::at(options, 'json) then print(json::show(result_object(model, result))) else print_result(model, result);
+  let caveat := if outcome == "repaired" then ": a better repair may exist" else "";
   if map::at(result, 'limit) is some(?why) then
-    io::put_error(string::concat(["stopped early (", why, ")", if outcome == "repaired" then ": a better repair may exist\n" else "\n"]));
+    io::put_error(string::concat(["stopped early (", why, ")", caveat, "\n"]));
   if is_saved then map::at(EXIT_CODES, outcome) else 2
 );
 

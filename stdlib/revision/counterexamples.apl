@@ -17,7 +17,8 @@ export new := proc(model)(archive(model, table::new(), array::from_list([0])));
 export refutes := proc(known, line, meaning)(
   let archive(_, filed, fruitless) := known;
   let survives := proc(recorded)(first_departure(recorded, map::at(line, 'time), meaning) == 0);
-  let is_refuted := list::any(table::get_or(filed, map::at(line, 'uses), []) ++ table::get_or(filed, 'all, []), survives);
+  let is_refuted :=
+    list::any(table::get_or(filed, map::at(line, 'uses), []) ++ table::get_or(filed, 'all, []), survives);
   if is_refuted then array::set(fruitless, 0, math::max(0, array::get(fruitless, 0) - PATIENCE));
   is_refuted
 );
@@ -29,5 +30,6 @@ export learn := proc(known, line, evidence)(
   if array::get(fruitless, 0) > PATIENCE & array::get(fruitless, 0) % PATIENCE != 0 then return ();
   let some(found) := evidence();
   let key := if is_run(model, found) then 'all else map::at(line, 'uses);
-  if key == 'all | map::at(line, 'time) != "define" then table::put(filed, key, [record(found), ..table::get_or(filed, key, [])])
+  if key == 'all | map::at(line, 'time) != "define" then
+    table::put(filed, key, [record(found), ..table::get_or(filed, key, [])])
 );

@@ -4,8 +4,8 @@
 //   used(name, arm)       for each line that a step has taken so far          'changes   the changes, the last first
 // A model outside the paper's class raises `outside(why)`.
 strict;
-marks node, assignment, origin, variable, cases, one_of, apply, var, next, edit, rejected, outside, arms, arm, used, item;
-marks starts, adds, removes, element;
+marks node, assignment, origin, variable, cases, apply, var, next, edit, rejected, outside;
+marks arms, arm, used, item, starts, adds, removes;
 import "../smv/model.apl"::{machine, with_assignments};
 import "../smv/machine.apl"::{count};
 import "../smv/traces.apl"::{values_in};
@@ -22,23 +22,29 @@ MOST_INPUTS := 4096;
 export describe := proc(model)(
   let (m, found) := (machine(model), table::new());
   if map::at(model, 'processes) != [] then raise(outside("the model has several processes"));
-  if map::at(model, 'constraints) != [] then raise(outside("the model has an `INIT`, `INVAR`, `TRANS` or fairness constraint"));
+  if map::at(model, 'constraints) != [] then
+    raise(outside("the model has an `INIT`, `INVAR`, `TRANS` or fairness constraint"));
   if count(m, map::at(m, 'initial)) != 1 then raise(outside("the model has several initial states"));
   for assignment(time, name, e, _, origin(scope, node(_, [target, tree], _))) in map::at(model, 'assignments) do (
-    if scope != "" | tidy(written(text_of(model), target)) != name then raise(outside("`" ++ name ++ "` is not assigned by itself in `main`"));
+    if scope != "" | tidy(written(text_of(model), target)) != name then
+      raise(outside("`" ++ name ++ "` is not assigned by itself in `main`"));
     if list::any(reads(map::at(model, 'tracker), e), proc(leaf)(time == "init" | leaf is next(_))) then
       raise(outside("`" ++ name ++ "` depends on another variable of the same state"));
     table::put(found, item(time, name), tree);
     if time == "next" then table::put(found, arms(name), case (tree, e) of (
-      (node("case", ?trees, _), cases(?flat)) = list::map(list::zip(flat, trees), rs(p, r, t)(((p, r), t) = arm(p, r, t))),
+      (node("case", ?trees, _), cases(?flat)) =
+        list::map(list::zip(flat, trees), rs(p, r, t)(((p, r), t) = arm(p, r, t))),
       _ = [arm(true, e, none)],
     ))
   );
   for name in map::at(m, 'states) do if ~table::has(found, arms(name)) | ~table::has(found, item("init", name)) then
     raise(outside("`" ++ name ++ "` lacks an `init` or a `next`"));
-  if list::fold(inputs(model), 1, rs(total, domain)((total, (_, domain)) = total * domains::size(domain))) > MOST_INPUTS then
+  let times := rs(total, domain)((total, (_, domain)) = total * domains::size(domain));
+  if list::fold(inputs(model), 1, times) > MOST_INPUTS then
     raise(outside(string::concat(["the inputs have over ", MOST_INPUTS, " combinations"])));
-  let choices := list::map(inputs(model), rs(name, domain)((name, domain) = list::map(domains::values_of(domain), proc(each)((name, each)))));
+  let choices := list::map(inputs(model), rs(name, domain)(
+    (name, domain) = list::map(domains::values_of(domain), proc(each)((name, each)))
+  ));
   table::put(found, 'inputs, list::map(list::product(choices), map::from_list));
   table::put(found, 'model, model);
   table::put(found, 'initial, values_in(m, map::at(m, 'initial), map::at(m, 'states)));
@@ -46,7 +52,9 @@ export describe := proc(model)(
 );
 
 inputs := proc(model)(
-  list::filter_map(map::at(model, 'variables), rs(name, domain)(variable(name, "IVAR", domain) = some((name, domain)), _ = none))
+  list::filter_map(map::at(model, 'variables), rs(name, domain)(
+    variable(name, "IVAR", domain) = some((name, domain)), _ = none
+  ))
 );
 
 at := proc(description, key)(table::get_or(description, key, []));
@@ -116,8 +124,11 @@ remove_lines := proc(description, state, all_given, name, target)(
       none         = return false,
     )
   );
-  if list::any(hiding, proc(each)(each is arm(_, _, none) | table::has(description, used(name, each)))) then return false;
-  let (model, rest) := (at(description, 'model), list::filter(at(description, arms(name)), proc(each)(~list::contains(hiding, each))));
+  if list::any(hiding, proc(each)(each is arm(_, _, none) | table::has(description, used(name, each)))) then
+    return false;
+  let (model, rest) := (at(description, 'model), list::filter(at(description, arms(name)), proc(each)(
+    ~list::contains(hiding, each)
+  )));
   let assignments := list::map(map::at(model, 'assignments), rs(process, source, other)(
     assignment("next", $name, _, process, source) =
       assignment("next", name, cases(list::map(rest, rs(p, e)(arm(p, e, _) = (p, e)))), process, source),

@@ -82,7 +82,9 @@ premises := rs(p, q, e, asserted)(
   premises(_, _)               = [],
 );
 
-is_logical := proc(p)(term::arity(p) > 0 & ~list::contains(['var, 'next, 'apply, 'cases, 'element, 'word], term::head(p)));
+is_logical := proc(p)(
+  term::arity(p) > 0 & ~list::contains(['var, 'next, 'apply, 'cases, 'element, 'word], term::head(p))
+);
 
 is_temporal := proc(p)(p is atom(_) | is_logical(p) & list::any(term::args(p), is_temporal));
 

@@ -6,7 +6,7 @@
 //   'is_last          whether it ends its `case`
 //   'views            a `view(use, reached, guard, result, rest)` of flat expressions for each use of the site
 strict;
-marks node, names, use, view, edit, before, after, guard, result, remove, add, cases, apply, boolean, var, next, takes;
+marks node, names, use, view, edit, before, after, guard, result, remove, add, cases, var, next;
 marks model_error, syntax_error, unreadable;
 import "../smv/expressions.apl"::{span_of};
 import "../smv/reader.apl"::{read_expression};
@@ -22,7 +22,9 @@ export lines_of := proc(model, site)(
   let whole := list::map(uses, rs(e)(use(_, _, _, e) = (true, e)));
   let tree := map::at(site, 'tree);
   if is_case(tree) then arms_of(model, site, tree, whole)
-  else [line(model, site, none, none, tree, true, list::map(uses, proc(each)(view(each, true, true, term::arg(each, 3), []))))]
+  else [line(model, site, none, none, tree, true, list::map(uses, proc(each)(
+    view(each, true, true, term::arg(each, 3), [])
+  )))]
 );
 
 /// Whether a piece of syntax is a `case`.
@@ -41,7 +43,8 @@ arms_of := proc(model, site, tree, entries)(
   let (node(_, arms, _), uses, found) := (tree, map::at(site, 'uses), []);
   let remaining := list::map(list::zip(uses, entries), rs(each, reached)(
     (each, (reached, _)) = (reached, list::map(arms, rs(test, outcome)(
-      node(_, [test, outcome], _) = (condition(map::at(model, 'context), term::arg(each, 0), test), typed(model, each, outcome))
+      node(_, [test, outcome], _) =
+        (condition(map::at(model, 'context), term::arg(each, 0), test), typed(model, each, outcome))
     )))
   ));
   for arm in arms do (

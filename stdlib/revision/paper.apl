@@ -3,7 +3,7 @@
 // It walks the states depth first. A state that is inconsistent with the formula is revised, as late on the path as can
 // be, and the step into it is redirected. The paper gives `AG` in full, and the rule that the other seven follow.
 strict;
-marks atom, EX, AX, EF, AF, EG, AG, EU, AU, outside, inconsistent, walk, var, found, deepest;
+marks atom, EX, AX, EF, AF, EG, AG, EU, AU, outside, inconsistent, walk;
 import "../smv/model.apl"::{machine};
 import "../smv/machine.apl"::{count};
 import "../smv/encode.apl"::{value, of_values};
@@ -40,7 +40,8 @@ Revise := rs(w, p, q)(
 );
 
 always := proc(w, visited, state, p)(
-  if table::insert(visited, state, ()) then for step in steps(w, state) do always(w, visited, follow(w, state, step, p), p)
+  if table::insert(visited, state, ()) then for step in steps(w, state) do
+    always(w, visited, follow(w, state, step, p), p)
 );
 
 // `is_open` says of each state visited whether it is on the present path. A step back to such a state closes a loop.
@@ -82,7 +83,8 @@ furthest := proc(w, first, p, is_goal, behind)(
     if list::any(onward, rs(to)((to, _) = is_goal(to, table::get_or(is_open, to, false)))) then return some(path);
     if length > term::arg(array::get(longest, 0), 0) then array::set(longest, 0, (length, path));
     for (to, given) in onward do
-      if ~table::has(is_open, to) & satisfies(w, to, p) & search(to, [(to, given), ..path], length + 1) is some(?whole) then
+      if ~table::has(is_open, to) & satisfies(w, to, p)
+        & search(to, [(to, given), ..path], length + 1) is some(?whole) then
         return some(whole);
     table::put(is_open, state, false);
     none
@@ -116,7 +118,9 @@ follow := proc(w, state, step, p)(lead_to(w, state, step, revised(w, term::arg(s
 // A line that was removed since the step was listed may have changed where its inputs lead.
 lead_to := proc(w, state, step, wanted)(
   let (walk(description, _, _, _), (_, all_given)) := (w, step);
-  let is_astray := rs(to, given)((to, given) = to != wanted & list::any(given, proc(each)(list::contains(all_given, each))));
+  let is_astray := rs(to, given)(
+    (to, given) = to != wanted & list::any(given, proc(each)(list::contains(all_given, each)))
+  );
   while list::find(successors(description, state), is_astray) is some((?actual, ?given)) do
     redirect(description, state, list::filter(given, proc(each)(list::contains(all_given, each))), actual, wanted);
   take(description, state, all_given);
@@ -133,11 +137,15 @@ revised := proc(w, state, p)(
   if satisfies(w, state, p) then return state;
   let walk(_, generator, m, options) := w;
   let having := proc(name)(of_values(map::at(m, 'encoding), {name: map::at(state, name)}));
-  let fixed := list::filter(map::keys(state), proc(name)(map::at(options, 'only) is some(?chosen) & ~set::has(chosen, name)));
-  let (sentence, d) := (bdd::all([p, ..map::at(m, 'invariants) ++ list::map(fixed, having)]), map::at(options, 'distance));
+  let fixed := list::filter(map::keys(state), proc(name)(
+    map::at(options, 'only) is some(?chosen) & ~set::has(chosen, name)
+  ));
+  let (sentence, d) :=
+    (bdd::all([p, ..map::at(m, 'invariants) ++ list::map(fixed, having)]), map::at(options, 'distance));
   if sentence == false then raise(inconsistent);
   if d == belief::distance then sentence := in_least_sphere(list::map(map::keys(state), having), sentence);
-  if count(m, sentence) > MOST_WORLDS then raise(outside(string::concat(["a revision has over ", MOST_WORLDS, " states to compare"])));
+  if count(m, sentence) > MOST_WORLDS then
+    raise(outside(string::concat(["a revision has over ", MOST_WORLDS, " states to compare"])));
   let worlds := set::from_list(enumerate(m, sentence, map::at(m, 'states)));
   random::choose(generator, set::to_list(belief::revise(#{state}, worlds, d)))
 );
@@ -148,7 +156,8 @@ in_least_sphere := proc(agreements, sentence)(
   let inner := list::repeat(false, list::length(agreements));
   while true do (
     let (sphere, outer) := (true, []);
-    for (agrees, nearer) in list::zip(agreements, inner) do (outer := [sphere, ..outer]; sphere := bdd::ite(agrees, sphere, nearer));
+    for (agrees, nearer) in list::zip(agreements, inner) do
+      (outer := [sphere, ..outer]; sphere := bdd::ite(agrees, sphere, nearer));
     if bdd::intersects(sphere, sentence) then return bdd::and(sphere, sentence);
     inner := list::reverse(outer)
   )

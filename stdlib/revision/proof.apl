@@ -6,7 +6,7 @@
 // counts, so is a state from which the rest of the model can force a way out, since no repair can stop it.
 // Each step keeps all that a repair could use. So if no start remains there is no repair; otherwise nothing is known.
 strict;
-marks goal, assignment, atom, takes, var, next, rejected;
+marks goal, assignment, atom, var, next, rejected;
 marks EX, AX, EF, AF, EG, AG, EU, AU, EBF, ABF, EBG, ABG, EBU, ABU, G, X;
 import "../smv/model.apl"::{with_assignments, machine};
 import "../smv/machine.apl"::{extend, primed, reachable};
@@ -42,9 +42,12 @@ is_impossible := proc(free, only, goals)(
   while true do (
     let allowed := bdd::and(steps, primed(whole, region));
     let m := extend(whole, [], {
-      'initial: bdd::and(map::at(whole, 'initial), region), 'parts: [allowed, ..map::at(whole, 'parts)], 'is_total: false,
+      'initial: bdd::and(map::at(whole, 'initial), region), 'parts: [allowed, ..map::at(whole, 'parts)],
+      'is_total: false,
     });
-    let satisfying := proc(some_formulas)(bdd::all([ctl::fair(m), ..list::map(some_formulas, proc(p)(ctl::states(m, weakened(p))))]));
+    let satisfying := proc(some_formulas)(
+      bdd::all([ctl::fair(m), ..list::map(some_formulas, proc(p)(ctl::states(m, weakened(p))))])
+    );
     let smaller := satisfying(list::filter_map(formulas, rs(p)(AG(p) = some(p), ~EF(p) = some(~p), _ = none)));
     if is_game then smaller := bdd::minus(smaller, forced_out(free, only, whole, allowed));
     let starts := bdd::and(map::at(m, 'initial), bdd::and(smaller, satisfying(formulas)));
@@ -73,7 +76,8 @@ weakened := rs(p, q, low, high)(
 );
 
 EXISTENTIAL := {
-  EX: EX, AX: EX, EF: EF, AF: EF, EG: EG, AG: EG, EU: EU, AU: EU, EBF: EBF, ABF: EBF, EBG: EBG, ABG: EBG, EBU: EBU, ABU: EBU,
+  EX: EX, AX: EX, EF: EF, AF: EF, EG: EG, AG: EG, EU: EU, AU: EU,
+  EBF: EBF, ABF: EBF, EBG: EBG, ABG: EBG, EBU: EBU, ABU: EBU,
 };
 
 // The same for the negation of a formula.
@@ -124,7 +128,9 @@ beyond_control := proc(free, only, m, time)(
   list::partition(map::at(m, 'states), proc(name)(only is some(?chosen) & ~set::has(chosen, name) & ~is_swayed(name)))
 );
 
-bits := proc(m, names, head)(list::flat_map(names, proc(name)(bits_of(map::at(m, 'encoding), term::build(head, [name])))));
+bits := proc(m, names, head)(
+  list::flat_map(names, proc(name)(bits_of(map::at(m, 'encoding), term::build(head, [name]))))
+);
 
 // The states in which some inputs, and some values beyond control, leave no step that is allowed.
 forced_out := proc(free, only, m, allowed)(

@@ -2,15 +2,15 @@
 //
 // A proposal is `proposal(line, change, meaning)` (lines.apl).
 strict;
-marks proposal, goal, trace, use, view, guard, unreadable, takes, apply, var, next;
+marks proposal, goal, trace, use, view, guard, unreadable, takes, apply;
 import "../smv/model.apl"::{machine_for};
 import "../smv/machine.apl"::{reachable, layer, one};
-import "../smv/encode.apl"::{value, of_values, bits_of};
+import "../smv/encode.apl"::{value, of_values};
 import "sites.apl"::{sites};
 import "lines.apl"::{lines_of, reader, meaning};
 import "edits.apl"::{literal};
 import "goals.apl"::{is_linear};
-import "replay.apl"::{record, first_departure, occurs};
+import "replay.apl"::{record, first_departure, governed};
 import "vocabulary.apl" as vocabulary;
 
 MOST_SITUATIONS := 12;
@@ -23,7 +23,7 @@ export proposer := proc(model, missed, counterexample, only, candidates)(
   let is_decisive := is_linear(missed);
   let lines := suspects(model, m, read, sites(model, formula, only), situations(m, counterexample, is_decisive));
   let is_on_trace := proc(line)(list::any(map::at(line, 'views), rs(active, reached)(
-    view(use(_, active, _, _), reached, _, _, _) = occurs(recorded, '($active & $reached))
+    view(use(_, active, _, _), reached, _, _, _) = governed(recorded, map::at(line, 'time), '($active & $reached)) != 0
   )));
   let relevant := if is_decisive then list::filter(lines, is_on_trace) else lines;
   // A guard that can never be true is a removal in disguise.
@@ -36,7 +36,8 @@ export proposer := proc(model, missed, counterexample, only, candidates)(
       looked := looked + 1;
       let said := try meaning(read, line, change) catch (unreadable = continue);
       let departure := first_departure(recorded, map::at(line, 'time), said);
-      if (departure > 0 | ~is_decisive) & ~is_absurd(line, change) then found := [(departure, proposal(line, change, said)), ..found]
+      if (departure > 0 | ~is_decisive) & ~is_absurd(line, change) then
+        found := [(departure, proposal(line, change, said)), ..found]
     );
     likeliest_first(list::reverse(found))
   )
@@ -68,7 +69,9 @@ kind_of := rs(line, text, change)(
 // The single states, with their inputs, in which a different step might help.
 situations := proc(m, counterexample, is_decisive)(
   let trace(steps, _) := counterexample;
-  let on_trace := list::map(list::take(list::reverse(steps), MOST_SITUATIONS), proc(step)(of_values(map::at(m, 'encoding), step)));
+  let on_trace := list::map(list::take(list::reverse(steps), MOST_SITUATIONS), proc(step)(
+    of_values(map::at(m, 'encoding), step)
+  ));
   let layers := if is_decisive then [] else list::map(list::range(0, MOST_SITUATIONS), proc(depth)(layer(m, depth)));
   on_trace ++ list::map(list::filter(layers, proc(states)(states != false)), proc(states)(one(m, states)))
 );
@@ -86,7 +89,9 @@ suspects := proc(model, m, read, all_sites, singled)(
         vocabulary::reduced_guard(known(), reachable(m), situation)
       ))))),
       'alternatives: proc(name)(
-        list::map(vocabulary::sample(vocabulary::domain_named(model, read, site, name)), proc(each)(literal(model, each)))
+        list::map(vocabulary::sample(vocabulary::domain_named(model, read, site, name)), proc(each)(
+          literal(model, each)
+        ))
       ),
     };
     list::map(lines, proc(line)(map::merge(line, words)))
@@ -102,7 +107,8 @@ export differences := proc(encoding, proposed)(
     value(encoding, if map::at(line, 'time) == "define" then apply("in", [target, e]) else takes(target, e))
   );
   list::map(list::zip(map::at(line, 'uses), said), rs(active, target, old, new)(
-    (use(_, active, target, old), (_, _, new)) = bdd::and(value(encoding, active), bdd::xor(allows(target, old), allows(target, new)))
+    (use(_, active, target, old), (_, _, new)) =
+      bdd::and(value(encoding, active), bdd::xor(allows(target, old), allows(target, new)))
   ))
 );
 

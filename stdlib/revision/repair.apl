@@ -5,7 +5,7 @@
 // A repair is a map: 'edits (edits.apl), 'hollow and 'lost (goals.apl), and 'broken, places of specifications.
 // Options that make no sense for the model raise `usage(message, hints)`.
 strict;
-marks spec, variable, goal, usage, outside, inconsistent, stopped, rejected;
+marks spec, variable, usage, outside, inconsistent, stopped, rejected;
 import "../smv/model.apl"::{with_text};
 import "../smv/errors.apl"::{quoted, did_you_mean};
 import "../smv/tokens.apl"::{cursor};
@@ -44,7 +44,8 @@ export repair := proc(model, given, guarded)(
   )));
   progress::clear();
   if table::get(facts, 'outside) is some(?why) then
-    raise(usage("the paper's method does not apply: " ++ why, ["the default method, `--method minimal`, has no such limit"]));
+    raise(usage("the paper's method does not apply: " ++ why,
+      ["the default method, `--method minimal`, has no such limit"]));
   {
     'outcome: if array::size(repairs) > 0 then "repaired" else table::get_or(facts, 'outcome, "unknown"),
     'repairs: list::take(array::to_list(repairs), 1 + map::at(options, 'alternatives)),
@@ -54,13 +55,16 @@ export repair := proc(model, given, guarded)(
 );
 
 ctl_places := proc(model)(
-  list::filter_map(list::enumerate(map::at(model, 'specs)), rs(place)((place, spec("CTL", _, _, _)) = some(place), _ = none))
+  list::filter_map(list::enumerate(map::at(model, 'specs)), rs(place)(
+    (place, spec("CTL", _, _, _)) = some(place), _ = none
+  ))
 );
 
 place_of := proc(model, number)(
   let total := list::length(ctl_places(model));
   if number < 1 | number > total then
-    raise(usage(string::concat(["there is no CTL specification ", number]), [string::concat(["the model has ", total])]));
+    raise(usage(string::concat(["there is no CTL specification ", number]),
+      [string::concat(["the model has ", total])]));
   list::get(ctl_places(model), number - 1)
 );
 
@@ -70,7 +74,8 @@ permitted := proc(model, words)(
     variable(name, kind, _) = if kind == "IVAR" then none else some(name)
   ));
   let named := proc(word)(
-    case list::filter(names, proc(name)(name == word | string::starts_with(name, word ++ ".") | string::starts_with(name, word ++ "["))) of (
+    let is_part := proc(name)(string::starts_with(name ++ ".", word ++ ".") | string::starts_with(name, word ++ "["));
+    case list::filter(names, is_part) of (
       []     = raise(usage(quoted(word) ++ " is not a variable that can be assigned", did_you_mean(word, names))),
       ?found = found,
     )
@@ -81,7 +86,9 @@ permitted := proc(model, words)(
 attempt := proc(model, asked, options, facts)(
   progress::begin("the model as it is");
   let held := holding(model);
-  let chosen := list::filter(if asked == [] then ctl_places(model) else list::unique(asked), proc(place)(~list::contains(held, place)));
+  let chosen := list::filter(if asked == [] then ctl_places(model) else list::unique(asked), proc(place)(
+    ~list::contains(held, place)
+  ));
   table::put(facts, 'chosen, chosen);
   if chosen == [] then return table::put(facts, 'outcome, "nothing to do");
   let goals := proc(places)(list::flat_map(places, proc(place)(goals_of(model, place))));
@@ -97,8 +104,10 @@ attempt := proc(model, asked, options, facts)(
       some(?found) = array::push(map::at(options, 'repairs), found),
       none         = is_hopeless(list::unique(asked ++ chosen)),
     )
-  else search::run(map::put(options, 'goals, goals(chosen ++ held)), list::filter(goals(chosen), proc(each)(~meets(model, each))),
-    proc()(is_hopeless(chosen ++ held)))
+  else (
+    let missed := list::filter(goals(chosen), proc(each)(~meets(model, each)));
+    search::run(map::put(options, 'goals, goals(chosen ++ held)), missed, proc()(is_hopeless(chosen ++ held)))
+  )
 );
 
 // The paper revises for one formula, so the revision for a second may undo that for the first.

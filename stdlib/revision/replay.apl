@@ -8,7 +8,9 @@ import "../smv/evaluate.apl"::{step, value};
 export record := proc(found)(
   let trace(steps, loop) := found;
   let last := case loop of (some(?place) = list::get(steps, place), none = {});
-  let valuations := list::map(list::zip(steps, list::drop(steps, 1) ++ [last]), rs(now, later)((now, later) = step(now, later)));
+  let valuations := list::map(list::zip(steps, list::drop(steps, 1) ++ [last]), rs(now, later)(
+    (now, later) = step(now, later)
+  ));
   let all := 2 ^ list::length(steps) - 1;
   recording(list::reverse(valuations), all, if loop == none then math::shift_right(all, 1) else all, table::new())
 );
@@ -45,14 +47,16 @@ fitting := proc(recorded, target, arms)(
   )
 );
 
-/// The number of the first step, from 1, that a site with this time and meaning (lines.apl) forbids; or 0.
-export first_departure := proc(recorded, time, meaning)(
+/// The steps on which a site with this time has a say, and in which a flat condition is true.
+export governed := proc(recorded, time, e)(
   let recording(_, all, moves, _) := recorded;
-  let (governed, forbidden) := (case time of ("init" = 1, "next" = moves, _ = all), 0);
-  for (active, target, cases(arms)) in meaning do
-    forbidden := math::bit_or(forbidden, without(math::bit_and(governed, holding(recorded, active)), fitting(recorded, target, arms)));
-  if forbidden == 0 then 0 else math::bit_length(math::bit_xor(forbidden, forbidden - 1))
+  math::bit_and(case time of ("init" = 1, "next" = moves, _ = all), holding(recorded, e))
 );
 
-/// Whether a flat condition is true in some step.
-export occurs := proc(recorded, e)(holding(recorded, e) != 0);
+/// The number of the first step, from 1, that a site with this time and meaning (lines.apl) forbids; or 0.
+export first_departure := proc(recorded, time, meaning)(
+  let forbidden := 0;
+  for (active, target, cases(arms)) in meaning do
+    forbidden := math::bit_or(forbidden, without(governed(recorded, time, active), fitting(recorded, target, arms)));
+  if forbidden == 0 then 0 else math::bit_length(math::bit_xor(forbidden, forbidden - 1))
+);

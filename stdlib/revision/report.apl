@@ -1,6 +1,6 @@
 // The result of a repair (repair.apl), in words and as JSON.
 strict;
-marks edit, spec, object, premise, unfair, null;
+marks edit, object, premise, unfair;
 import "../smv/report.apl"::{spec_text, spec_line, line_of};
 import "../smv/errors.apl"::{quoted};
 import "edits.apl"::{text_of, edited, literal};
@@ -39,13 +39,15 @@ in_words := proc(change)(
   )])
 );
 
+equation := rs(model, name, each)(equation(model, (name, each)) = quoted(name ++ " = " ++ literal(model, each)));
+
 warnings := proc(model, repair)(
   list::map(map::at(repair, 'hollow), rs(place)(
     premise(place) = "this makes a premise unreachable in " ++ titled(model, place),
     unfair         = "this leaves some states with no fair path, and no specification sees those",
   )) ++
   list::map(map::get_or(repair, 'broken, []), proc(place)("this breaks " ++ titled(model, place))) ++
-  case list::map(map::at(repair, 'lost), rs(name, each)((name, each) = quoted(name ++ " = " ++ literal(model, each)))) of (
+  case list::map(map::at(repair, 'lost), proc(pair)(equation(model, pair))) of (
     []    = [],
     ?lost = ["no reachable state now has " ++ string::join(list::take(lost, 4), " or ") ++
       if list::length(lost) > 4 then ", among others" else ""],
@@ -66,13 +68,15 @@ export print_result := proc(model, result)(
       print("unknown: found no repair, and no proof that there is none, for");
       list_specs('chosen);
       if map::at(result, 'checked) > 0 & map::at(result, 'limit) == none then
-        print("the search gave up after checking " ++ counted(map::at(result, 'checked), "candidate") ++ "; `--effort` widens it")
+        print("the search gave up after checking " ++ counted(map::at(result, 'checked), "candidate") ++
+          "; `--effort` widens it")
     ),
     "repaired" = (print("repaired:"); list_specs('chosen)),
   );
   for (place, repair) in list::enumerate(map::at(result, 'repairs)) do (
     let told := changes(model, repair);
-    print(string::concat([if place == 0 then "" else string::concat(["\nalternative ", place, ", "]), "with ", counted(list::length(told), "edit"), ":"]));
+    if place > 0 then io::put(string::concat(["\nalternative ", place, ", "]));
+    print("with " ++ counted(list::length(told), "edit") ++ ":");
     for (number, change) in list::enumerate(told) do print(string::concat(["  ", number + 1, ") ", in_words(change)]));
     for each in warnings(model, repair) do print("warning: " ++ each);
     io::put("\n" ++ diff(model, repair))
@@ -89,7 +93,8 @@ export result_object := proc(model, result)(
   ]);
   let conflict := list::map(map::at(result, 'conflict), proc(place)(
     let property := list::get(map::at(model, 'specs), place);
-    object([("kind", term::arg(property, 0)), ("text", spec_text(model, property)), ("line", spec_line(model, property))])
+    object([("kind", term::arg(property, 0)), ("text", spec_text(model, property)),
+      ("line", spec_line(model, property))])
   ));
   let (best, others) := case map::at(result, 'repairs) of (
     [?first, ..?rest] = (members(first), list::map(rest, proc(each)(object(members(each))))),

@@ -3,10 +3,10 @@
 //
 // An attempt is a map:
 //   'edits, 'model   the repair so far (edits.apl), and the model that it gives      'missed   the goals it misses
-//   'cost, 'change   of its text and of its behaviour       'hollow, 'lost   goals.apl
-// A search is a map of the options, with 'original, 'goals, and arrays 'repairs (the best first) and 'checks.
+//   'cost, 'change   of its text and of its behaviour       'hollow, 'lost   see goals.apl
+// A search is a map of the options, with 'original, 'goals, and the arrays 'repairs (the best first) and 'checks.
 strict;
-marks goal, proposal, edit, use, holds, rejected, AG, var, next;
+marks goal, proposal, use, holds, rejected, AG;
 import "../smv/model.apl"::{with_text, machine_for};
 import "../smv/machine.apl"::{reachable, count, layer};
 import "../smv/check.apl"::{decide};
@@ -48,7 +48,8 @@ export run := proc(search, missed, is_hopeless)(
       [?best, .._] = if map::at(best, 'hollow) == [] | list::length(map::at(best, 'edits)) < edits then return (),
     );
     if spent(search) >= WORK_IN_ALL then return ();
-    if bar(search) != none then search := map::put(search, 'total, math::min(WORK_IN_ALL, spent(search) + 2 * WORK_TO_IMPROVE));
+    if bar(search) != none then
+      search := map::put(search, 'total, math::min(WORK_IN_ALL, spent(search) + 2 * WORK_TO_IMPROVE));
     parents := list::map(array::to_list(near), rs(each)((_, each) = each))
   )
 );
@@ -97,7 +98,8 @@ round := proc(search, parent)(
     if spent(search) >= limit then return ();
     for proposed in propose(size, MOST_PROPOSALS * map::at(search, 'effort)) do (
       if bar(search) != none then
-        limit := math::min(limit, spent(search) + (if is_satisfied(search) then WORK_TO_BREAK_TIES else WORK_TO_IMPROVE));
+        limit :=
+          math::min(limit, spent(search) + (if is_satisfied(search) then WORK_TO_BREAK_TIES else WORK_TO_IMPROVE));
       if spent(search) >= limit then break;
       let proposal(line, change, said) := proposed;
       // What another counterexample rules out may still be the first of several edits.
@@ -105,10 +107,12 @@ round := proc(search, parent)(
         if passed_over >= MOST_PASSED_OVER | is_satisfied(search) then continue else passed_over := passed_over + 1;
       let unlike := differences(map::at(model, 'encoding), proposed);
       let is_new := table::insert(seen, (map::at(line, 'uses), unlike, map::at(line, 'time) != "define" | change), ());
-      let breadth :=
-        if ~is_new then 0 else if map::at(line, 'time) == "init" then (if list::all(unlike, proc(f)(f == false)) then 0 else 1)
-        else list::sum(list::map(unlike, proc(each)(extent(m, each))));
-      if breadth > 0 & extended(search, parent, line, change, size, breadth) is some(?attempt) & can_beat(search, attempt) then
+      if ~is_new then continue;
+      let breadth := list::sum(list::map(unlike, proc(each)(
+        if map::at(line, 'time) == "init" & each != false then 1 else extent(m, each)
+      )));
+      if breadth > 0 & extended(search, parent, line, change, size, breadth) is some(?attempt)
+        & can_beat(search, attempt) then
         judge(search, attempt, near, proc(find)(counterexamples::learn(known, line, find)))
     )
   )
@@ -141,7 +145,8 @@ importance := proc(search, model, line)(
 reading := proc(search, edits)(
   let (original, checks) := (map::at(search, 'original), map::at(search, 'checks));
   array::set(checks, 0, array::get(checks, 0) + 1);
-  progress::begin(string::concat(["candidate ", array::get(checks, 0), ", repairs found ", array::size(map::at(search, 'repairs))]));
+  progress::begin(string::concat(["candidate ", array::get(checks, 0), ", repairs found ",
+    array::size(map::at(search, 'repairs))]));
   let model := try with_text(original, edited(text_of(original), edits)) catch (rejected(_, _, _, _) = return none);
   if asks_the_same(original, model) then some(model) else none
 );
@@ -209,7 +214,8 @@ pruned := proc(search, attempt, main)(
 keep := proc(search, attempt, main)(
   let (original, model, repairs) := (map::at(search, 'original), map::at(attempt, 'model), map::at(search, 'repairs));
   let repair := map::merge(map::remove(attempt, 'model), {
-    'hollow: hollowness(original, model, map::at(search, 'goals)), 'lost: lost_values(original, model, main, map::at(search, 'goals)),
+    'hollow: hollowness(original, model, map::at(search, 'goals)),
+    'lost: lost_values(original, model, main, map::at(search, 'goals)),
   });
   if list::any(array::to_list(repairs), proc(other)(map::at(other, 'edits) == map::at(repair, 'edits))) then return ();
   insert(repairs, repair, rank)

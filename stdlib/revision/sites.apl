@@ -5,8 +5,8 @@
 //   'uses    a `use(scope, active, target, value)` for each instance: while `active`, `target` is in the flat `value`
 //   'anchor  for a missing assignment, `before(item)` or `after(module)`
 strict;
-marks node, assignment, constraint, spec, origin, variable, names, definition, instance, use, before, after;
-marks var, next, takes, row;
+marks node, assignment, constraint, spec, origin, variable, names, definition, use, before, after;
+marks var, next, row;
 import "../smv/formulas.apl"::{atoms};
 import "../smv/instances.apl"::{running};
 import "../smv/resolve.apl"::{resolve};
@@ -18,8 +18,12 @@ import "edits.apl"::{text_of, written};
 export sites := proc(model, formula, only)(
   let depths := influences(model, atoms(formula) ++ constraints(model));
   let is_permitted := proc(name)(case only of (some(?chosen) = set::has(chosen, name), none = true));
-  let all := assigned(model, is_permitted) ++ missing(model, is_permitted) ++ if only == none then defined(model) else [];
-  let depth := rs(name, other)(use(_, _, next(name), _) = depth_in(depths, var(name)), use(_, _, other, _) = depth_in(depths, other));
+  let all := assigned(model, is_permitted) ++ missing(model, is_permitted) ++
+    if only == none then defined(model) else [];
+  let depth := rs(name, other)(
+    use(_, _, next(name), _) = depth_in(depths, var(name)),
+    use(_, _, other, _)      = depth_in(depths, other),
+  );
   list::sort_by(list::filter_map(all, proc(site)(
     case list::sort(list::flat_map(map::at(site, 'uses), depth)) of (
       [?least, .._] = some(map::put(site, 'depth, least)),
@@ -43,7 +47,9 @@ note_subterms := proc(seen, e, depth)(
 // A table of all the flat expressions that the given ones depend on, with the number of assignments in between.
 influences := proc(model, roots)(
   let (depths, place) := (table::new(), 0);
-  let by_name := map::from_list(list::group_by(map::at(model, 'assignments), rs(name)(assignment(_, name, _, _, _) = name)));
+  let by_name := map::from_list(list::group_by(map::at(model, 'assignments), rs(name)(
+    assignment(_, name, _, _, _) = name
+  )));
   note_subterms(depths, roots, 0);
   while place < table::size(depths) do (
     if table::key_at(depths, place) is var(?name) then
@@ -84,14 +90,17 @@ defined := proc(model)(
     let uses := list::map(group, rs(scope)(
       (definition(_, scope), _) = (let (e, _) := resolve(context, scope, tree); use(scope, true, e, e))
     ));
-    if list::any(uses, rs(e)(use(_, _, e, _) = table::has(protected, e) | is_value(e) | e is row(_) | e is var(_))) then none
+    let is_fixed := rs(e)(use(_, _, e, _) = table::has(protected, e) | is_value(e) | e is row(_) | e is var(_));
+    if list::any(uses, is_fixed) then none
     else some({'target: string::slice(text_of(model), start, stop), 'time: "define", 'tree: tree, 'uses: uses})
   ))
 );
 
 missing := proc(model, is_permitted)(
   let names(entities, _, _, _) := map::at(model, 'context);
-  let given := set::from_list(list::map(map::at(model, 'assignments), rs(time, name)(assignment(time, name, _, _, _) = (time, name))));
+  let given := set::from_list(list::map(map::at(model, 'assignments), rs(time, name)(
+    assignment(time, name, _, _, _) = (time, name)
+  )));
   let declarations := list::filter_map(map::at(model, 'variables), rs(name, kind)(
     kind != "IVAR" & table::get(entities, name) is some((_, ?span)) -> variable(name, kind, _) = (
       let scope := scope_of(name, string::slice(text_of(model), term::arg(span, 0), term::arg(span, 1)));

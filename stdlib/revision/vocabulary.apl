@@ -1,8 +1,7 @@
 // The words that an edit to a site may use. They are its author's own, and comparisons of variables with values.
 strict;
-marks node, use, variable, var, next, unreadable, words, cases, one_of;
+marks node, use, variable, var, unreadable, cases, one_of;
 import "../smv/encode.apl"::{value, domain_of, is_input};
-import "../smv/evaluate.apl"::{is_value};
 import "../smv/dependencies.apl"::{reads, name_of};
 import "../smv/instances.apl"::{SELECTOR};
 import "../smv/tokens.apl"::{tidy};
@@ -63,7 +62,8 @@ export results := proc(model, site, lines)(
     if tree == none | tree is node("case", _, _) then none else some(tidy(map::at(line, 'result)))
   ));
   let spelt := proc(values)(list::map(values, proc(each)(literal(model, each))));
-  (list::unique(spelt(constants) ++ unchanged ++ own), spelt(list::filter(constants, proc(e)(~list::contains(given, e)))))
+  let novel := list::filter(constants, proc(e)(~list::contains(given, e)));
+  (list::unique(spelt(constants) ++ unchanged ++ own), spelt(novel))
 );
 
 comparisons := proc(model, name, domain)(

@@ -39,12 +39,14 @@ test "the old dialect stays" (
 );
 
 test "a missing assignment is written" (
-  expect("MODULE main\nVAR b : boolean;\nASSIGN\n  next(b) := !b;\nSPEC b\n", {}, "ASSIGN\n", "ASSIGN\n  init(b) := TRUE;\n");
+  expect("MODULE main\nVAR b : boolean;\nASSIGN\n  next(b) := !b;\nSPEC b\n", {}, "ASSIGN\n",
+    "ASSIGN\n  init(b) := TRUE;\n");
   expect("MODULE main\nVAR b : boolean;\nSPEC b -- first\n", {}, "first\n", "first\nASSIGN init(b) := TRUE;\n");
 );
 
 test "a definition is edited only if no specification reads it" (
-  let text := "MODULE main VAR n : 0..2; DEFINE full := n = 1; ASSIGN init(n) := 0; next(n) := full ? 0 : (n + 1) mod 3; ";
+  let text := "MODULE main VAR n : 0..2; DEFINE full := n = 1; " ++
+    "ASSIGN init(n) := 0; next(n) := full ? 0 : (n + 1) mod 3; ";
   let on_definitions := proc(edit)(if map::at(edit, target) == "full" then 1 else 2);
   expect(text ++ "SPEC AG AF n = 2 SPEC AG AF n = 0", {cost: on_definitions}, "full := n = 1", "full := n = 2");
   assert(string::contains(repaired(text ++ "SPEC AG (full -> n = 2)", {cost: on_definitions}), "full := n = 1"));

@@ -33,7 +33,8 @@ COUNTER := "MODULE main VAR n : 0..3; ASSIGN init(n) := 0; next(n) := n = 2 ? 0 
 
 test "a state is revised as late as can be" (
   for formula in ["AF n = 3", "EF n = 3"] do
-    assert(string::contains(map::at(by_paper(COUNTER ++ "SPEC " ++ formula, {}), 'text), "case n = 2 : 3; TRUE : n = 2 ?"));
+    assert(string::contains(map::at(by_paper(COUNTER ++ "SPEC " ++ formula, {}), 'text),
+      "case n = 2 : 3; TRUE : n = 2 ?"));
 );
 
 test "the distance chooses the revised state" (
@@ -54,7 +55,9 @@ test "what lies outside the paper's class" (
 );
 
 test "random formulas" (random::trials(24, proc(generator)(
-  let atom := proc()(random::choose(generator, ["light = c", "light != d", "timer < 3", "timeal = 2", "(user & alarm)"]));
+  let atom := proc()(
+    random::choose(generator, ["light = c", "light != d", "timer < 3", "timeal = 2", "(user & alarm)"])
+  );
   let formula := case random::choose(generator, ["EX", "AX", "EF", "AF", "EG", "AG", "E", "A"]) of (
     string::length(quantifier) == 1 -> ?quantifier = quantifier ++ " [" ++ atom() ++ " U " ++ atom() ++ "]",
     ?operator = operator ++ " " ++ atom(),

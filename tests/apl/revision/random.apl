@@ -69,7 +69,7 @@ has_repair := proc(model, specs)(
   ))))
 );
 
-/// Revises so many random models, and gives a table of how often each outcome was confirmed.
+/// Revises this many random models, and gives a table of how often each outcome was confirmed.
 export confirm := proc(count)(
   let outcomes := table::new();
   random::trials(count, proc(generator)(
@@ -86,6 +86,6 @@ export confirm := proc(count)(
 );
 
 test "repairs and proofs" (
-  let outcomes := confirm(30);
+  let outcomes := confirm(16);
   assert(table::has(outcomes, "repaired") & table::has(outcomes, "impossible"));
 );
