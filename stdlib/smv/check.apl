@@ -96,7 +96,10 @@ export vacuity_warnings := proc(model, property)(
   let first := if kind == "INVAR" then universe else bdd::and(universe, map::at(m, 'initial));
   let blame := proc(implication, premise, region)(
     if bdd::intersects(region, premise) then return [];
-    let when := if region == universe then "never true" else "false in every initial state";
+    let when :=
+      if region != universe then "false in every initial state"
+      else if universe == reachable(m) then "never true"
+      else "never true on an infinite, fair path";
     let span := place_of(map::at(model, 'context), implication, span_of(item));
     [warning("this implication holds only because its premise is " ++ when, [span], none)]
   );

@@ -1,7 +1,7 @@
-// The commands `aplan smv check`, `simulate` and `graph`.
+// The commands `aplan smv check`, `simulate`, `graph` and `revise`.
 strict;
 marks rejected, io_error, error, note, old, spec, trace, done, stopped, holds, fails, unknown, object;
-import "model.apl"::{from_text, machine, machine_for};
+import "model.apl"::{read_flat, encoded, machine, machine_for};
 import "machine.apl"::{reachable, count};
 import "check.apl"::{decide, model_warnings, vacuity_warnings};
 import "explore.apl"::{simulate, to_dot};
@@ -11,49 +11,65 @@ import "report.apl" as report;
 
 /// Runs the command that the options name, and gives the exit code.
 export main := proc(options)(
-  with_model(map::at(options, 'file), proc(model)(
+  let file := map::at(options, 'file);
+  try limited(proc()(read_file(file)), proc(flat)(
+    let to_the_end := proc(run)(limited(proc()(run(encoded(flat, none), options)), proc(code)(code)));
     case map::at(options, 'command) of (
-      'check    = check(model, options),
-      'simulate = run_at_random(model, options),
-      'graph    = draw(model, map::at(options, 'max_states)),
-      'revise   = revise(model, options),
+      'check    = check(flat, options),
+      'simulate = to_the_end(run_at_random),
+      'graph    = to_the_end(draw),
+      'revise   = limited(proc()(encoded(flat, none)), proc(model)(revise(model, options))),
     )
   ))
+  catch (
+    io_error($file, ?why) = (io::put_error(string::concat(["error: cannot read ", file, ": ", why, "\n"])); 2),
+    rejected(?source, ?message, ?labels, ?hints) = (
+      progress::clear();
+      parse::report(error, source, if labels == [] then file ++ ": " ++ message else message, labels, hints);
+      2
+    ),
+  )
 );
 
-/// `work(model)` for the model in a file; or the exit code 2, after a message, if it cannot be read or is faulty.
-export with_model := proc(file, work)(
-  let model := try from_text(file, io::read(file)) catch (
-    io_error(_, ?why) = (io::put_error(string::concat(["error: cannot read ", file, ": ", why, "\n"])); return 2),
-    rejected(?source, ?message, ?labels, ?hints) = (
-      parse::report(error, source, if labels == [] then file ++ ": " ++ message else message, labels, hints);
-      return 2
-    ),
-  );
-  if map::at(model, 'dialect) is old(?span) then
-    parse::report(note, map::at(model, 'source), "read in the dialect before NuSMV 2.5",
+// `onward(work())`; or the exit code 3, after a message, if a limit stops the work.
+limited := proc(work, onward)(
+  case system::within_limits(work) of (done(?result) = onward(result), stopped(?why) = (say_stopped(why); 3))
+);
+
+REASONS := {
+  'steps: "the step limit was reached", 'time: "the time limit was reached", 'memory: "the memory limit was reached",
+  'interrupt: "interrupted",
+};
+
+say_stopped := proc(why)(progress::clear(); io::put_error("stopped: " ++ map::at(REASONS, why) ++ "\n"));
+
+read_file := proc(file)(
+  let flat := read_flat((file, io::read(file)));
+  if map::at(flat, 'dialect) is old(?span) then
+    parse::report(note, map::at(flat, 'source), "read in the dialect before NuSMV 2.5",
       [(span, "a number stands for a boolean")],
       ["there 0 and 1 are `FALSE` and `TRUE`, and `mod` binds looser than `+`"]);
-  work(model)
+  flat
 );
 
 // Verdicts and warnings are shown as they are found, so a limit loses none of them.
-check := proc(model, options)(
-  let (specs, is_json) := (map::at(model, 'specs), map::at(options, 'json));
+check := proc(flat, options)(
+  let (specs, is_json) := (map::at(flat, 'specs), map::at(options, 'json));
   let (results, warnings, totals) := (array::from_list([]), array::from_list([]), array::from_list([]));
   let say := proc(lines)(if ~is_json then (progress::clear(); for line in lines do print(line)));
   let warn := proc(found)(for each in found do (
     array::push(warnings, each);
-    if ~is_json then (progress::clear(); report::print_warning(model, each))
+    if ~is_json then (progress::clear(); report::print_warning(flat, each))
   ));
   let shown := array::from_list([]);
   let show := proc(place)(
     let (verdict, found) := array::get(results, place);
     array::push(shown, place);
-    say(report::result_lines(model, list::get(specs, place), verdict, found))
+    say(report::result_lines(flat, list::get(specs, place), verdict, found))
   );
 
   let outcome := system::within_limits(proc()(
+    let model := encoded(flat, none);
     if map::at(options, 'reachable) then machine(model);
     for (place, property) in list::enumerate(specs) do (
       let spec(kind, formula, _, _) := property;
@@ -76,12 +92,12 @@ check := proc(model, options)(
   let total := string::concat(if array::size(totals) == 0 then [unknown] else array::to_list(totals));
   if map::at(options, 'reachable) then say(["reachable states: " ++ total])
   else if specs == [] then say(["the model has no specifications"]);
-  if outcome is stopped(?why) then io::put_error(string::concat(["stopped: ", map::at(REASONS, why), "\n"]));
+  if outcome is stopped(?why) then say_stopped(why);
   if is_json then print(json::show(object(
     (if map::at(options, 'reachable) then [("reachable", total)] else []) ++ [
-      ("warnings", list::map(array::to_list(warnings), proc(each)(report::warning_object(model, each)))),
+      ("warnings", list::map(array::to_list(warnings), proc(each)(report::warning_object(flat, each)))),
       ("specs", list::map(list::zip(specs, array::to_list(results)), rs(property, verdict, found)(
-        (property, (verdict, found)) = report::result_object(model, property, verdict, found)
+        (property, (verdict, found)) = report::result_object(flat, property, verdict, found)
       ))),
     ]
   )));
@@ -89,11 +105,6 @@ check := proc(model, options)(
   else if outcome is done(_) then 0
   else 3
 );
-
-REASONS := {
-  'steps: "the step limit was reached", 'time: "the time limit was reached", 'memory: "the memory limit was reached",
-  'interrupt: "interrupted",
-};
 
 run_at_random := proc(model, options)(
   let length := map::at(options, 'steps);
@@ -112,7 +123,8 @@ run_at_random := proc(model, options)(
   )
 );
 
-draw := proc(model, most)(
+draw := proc(model, options)(
+  let most := map::at(options, 'max_states);
   progress::begin("the model");
   let total := count(machine(model), reachable(machine(model)));
   progress::clear();

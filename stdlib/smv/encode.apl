@@ -14,6 +14,8 @@ import "values.apl" as values;
 // A range with more values than this is a `number`, not a `choice`.
 LARGEST_CHOICE := 32;
 
+MANY_NODES := 10000;
+
 // The kernel has room for twice as many BDD variables and some to spare.
 MOST_BITS := 30000;
 
@@ -32,6 +34,15 @@ export new := proc(flat, conditions)(
   encoding_of(manager, slots, table::new(), array::from_list([]))
 );
 
+/// In a large model, forgets the values of all expressions but some. Sifting would take them for things that matter.
+export keep_only := proc(encoding, expressions)(
+  let encoding_of(manager, _, known, _) := encoding;
+  if bdd::nodes(manager) < MANY_NODES then return ();
+  let kept := list::map(expressions, proc(e)((e, value(encoding, e))));
+  table::clear(known);
+  for (e, found) in kept do table::put(known, e, found)
+);
+
 slot_of := proc(encoding, name)(let encoding_of(_, slots, _, _) := encoding; table::get_or(slots, name, ()));
 
 /// The domain of a variable.
@@ -46,8 +57,8 @@ export bits_of := proc(encoding, leaf)(
   if leaf is var(_) then now else later
 );
 
-/// All the BDD variables, from the top down.
-export order_of := proc(encoding)(let encoding_of(manager, _, _, _) := encoding; bdd::order(manager));
+/// The BDD manager.
+export manager_of := proc(encoding)(let encoding_of(manager, _, _, _) := encoding; manager);
 
 /// The pair `(now, later)` of BDD variables with this number, among those that belong to no variable of the model.
 export spare_bit := proc(encoding, place)(

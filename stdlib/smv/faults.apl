@@ -4,7 +4,7 @@
 // As in NuSMV, a fault does no harm in an arm that is not taken, or beside an operand that alone decides an `&`, `|`
 // or `->`.
 strict;
-marks assignment, constraint, spec, origin, node, var, next, apply, cases, element, vector, words, faults_of;
+marks assignment, constraint, spec, origin, node, var, next, apply, cases, element, vector, words, faults_of, passed;
 import "errors.apl"::{reject, quoted};
 import "expressions.apl"::{span_of};
 import "instances.apl"::{running};
@@ -22,8 +22,11 @@ export check_model := proc(flat, encoding, known)(
   let checker := faults_of(flat, encoding, known);
   for assignment(time, name, e, process, origin(_, item)) in map::at(flat, 'assignments) do (
     let runs := if time == "next" & map::at(flat, 'processes) != [] then running(process) else true;
-    refuse_faults(checker, cases([(runs, e), (true, var(name))]), span_of(item));
-    refuse_overflow(checker, name, e, runs, item)
+    if ~table::has(known, passed(name, e, runs)) then (
+      refuse_faults(checker, cases([(runs, e), (true, var(name))]), span_of(item));
+      refuse_overflow(checker, name, e, runs, item);
+      table::put(known, passed(name, e, runs), ())
+    )
   );
   let constraints := map::at(flat, 'constraints);
   for constraint(kind, e, origin(_, item)) in constraints do (

@@ -7,8 +7,8 @@
 //   'is_total: whether every state is known to have a successor                  'memory: see `remember`
 strict;
 marks var, next, takes, constraint;
-import "encode.apl"::{value, is_valid, is_input, bits_of, order_of};
-import "relation.apl"::{cluster, schedule, product};
+import "encode.apl"::{value, is_valid, is_input, bits_of, manager_of, keep_only};
+import "relation.apl"::{cluster, schedule, product, backward_stepper};
 import "progress.apl"::{tell};
 
 /// The machine of a flat model over some of its variables, given as a list of names. They must include all that their
@@ -37,9 +37,11 @@ export new := proc(flat, encoding, names)(
     list::filter_map(map::at(flat, 'constraints), rs(e)(constraint($kind, e, _) = some(e), _ = none))
   );
   let invariants := validity(states, var) ++ always;
+  let initial := list::fold(invariants, bdd::all(at("init")), bdd::and);
+  keep_only(encoding, list::map(laws, rs(e)((_, e) = e)));
   {
     'encoding: encoding, 'states: states, 'inputs: inputs, 'now: now, 'later: later, 'input_bits: bits(inputs, var),
-    'initial: list::fold(invariants, bdd::all(at("init")), bdd::and), 'invariants: invariants,
+    'initial: initial, 'invariants: invariants,
     'parts: cluster(from_the_bottom(encoding, parts, later)),
     'justice: list::unique(list::map(fairness("FAIRNESS"), proc(e)(value(encoding, e)))),
     'compassion: list::map(fairness("COMPASSION"), rs(p, q)([p, q] = (value(encoding, p), value(encoding, q)))),
@@ -50,7 +52,7 @@ export new := proc(flat, encoding, names)(
 // Parts whose new values lie close in the order are best joined, and joining is cheapest from the bottom up.
 from_the_bottom := proc(encoding, parts, later)(
   let (levels, is_later) := (table::new(), set::from_list(later));
-  for bit in order_of(encoding) do table::put(levels, bit, ());
+  for bit in bdd::order(manager_of(encoding)) do table::put(levels, bit, ());
   list::sort_by(list::filter(parts, proc(part)(part != true)), proc(part)(
     let bits := list::filter(bdd::support(part), proc(bit)(set::has(is_later, bit)));
     -list::fold(bits, -1, proc(lowest, bit)(math::max(lowest, table::index_of(levels, bit))))
@@ -77,10 +79,14 @@ export primed := proc(m, states)(
   bdd::substitute(states, remember(m, 'to_later, proc()(list::zip(map::at(m, 'now), map::at(m, 'later)))))
 );
 
+forwards := proc(m)(
+  remember(m, 'forwards, proc()(schedule(map::at(m, 'parts), map::at(m, 'now) ++ map::at(m, 'input_bits))))
+);
+
 /// The states that one step leads to from a set of states, or from a condition on steps.
 export image := proc(m, from)(
-  let plan := remember(m, 'forwards, proc()(schedule(map::at(m, 'parts), map::at(m, 'now) ++ map::at(m, 'input_bits))));
-  bdd::substitute(product(plan, from), remember(m, 'to_now, proc()(list::zip(map::at(m, 'later), map::at(m, 'now)))))
+  let renaming := remember(m, 'to_now, proc()(list::zip(map::at(m, 'later), map::at(m, 'now))));
+  bdd::substitute(product(forwards(m), from), renaming)
 );
 
 backwards := proc(m, parts)(schedule(parts, map::at(m, 'later) ++ map::at(m, 'input_bits)));
@@ -88,29 +94,6 @@ backwards := proc(m, parts)(schedule(parts, map::at(m, 'later) ++ map::at(m, 'in
 /// The members of `from` with a step into `to`. `from` may be any condition on steps.
 export sources := proc(m, from, to)(
   product(remember(m, 'backwards, proc()(backwards(m, map::at(m, 'parts)))), bdd::and(from, primed(m, to)))
-);
-
-/// The reachable states with a step into `to` that meets a condition.
-export preimage := proc(m, to, condition)(
-  let care := reachable(m);
-  let plan := remember(m, 'backwards_within, proc()(backwards(m, restricted(map::at(m, 'parts), care))));
-  // Reachable states have only reachable successors, so the others may be put in or left out at will.
-  bdd::and(care, product(plan, bdd::and(condition, primed(m, smaller(to, bdd::simplify(to, care))))))
-);
-
-smaller := proc(f, g)(if bdd::size(g) < bdd::size(f) then g else f);
-
-// The relation from the states in `care` is often small enough to be kept whole.
-WHOLE_SIZE := 20000;
-
-restricted := proc(parts, care)(
-  let simpler := list::map(parts, proc(part)(smaller(part, bdd::simplify(part, care))));
-  let whole := care;
-  for part in simpler do (
-    if bdd::size(whole) > WHOLE_SIZE then return cluster(simpler);
-    whole := bdd::and(whole, part)
-  );
-  if bdd::size(whole) > WHOLE_SIZE then cluster(simpler) else [whole]
 );
 
 /// The states first reached after this many steps. It is `false` beyond the last.
@@ -142,6 +125,14 @@ export reachable := proc(m)(
     first_layer(m, proc(_)(false));
     table::get_or(map::at(m, 'memory), 'seen, map::at(m, 'initial))
   ))
+);
+
+/// The reachable states with a step that meets a condition and leads into a set of reachable states.
+export preimage := proc(m, to, condition)(
+  let stepper := remember(m, 'stepper, proc()(
+    backward_stepper(manager_of(map::at(m, 'encoding)), forwards(m), reachable(m), proc(parts)(backwards(m, parts)))
+  ));
+  stepper(to, proc(states)(bdd::and(condition, primed(m, states))))
 );
 
 /// The reachable states with no successor.

@@ -39,11 +39,17 @@ export with_assignments := proc(earlier, assignments)(
   blaming(map::at(earlier, 'source), proc()(checked(with_laws(map::put(earlier, 'assignments, assignments)))))
 );
 
-build := proc(source, earlier)(
-  blaming(source, proc()(
-    let (_, text) := source;
-    let tree := read(text);
-    let flat := map::merge(flatten(tree), {'source: source, 'tree: tree});
+build := proc(source, earlier)(encoded(read_flat(source), earlier));
+
+/// The quick half of `from_text`: the flat model of `(name, text)`, with its 'source and 'tree.
+export read_flat := proc(source)(
+  let (_, text) := source;
+  blaming(source, proc()(let tree := read(text); map::merge(flatten(tree), {'source: source, 'tree: tree})))
+);
+
+/// The other half, which builds BDDs. `earlier` is `none`, or `some(model)` whose BDDs may be shared.
+export encoded := proc(flat, earlier)(
+  blaming(map::at(flat, 'source), proc()(
     let (encoding, faults) :=
       if earlier is some(?old) & map::at(old, 'variables) == map::at(flat, 'variables)
       then (map::at(old, 'encoding), map::at(old, 'faults))

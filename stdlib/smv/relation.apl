@@ -52,3 +52,50 @@ export product := proc(planned, f)(
   for (part, cube) in steps do result := bdd::and_exists(result, part, cube);
   result
 );
+
+FIRST_ALLOWANCE := 20000;
+LARGEST_WHOLE := 200000;
+
+/// A function `step(to, lift)` that gives the states of `care` with a step into `to`. No step leaves `care`, and `to`
+/// lies inside it. `lift` turns a set into the start of a product, and `plan_for(parts)` schedules one.
+///
+/// No one way to do this suits all models, and a wrong one can cost a thousand times more. So a way is given up for the
+/// next when a single step exceeds an allowance. The allowance doubles whenever the steps together have used it up, and
+/// as much is then spent on joining the relation from `care` into one BDD, which is usually the best way.
+export backward_stepper := proc(manager, forward_plan, care, plan_for)(
+  let plan(_, steps) := forward_plan;
+  let parts := list::map(steps, rs(part)((part, _) = part));
+  let simplified := proc(f)(let g := bdd::simplify(f, care); if bdd::size(g) < bdd::size(f) then g else f);
+  let exact := proc(f)(f);
+  let in_parts := plan_for(list::map(parts, simplified));
+  let state := table::new();
+  let (get, put) := (proc(key)(table::get_or(state, key, ())), proc(key, value)(table::put(state, key, value)));
+  put('ways, [(in_parts, simplified), (in_parts, exact)]);
+  put('joining, [care, ..parts]);
+  put('allowance, FIRST_ALLOWANCE);
+  put('credit, FIRST_ALLOWANCE);
+
+  let join := proc()(
+    while get('joining) is [?joined, ?part, ..?rest] do (
+      let more := bdd::and(joined, part);
+      put('joining, if bdd::size(more) > LARGEST_WHOLE then [] else [more, ..rest]);
+      if get('joining) == [more] then put('ways, [(plan_for([more]), exact), ..get('ways)])
+    )
+  );
+  proc(to, lift)(
+    let failures := 0;
+    while true do (
+      let ([(planned, prepare), ..others], start) := (get('ways), bdd::effort(manager));
+      let attempt := proc()(bdd::and(care, product(planned, lift(prepare(to)))));
+      if bdd::within(manager, math::max(get('credit), 0), attempt) is some(?found) then (
+        put('credit, get('credit) - (bdd::effort(manager) - start));
+        return found
+      );
+      failures := failures + 1;
+      if failures > 1 then put('ways, others ++ [(planned, prepare)]);
+      put('allowance, 2 * get('allowance));
+      put('credit, get('allowance));
+      bdd::within(manager, get('allowance), join)
+    )
+  )
+);

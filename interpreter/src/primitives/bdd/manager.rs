@@ -17,13 +17,16 @@ pub const MAX_VARIABLES: usize = 1 << 16;
 const MISSES_PER_REVIEW: u64 = 1 << 12;
 const FIRST_CACHE: usize = 1 << 14;
 const FIRST_COLLECTION: usize = 1 << 16;
-const FIRST_SIFTING: usize = 1 << 14;
+const FIRST_SIFTING: usize = 50_000;
+const FIRST_SIFTING_BY_EFFORT: u64 = 1 << 20;
 
 /// Why an operation was abandoned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pause {
     /// It has built so much that the order should be looked at first.
     Crowded,
+    /// `misses` has passed `miss_limit`.
+    Costly,
     /// The signal was raised, or memory ran out.
     Stopped,
 }
@@ -44,7 +47,9 @@ pub struct Manager {
     /// The sizes of the runs of levels that stay together, from the top.
     groups: Vec<u32>,
     signal: Signal,
-    misses: u64,
+    /// The work done so far: how many results were not found in the cache.
+    pub misses: u64,
+    pub miss_limit: u64,
     /// `misses` and `nodes.used()` when the present operation began.
     start: (u64, usize),
     /// How many nodes one operation may build before it is abandoned.
@@ -53,6 +58,8 @@ pub struct Manager {
     sift_at: usize,
     /// Sifting is also due when this many misses have been counted: by then it costs less than the work so far.
     sift_after: u64,
+    /// `misses` at the last sifting.
+    last_sifted: u64,
 }
 
 impl Manager {
@@ -69,11 +76,13 @@ impl Manager {
             groups: Vec::new(),
             signal,
             misses: 0,
+            miss_limit: u64::MAX,
             start: (0, 0),
             allowance: FIRST_COLLECTION,
             collect_at: FIRST_COLLECTION,
             sift_at: FIRST_SIFTING,
-            sift_after: 1 << 20,
+            sift_after: FIRST_SIFTING_BY_EFFORT,
+            last_sifted: 0,
         }
     }
 
@@ -119,7 +128,11 @@ impl Manager {
     pub fn run(&mut self, operation: impl FnOnce(&mut Manager) -> Result<Edge, Pause>) -> Result<Edge, Pause> {
         self.unfinished.clear();
         self.start = (self.misses, self.nodes.used());
-        operation(self)
+        let outcome = operation(self);
+        if outcome != Err(Pause::Crowded) {
+            self.unfinished.clear();
+        }
+        outcome
     }
 
     #[inline(always)]
@@ -139,6 +152,9 @@ impl Manager {
         if self.nodes.arena.len() > MAX_NODES || self.bytes() > self.byte_limit || self.signal.is_raised() {
             return Err(Pause::Stopped);
         }
+        if self.misses > self.miss_limit {
+            return Err(Pause::Costly);
+        }
         if self.reorders && self.nodes.used() - self.start.1 > self.allowance.max(self.sift_at) {
             self.allowance = 2 * self.allowance.max(self.sift_at);
             return Err(Pause::Crowded);
@@ -150,17 +166,22 @@ impl Manager {
     pub fn tidy(&mut self, roots: Vec<Edge>) {
         let roots = self.sweep(roots);
         if self.reorders && (self.nodes.used() >= self.sift_at || self.misses >= self.sift_after) {
-            self.sift(&roots);
+            // A whole pass looks at about this many nodes. Sifting may spend a tenth of that, and as much as the
+            // operations have since the last time; it earns more by what it saves.
+            let (before, pass) = (self.nodes.used(), self.nodes.used() * self.groups.len());
+            let grant = pass / 10 + (self.misses - self.last_sifted) as usize;
+            let reward = 3 * self.groups.len();
+            self.sift(&roots, |effort, size| effort < grant + reward * before.saturating_sub(size));
         } else {
             self.cache.sweep(&self.nodes);
         }
         self.resume();
     }
 
-    /// Like `tidy`, but always sifts.
+    /// Like `tidy`, but always sifts, and to the end.
     pub fn reorder(&mut self, roots: Vec<Edge>) {
         let roots = self.sweep(roots);
-        self.sift(&roots);
+        self.sift(&roots, |_, _| true);
         self.resume();
     }
 
@@ -172,9 +193,11 @@ impl Manager {
         roots
     }
 
-    fn sift(&mut self, roots: &[Edge]) {
+    /// Sifts for as long as `is_worthwhile(nodes looked at, nodes now)`.
+    fn sift(&mut self, roots: &[Edge], is_worthwhile: impl Fn(usize, usize) -> bool) {
         let before = self.nodes.used();
-        sift(&mut self.nodes, roots, &mut self.groups, || !self.signal.is_raised());
+        let proceed = |effort, size| is_worthwhile(effort, size) && !self.signal.is_raised();
+        sift(&mut self.nodes, roots, &mut self.groups, proceed);
         self.by_level.sort_by_key(|&variable| self.nodes.level(variable));
         self.cache.clear();
 
@@ -183,6 +206,7 @@ impl Manager {
         let patience = if after * 4 <= before * 3 { 2 } else { 4 };
         self.sift_at = FIRST_SIFTING.max(after * patience);
         self.sift_after = self.misses * patience as u64 + (after * self.groups.len()) as u64;
+        self.last_sifted = self.misses;
     }
 
     fn resume(&mut self) {

@@ -38,6 +38,8 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("bdd::minterm", 2, minterm),
     Primitive::new("bdd::size", 1, size),
     Primitive::new("bdd::nodes", 1, node_count),
+    Primitive::new("bdd::effort", 1, effort),
+    Primitive::new("bdd::limit_effort", 2, limit_effort),
     Primitive::new("bdd::order", 1, order),
     Primitive::new("bdd::reorder", 1, reorder),
     Primitive::new("bdd::set_reordering", 2, set_reordering),
@@ -137,6 +139,7 @@ impl Call {
         match (outcome, self.owner) {
             (Ok(result), _) => Ok(self.term(machine, result)),
             (Err(Pause::Crowded), Some(owner)) => Err(ask_for_roots(machine.object_mut(owner, MANAGER)?)),
+            (Err(Pause::Costly), _) => Err(Fault::raised(machine.store.symbol("too_costly"))),
             _ => machine.signal.check().and(Err(Limit::Memory.into())),
         }
     }
@@ -269,6 +272,18 @@ fn size(machine: &mut Machine, given: &[Term]) -> Outcome {
 fn node_count(machine: &mut Machine, given: &[Term]) -> Outcome {
     let count = machine.object::<Kernel>(given[0], MANAGER)?.manager.node_count();
     Ok(machine.store.count(count))
+}
+
+fn effort(machine: &mut Machine, given: &[Term]) -> Outcome {
+    let misses = machine.object::<Kernel>(given[0], MANAGER)?.manager.misses;
+    Ok(machine.store.integer(&misses.into()))
+}
+
+/// Sets the effort beyond which operations raise `too_costly`, or `none`, and gives the one that was set before.
+fn limit_effort(machine: &mut Machine, given: &[Term]) -> Outcome {
+    let limit = if given[1] == Term::NONE { u64::MAX } else { machine.natural(given[1])? as u64 };
+    let before = std::mem::replace(&mut machine.object_mut::<Kernel>(given[0], MANAGER)?.manager.miss_limit, limit);
+    Ok(if before == u64::MAX { Term::NONE } else { machine.store.integer(&before.into()) })
 }
 
 fn order(machine: &mut Machine, given: &[Term]) -> Outcome {

@@ -34,6 +34,10 @@ impl Edge {
         Edge(self.0 ^ u32::from(condition))
     }
 
+    fn moved(self, places: &[u32]) -> Edge {
+        Edge::to(places[self.index()]).negated_if(self.is_negated())
+    }
+
     pub fn regular(self) -> Edge {
         Edge(self.0 & !1)
     }
@@ -65,10 +69,16 @@ pub struct Node {
     pub scratch: u32,
 }
 
+impl Node {
+    fn moved(self, places: &[u32]) -> Node {
+        Node { level: self.level, low: self.low.moved(places), high: self.high.moved(places), scratch: 0 }
+    }
+}
+
 pub struct Nodes {
     pub arena: Vec<Node>,
     /// Unused places of the arena, the lowest last.
-    pub free: Vec<u32>,
+    free: Vec<u32>,
     /// Open addressing. The bits of a slot that an index does not need hold part of the hash, so that a probe rarely
     /// reads a node that it does not want. Zero is an empty slot.
     table: Vec<u32>,
@@ -206,6 +216,39 @@ impl Nodes {
             self.arena[index as usize].scratch = 0;
         }
         found
+    }
+
+    /// A copy with no gaps and no table, in which the nodes of a level lie together; and `roots` in the copy.
+    pub fn packed(&self, roots: &[Edge]) -> (Nodes, Vec<Edge>) {
+        let mut by_level: Vec<usize> = (1..self.arena.len()).filter(|&i| self.arena[i].level != LEAF_LEVEL).collect();
+        by_level.sort_by_key(|&index| self.arena[index].level);
+        let mut places = vec![0; self.arena.len()];
+        for (place, &index) in (1..).zip(&by_level) {
+            places[index] = place;
+        }
+        let mut copy = Nodes::new();
+        copy.arena.extend(by_level.iter().map(|&index| self.arena[index].moved(&places)));
+        (copy, roots.iter().map(|root| root.moved(&places)).collect())
+    }
+
+    /// Takes the nodes of a packed copy in place of its own, with each root back where it was.
+    pub fn unpack(&mut self, copy: &Nodes, copied_roots: &[Edge], roots: &[Edge]) {
+        let mut places = vec![0; copy.arena.len()];
+        let mut is_taken = vec![false; self.arena.len().max(copy.arena.len())];
+        for (copied, root) in copied_roots.iter().zip(roots) {
+            (places[copied.index()], is_taken[root.index()]) = (root.index() as u32, true);
+        }
+        let in_use = || (1..copy.arena.len()).filter(|&index| copy.arena[index].level != LEAF_LEVEL);
+        self.free = (1..is_taken.len() as u32).rev().filter(|&index| !is_taken[index as usize]).collect();
+        for index in in_use() {
+            if places[index] == 0 {
+                places[index] = self.free.pop().expect("there are as many places as in the copy");
+            }
+        }
+        self.arena = vec![self.arena[0]; is_taken.len()];
+        for index in in_use() {
+            self.arena[places[index] as usize] = copy.arena[index].moved(&places);
+        }
     }
 
     /// Frees every node that is not under one of `roots`. The table must be rebuilt before the next `make`.

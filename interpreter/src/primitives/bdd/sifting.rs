@@ -1,27 +1,31 @@
 //! Rudell's sifting: each group of variables in turn is moved through the order and left where the nodes are fewest.
 //!
-//! Nodes are rewritten in place, so every edge keeps its meaning. While sifting lasts, a node's `level` holds its
-//! variable (numbered by the level that it had at the start) and its `scratch` counts the references to it.
+//! It works on a packed copy of the nodes, which the processor's caches hold better, and rewrites them in place, so
+//! every edge keeps its meaning. In the copy a node's `level` holds its variable (numbered by the level that it had at
+//! the start) and its `scratch` counts the references to it.
 
 use super::nodes::{Edge, LEAF_LEVEL, Node, Nodes, hash};
 
 /// A group stops moving in one direction when there are this many percent more nodes than at its best place.
-const MAX_GROWTH_PERCENT: usize = 15;
+const MAX_GROWTH_PERCENT: usize = 8;
 
 /// Reorders `groups`, the sizes of the runs of levels that stay together, and the nodes with them. There must be no
-/// garbage in `nodes`, whose table is left to be rebuilt. `proceed` is asked before each group is moved.
-pub fn sift(nodes: &mut Nodes, roots: &[Edge], groups: &mut Vec<u32>, proceed: impl Fn() -> bool) {
-    let mut sifter = Sifter::new(nodes, roots, groups);
+/// garbage in `nodes`, whose table is left to be rebuilt. `proceed` is asked before each group is moved, and is told
+/// how many nodes the swaps have looked at and how many there are now.
+pub fn sift(nodes: &mut Nodes, roots: &[Edge], groups: &mut Vec<u32>, proceed: impl Fn(usize, usize) -> bool) {
+    let (mut packed, packed_roots) = nodes.packed(roots);
+    let mut sifter = Sifter::new(&mut packed, &packed_roots, groups);
     let mut largest_first = sifter.groups.clone();
     largest_first.sort_by_key(|&group| std::cmp::Reverse(sifter.weight(group)));
     for group in largest_first {
         // A group that has only the nodes of its variables is as good in one place as in another.
-        if sifter.weight(group) > group.size as usize && proceed() {
+        if sifter.weight(group) > group.size as usize && proceed(sifter.effort, sifter.nodes.used()) {
             sifter.sift_group(group);
         }
     }
     *groups = sifter.groups.iter().map(|group| group.size).collect();
     sifter.finish();
+    nodes.unpack(&packed, &packed_roots, roots);
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +44,8 @@ struct Sifter<'a> {
     entangled: Vec<u32>,
     /// During a swap: the upper variable's other nodes, by open addressing.
     table: Vec<u32>,
+    /// How many nodes the swaps have looked at.
+    effort: usize,
 }
 
 impl<'a> Sifter<'a> {
@@ -61,19 +67,16 @@ impl<'a> Sifter<'a> {
         for root in roots {
             nodes.arena[root.index()].scratch += 1;
         }
-        Sifter { nodes, groups, members, entangled: Vec::new(), table: Vec::new() }
+        Sifter { nodes, groups, members, entangled: Vec::new(), table: Vec::new(), effort: 0 }
     }
 
     fn finish(self) {
         let variables = self.groups.iter().flat_map(|group| group.first..group.first + group.size);
         for (level, variable) in variables.enumerate() {
             for &index in &self.members[variable as usize] {
-                let node = &mut self.nodes.arena[index as usize];
-                (node.level, node.scratch) = (level as u32, 0);
+                self.nodes.arena[index as usize].level = level as u32;
             }
         }
-        self.nodes.arena[0].scratch = 0;
-        self.nodes.free.sort_unstable_by(|a, b| b.cmp(a));
     }
 
     fn weight(&self, group: Group) -> usize {
@@ -132,14 +135,19 @@ impl<'a> Sifter<'a> {
         let mut staying = std::mem::take(&mut self.members[upper as usize]);
         let mut entangled = std::mem::take(&mut self.entangled);
         let arena = &self.nodes.arena;
-        staying.retain(|&index| {
+        self.effort += staying.len();
+        // Whether a node is entangled is hard to predict, so it is written to both lists and counted in one.
+        entangled.resize(staying.len(), 0);
+        let mut kept = 0;
+        for place in 0..staying.len() {
+            let index = staying[place];
             let node = &arena[index as usize];
             let tests_lower = (arena[node.low.index()].level == lower) | (arena[node.high.index()].level == lower);
-            if tests_lower {
-                entangled.push(index);
-            }
-            !tests_lower
-        });
+            (staying[kept], entangled[place - kept]) = (index, index);
+            kept += usize::from(!tests_lower);
+        }
+        entangled.truncate(staying.len() - kept);
+        staying.truncate(kept);
         if !entangled.is_empty() {
             self.index(&staying, 2 * entangled.len());
             for &index in &entangled {

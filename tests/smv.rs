@@ -1,0 +1,90 @@
+//! `aplan smv check`, `simulate` and `graph` as commands. What models mean is tested in `tests/apl/smv/`.
+
+mod support;
+
+use serde_json::{Value, json};
+use support::{BINARY, Run, command, run};
+use tempfile::TempDir;
+
+fn smv(words: &str, model: &str) -> Run {
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("m.smv"), model).unwrap();
+    run(command(BINARY, folder.path()).arg("smv").args(words.split(' ')).arg("m.smv"))
+}
+
+fn answer(words: &str, model: &str) -> (Option<i32>, Value) {
+    let run = smv(&format!("{words} --json"), model);
+    (run.code, serde_json::from_str(&run.output).unwrap_or_else(|_| panic!("{}", run.errors)))
+}
+
+const TOGGLE: &str = "MODULE main\nIVAR go : boolean;\nVAR on : boolean;\n\
+    ASSIGN init(on) := FALSE; next(on) := on xor go;\nSPEC NAME lit := AF -- never off\n on\nSPEC EF on\n";
+
+const STUCK: &str = "MODULE main VAR n : 0..2; INIT n = 0 TRANS next(n) = n + 1 SPEC AG n = 0";
+
+#[test]
+fn results_have_lines_traces_and_loops() {
+    let (code, got) = answer("check --reachable --witnesses", TOGGLE);
+    let specs = json!([
+        {"kind": "CTL", "name": "lit", "text": "AF on", "line": 5, "verdict": "fails",
+         "trace": [{"on": false}], "inputs": [{"go": false}], "loop": 0},
+        {"kind": "CTL", "name": null, "text": "EF on", "line": 7, "verdict": "holds",
+         "trace": [{"on": false}, {"on": true}], "inputs": [{"go": true}], "loop": null},
+    ]);
+    assert_eq!((code, got), (Some(1), json!({"reachable": "2", "warnings": [], "specs": specs})));
+}
+
+#[test]
+fn a_file_as_windows_saves_it_gives_the_same_answer() {
+    let saved = format!("\u{feff}{}", TOGGLE.replace("never off", "ніколи").replace('\n', "\r\n").trim_end());
+    assert_eq!(answer("check", &saved), answer("check", TOGGLE));
+}
+
+#[test]
+fn what_makes_a_verdict_hollow_is_warned_of() {
+    let (code, got) = answer("check", STUCK);
+    assert_eq!((code, &got["warnings"][0]["trace"]), (Some(0), &json!([{"n": 0}, {"n": 1}, {"n": 2}])));
+    for (body, warning) in [
+        ("INIT b & !b", "no initial state"),
+        ("TRANS FALSE", "no path is infinite"),
+        ("INVAR b FAIRNESS !b", "no path is fair"),
+        ("COMPASSION (TRUE, FALSE)", "no path meets the `COMPASSION`"),
+        ("INVAR b SPEC AG (!b -> AX b)", "premise is never true"),
+        ("INIT b LTLSPEC !b -> G b", "premise is false in every initial state"),
+    ] {
+        let run = smv("check", &format!("MODULE main VAR b : boolean; {body}"));
+        assert!(run.code == Some(0) && run.errors.contains(warning), "{body}: {}", run.errors);
+    }
+}
+
+#[test]
+fn a_limit_keeps_the_verdicts_found() {
+    let model = "MODULE main VAR b : boolean; w : word[30]; ASSIGN init(w) := 0ud30_0; next(w) := w + 0ud30_1; \
+        SPEC EF b SPEC AG EF w = 0ud30_0";
+    let (code, got) = answer("check --max-steps 500000", model);
+    assert_eq!(code, Some(3));
+    assert_eq!([&got["specs"][0]["verdict"], &got["specs"][1]["verdict"]], ["holds", "unknown"]);
+}
+
+#[test]
+fn a_faulty_model_gets_no_verdict() {
+    let run = smv("check --json", "MODULE main\nVAR n : 0..1;\nSPEC TRUE\nSPEC 1 / n = 1");
+    assert_eq!((run.code, run.output.as_str()), (Some(2), ""));
+    assert!(run.errors.contains("m.smv:4:6") && run.errors.contains("when n = 0"), "{}", run.errors);
+}
+
+#[test]
+fn a_simulation_follows_its_seed_and_stops_at_a_dead_end() {
+    let run = |seed| answer(&format!("simulate --steps 30 --seed {seed}"), TOGGLE).1;
+    assert!(run(1) == run(1) && run(1) != run(2));
+    assert_eq!(run(1)["trace"].as_array().unwrap().len(), 31);
+    let (_, got) = answer("simulate", STUCK);
+    assert_eq!((&got["trace"], &got["dead_end"]), (&json!([{"n": 0}, {"n": 1}, {"n": 2}]), &json!(true)));
+}
+
+#[test]
+fn names_stay_text_in_a_graph() {
+    let run = smv("graph", r#"MODULE main VAR "a\n&" : boolean; INVAR "a\n&""#);
+    assert!(run.output.contains(r#"s0 [label="\"a\\n&amp;\" = TRUE", peripheries=2];"#), "{}", run.output);
+    assert_eq!(smv("graph --max-states 1", TOGGLE).code, Some(3));
+}
