@@ -150,6 +150,7 @@ impl Manager {
             self.cache.grow();
         }
         if self.nodes.arena.len() > MAX_NODES || self.bytes() > self.byte_limit || self.signal.is_raised() {
+            self.miss_limit = u64::MAX;
             return Err(Pause::Stopped);
         }
         if self.misses > self.miss_limit {

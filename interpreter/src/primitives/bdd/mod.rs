@@ -132,7 +132,12 @@ impl Call {
         }
         machine.store.weigh_objects();
         let room = machine.store.memory_limit.saturating_sub(machine.store.bytes());
+        let was_stopped = machine.budget.stopped.is_some();
         let outcome = self.with_manager(machine, |manager| {
+            if was_stopped {
+                // A limit on the run has skipped the end of any `within`.
+                manager.miss_limit = u64::MAX;
+            }
             manager.byte_limit = manager.bytes().saturating_add(room);
             manager.run(operation)
         })?;
