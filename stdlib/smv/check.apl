@@ -5,7 +5,7 @@
 strict;
 marks spec, origin, atom, path, next, holds, fails, warning, AG, G, MIN, MAX;
 import "model.apl"::{machine_for};
-import "machine.apl"::{dead_ends, image, sources, one, first_layer, reachable};
+import "machine.apl"::{dead_ends, image, sources, one, can_reach, reachable};
 import "encode.apl"::{value, is_input};
 import "dependencies.apl"::{reads, name_of};
 import "resolve.apl"::{place_of};
@@ -65,7 +65,7 @@ violation := proc(m, bad, is_step)(
     let state := one(m, hits);
     if is_step then path([(state, bad), (one(m, image(m, bdd::and(state, bad))), true)], none) else stay(m, hits)
   );
-  if first_layer(m, proc(states)(hits_in(states) != false)) == none then none
+  if ~can_reach(m, proc(states)(hits_in(states) != false)) then none
   else some(proc()(term::arg(from_start(m, hits_in, ending), 0)))
 );
 

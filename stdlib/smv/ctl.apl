@@ -5,7 +5,7 @@
 strict;
 marks atom, EX, EU, EG, AG, EBU, EBG, ABU, satisfying, undefined, infinity;
 import "../kripke/logic.apl"::{Branching, iterate};
-import "machine.apl"::{remember, reachable, dead_ends, preimage, image, first_layer};
+import "machine.apl"::{remember, reachable, dead_ends, preimage, image, can_reach};
 import "encode.apl"::{value};
 import "progress.apl"::{tell};
 
@@ -85,7 +85,7 @@ export fair := proc(m)(
 export holds := rs(m, p, q, e)(
   holds(m, p & q) = holds(m, p) & holds(m, q),
   is_all_fair(m) -> holds(m, AG(atom(e))) =
-    first_layer(m, proc(reached)(~bdd::entails(reached, value(map::at(m, 'encoding), e)))) == none,
+    ~can_reach(m, proc(reached)(~bdd::entails(reached, value(map::at(m, 'encoding), e)))),
   holds(m, AG(p)) = states(m, ~p) == false,
   holds(m, p)     = ~bdd::intersects(map::at(m, 'initial), states(m, ~p)),
 );

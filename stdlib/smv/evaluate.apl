@@ -119,7 +119,7 @@ export operate := proc(operator, operands)(
   else on_scalars(operator, operands)
 );
 
-on_scalars := rs(a, b, operator)(
+on_scalars := rs(a, b)(
   on_scalars("<", [a, b])   = a < b,
   on_scalars("+", [a, b])   = a + b,
   on_scalars("-", [a, b])   = a - b,

@@ -4,10 +4,12 @@
 //   'encoding             'states, 'inputs: the names of its variables           'now, 'later, 'input_bits: their bits
 //   'initial              'parts: the conjuncts of the transition relation       'invariants: conjuncts on every state
 //   'justice: conditions on steps that a fair path meets again and again         'compassion: pairs of them
+//   'turns: for each process, if there are any, the condition that it takes the step
 //   'is_total: whether every state is known to have a successor                  'memory: see `remember`
 strict;
 marks var, next, takes, constraint;
 import "encode.apl"::{value, is_valid, is_input, bits_of, manager_of, keep_only};
+import "instances.apl"::{SELECTOR, running};
 import "relation.apl"::{cluster, schedule, product, backward_stepper};
 import "progress.apl"::{tell};
 
@@ -38,6 +40,7 @@ export new := proc(flat, encoding, names)(
   );
   let invariants := validity(states, var) ++ always;
   let initial := list::fold(invariants, bdd::all(at("init")), bdd::and);
+  let turn := proc(process)(value(encoding, running(process)));
   keep_only(encoding, list::map(laws, rs(e)((_, e) = e)));
   {
     'encoding: encoding, 'states: states, 'inputs: inputs, 'now: now, 'later: later, 'input_bits: bits(inputs, var),
@@ -45,6 +48,7 @@ export new := proc(flat, encoding, names)(
     'parts: cluster(from_the_bottom(encoding, parts, later)),
     'justice: list::unique(list::map(fairness("FAIRNESS"), proc(e)(value(encoding, e)))),
     'compassion: list::map(fairness("COMPASSION"), rs(p, q)([p, q] = (value(encoding, p), value(encoding, q)))),
+    'turns: if list::contains(inputs, SELECTOR) then list::map(map::at(flat, 'processes), turn) else [],
     'is_total: map::at(flat, 'is_total), 'memory: table::new(),
   }
 );
@@ -119,11 +123,34 @@ export first_layer := proc(m, meets)(
   none
 );
 
+/// Whether `meets` is true of some set of reachable states. It stops at the first.
+export can_reach := proc(m, meets)(
+  if map::at(m, 'turns) == [] then return first_layer(m, meets) != none;
+  let memory := map::at(m, 'memory);
+  while true do (
+    let (seen, is_complete) := table::get_or(memory, 'chained, (map::at(m, 'initial), false));
+    if meets(seen) then return true;
+    if is_complete then return false;
+    let more := list::fold(map::at(m, 'turns), seen, proc(states, turn)(exhaust(m, states, turn)));
+    table::put(memory, 'chained, (more, more == seen))
+  )
+);
+
+// Lets one process run as far as it can. The states at an exact depth make a far larger BDD than such closures do.
+exhaust := proc(m, states, turn)(
+  tell(["searching the states, one process at a time"]);
+  let more := bdd::or(states, image(m, bdd::and(states, turn)));
+  if more == states then states else exhaust(m, more, turn)
+);
+
 /// The states that some path from an initial state reaches.
 export reachable := proc(m)(
   remember(m, 'reachable, proc()(
-    first_layer(m, proc(_)(false));
-    table::get_or(map::at(m, 'memory), 'seen, map::at(m, 'initial))
+    can_reach(m, proc(_)(false));
+    case table::get(map::at(m, 'memory), 'chained) of (
+      some((?seen, _)) = seen,
+      none             = table::get_or(map::at(m, 'memory), 'seen, map::at(m, 'initial)),
+    )
   ))
 );
 

@@ -3,6 +3,7 @@
 strict;
 marks path;
 import "machine.apl"::{image, preimage, sources, layer, first_layer, one};
+import "encode.apl"::{manager_of};
 
 /// The path that is just one state of a set.
 export stay := proc(m, states)(path([(one(m, states), true)], none));
@@ -38,16 +39,41 @@ export towards := proc(m, from, through, goal, continuation)(
   lead_in(m, layers, continuation(hits))
 );
 
-/// `some(path)` that is shortest from an initial state to a layer for which `hits_in(layer)` is not empty, and goes on
-/// as `continuation` of that set says; or `none`.
+// With processes, a shortest path can cost far more to find than the verdict did. This much is spent on it.
+EFFORT_FOR_SHORTEST := 3000000;
+
+/// `some(path)` from an initial state to a set for which `hits_in(set)` is not empty, and on as `continuation` of that
+/// result says; or `none`. It is a shortest one, unless the machine has processes and that costs too much.
 export from_start := proc(m, hits_in, continuation)(
-  case first_layer(m, proc(states)(hits_in(states) != false)) of (
-    none = none,
-    some(?depth) = (
+  let nearest := proc()(first_layer(m, proc(states)(hits_in(states) != false)));
+  let manager := manager_of(map::at(m, 'encoding));
+  case if map::at(m, 'turns) == [] then some(nearest()) else bdd::within(manager, EFFORT_FOR_SHORTEST, nearest) of (
+    some(none) = none,
+    some(some(?depth)) = (
       let layers := list::map(list::range(1, depth), proc(back)(layer(m, depth - back)));
       some(lead_in(m, layers, continuation(hits_in(layer(m, depth)))))
     ),
+    none = by_turns(m, hits_in, continuation),
   )
+);
+
+/// Like `from_start`, but lets each process in turn run as far as it can, so the path need not be a shortest one.
+export by_turns := proc(m, hits_in, continuation)(
+  let (seen, earlier) := (map::at(m, 'initial), []);
+  while hits_in(seen) == false do (
+    let before := seen;
+    for turn in map::at(m, 'turns) do while hits_in(seen) == false do (
+      let more := bdd::or(seen, image(m, bdd::and(seen, turn)));
+      if more == seen then break;
+      earlier := [seen, ..earlier];
+      seen := more
+    );
+    if seen == before then return none
+  );
+  some(list::fold(earlier, continuation(hits_in(seen)), proc(tail, states)(
+    let path([(first, _), .._], _) := tail;
+    if bdd::entails(first, states) then tail else lead_in(m, [states], tail)
+  )))
 );
 
 /// A fair path that ends in a loop inside `region`, which `ctl::staying_in` gave for the same `compassion`. It starts

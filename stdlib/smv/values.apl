@@ -42,7 +42,7 @@ overlay := proc(pairs)(
   list::fold(pairs, [false], rs(rest, guard, digits)((rest, (guard, digits)) = bits::choose(guard, digits, rest)))
 );
 
-to_pairs := rs(guards, digits, sign, bit, rest)(
+to_pairs := rs(guards, sign, bit, rest)(
   to_pairs(choice(guards)) = map::entries(guards),
   to_pairs(number([sign])) = [(0, bdd::not(sign)), (-1, sign)],
   to_pairs(number([bit, ..rest])) = list::flat_map(to_pairs(number(rest)), proc(pair)(

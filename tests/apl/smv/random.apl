@@ -3,6 +3,9 @@ strict;
 marks spec, trace, holds;
 import "generate.apl" as generate;
 import "explicit.apl"::{structure_of, is_satisfied, on_states};
+import "../../../stdlib/smv/model.apl"::{machine};
+import "../../../stdlib/smv/paths.apl"::{by_turns, stay};
+import "../../../stdlib/smv/traces.apl"::{of_path};
 
 // The structure whose only path is a trace with a loop.
 lasso := proc(steps, start)(
@@ -39,4 +42,14 @@ test "every counterexample of a richer model replays" (
     for result in smv::check(smv::read(generate::model(generator, true))) do
       assert((map::at(result, 'verdict) == 'fails) == (map::at(result, 'trace) != none))
   ))
+);
+
+test "a path found one process at a time replays, and ends where it should" (
+  let model := smv::read("MODULE main VAR p : process up; q : process up; " ++
+    "MODULE up VAR n : 0..3; ASSIGN init(n) := 0; next(n) := min(n + 1, 3);");
+  let (m, goal) := (machine(model), smv::states(model, "p.n = 2 & q.n = 1"));
+  let some(found) := by_turns(m, proc(states)(bdd::and(states, goal)), proc(hits)(stay(m, hits)));
+  let trace(steps, _) := of_path(model, m, found);
+  assert(list::length(steps) == 4 & list::last(steps) == {"p.n": 2, "q.n": 1});
+  assert(by_turns(m, proc(_)(false), proc(hits)(stay(m, hits))) == none);
 );
