@@ -10,7 +10,7 @@ export parts := native::core::parts;
 
 /// The function symbol at the root, and its arity.
 export root := proc(t)(
-  if native::core::width(t) == 0 then (t, 0) else (if is_list(t) then PAIR else term::head(t), native::core::width(t))
+  if native::core::width(t) == 0 then (t, 0) else if is_list(t) then (PAIR, 2) else (term::head(t), term::arity(t))
 );
 
 /// `t` with `u` for its direct subterm at a position.

@@ -3,7 +3,7 @@
 // It is `theory(laws, transitions, equations, successors)`. Both systems have the laws of either.
 strict;
 marks theory, rule, assoc, step, stutter, traced, whole, such_that;
-import "../completion/terms.apl"::{parts, with_part};
+import "../completion/terms.apl"::{parts, with_part, within};
 
 is_rule := proc(entry)(entry is rule(_, _, _, _));
 
@@ -43,17 +43,16 @@ steps_inside := proc(laws, T)(
   let (flattened, known) := (table::new(), table::new());
   for law in associative do table::put(flattened, term::arg(law, 0), ());
   let inside := proc(t)(
-    let (found, position) := ([], native::core::width(t));
-    while position > 0 do (
-      position := position - 1;
-      let part := native::core::part(t, position);
+    let (found, position) := ([], 0);
+    for part in parts(t) do (
       let steps := table::get_or(known, part, none);
       if continues(t, part, flattened) then steps := inside(part)
       else if steps == none then (
         steps := rules::results(part, T) ++ inside(part);
         table::put(known, part, steps)
       );
-      if steps != [] then found := placed(steps, t, position, found)
+      if steps != [] then found := found ++ within(t, position, steps);
+      position := position + 1
     );
     found
   );
@@ -63,12 +62,6 @@ steps_inside := proc(laws, T)(
 continues := proc(t, part, flattened)(
   native::core::width(part) == 2 & term::head(part) == term::head(t) & native::core::width(t) == 2
     & table::has(flattened, term::head(t))
-);
-
-placed := rs(label, u, rest, t, position, found)(
-  placed([], _, _, found) = found,
-  placed([(label, u), ..rest], t, position, found) =
-    [(label, with_part(t, position, u)), ..placed(rest, t, position, found)],
 );
 
 // Code for the map from these variables to their values.

@@ -48,3 +48,8 @@ test "narrowing has the solutions that trying all small terms finds, and only so
       )), pairs, s, t, x, y)
   ))
 );
+
+test "one symbol at two large arities is two symbols" (
+  assert(logic::all(logic::narrow(f(a, a, a, a, ?x) = f(a, a, a, a, a, a), [])) == []);
+  assert(completion::greater(f(a, a, a, a, a, a), f(a, a, a, a, a), lpo([])));
+);

@@ -47,3 +47,9 @@ test "a counterexample is a path, and violates its formula" (
     )
   ))
 );
+
+test "transitions apply in every argument, element and value" (
+  let space := search::from(f(a, 2, 3, 4, 5, a, [a], {k: a}, #{a}, {}), rs()(a = b), rs()());
+  assert(search::count(space) == 32 & search::finals(space) == [f(b, 2, 3, 4, 5, b, [b], {k: b}, #{b}, {})]);
+  assert(search::path(space, search::is_final(space)) is some([_, _, _, _, _]));
+);
