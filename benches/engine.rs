@@ -1,4 +1,4 @@
-//! One workload for each part of the engine. `cargo bench` runs them, and `cargo bench -- NAME` runs one.
+//! One workload for each part of the engine. `cargo bench --bench engine [NAME]` runs them.
 
 use aplan::Engine;
 use criterion::{Criterion, criterion_group, criterion_main};

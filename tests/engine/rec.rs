@@ -47,6 +47,7 @@ fn mistakes_are_located() {
         ("-> row(I, end)", "-> row(J, end)", ["sort.rec:16:24", "nothing binds the variable `J`"]),
         ("-> row(I, end)", "-> row(I)", ["sort.rec:16:20", "2 arguments, not 1"]),
         ("-> row(I, end)", "-> row(I, end", ["sort.rec:16:", "expected `)`"]),
+        ("-> row(I, end)", "-> row(I, кінець)", ["sort.rec:16:27", "only in a comment"]),
         ("I -><- J", "I = J", ["sort.rec:17:", "`-><-`"]),
         ("tally.rec", "sort.rec", ["sort.rec:3:", "cycle"]),
     ] {
@@ -58,4 +59,9 @@ fn mistakes_are_located() {
 fn an_endless_system_meets_the_limit() {
     run(&SORT.replace("sorted(end) -> end", "sorted(end) -> sorted(end)"), &["--max-steps", "50000"])
         .fails(3, &["50000 steps"]);
+}
+
+#[test]
+fn a_file_with_nothing_to_evaluate_says_so() {
+    run("", &[]).fails(0, &["`sort.rec` has no EVAL term"]);
 }

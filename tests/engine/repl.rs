@@ -98,3 +98,14 @@ fn time_shows_the_value_and_the_seconds() {
     let seconds = run.output.strip_prefix("3\ntook ").and_then(|rest| rest.strip_suffix(" s\n"));
     assert!(seconds.is_some_and(|seconds| seconds.parse::<f64>().is_ok()), "{}", run.output);
 }
+
+#[test]
+fn why_gives_the_reason_for_each_rule() {
+    let input =
+        "R := rs(x)(g(x) = a, f(g(a), _) = a, f(x, x) = a, up: x > 2 -> f(_, x) = a, f(_, _) = b)\n:why f(g(b), 1), R";
+    session(input).succeeds_with(
+        "rule 1: g(?x) does not match f(g(b), 1)\nrule 2: a does not match b, at position [0, 0]\n\
+        rule 3: ?x cannot be both g(b) and 1\nrule up: the condition 1 > 2 does not hold\nrule 5: applies\n",
+    );
+    session(":why f(a)").fails(2, &["a term and a rule system"]);
+}

@@ -47,6 +47,7 @@ fn completions_know_the_commands_and_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let run = scratch.run(&["completions", shell]);
         assert!(run.code == Some(0) && run.output.contains("stdlib") && run.output.contains("max-steps"), "{shell}");
+        assert!(!run.output.contains("collect-always"), "{shell}");
     }
 }
 

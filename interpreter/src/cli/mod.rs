@@ -51,7 +51,7 @@ fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
         Some(("test", matches)) => scripts::test(matches),
         Some(("doc", matches)) => doc::run(engine, matches),
         Some(("stdlib", matches)) => setup::write_library(engine, matches),
-        Some(("completions", matches)) => setup::print_completions(engine, command(), matches),
+        Some(("completions", matches)) => setup::print_completions(engine, &command(), matches),
         Some(("rec", matches)) => rec::run(engine, matches),
         Some((name, matches)) => bridge::run(engine, &command(), name, matches),
         None => match matches.get_one::<String>("eval") {

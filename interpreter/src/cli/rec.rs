@@ -19,6 +19,9 @@ pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
     let path = matches.get_one::<PathBuf>("file").cloned().unwrap_or_default();
     let read = rec::read(&mut machine.store, &mut machine.program.sources, &path, &include_directories(matches));
     let specification = read.map_err(|error| engine.rejection(&error))?;
+    if specification.goals.is_empty() {
+        engine.machine.host.complain(format!("Warning: `{}` has no EVAL term\n", path.display()).as_bytes());
+    }
     engine.run(|machine| {
         let (make, normalize) = (machine.store.children(functions)[0], machine.store.children(functions)[1]);
         let (rules, goals) = (machine.store.list(&specification.rules), machine.store.list(&specification.goals));

@@ -43,9 +43,13 @@ pub fn write_library(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Er
     engine.write(&format!("Wrote {} files. Use them with -I {}\n", absent.len(), directory.display())).map(|()| 0)
 }
 
-pub fn print_completions(engine: &mut Engine, mut root: Command, matches: &ArgMatches) -> Result<u8, Error> {
+pub fn print_completions(engine: &mut Engine, root: &Command, matches: &ArgMatches) -> Result<u8, Error> {
     let mut script = Vec::new();
     let shell = *matches.get_one::<Shell>("shell").expect("the argument is required");
-    clap_complete::generate(shell, &mut root, "aplan", &mut script);
+    // The generator would offer the hidden options too.
+    let offered = root.get_arguments().filter(|argument| !argument.is_hide_set()).cloned();
+    let mut public = Command::new("aplan").version(env!("CARGO_PKG_VERSION")).args(offered);
+    public = public.subcommands(root.get_subcommands().cloned());
+    clap_complete::generate(shell, &mut public, "aplan", &mut script);
     engine.write(&String::from_utf8_lossy(&script)).map(|()| 0)
 }

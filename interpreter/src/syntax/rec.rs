@@ -38,9 +38,10 @@ impl<'a> Line<'a> {
     }
 
     fn expected(&self, wanted: &str) -> Box<Diagnostic> {
-        let message = match self.rest.starts_with([char::REPLACEMENT_CHARACTER, '\0']) {
-            true => "this is not UTF-8 text".into(),
-            false => format!("expected {wanted}"),
+        let message = match self.rest.chars().next() {
+            Some(char::REPLACEMENT_CHARACTER | '\0') => "this is not UTF-8 text".into(),
+            Some(other) if !other.is_ascii_graphic() => format!("the character {other:?} may stand only in a comment"),
+            _ => format!("expected {wanted}"),
         };
         Diagnostic::error(self.span(1), message).into()
     }

@@ -141,7 +141,7 @@ impl Generator {
 
     pub fn system(&mut self) -> Vec<Rule> {
         let count = self.pick(&[2, 4, 6, 9, 14]);
-        let is_general = self.one_in(5);
+        let is_general = self.one_in(3);
         let lefts = self.several(count, |this| this.left_side(is_general));
         let roots: Vec<(&str, usize)> = (lefts.iter().map(|(left, _)| left))
             .filter_map(|left| match left {
@@ -152,7 +152,8 @@ impl Generator {
         let rule = |(left, variables): (Pattern, Vec<Variable>)| {
             self.scoped(|this| {
                 this.context.variables = variables;
-                let condition = this.one_in(3).then(|| this.rule_condition(&roots, 2));
+                let condition =
+                    (this.one_in(3) || matches!(left, Pattern::Bind(_))).then(|| this.rule_condition(&roots, 2));
                 let is_predicate = matches!(left, Pattern::Application("p" | "q", _));
                 let depth = this.below(4);
                 let right = this.expression(if is_predicate { Type::Boolean } else { Type::Any }, depth);

@@ -152,12 +152,17 @@ impl Generator {
         pattern
     }
 
-    /// In a general system, a left side may match applications of any symbol.
+    /// In a general system, a left side need not apply one fixed symbol.
     pub(super) fn left_side(&mut self, is_general: bool) -> (Pattern, Vec<Variable>) {
         let (mut binders, depth) = (Binders { declared: true, bound: Vec::new() }, self.below(3));
-        let left = match is_general && self.one_in(3) {
-            true => self.variable_head(depth, &mut binders),
-            false => self.application(true, depth, &mut binders),
+        let left = match self.below(if is_general { 16 } else { 1 }) {
+            1..4 => self.variable_head(depth, &mut binders),
+            4 => Pattern::Bind(self.binder(Type::Any, &mut binders)),
+            5 => Pattern::Constant(self.integer()),
+            6 => {
+                Pattern::Cons(Box::new([Type::Any, Type::List].map(|kind| self.subpattern(kind, depth, &mut binders))))
+            }
+            _ => self.application(true, depth, &mut binders),
         };
         (left, binders.bound)
     }

@@ -1,6 +1,6 @@
 //! What the line editor knows of the language: where an entry ends, how to colour it, and the names to complete.
 
-use super::input::{Input, as_command};
+use super::input::{Input, as_command, takes_code};
 use super::session::COMMANDS;
 use crate::Engine;
 use crate::cli::doc;
@@ -107,7 +107,7 @@ impl Highlighter for Assistant {
         if let Some((name, _)) = as_command(line) {
             let (command, argument) = line.split_at(line.len() - line.trim_start().len() + 1 + name.len());
             paint(&mut painted, command, Some(COMMAND));
-            if name != "time" {
+            if !takes_code(name) {
                 return Cow::Owned(painted + argument);
             }
             code = argument;

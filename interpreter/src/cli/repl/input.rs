@@ -20,6 +20,10 @@ pub fn as_command(entry: &str) -> Option<(&str, &str)> {
     Some((name, argument.trim()))
 }
 
+pub fn takes_code(command: &str) -> bool {
+    matches!(command, "time" | "why")
+}
+
 impl Input {
     pub fn push_line(&mut self, line: &str) {
         self.text.extend([line, "\n"]);
@@ -32,7 +36,7 @@ impl Input {
     /// A faulty entry is complete too, if no further line could mend it.
     pub fn is_complete(&mut self, store: &mut Store) -> bool {
         let start = self.counted;
-        if as_command(&self.text).is_some_and(|(name, _)| name != "time") {
+        if as_command(&self.text).is_some_and(|(name, _)| !takes_code(name)) {
             return true;
         }
         for (token, range) in tokens(&self.text[start..]) {

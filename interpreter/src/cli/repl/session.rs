@@ -3,19 +3,21 @@
 use super::input::as_command;
 use crate::cli::doc::{self, Definition};
 use crate::compile::program::Origin;
+use crate::machine::Machine;
 use crate::syntax::{Diagnostic, Severity, print, read_text};
-use crate::term::Term;
+use crate::term::{Term, View};
 use crate::{Engine, Error};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 /// The name, the argument and the purpose of each command.
-pub const COMMANDS: [(&str, &str, &str); 5] = [
+pub const COMMANDS: [(&str, &str, &str); 6] = [
     ("help", "NAME", "shows the documentation of a name, such as list::map, or of a module"),
     ("load", "FILE", "runs a file as if it were typed here"),
     ("reload", "", "runs the loaded files again, and the files that they import"),
     ("time", "CODE", "runs CODE, and shows how long it took"),
+    ("why", "TERM, R", "says of each rule of R why it does not apply to TERM"),
     ("quit", "", "leaves, as Ctrl-D does"),
 ];
 
@@ -46,6 +48,7 @@ impl<'a> Session<'a> {
             Some(("load" | "l", "")) => Err(Error::rejected("`:load` needs the name of a file")),
             Some(("load" | "l", path)) => self.load(Path::new(path.trim_matches('"'))),
             Some(("reload" | "r", "")) => self.reload(),
+            Some(("why", arguments)) => self.why(arguments),
             Some(("time", code)) => self.time(code),
             Some(("quit" | "q", "")) => Err(Error { message: String::new(), exit_code: 0 }),
             Some((name @ ("reload" | "r" | "quit" | "q"), _)) => {
@@ -60,8 +63,7 @@ impl<'a> Session<'a> {
     }
 
     fn evaluate(&mut self, code: &str) -> Result<(), Error> {
-        self.entries += 1;
-        let value = self.add_text(&format!("<{}>", self.entries), code, None)?;
+        let value = self.add_entry(code)?;
         if value == Term::UNIT {
             return Ok(());
         }
@@ -74,6 +76,25 @@ impl<'a> Session<'a> {
         let start = Instant::now();
         self.evaluate(code)?;
         self.engine.write(&format!("took {:.3} s\n", start.elapsed().as_secs_f64()))
+    }
+
+    fn why(&mut self, arguments: &str) -> Result<(), Error> {
+        if !arguments.contains(',') {
+            return Err(Error::rejected("`:why` needs a term and a rule system, as in `:why f(a), R`"));
+        }
+        let verdicts = self.add_entry(&format!("rules::explain({arguments}\n)"))?;
+        let machine = &*self.engine.machine;
+        let line = |pair: Term| match *machine.store.children(pair) {
+            [label, verdict] => format!("rule {}: {}\n", machine.brief(label), describe(machine, verdict)),
+            _ => format!("{}\n", machine.brief(pair)),
+        };
+        let lines: String = machine.store.as_list(verdicts).into_iter().flatten().map(line).collect();
+        self.engine.write(&lines)
+    }
+
+    fn add_entry(&mut self, code: &str) -> Result<Term, Error> {
+        self.entries += 1;
+        self.add_text(&format!("<{}>", self.entries), code, None)
     }
 
     fn add_text(&mut self, name: &str, text: &str, file: Option<&Path>) -> Result<Term, Error> {
@@ -139,8 +160,21 @@ impl<'a> Session<'a> {
     }
 }
 
+/// A verdict of `rules::explain`, in words.
+fn describe(machine: &Machine, verdict: Term) -> String {
+    let View::Application(head, parts) = machine.store.view(verdict) else { return machine.brief(verdict) };
+    let texts: Vec<String> = parts.iter().map(|&part| machine.brief(part)).collect();
+    match (machine.store.name(head), &texts[..]) {
+        ("mismatch", [_, pattern, subterm]) if parts[0] == Term::NIL => format!("{pattern} does not match {subterm}"),
+        ("mismatch", [path, pattern, subterm]) => format!("{pattern} does not match {subterm}, at position {path}"),
+        ("unequal", [variable, first, second]) => format!("{variable} cannot be both {first} and {second}"),
+        ("fails", [conjunct]) => format!("the condition {conjunct} does not hold"),
+        _ => machine.brief(verdict),
+    }
+}
+
 fn summary_of_commands() -> String {
-    let line = |(name, argument, purpose)| format!("  {:12} {purpose}\n", format!(":{name} {argument}"));
+    let line = |(name, argument, purpose)| format!("  {:13} {purpose}\n", format!(":{name} {argument}"));
     let lines: String = COMMANDS.into_iter().map(line).collect();
     format!("Type an expression or a definition. Tab completes a name, and Ctrl-C stops a computation.\n{lines}")
 }
