@@ -58,6 +58,8 @@ normalize_each := rs(t, ts, R)(
 // What a rule of an index does with an application that it makes: which symbols are rewritten changes as the index grows.
 settle := proc(t, R)(
   if native::rules::data(R) is index(_, ?roots, _, _) & native::map::has(roots, native::index::root(t))
+    // A number or a list that an operator computed is no application of a symbol, even if a rule matches it.
+    & (is_symbol(t) | native::term::kind(t) == 'application)
   then normalize(t, R) else t
 );
 

@@ -98,6 +98,8 @@ with_rule := proc(before, added)(
 );
 
 counted := proc(roots, left, change)(
+  // The root of an application is a number too.
+  if is_number(left) then return roots;
   let root := native::index::root(left);
   let count := native::map::get_or(roots, root, 0) + change;
   if count == 0 then native::map::remove(roots, root) else native::map::put(roots, root, count)

@@ -143,7 +143,15 @@ impl Generator {
                 let (head, arity) = this.pick(predicates);
                 Build(head, this.operands(arity, Type::Any, depth))
             }
-            2 => Operator(this.pick(&["<", ">="]), vec![this.leaf(Type::Any), this.leaf(Type::Integer)]),
+            2 => {
+                let operator = this.pick(&["<", ">="]);
+                let left = match this.leaf(Type::Any) {
+                    // The static checks take `?x < 0` for a slip.
+                    Constant(Value::Variable(_)) => Build("a", Vec::new()),
+                    other => other,
+                };
+                Operator(operator, vec![left, this.leaf(Type::Integer)])
+            }
             _ => this.comparison(depth),
         });
         let bound = self.context.variables.split_off(outside.variables.len());
