@@ -24,12 +24,15 @@ import "goals.apl"::{meets, is_linear, asks_the_same, is_alive, hollowness, lost
 MOST_EDITS := 12;
 
 // The budget is counted in checks, weighted by the size of the model, so that it is the same on every machine.
-WORK_IN_ALL := 16000;
-WORK_FOR_A_SIZE := 5000;
+WORK_IN_ALL := 30000;
+WORK_FOR_A_SIZE := 12000;
 WORK_TO_IMPROVE := 1000;
-WORK_TO_BREAK_TIES := 300;
+WORK_TO_POLISH := 400;
 MOST_PROPOSALS := 20000;
 MOST_PASSED_OVER := 6;
+
+// Above this weight the search neither counts the states that violate a goal, nor polishes a repair with large edits.
+LIGHT := 30;
 
 /// Puts repairs into the search's 'repairs. `is_hopeless()` is asked once, when no single edit has worked.
 export run := proc(search, missed, is_hopeless)(
@@ -40,7 +43,8 @@ export run := proc(search, missed, is_hopeless)(
     let (rounds, near) := (list::map(parents, proc(parent)(round(search, parent))), array::from_list([]));
     for size in 1..LARGEST do (
       for try_size in rounds do try_size(size, near);
-      if is_satisfied(search) & map::at(search, 'is_cost_size) then return ()
+      if is_satisfied(search) & map::at(search, 'is_cost_size) then return ();
+      if is_solid(search) & size >= 2 & map::at(search, 'weight) > LIGHT * map::at(search, 'effort) then return ()
     );
     case array::to_list(map::at(search, 'repairs)) of (
       []           = if edits == 1 & is_hopeless() then return (),
@@ -61,7 +65,7 @@ weight := proc(attempt)(
   while layer(m, depth) != false do depth := depth + 1;
   let bits := list::length(map::at(m, 'now));
   let spread := math::bit_length(count(m, reachable(m))) * (1 + list::length(map::at(m, 'justice)));
-  1 + string::length(text_of(map::at(attempt, 'model))) / 2000 + bits * depth * spread / 2000
+  4 + string::length(text_of(map::at(attempt, 'model))) / 1000 + bits * depth * spread / 1000
 );
 
 spent := proc(search)(array::get(map::at(search, 'checks), 0) * map::at(search, 'weight) / map::at(search, 'effort));
@@ -77,6 +81,8 @@ bar := proc(search)(
   if array::size(repairs) <= map::at(search, 'alternatives) then none
   else rank(array::get(repairs, map::at(search, 'alternatives)))
 );
+
+is_solid := proc(search)(bar(search) is (false, _, _, _, _));
 
 is_satisfied := proc(search)(bar(search) is (false, _, 0, _, _));
 
@@ -99,12 +105,12 @@ round := proc(search, parent)(
     for proposed in propose(size, MOST_PROPOSALS * map::at(search, 'effort)) do (
       if bar(search) != none then
         limit :=
-          math::min(limit, spent(search) + (if is_satisfied(search) then WORK_TO_BREAK_TIES else WORK_TO_IMPROVE));
+          math::min(limit, spent(search) + (if is_solid(search) then WORK_TO_POLISH else WORK_TO_IMPROVE));
       if spent(search) >= limit then break;
       let proposal(line, change, said) := proposed;
       // What another counterexample rules out may still be the first of several edits.
       if counterexamples::refutes(known, line, said) then
-        if passed_over >= MOST_PASSED_OVER | is_satisfied(search) then continue else passed_over := passed_over + 1;
+        if passed_over >= MOST_PASSED_OVER | bar(search) != none then continue else passed_over := passed_over + 1;
       let unlike := differences(map::at(model, 'encoding), proposed);
       let is_new := table::insert(seen, (map::at(line, 'uses), unlike, map::at(line, 'time) != "define" | change), ());
       if ~is_new then continue;
@@ -162,7 +168,7 @@ judge := proc(search, attempt, near, learn)(
     let (verdict, evidence) := decide(model, kind, formula);
     if verdict == holds then continue;
     if is_linear(each) then learn(evidence);
-    if ~is_satisfied(search) then consider(search, attempt, near, list::take(in_turn, place + 1));
+    if ~is_solid(search) then consider(search, attempt, near, list::take(in_turn, place + 1));
     return ()
   );
   if is_alive(original, model, main) then keep(search, pruned(search, attempt, main), main)
@@ -174,8 +180,9 @@ consider := proc(search, attempt, near, tried)(
   let ([goal(_, main, _), .._], failed) := (before, list::last(tried));
   let missed := [failed, ..list::filter(list::drop(before, list::length(tried)), proc(other)(~meets(model, other)))];
   let setback := if list::contains(before, failed) then 0 else 1;
+  let distance_to_go := if map::at(search, 'weight) > LIGHT then 1 else violations(model, failed);
   let score := proc(flaws, is_lossy)(
-    (list::length(missed) + setback + flaws, is_lossy, violations(model, failed), map::at(attempt, 'cost))
+    (list::length(missed) + setback + flaws, is_lossy, distance_to_go, map::at(attempt, 'cost))
   );
   let most := (if list::length(map::at(attempt, 'edits)) == 1 then 4 else 2) * map::at(search, 'effort);
   if array::size(near) == most & ~precedes(score(0, false), term::arg(array::get(near, most - 1), 0)) then return ();
