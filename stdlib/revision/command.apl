@@ -1,6 +1,7 @@
 // The command `aplan smv revise`.
 strict;
 marks usage, io_error, error;
+import "../smv/command.apl"::{with_model};
 import "repair.apl"::{repair};
 import "report.apl"::{print_result, result_object, repaired_text};
 
@@ -8,7 +9,9 @@ EXIT_CODES := {"repaired": 0, "nothing to do": 0, "impossible": 1, "unknown": 3}
 PARAMETERS := ['distance, 'cost, 'candidates];
 
 /// Repairs a model as the options of the command line say, and gives the exit code.
-export revise := proc(model, options)(
+export main := proc(options)(with_model(options, proc(model)(revise(model, options))));
+
+revise := proc(model, options)(
   let result := try repair(model, map::merge(options, strategy(options)), system::within_limits) catch (
     usage(?message, ?hints) = (parse::report(error, map::at(model, 'source), message, [], hints); return 2),
   );

@@ -1,26 +1,29 @@
-// The commands `aplan smv check`, `simulate`, `graph` and `revise`.
+// The commands `aplan smv check`, `simulate` and `graph`.
 strict;
 marks rejected, io_error, error, note, old, spec, trace, done, stopped, holds, fails, unknown, object;
 import "model.apl"::{read_flat, encoded, machine, machine_for};
 import "machine.apl"::{reachable, count};
 import "check.apl"::{decide, model_warnings, vacuity_warnings};
 import "explore.apl"::{simulate, to_dot};
-import "../revision/command.apl"::{revise};
 import "progress.apl" as progress;
 import "report.apl" as report;
 
 /// Runs the command that the options name, and gives the exit code.
-export main := proc(options)(
+export main := proc(options)(with_file(options, proc(flat)(
+  let to_the_end := proc(run)(limited(proc()(run(encoded(flat, none), options)), proc(code)(code)));
+  case map::at(options, 'command) of (
+    'check    = check(flat, options),
+    'simulate = to_the_end(run_at_random),
+    'graph    = to_the_end(draw),
+  )
+)));
+
+/// `work(model)` for the model that the options name, or the exit code for what kept it from being read.
+export with_model := proc(options, work)(with_file(options, proc(flat)(limited(proc()(encoded(flat, none)), work))));
+
+with_file := proc(options, work)(
   let file := map::at(options, 'file);
-  try limited(proc()(read_file(file)), proc(flat)(
-    let to_the_end := proc(run)(limited(proc()(run(encoded(flat, none), options)), proc(code)(code)));
-    case map::at(options, 'command) of (
-      'check    = check(flat, options),
-      'simulate = to_the_end(run_at_random),
-      'graph    = to_the_end(draw),
-      'revise   = limited(proc()(encoded(flat, none)), proc(model)(revise(model, options))),
-    )
-  ))
+  try limited(proc()(read_file(file)), work)
   catch (
     io_error($file, ?why) = (io::put_error(string::concat(["error: cannot read ", file, ": ", why, "\n"])); 2),
     rejected(?source, ?message, ?labels, ?hints) = (

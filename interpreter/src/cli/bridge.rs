@@ -13,7 +13,9 @@ use crate::{Engine, Error};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
 pub fn run(engine: &mut Engine, root: &Command, name: &str, matches: &ArgMatches) -> Result<u8, Error> {
-    let loaded = engine.load(Root::File(Origin::Library(format!("{name}/command.apl").into())), false)?;
+    // A folder of its own keeps the other `smv` commands from loading it.
+    let folder = if matches.subcommand_name() == Some("revise") { "revision" } else { name };
+    let loaded = engine.load(Root::File(Origin::Library(format!("{folder}/command.apl").into())), false)?;
     engine.run(|machine| {
         machine.call_each(&loaded.statements)?;
         let mut entries = Vec::new();

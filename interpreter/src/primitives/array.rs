@@ -14,7 +14,8 @@ pub const PRIMITIVES: &[Primitive] = &[
         Ok(machine.store.new_object(Array::new(machine.list(arguments[0])?)))
     }),
     Primitive::new("array::to_list", 1, |machine, arguments| {
-        Ok(machine.store.list(&terms(machine, arguments[0])?.to_vec()))
+        let elements = terms(machine, arguments[0])?.to_vec();
+        Ok(machine.store.list(&elements))
     }),
     Primitive::new("array::size", 1, |machine, arguments| Ok(machine.store.count(terms(machine, arguments[0])?.len()))),
     Primitive::new("array::get", 2, |machine, arguments| {

@@ -104,7 +104,8 @@ fn candidates(machine: &mut Machine, arguments: &[Term]) -> Outcome {
         states.extend(store.map_get(node[WHOLE], term).map(|below| (below, rest)));
         let functor = root(store, term);
         if let Some(below) = store.map_get(node[FUNCTORS], functor).filter(|_| term.is_node()) {
-            states.push((below, store.prepend(&store.children(term).to_vec(), rest)));
+            let children = store.children(term).to_vec();
+            states.push((below, store.prepend(&children, rest)));
         }
     }
     found.sort_unstable_by(|&a, &b| machine.store.compare(a, b));

@@ -40,19 +40,24 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("term::show", 1, |machine, arguments| Ok(machine.store.string(machine.show(arguments[0], false)?))),
     Primitive::new("term::parse", 1, parse),
     Primitive::new("term::symbol", 1, |machine, arguments| {
-        Ok(machine.store.symbol(&machine.text(arguments[0])?.into_owned()))
+        let text = machine.text(arguments[0])?.into_owned();
+        Ok(machine.store.symbol(&text))
     }),
     Primitive::new("term::var", 1, |machine, arguments| {
         let name = match arguments[0].as_symbol() {
             Some(name) => name,
-            None => machine.store.intern(&machine.text(arguments[0])?.into_owned()),
+            None => {
+                let text = machine.text(arguments[0])?.into_owned();
+                machine.store.intern(&text)
+            }
         };
         Ok(Term::variable(name))
     }),
     Primitive::new("term::name", 1, |machine, arguments| {
         let name = arguments[0].as_symbol().or(arguments[0].as_variable());
         let name = name.ok_or_else(|| machine.expected("a symbol or a variable", arguments[0]))?;
-        Ok(machine.store.string(machine.store.name(name).to_owned()))
+        let text = machine.store.name(name).to_owned();
+        Ok(machine.store.string(text))
     }),
     Primitive::new("term::variables", 1, |machine, arguments| {
         Ok(machine.store.list(&machine.store.variables(arguments[0])))
@@ -72,7 +77,8 @@ pub const PRIMITIVES: &[Primitive] = &[
         Ok(machine.store.string(bytes))
     }),
     Primitive::new("term::from_bytes", 1, |machine, arguments| {
-        let term = machine.store.decode(&machine.bytes(arguments[0])?.to_vec());
+        let bytes = machine.bytes(arguments[0])?.to_vec();
+        let term = machine.store.decode(&bytes);
         Ok(machine.store.option(term))
     }),
     Primitive::new("term::eval", 1, |machine, arguments| {

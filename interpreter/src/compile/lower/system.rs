@@ -54,7 +54,7 @@ impl<'a> Lowerer<'a> {
         let applies = match expr.form {
             Form::Apply(head) => self.late_name(head).is_none(),
             // Where a number may be a redex, an operand must reach its operator as it is.
-            Form::Operator(_) if normal && self.normalizing.is_some_and(|system| system.roots.anything) => false,
+            Form::Operator(_) if normal && self.is_general() => false,
             Form::Operator(_) => !self.is_test(expr),
             _ => false,
         };

@@ -76,16 +76,10 @@ pub fn effect(instruction: Instruction) -> (Registers, Registers) {
 
 pub fn goes_on(instruction: Instruction) -> bool {
     use Instruction::*;
-    match instruction {
-        Jump { .. } | Loop { .. } | Native { .. } | Switch { .. } | Case { .. } => false,
-        TailCall { .. }
-        | TailCallValue { .. }
-        | Return { .. }
-        | ReturnImmediate { .. }
-        | Fail { .. }
-        | Reraise { .. } => false,
-        _ => true,
-    }
+    let jumps = matches!(instruction, Jump { .. } | Loop { .. } | Native { .. } | Switch { .. } | Case { .. });
+    let returns =
+        matches!(instruction, TailCall { .. } | TailCallValue { .. } | Return { .. } | ReturnImmediate { .. });
+    !(jumps || returns || matches!(instruction, Fail { .. } | Reraise { .. }))
 }
 
 /// Where the instruction at `index` may jump.
