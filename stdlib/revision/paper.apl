@@ -48,7 +48,7 @@ always := proc(w, visited, state, p)(
 inevitably := proc(w, is_open, state, p, q)(
   if satisfies(w, state, q) | ~table::insert(is_open, state, true) then return ();
   for step in steps(w, state) do (
-    let (successor, given) := step;
+    let (successor, _) := step;
     let wanted := revised(w, successor, bdd::or(p, q));
     if table::get_or(is_open, wanted, false) then wanted := revised(w, successor, q);
     inevitably(w, is_open, lead_to(w, state, step, wanted), p, q)

@@ -12,7 +12,7 @@ import "../smv/model.apl"::{with_assignments, machine};
 import "../smv/machine.apl"::{extend, primed, reachable};
 import "../smv/relation.apl"::{schedule, product};
 import "../smv/encode.apl"::{value, bits_of};
-import "../smv/dependencies.apl"::{reads, name_of};
+import "../smv/dependencies.apl"::{reads};
 import "../smv/ctl.apl" as ctl;
 
 /// `some(places)` of specifications that cannot hold together, each needed for the proof; or `none`.
@@ -64,7 +64,7 @@ sharpened := proc(formulas)(
 );
 
 // A formula that follows from the given one, and that stays true when paths are added.
-weakened := rs(p, q, low, high)(
+weakened := rs(p, q)(
   weakened(~p)                   = denied(p),
   weakened(p & q)                = '($(weakened(p)) & $(weakened(q))),
   weakened(p | q)                = '($(weakened(p)) | $(weakened(q))),

@@ -47,7 +47,7 @@ outcomes := rs(arms, parts, e)(
 
 /// `(results, novel)`: the texts that a site could give as a result, and those that none of its lines gives yet.
 export results := proc(model, site, lines)(
-  let [use(scope, _, target, whole), .._] := map::at(site, 'uses);
+  let [use(_, _, target, whole), .._] := map::at(site, 'uses);
   let given := outcomes(whole);
   let is_shared := proc(domain)(is_list(domain) & list::any(given, proc(e)(list::contains(domain, e))));
   let constants :=
