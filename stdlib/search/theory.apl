@@ -2,7 +2,7 @@
 //
 // It is `theory(laws, transitions, equations, successors)`. Both systems have the laws of either.
 strict;
-marks theory, rule, assoc, step, stutter, traced, whole, such_that;
+marks theory, rule, assoc, comm, idem, exchange, step, stutter, traced, whole, such_that;
 import "../completion/terms.apl"::{parts, with_part, within};
 
 is_rule := proc(entry)(entry is rule(_, _, _, _));
@@ -21,36 +21,39 @@ export make := proc(Transitions, Equations)(
 // A function that lists `(label, successor)` for a state. Its second argument is a table of states in normal form,
 // which spares normalising most successors again.
 stepper := proc(laws, T, E)(
-  let (inside, has_equations) := (steps_inside(laws, T), list::any(rules::list(E), is_rule));
+  let inside := steps_inside(laws, T);
   let normal := rs(label, u, rest, known)(
     normal([], _) = [],
     normal([(label, u), ..rest], known) =
       [(label, if table::has(known, u) then u else normalize(u, E)), ..normal(rest, known)],
   );
-  proc(state, known)(
-    let (at_root, deeper) := (rules::results(state, T), inside(state));
-    if has_equations then normal(at_root ++ deeper, known)
-    else if deeper == [] then at_root
-    else at_root ++ normal(deeper, known)
-  )
+  proc(state, known)(normal(rules::results(state, T) ++ inside(state), known))
 );
 
 // A function that lists `(label, result)` for each step strictly inside a term. States share most of their subterms, so
 // the steps of each are found once. The engine matches a rule against every part of a sum, so only the operands of an
 // associative operator are visited.
 steps_inside := proc(laws, T)(
-  let associative := list::filter(laws, proc(law)(list::contains(list::drop(term::args(law), 1), assoc)));
-  let (flattened, known) := (table::new(), table::new());
-  for law in associative do table::put(flattened, term::arg(law, 0), ());
+  let (associative, exchanges, known) := (table::new(), table::new(), table::new());
+  for law in laws do (
+    let [operator, ..named] := term::args(law);
+    if list::contains(named, assoc) then table::put(associative, operator, ());
+    if list::contains(named, assoc) & list::contains(named, comm) & ~list::contains(named, idem) then
+      table::put(exchanges, operator, exchanger(laws, operator))
+  );
   let inside := proc(t)(
-    let (found, position) := ([], 0);
-    for part in parts(t) do (
+    let steps_of := proc(part)(
       let steps := table::get_or(known, part, none);
-      if continues(t, part, flattened) then steps := inside(part)
-      else if steps == none then (
+      if steps == none then (
         steps := rules::results(part, T) ++ inside(part);
         table::put(known, part, steps)
       );
+      steps
+    );
+    let (operator, found, position) := (if native::core::width(t) == 2 then term::head(t) else (), [], 0);
+    if table::get(exchanges, operator) is some(?Exchange) then return in_soup(t, t, operator, steps_of, Exchange, []);
+    for part in parts(t) do (
+      let steps := if table::has(associative, operator) & joins(operator, part) then inside(part) else steps_of(part);
       if steps != [] then found := found ++ within(t, position, steps);
       position := position + 1
     );
@@ -59,9 +62,20 @@ steps_inside := proc(laws, T)(
   inside
 );
 
-continues := proc(t, part, flattened)(
-  native::core::width(part) == 2 & term::head(part) == term::head(t) & native::core::width(t) == 2
-    & table::has(flattened, term::head(t))
+joins := proc(operator, t)(native::core::width(t) == 2 & term::head(t) == operator);
+
+// Replaces one operand of a multiset. Done by a rule, the result is canonical at once, and is most often a known state.
+exchanger := proc(laws, operator)(rules::make(laws ++ [
+  rule(1, true, exchange(?old, ?new, term::build(operator, [?old, ?rest])), term::build(operator, [?new, ?rest])),
+]));
+
+in_soup := proc(soup, part, operator, steps_of, Exchange, found)(
+  if joins(operator, part) then (
+    found := in_soup(soup, native::core::part(part, 1), operator, steps_of, Exchange, found);
+    return in_soup(soup, native::core::part(part, 0), operator, steps_of, Exchange, found)
+  );
+  for (label, u) in steps_of(part) do found := [(label, Exchange(exchange(part, u, soup))), ..found];
+  found
 );
 
 // Code for the map from these variables to their values.
