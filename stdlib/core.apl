@@ -1,7 +1,7 @@
 // The prelude. Every file sees what this one exports.
 //
 // A rule system has four entries beside its calls, which `native::rules::step`, `choices`, `results` and `reduce` enter.
-// Compiled rules call `normalize` and `settle` by name.
+// Compiled rules call `normalize`, `descend` and `settle` by name.
 strict;
 marks index, a, b, c, f, g, s, z, add, at, left, right, oops;
 
@@ -37,22 +37,29 @@ export ndcs := proc(t, R)(
 export summands := native::core::summands;
 
 /// `normalize(t, R)` is the leftmost-innermost normal form of `t`, with operators folded on the way.
-export normalize := proc(t, R)(native::rules::reduce(R,
+export normalize := proc(t, R)(
+  if native::modulo::has_laws(R) then plain(R, descend(plain(R, native::modulo::canonical(R, t)), R)) else descend(t, R)
+);
+
+// Inside a system with laws, a long sum is a search tree. `plain` makes an ordinary term of it.
+plain := native::modulo::plain;
+
+descend := proc(t, R)(native::rules::reduce(R,
   case native::core::width(t) of (
     0 = t,
-    1 = with(t, normalize(part(t, 0), R)),
-    2 = with(t, normalize(part(t, 0), R), normalize(part(t, 1), R)),
-    3 = with(t, normalize(part(t, 0), R), normalize(part(t, 1), R), normalize(part(t, 2), R)),
-    _ = native::core::with_list(t, normalize_each(native::core::parts(t), R)),
+    1 = with(t, descend(part(t, 0), R)),
+    2 = with(t, descend(part(t, 0), R), descend(part(t, 1), R)),
+    3 = with(t, descend(part(t, 0), R), descend(part(t, 1), R), descend(part(t, 2), R)),
+    _ = native::core::with_list(t, descend_each(native::core::parts(t), R)),
   )
 ));
 
 part := native::core::part;
 with := native::core::with;
 
-normalize_each := rs(t, ts, R)(
-  normalize_each([], _) = [],
-  normalize_each([t, ..ts], R) = [normalize(t, R), ..normalize_each(ts, R)],
+descend_each := rs(t, ts, R)(
+  descend_each([], _) = [],
+  descend_each([t, ..ts], R) = [descend(t, R), ..descend_each(ts, R)],
 );
 
 // What a rule of an index does with an application that it makes: which symbols are rewritten changes as the index grows.

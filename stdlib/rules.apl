@@ -64,10 +64,15 @@ test "why a rule does not apply" (
 // Each rule is compiled alone, when it is first tried.
 
 /// `add(R, rule)` is a new system with `rule` after the rules of `R`. The cost of a lookup does not grow with them.
-export add := proc(R, added)(native::rules::custom(look_up, with_rule(as_index(R), added)));
+/// A system with laws has no index, and is made again.
+export add := proc(R, added)(
+  if native::modulo::has_laws(R) | native::term::head(added) == 'modulo then make(list(R) ++ [added])
+  else native::rules::custom(look_up, with_rule(as_index(R), added))
+);
 
 /// `remove(R, label)` is a new system without the rules that have this label.
 export remove := proc(R, label)(
+  if native::modulo::has_laws(R) then return make(without(list(R), label));
   let index(tree, roots, labelled, count) := as_index(R);
   for entry in native::map::get_or(labelled, label, []) do (
     let (_, _, rule(_, _, left, _)) := entry;
@@ -75,6 +80,12 @@ export remove := proc(R, label)(
     roots := counted(roots, left, -1)
   );
   native::rules::custom(look_up, index(tree, roots, native::map::remove(labelled, label), count))
+);
+
+without := rs(label, entry, entries)(
+  without([], _) = [],
+  without([rule(label, _, _, _), ..entries], label) = without(entries, label),
+  without([entry, ..entries], label) = [entry, ..without(entries, label)],
 );
 
 as_index := proc(R)(

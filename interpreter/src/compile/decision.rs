@@ -63,7 +63,9 @@ impl<'a> Row<'a> {
                 Pattern::Any => {}
                 Pattern::Bind(local) => self.bindings.push((*local, first + index)),
                 Pattern::Key(key, parts) => self.tests.push((first + index, *key, parts)),
-                Pattern::Equal(_) | Pattern::Head(_) => self.deferred.push((first + index, pattern)),
+                Pattern::Equal(_) | Pattern::Head(_) | Pattern::Modulo { .. } => {
+                    self.deferred.push((first + index, pattern))
+                }
             }
         }
     }

@@ -73,6 +73,12 @@ pub enum Form {
     Return,
     Case(Vec<Rule>),
     Try(Vec<Rule>),
+    /// In a system with laws, the value without search trees, unless it is an argument of that very system.
+    Plain {
+        callee: Option<GlobalId>,
+    },
+    /// In a system with laws, the canonical form of the value.
+    Canonical,
 }
 
 pub enum Pattern {
@@ -84,6 +90,11 @@ pub enum Pattern {
     Equal(Box<Expr>),
     /// An application with any head: a pattern for the head, then one for each argument.
     Head(Vec<Pattern>),
+    /// An application of an operator with laws. At the root of a left side, it may match a part of a longer sum.
+    Modulo {
+        inner: Box<Pattern>,
+        is_root: bool,
+    },
 }
 
 pub struct Rule {
@@ -130,6 +141,7 @@ pub struct System {
     pub roots: Roots,
     /// Whether no rule has an effect, so that equal applications may be computed once.
     pub pure: bool,
+    pub theory: Option<std::sync::Arc<crate::term::modulo::Theory>>,
 }
 
 /// Which terms a system may rewrite at the root.
@@ -175,6 +187,7 @@ impl Pattern {
             Pattern::Key(_, parts) | Pattern::Head(parts) => {
                 deeper(|| parts.iter().for_each(|part| part.for_each_local(action)));
             }
+            Pattern::Modulo { inner, .. } => inner.for_each_local(action),
             Pattern::Any | Pattern::Equal(_) => {}
         }
     }

@@ -1,7 +1,7 @@
 //! The rules of a system as data: `rule(label, condition, left, right)`, which `rules::make` turns back into an
 //! equivalent system. Every local becomes a variable, and every other name is replaced by its value.
 
-use super::expr::{Body, Definition, Expr, Form, Local, Pattern, Rule};
+use super::expr::{Body, Definition, Expr, Form, Local, Pattern, Rule, System};
 use super::program::GlobalId;
 use crate::term::{Header, Store, Symbol, Term, View, deeper, sym};
 
@@ -31,7 +31,7 @@ pub fn rules(store: &mut Store, lookup: &dyn Lookup, function: Term) -> Option<V
     let values = [&[function], &store.children(function)[super::lower::FIRST_CAPTURE..]].concat();
     let outer: Vec<Term> = values.into_iter().map(|value| as_code(store, value)).collect();
     let mut reifier = Reifier { store, lookup, definition: &definition, pool: &pool, outer: &outer, bound: Vec::new() };
-    Some(system.rules.iter().map(|rule| reifier.rule(sym::RULE, rule)).collect())
+    Some(reifier.system(system, sym::MODULO, sym::RULE))
 }
 
 /// Code whose value is this term.
@@ -46,6 +46,13 @@ fn as_code(store: &mut Store, value: Term) -> Term {
 impl Reifier<'_> {
     fn variable(&self, local: Local) -> Term {
         Term::variable(self.definition.locals[local as usize].name)
+    }
+
+    fn system(&mut self, system: &System, law: Symbol, rule: Symbol) -> Vec<Term> {
+        let theory = system.theory.as_deref().unwrap_or(&[]);
+        let mut all: Vec<Term> = theory.iter().map(|operator| operator.declaration(self.store, law)).collect();
+        all.extend(system.rules.iter().map(|written| self.rule(rule, written)));
+        all
     }
 
     fn rule(&mut self, head: Symbol, rule: &Rule) -> Term {
@@ -79,6 +86,7 @@ impl Reifier<'_> {
                 let parts = parts(patterns);
                 self.store.node(Header(*key), &parts)
             }
+            Pattern::Modulo { inner, .. } => self.pattern(inner),
             Pattern::Head(patterns) => {
                 let parts = parts(patterns);
                 self.store.apply(sym::CALL, &parts)
@@ -104,6 +112,7 @@ impl Reifier<'_> {
             Form::Constant(constant) => return as_code(self.store, constant.get(self.pool)),
             Form::Local(local) => return self.variable(*local),
             Form::Captured(index) => return self.outer[1 + *index as usize],
+            Form::Plain { .. } | Form::Canonical => return parts[0],
             Form::Itself => return self.outer[0],
             Form::Global(global) => return as_code(self.store, self.lookup.global(*global)),
             Form::Closure(prototype) => return self.function(prototype.get(self.pool), parts),
@@ -179,7 +188,7 @@ impl Reifier<'_> {
                 self.store.apply(sym::PROC, &parts)
             }
             Body::System(system) => {
-                let rules = system.rules.iter().map(|rule| inner.rule(sym::ARM, rule));
+                let rules = inner.system(system, sym::LAW, sym::ARM);
                 let parts: Vec<Term> = std::iter::once(Term::symbol(sym::GROUP)).chain(rules).collect();
                 self.store.apply(sym::RS, &parts)
             }

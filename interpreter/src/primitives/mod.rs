@@ -9,6 +9,7 @@ mod json;
 mod list;
 mod map;
 mod math;
+mod modulo;
 mod parse;
 mod process;
 mod random;
@@ -35,6 +36,7 @@ pub const MODULES: &[&[Primitive]] = &[
     list::PRIMITIVES,
     map::PRIMITIVES,
     math::PRIMITIVES,
+    modulo::PRIMITIVES,
     parse::PRIMITIVES,
     process::PRIMITIVES,
     random::PRIMITIVES,

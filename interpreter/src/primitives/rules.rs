@@ -61,6 +61,11 @@ fn only_called(_: &mut Machine, _: &[Term]) -> Outcome {
 fn make(machine: &mut Machine, rules: &[Term], open: bool) -> Outcome {
     let (mut tree, mut nodes) = (Tree::default(), Vec::new());
     for &rule in rules {
+        if let Some(parts) = machine.store.arguments_of(rule, sym::MODULO).filter(|_| !open) {
+            let parts: Vec<_> = parts.iter().map(|&part| tree.add(Kind::Literal(part), Span::NOWHERE)).collect();
+            nodes.push(tree.form(sym::LAW, &parts, Span::NOWHERE));
+            continue;
+        }
         let Some(&[label, condition, left, right]) = machine.store.arguments_of(rule, sym::RULE) else {
             return Err(machine.expected("`rule(label, condition, left, right)`", rule));
         };

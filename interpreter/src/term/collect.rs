@@ -102,6 +102,7 @@ impl Store {
     /// Frees what the roots do not lead to, and updates them.
     pub fn collect(&mut self, roots: &mut [&mut [Term]]) {
         self.weigh_objects();
+        self.workspace.forget_terms();
         let full = self.heap.young as usize + self.objects.bytes > self.policy.next_full;
         let start = if full { START } else { self.heap.young };
         let before = (self.heap.top - start) as usize;

@@ -9,6 +9,7 @@ mod collect;
 mod data;
 pub mod heap;
 mod map;
+pub mod modulo;
 mod number;
 mod object;
 mod operator;

@@ -1,6 +1,6 @@
 //! The total order on terms.
 
-use super::{Store, Term, View, deeper};
+use super::{Store, Term, View, deeper, sym};
 use std::cmp::Ordering;
 
 fn rank(view: View) -> u8 {
@@ -35,6 +35,9 @@ impl Store {
                 (View::Application(a, _), View::Application(b, _)) if a != b => return self.name(a).cmp(self.name(b)),
                 (View::Application(_, a), View::Application(_, b)) if a.len() != b.len() => {
                     return a.len().cmp(&b.len());
+                }
+                (View::Application(sym::BAG, _), View::Application(..)) if self.is_any_tree(left) => {
+                    return self.compare_trees(left, right);
                 }
                 (View::Application(..), View::Application(..)) | (View::Cons(..), View::Cons(..)) => {
                     first_difference(self.children(left), self.children(right))

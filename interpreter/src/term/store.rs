@@ -18,6 +18,7 @@ pub struct Store {
     pub(super) old_owners: Vec<u32>,
     pub(super) objects: Objects,
     pub(super) policy: Policy,
+    pub(super) workspace: super::modulo::Workspace,
     names: Names,
     /// The head and arity of each shape of application.
     functors: Vec<(Symbol, u32)>,
@@ -55,6 +56,7 @@ impl Default for Store {
             old_owners: Vec::new(),
             objects: Objects::default(),
             policy: Policy::default(),
+            workspace: Default::default(),
             names: Names::new(),
             functors: Vec::new(),
             headers: FxHashMap::default(),

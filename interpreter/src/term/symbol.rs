@@ -63,6 +63,9 @@ known_symbols! {
     BLOCK = "%block", LET = "%let", ASSIGN = "%assign", IF = "%if", WHILE = "%while", FOR = "%for", BREAK = "%break",
     CONTINUE = "%continue", RETURN = "%return", CASE = "%case", TRY = "%try", PROC = "%proc", RS = "%rs",
     GROUP = "%group", ARM = "%rule", LAW = "%modulo",
+
+    // The head of the nodes of a long sum, inside a system with laws.
+    BAG = "%bag",
 }
 
 impl Symbol {

@@ -50,7 +50,8 @@ impl Lowerer<'_> {
                 && pattern_fits(&rule.left, room)
                 && this.expression_fits(system, &rule.right, room)
         };
-        self.head_of(key).is_some_and(|head| !head.computes())
+        system.theory.is_none()
+            && self.head_of(key).is_some_and(|head| !head.computes())
             && system.roots.rules[&key].iter().all(|&index| rule_fits(self, &system.rules[index as usize]))
     }
 

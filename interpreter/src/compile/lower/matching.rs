@@ -22,14 +22,16 @@ pub(super) enum Use {
 
 /// The matching of some rules against one subject.
 pub(super) struct Matching<'r> {
-    rules: &'r [Rule],
-    usage: Use,
+    pub rules: &'r [Rule],
+    pub usage: Use,
     /// Whether these are the rules of the running system, not the arms of a `case`.
-    own: bool,
-    positions: Vec<Slot>,
+    pub own: bool,
+    pub positions: Vec<Slot>,
     /// Whether the subterms found by tests are normal.
-    normal_below: bool,
-    done: Target,
+    pub normal_below: bool,
+    pub done: Target,
+    /// The number of the operator whose sum is being normalised, and the register of its anchor; see `modulo`.
+    pub anchor: Option<(usize, Reg)>,
     /// The right sides that several leaves share. Their variables are passed in the registers from `passed` on.
     shared: FxHashMap<usize, Target>,
     passed: Reg,
@@ -37,7 +39,17 @@ pub(super) struct Matching<'r> {
 
 impl<'r> Matching<'r> {
     pub fn new(rules: &'r [Rule], usage: Use, own: bool, positions: Vec<Slot>, normal_below: bool) -> Self {
-        Self { rules, usage, own, positions, normal_below, done: NO_TARGET, shared: FxHashMap::default(), passed: 0 }
+        Self {
+            rules,
+            usage,
+            own,
+            positions,
+            normal_below,
+            done: NO_TARGET,
+            anchor: None,
+            shared: FxHashMap::default(),
+            passed: 0,
+        }
     }
 
     pub fn row(&self, index: usize, patterns: &'r [Pattern]) -> Row<'r> {
@@ -93,7 +105,7 @@ impl Lowerer<'_> {
         }
     }
 
-    fn bind(&mut self, local: Local, slot: Slot) {
+    pub(super) fn bind(&mut self, local: Local, slot: Slot) {
         let assigned = self.definition.locals[local as usize].assigned;
         let slot = if assigned { Slot { reg: self.copy(Atom::Reg(slot.reg)), normal: false } } else { slot };
         self.slots.insert(local, slot);
@@ -109,6 +121,7 @@ impl Lowerer<'_> {
         while let Some((slot, pattern)) = pending.pop() {
             let (first, parts) = match pattern {
                 Pattern::Any => continue,
+                Pattern::Modulo { .. } => unreachable!("a matcher takes such a pattern"),
                 Pattern::Bind(local) => {
                     self.bind(*local, slot);
                     continue;
@@ -279,6 +292,11 @@ impl Lowerer<'_> {
         for &(local, position) in &row.bindings {
             self.bind(local, matching.positions[position]);
         }
+        if self.needs_matcher(row, matching) {
+            self.scoped(|this| this.match_modulo(row, matching, unmatched));
+            self.top = kept;
+            return;
+        }
         if let Some(condition) = &rule.condition
             && row.deferred.is_empty()
         {
@@ -313,6 +331,7 @@ impl Lowerer<'_> {
     fn right_side(&mut self, rule: &Rule, matching: &Matching) {
         self.enter_rule(rule, matching);
         match matching.usage {
+            _ if matching.own && self.theory().is_some() => self.result_modulo(rule, matching, None, None),
             Use::First(destination, normal) => {
                 self.share_repeats(&rule.right);
                 self.put(&rule.right, destination, normal);

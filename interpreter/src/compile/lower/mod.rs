@@ -7,6 +7,7 @@ mod call;
 mod control;
 mod inlining;
 mod matching;
+mod modulo;
 mod sharing;
 mod system;
 mod test;

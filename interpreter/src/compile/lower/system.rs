@@ -104,7 +104,8 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn normalize(&mut self, value: Atom, destination: Destination) {
-        self.call_kernel("normalize", &[Operand::Atom(value), self.whole_system()], destination);
+        let value = self.converted("modulo::plain", value);
+        self.call_kernel("descend", &[Operand::Atom(value), self.whole_system()], destination);
     }
 
     /// The normal form of an application of a symbol that the system rewrites. An index is asked whether it is one.
@@ -122,8 +123,11 @@ impl<'a> Lowerer<'a> {
         to: Destination,
         normal: bool,
     ) {
+        let key = self.linker.store().key_of(head, arguments.len());
+        if self.law_number(key).is_some() {
+            return self.call_own(Selector::functor(key), arguments, to);
+        }
         if !self.is_general() {
-            let key = self.linker.store().key_of(head, arguments.len());
             if !self.inline(key, arguments, to) {
                 self.call_own(Selector::functor(key), arguments, to);
             }
@@ -161,6 +165,9 @@ impl<'a> Lowerer<'a> {
             if !system.roots.open {
                 self.fold_root(subject);
             }
+            self.dispatch_laws(subject);
+        } else {
+            self.receive(subject, 1);
         }
         let (usage, otherwise) = match selector {
             Selector::CHOICES | Selector::RESULTS => {
@@ -178,7 +185,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Tries the rules. What is emitted next runs if none is left.
-    fn rules_then<'r>(&mut self, rows: &[Row<'r>], matching: Matching<'r>) {
+    pub(super) fn rules_then<'r>(&mut self, rows: &[Row<'r>], matching: Matching<'r>) {
         let (unmatched, site) = (self.label(), self.site);
         self.scoped(|this| this.match_rules(rows, matching, unmatched));
         self.site = site;
@@ -192,6 +199,7 @@ impl<'a> Lowerer<'a> {
     /// A call with several arguments, or none. Their tuple is built only if a rule looks at it whole.
     fn tuple_entry(&mut self, system: &'a System, arity: usize) {
         let (mut positions, arguments) = self.parameters(arity, false);
+        self.receive(1, arity);
         let key = self.linker.store().key_of(sym::TUPLE, arity);
         if system.rules.iter().any(|rule| !matches!(rule.left, Pattern::Key(..) | Pattern::Any)) {
             let tuple = self.application(sym::TUPLE, &arguments, self.top as Reg);
@@ -210,6 +218,9 @@ impl<'a> Lowerer<'a> {
 
     fn functor_entry(&mut self, system: &'a System, key: u32) {
         self.normalizing = Some(system);
+        if self.law_entry(system, key) {
+            return;
+        }
         let (head, arity) = self.signature(key).expect("a system rewrites only symbols and functors");
         let (positions, arguments) = self.parameters(arity, true);
         if head.computes() && (1..=2).contains(&arity) {

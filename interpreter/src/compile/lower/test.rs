@@ -57,7 +57,11 @@ impl Lowerer<'_> {
     /// The registers of the variables that it binds stay in use.
     pub(super) fn test(&mut self, expr: &Expr, exits: Exits) {
         let connective = matches!(expr.form, Form::Operator(sym::AND | sym::OR | sym::NOT));
-        let rewritten = self.is_rewritten(expr, false) || exits.guards_rule && !connective && self.is_own_symbol(expr);
+        // Giving `&` laws, to make a multiset of it, does not stop it from joining conditions.
+        let joins =
+            connective && self.theory().is_some() && expr.parts.iter().all(|part| !matches!(part.form, Form::Local(_)));
+        let rewritten =
+            !joins && self.is_rewritten(expr, false) || exits.guards_rule && !connective && self.is_own_symbol(expr);
         let Exits { when, target, other, .. } = exits;
         match (&expr.form, &expr.parts[..]) {
             (Form::Operator(operator @ (sym::AND | sym::OR)), [left, right])

@@ -69,6 +69,7 @@ impl Lowerer<'_> {
         self.at(expr.span);
         let instruction = match expr.form {
             Form::Constant(constant) => return Some(Atom::Constant(constant.get(self.pool))),
+            Form::Plain { .. } | Form::Canonical => return Some(self.conversion(expr)),
             Form::Itself => return Some(self.itself()),
             Form::Local(local) => {
                 let (reg, variable) = (self.slots[&local].reg, &self.definition.locals[local as usize]);

@@ -99,12 +99,17 @@ impl Resolver<'_> {
 
     /// In a system that defines `own_name`, a left side `own_name(p, q)` means `(p, q)`.
     pub(super) fn rules_of_system(&mut self, nodes: &[NodeId], own_name: Option<Symbol>) -> Resolved<System> {
+        let is_law = |node: &NodeId| matches!(self.tree.kind(*node), Kind::Form(sym::LAW, _));
+        let (laws, nodes): (Vec<NodeId>, Vec<NodeId>) = nodes.iter().copied().partition(is_law);
+        let (theory, mut calls) = (self.theory(&laws)?, Vec::new());
         // The right sides need to know which symbols are rewritten, so the left sides are read first.
         let mut lefts = Vec::new();
         for (index, &node) in nodes.iter().enumerate() {
             let [_, _, left, _] = self.rule_parts(node)?;
             let visible = self.frame().visible.len();
             let pattern = self.left_side(left, own_name)?;
+            let callee = if let Kind::Form(sym::CALL, parts) = self.tree.kind(left) { parts.first() } else { None };
+            calls.push(own_name.is_some() && callee.and_then(|&callee| self.tree.as_name(callee)) == own_name);
             let root = match pattern {
                 Pattern::Key(key, _) => Some(key).filter(|&key| self.is_symbolic(key)),
                 _ => None,
@@ -125,7 +130,11 @@ impl Resolver<'_> {
         }
         let roots = std::mem::take(&mut self.frame().roots);
         let pure = !roots.open && !rules.iter().any(|rule| rule.contains(&mut |expr| self.may_have_effect(expr)));
-        Ok(System { rules, roots, pure })
+        let mut system = System { rules, roots, pure, theory: None };
+        if !theory.is_empty() {
+            self.impose(theory, &mut system, &calls);
+        }
+        Ok(system)
     }
 
     /// Whether the key is that of a symbol or an application.
@@ -134,7 +143,7 @@ impl Resolver<'_> {
         key.as_symbol().is_some() || key.is_node() && self.linker.store().signature(Header(key.bits())).is_some()
     }
 
-    fn may_have_effect(&mut self, expr: &Expr) -> bool {
+    pub(super) fn may_have_effect(&mut self, expr: &Expr) -> bool {
         match expr.form {
             Form::Call => {
                 let Form::Global(global) = expr.parts[0].form else { return true };
@@ -153,7 +162,7 @@ impl Resolver<'_> {
         match self.tree.kind(node) {
             Kind::Form(sym::ARM, &[label, condition, left, right]) => Ok([label, condition, left, right]),
             Kind::Form(sym::LAW, _) => {
-                Err(Diagnostic::error(self.tree.span(node), "matching modulo laws is not supported").into())
+                Err(Diagnostic::error(self.tree.span(node), "laws belong among the rules of an `rs`").into())
             }
             _ => Err(self.malformed(node)),
         }

@@ -3,6 +3,7 @@
 mod checks;
 mod expression;
 mod function;
+mod modulo;
 mod names;
 mod pattern;
 

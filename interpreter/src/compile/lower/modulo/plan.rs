@@ -1,0 +1,168 @@
+//! What a rule asks of its matcher.
+
+use super::super::{Atom, Lowerer};
+use crate::compile::code::Reg;
+use crate::compile::expr::{Constant, Expr, Form, Local, Pattern, Rule};
+use crate::term::modulo::{self, Matcher, Need, Node, Variable};
+use crate::term::{Symbol, deeper, sym};
+
+pub(super) struct Plan<'r> {
+    pub matcher: Matcher,
+    pub inputs: Vec<Atom>,
+    /// The first variables of the matcher.
+    pub locals: Vec<Local>,
+    /// The next ones, each of which must be the value of an expression that reads the first.
+    pub checks: Vec<&'r Expr>,
+}
+
+fn reads(expr: &Expr, local: Local) -> usize {
+    let mut count = 0;
+    expr.contains(&mut |expr| {
+        count += usize::from(matches!(expr.form, Form::Local(read) if read == local));
+        false
+    });
+    count
+}
+
+fn push_values<'r>(pattern: &'r Pattern, values: &mut Vec<&'r Expr>) {
+    match pattern {
+        Pattern::Equal(value) => values.push(value),
+        Pattern::Modulo { inner, .. } => push_values(inner, values),
+        Pattern::Key(_, parts) | Pattern::Head(parts) => {
+            deeper(|| parts.iter().for_each(|part| push_values(part, values)))
+        }
+        Pattern::Any | Pattern::Bind(_) => {}
+    }
+}
+
+fn push_operands<'r>(expr: &'r Expr, operator: Symbol, operands: &mut Vec<&'r Expr>) {
+    match expr.form {
+        Form::Apply(head) | Form::Operator(head) if head == operator && expr.parts.len() == 2 => {
+            deeper(|| expr.parts.iter().for_each(|part| push_operands(part, operator, operands)));
+        }
+        Form::Block if expr.parts.len() == 1 => push_operands(&expr.parts[0], operator, operands),
+        _ => operands.push(expr),
+    }
+}
+
+/// `values` are the expressions that have the variables after those of the locals.
+fn node(pattern: &Pattern, locals: &[Local], values: &[&Expr]) -> Node {
+    let parts =
+        |parts: &[Pattern]| deeper(|| parts.iter().map(|part| node(part, locals, values)).enumerate().collect());
+    let variable = |local: Local| locals.iter().position(|&known| known == local);
+    let number = match pattern {
+        Pattern::Any => None,
+        Pattern::Modulo { inner, .. } => return node(inner, locals, values),
+        Pattern::Key(key, patterns) if patterns.is_empty() => {
+            return Node::Constant(crate::term::Term::from_bits(*key));
+        }
+        Pattern::Key(key, patterns) => return Node::Free(*key, parts(patterns)),
+        Pattern::Head(patterns) => return Node::Head(parts(patterns)),
+        Pattern::Bind(local) => variable(*local),
+        Pattern::Equal(value) => match value.form {
+            Form::Local(local) if variable(local).is_some() => variable(local),
+            _ => values.iter().position(|known| std::ptr::eq(*known, &**value)).map(|index| locals.len() + index),
+        },
+    };
+    number.map_or(Node::Any, Node::Variable)
+}
+
+impl Lowerer<'_> {
+    /// Evaluates what the patterns splice in. If `every`, all matches are wanted, and their bindings tell them apart.
+    pub(super) fn plan<'r>(&mut self, rule: &'r Rule, patterns: &[(Reg, &'r Pattern)], every: bool) -> Plan<'r> {
+        let (mut locals, mut values) = (Vec::new(), Vec::new());
+        for (_, pattern) in patterns {
+            pattern.for_each_local(&mut |local| locals.push(local));
+            push_values(pattern, &mut values);
+        }
+        locals.sort_unstable();
+        values.retain(|value| !matches!(value.form, Form::Local(local) if locals.contains(&local)));
+        let (checks, known): (Vec<&Expr>, Vec<&Expr>) =
+            values.into_iter().partition(|value| locals.iter().any(|&local| reads(value, local) > 0));
+        let (values, reported) = ([&checks[..], &known].concat(), locals.len() + checks.len());
+
+        let (mut inputs, mut nodes) = (Vec::new(), Vec::new());
+        for (index, value) in known.into_iter().enumerate() {
+            let atom = self.atom(value, false);
+            let is_canonical = matches!(value.form, Form::Local(_));
+            inputs.push(if is_canonical { atom } else { self.converted("modulo::canonical", atom) });
+            nodes.push(Node::Variable(reported + index));
+        }
+        inputs.extend(patterns.iter().map(|&(reg, _)| Atom::Reg(reg)));
+        nodes.extend(patterns.iter().map(|(_, pattern)| node(pattern, &locals, &values)));
+
+        let is_tested =
+            |local: Local| rule.condition.iter().chain(checks.iter().copied()).any(|test| reads(test, local) > 0);
+        let mut singles = Vec::new();
+        rule.condition.iter().for_each(|condition| self.push_singles(condition, &mut singles));
+        let mut variables = vec![Variable::default(); locals.len() + values.len()];
+        for (variable, &local) in variables.iter_mut().zip(&locals) {
+            variable.is_single = singles.contains(&local);
+            if !is_tested(local) {
+                variable.need = if every || reads(&rule.right, local) > 0 { Need::Finally } else { Need::Never };
+            }
+        }
+
+        let mut operands = Vec::new();
+        if let Some(number) = self.root_number(&rule.left) {
+            push_operands(&rule.right, self.operator(number).symbol, &mut operands);
+        }
+        let carried = operands.into_iter().map(|operand| match operand.form {
+            Form::Local(local) if !is_tested(local) && reads(&rule.right, local) == 1 => {
+                locals.binary_search(&local).ok()
+            }
+            _ => None,
+        });
+        let request = modulo::Rule {
+            inputs: nodes,
+            variables,
+            reported,
+            is_root: matches!(rule.left, Pattern::Modulo { is_root: true, .. }),
+            carried: carried.collect(),
+            is_conditional: rule.condition.is_some() || !checks.is_empty(),
+            wants_every: every,
+        };
+        Plan { matcher: Matcher::new(self.theory().unwrap_or(&[]), request), inputs, locals, checks }
+    }
+
+    /// Adds the variables that cannot be sums if the condition holds. This does the work of sorts in a typed language.
+    fn push_singles(&mut self, condition: &Expr, singles: &mut Vec<Local>) {
+        let parts = &condition.parts[..];
+        let is_number =
+            |part: &Expr| matches!(part.form, Form::Constant(Constant::Immediate(term)) if term.as_small().is_some());
+        match &condition.form {
+            Form::Operator(sym::AND) => deeper(|| parts.iter().for_each(|part| self.push_singles(part, singles))),
+            Form::Operator(sym::LESS | sym::AT_MOST | sym::GREATER | sym::AT_LEAST) => {
+                self.push_atoms(condition, singles)
+            }
+            Form::Operator(sym::EQUAL) if parts.iter().any(is_number) => {
+                parts.iter().for_each(|part| self.push_atoms(part, singles));
+            }
+            Form::Is(Pattern::Key(key, _)) if self.law_number(*key).is_none() => {
+                if let [Expr { form: Form::Local(local), .. }] = parts[0].parts[..] {
+                    singles.push(local);
+                }
+            }
+            _ if let Some((name, [Expr { form: Form::Local(local), .. }])) = self.as_primitive_call(condition) => {
+                singles.extend(name.starts_with("core::is_").then_some(*local));
+            }
+            _ => {}
+        }
+    }
+
+    /// Adds the variables that must be numbers for `expr` to compute.
+    fn push_atoms(&mut self, expr: &Expr, atoms: &mut Vec<Local>) {
+        match expr.form {
+            Form::Local(local) => atoms.push(local),
+            Form::Canonical => self.push_atoms(&expr.parts[0], atoms),
+            Form::Operator(operator) if (sym::PLUS..=sym::AT_LEAST).contains(&operator) => {
+                let key = self.linker.store().key_of(operator, expr.parts.len());
+                let rules = self.own_system().and_then(|system| system.roots.rules.get(&key));
+                if rules.is_none_or(Vec::is_empty) {
+                    deeper(|| expr.parts.iter().for_each(|part| self.push_atoms(part, atoms)));
+                }
+            }
+            _ => {}
+        }
+    }
+}

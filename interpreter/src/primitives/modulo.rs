@@ -1,0 +1,95 @@
+//! What the code of a system with laws calls. The first argument is that system, or one of its matchers.
+
+use crate::compile::expr::Body;
+use crate::fault::{Fault, Outcome};
+use crate::machine::{Machine, Primitive};
+use crate::term::Term;
+use crate::term::modulo::{Attempt, Matcher, Operator, Theory};
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+pub const PRIMITIVES: &[Primitive] = &[
+    Primitive::new("modulo::has_laws", 1, |machine, arguments| {
+        Ok(Term::boolean(laws(machine, arguments[0]).is_some()))
+    }),
+    Primitive::new("modulo::canonical", 2, |machine, arguments| match arguments[1] {
+        term if !term.is_node() => Ok(term),
+        term => machine.store.canonical(&theory(machine, arguments[0])?, term),
+    }),
+    Primitive::new("modulo::plain", 2, |machine, arguments| match arguments[1] {
+        term if !term.is_node() => Ok(term),
+        term => machine.store.plain(&theory(machine, arguments[0])?, term),
+    }),
+    Primitive::new("modulo::join", 4, |machine, arguments| {
+        machine.store.join_step(&operator(machine, arguments)?, arguments[2], arguments[3])
+    }),
+    Primitive::new("modulo::combine", 4, |machine, arguments| {
+        machine.store.fold_and_combine(&operator(machine, arguments)?, arguments[2], arguments[3])
+    }),
+    // The plain, canonical form of a right side between the two sides of its context.
+    Primitive::new("modulo::result", 5, |machine, arguments| {
+        let (theory, operator) = (theory(machine, arguments[0])?, operator(machine, arguments)?);
+        let store = &mut machine.store;
+        let middle = store.canonical(&theory, arguments[3])?;
+        let start = store.combine(&operator, arguments[2], middle)?;
+        let whole = store.combine(&operator, start, arguments[4])?;
+        store.plain(&theory, whole)
+    }),
+    Primitive::variadic("modulo::next", |machine, arguments| find(machine, arguments, false)),
+    Primitive::variadic("modulo::complete", |machine, arguments| find(machine, arguments, true)),
+    Primitive::new("modulo::arrange", 1, arrange),
+];
+
+/// A function that wraps a system, as `rules::memo` does, has the laws of that system.
+#[inline]
+fn laws(machine: &Machine, function: Term) -> Option<&Arc<Theory>> {
+    match &machine.definition(function)?.body {
+        Body::System(system) => system.theory.as_ref(),
+        _ => laws(machine, *machine.store.children(machine.custom_data(function)?).first()?),
+    }
+}
+
+#[inline]
+fn theory(machine: &Machine, system: Term) -> Outcome<Arc<Theory>> {
+    laws(machine, system).cloned().ok_or_else(|| machine.expected("a system with laws", system))
+}
+
+/// The operator of the system whose number is the second argument.
+#[inline]
+fn operator(machine: &Machine, arguments: &[Term]) -> Outcome<Operator> {
+    let theory = laws(machine, arguments[0]).ok_or_else(|| machine.expected("a system with laws", arguments[0]))?;
+    Ok(theory[machine.position(arguments[1], theory.len())?])
+}
+
+fn find(machine: &mut Machine, arguments: &[Term], repeats: bool) -> Outcome {
+    let [matcher, cursor, anchor, ref inputs @ ..] = *arguments else {
+        return Err(Fault::mistake("expected a matcher, a cursor and an anchor"));
+    };
+    let matcher = machine.object::<Arc<Matcher>>(matcher, "a matcher")?.clone();
+    let Machine { store, signal, .. } = machine;
+    matcher.find(store, &Attempt { inputs, cursor, anchor, repeats, poll: &|| signal.check() })
+}
+
+/// The choices above a mark are matches, each followed by its result. Leaves the result of each distinct match, in the
+/// order of the bindings.
+fn arrange(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let mark = machine.position(arguments[0], machine.choices.len() + 1)?;
+    let Machine { store, choices, .. } = machine;
+    let (pairs, _) = choices[mark..].as_chunks_mut::<2>();
+    let fields = |pair: &[Term; 2], first: usize| store.children(pair[0]).get(first..).unwrap_or(&[]);
+    pairs.sort_by(|a, b| {
+        let difference = fields(a, 3).iter().zip(fields(b, 3)).find(|(a, b)| a != b);
+        difference.map_or(std::cmp::Ordering::Equal, |(&a, &b)| store.compare(a, b))
+    });
+    let may_repeat = pairs.windows(2).any(|both| fields(&both[0], 3) == fields(&both[1], 3));
+    let (count, mut seen, mut end) = (pairs.len(), FxHashSet::default(), mark);
+    for index in 0..count {
+        let pair = [choices[mark + 2 * index], choices[mark + 2 * index + 1]];
+        if !may_repeat || seen.insert(fields(&pair, 1)) {
+            choices[end] = pair[1];
+            end += 1;
+        }
+    }
+    choices.truncate(end);
+    Ok(Term::UNIT)
+}

@@ -1,0 +1,91 @@
+// Matching modulo each combination of laws, beside a matcher that tries every substitution.
+
+VARIABLES := [?x, ?y];
+
+random_term := proc(g, leaves, size)(
+  if size <= 1 then return random::choose(g, leaves);
+  if random::chance(g, 1 / 5) then return h(random_term(g, leaves, size - 1));
+  let left := 1 + random::int(g, 0, size - 2);
+  o(random_term(g, leaves, left), random_term(g, leaves, size - left))
+);
+
+operands := rs(p, q)(operands(o(p, q)) = operands(p) ++ operands(q), operands(p) = [p]);
+sum := rs(p, ps)(sum([]) = e, sum([p]) = p, sum([p, ..ps]) = o(p, sum(ps)));
+
+sublists := rs(p, ps)(
+  sublists([]) = [[]],
+  sublists([p, ..ps]) = (let others := sublists(ps); others ++ list::map(others, proc(qs)([p, ..qs]))),
+);
+
+// The canonical form, straight from the laws. Words modulo `x x = x` are left to the test below.
+naive := proc(t, laws)(
+  let has := proc(law)(set::has(laws, law));
+  case t of (
+    h(?p) = h(naive(p, laws)),
+    o(?p, ?q) = (
+      let parts := [naive(p, laws), naive(q, laws)];
+      if has(assoc) then parts := list::flat_map(parts, operands);
+      if has(unit(e)) then parts := list::filter(parts, proc(part)(part != e));
+      if has(comm) then parts := list::sort(parts);
+      if has(idem) then parts := list::fold(list::reverse(parts), [], proc(kept, part)(
+        if kept is [$part, .._] then kept else [part, ..kept]
+      ));
+      sum(parts)
+    ),
+    _ = t,
+  )
+);
+
+// Every term that a variable could stand for.
+candidates := proc(t, laws)(case t of (
+  h(?p) = [t, ..candidates(p, laws)],
+  o(?p, ?q) = (
+    let sums := if set::has(laws, assoc) then list::map(sublists(operands(t)), sum) else [t];
+    sums ++ candidates(p, laws) ++ candidates(q, laws)
+  ),
+  _ = [t],
+));
+
+every_match := proc(pattern, subject, laws)(
+  let values := set::from_list([e, ..candidates(subject, laws)]);
+  let found := [];
+  for u in values do for v in values do
+    if naive(term::subst(pattern, {?x: u, ?y: v}), laws) == subject then
+      found := [term::subst(term::variables(pattern), {?x: u, ?y: v}), ..found];
+  set::to_list(set::from_list(found))
+);
+
+for_each_theory := proc(action)(for laws in sublists([assoc, comm, unit(e), idem]) do
+  if laws != [] then action(term::build(modulo, [o, ..laws]), set::from_list(laws))
+);
+
+test "the matches are those of a brute-force matcher, each once and in order" (
+  for_each_theory(proc(declaration, laws)(
+    let is_band := set::has(laws, assoc) & set::has(laws, idem) & ~set::has(laws, comm);
+    if ~is_band then random::trials(60, proc(g)(
+      let pattern := random_term(g, [?x, ?y, ?x, ?y, a, e], random::int(g, 1, 4));
+      let leaves := [a, b, e, h(a)];
+      let subject := if random::chance(g, 1 / 3) then random_term(g, leaves, random::int(g, 1, 4))
+        else term::subst(pattern, {?x: random_term(g, leaves, random::int(g, 1, 2)), ?y: random::choose(g, leaves)});
+      let bindings := term::variables(pattern);
+      let expected := every_match(pattern, naive(subject, laws), laws);
+      for condition in [true, '($bindings != [])] do if condition == true | bindings != [] then (
+        let R := rules::make([declaration, rule(1, condition, top(pattern), bindings)]);
+        let found := list::map(rules::results(top(subject), R), rs(u)((_, u) = u));
+        assert(normalize(subject, R) == naive(subject, laws), declaration, subject);
+        assert(found == expected, declaration, pattern, subject, found, expected)
+      )
+    ))
+  ));
+);
+
+test "words are equal modulo idempotence when a square is put in" (
+  let R := rs()(modulo(o, assoc, idem));
+  random::trials(200, proc(g)(
+    let word := proc()(operands(random_term(g, [a, b, c], random::int(g, 1, 5))));
+    let (u, v, w) := (word(), word(), word());
+    assert(normalize(sum(u ++ v ++ v ++ w), R) == normalize(sum(u ++ v ++ w), R))
+  ));
+  assert(normalize(sum([a, b, a]), R) == sum([a, b, a]));
+  assert(normalize(sum([a, b, c, b, a, b, c]), R) == sum([a, b, c]));
+);
