@@ -13,7 +13,7 @@ Expand := rs(x, y, z, n)(
 Collect := rs(a, b, x)(
   modulo(+, assoc, comm, unit(0)),
   modulo(*, assoc, comm, unit(1)),
-  0 * x = 0,
+  x != 1 -> 0 * x = 0,
   is_number(a) & is_number(b) -> a * x + b * x = (a + b) * x,
 );
 

@@ -13,9 +13,12 @@ export explain := proc(t, R)(
   let numbered := list::enumerate(list::filter(listed, proc(entry)(entry is rule(_, _, _, _))));
   let has_laws := list::length(numbered) < list::length(listed);
   let Probes := rules::make(list::flat_map(numbered, probes) ++ [rule(0, true, PROBE(_, _), none)] ++ listed);
+  // A probe matches only a whole sum, so the system is asked which of its rules match a part.
+  let applying := if has_laws then list::map(rules::results(t, R), proc(result)(term::arg(result, 0))) else [];
   list::map(numbered, proc(entry)(
     let (number, rule(label, condition, left, _)) := entry;
     (label, case applr(PROBE(number, t), Probes) of (
+      list::contains(applying, label) -> _ = applies,
       has_laws -> none = mismatch([], left, t),
       none = if difference([([], left, t)], {}) is some(?verdict) then verdict else mismatch([], left, t),
       some((?held, ?values)) = (
