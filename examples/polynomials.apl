@@ -11,14 +11,15 @@ Expand := rs(x, y, z, n)(
 
 // With the unit 1, `a * x` also matches a term that has no coefficient.
 Collect := rs(a, b, x)(
-  modulo(+, assoc, comm, unit(0)),
+  modulo(+, assoc, comm),
   modulo(*, assoc, comm, unit(1)),
+  0 + x = x,
   x != 1 -> 0 * x = 0,
   is_number(a) & is_number(b) -> a * x + b * x = (a + b) * x,
 );
 
 simplify := proc(p)(normalize(normalize(p, Expand), Collect));
 
-print(simplify((p + q) ^ 2));                                    // => 2 * p * q + p * p + q * q
+print(simplify((p + q) ^ 2));                                    // => p * p + q * q + 2 * p * q
 print(simplify((p + q) * (p - q)) == simplify(p ^ 2 - q ^ 2));   // => true
 print(list::length(summands(simplify((p + q + r + 1) ^ 4))));    // => 35

@@ -16,4 +16,4 @@ while visited < table::size(seen) do (
   for later in summands(ndcs(table::key_at(seen, visited), R)) do table::insert(seen, later, ());
   visited := visited + 1
 );
-print(visited);  // => 59048
+print(visited);  // => 59049
