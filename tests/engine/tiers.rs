@@ -50,3 +50,12 @@ fn hot_code_sees_a_new_definition() {
     assert_eq!(engine.eval("g := proc(x)(2); total()").unwrap().to_string(), "600000");
     assert_eq!(engine.eval("unrelated := 1; total()").unwrap().to_string(), "600000");
 }
+
+#[test]
+fn matching_modulo_laws_takes_the_same_steps() {
+    let program = "n := 0; R := rs(x, y)(modulo(., assoc), x > y -> x.y = y.x);
+        while true do (n := n + 1; normalize(9 . 8 . 7 . 6 . 5 . 4 . 3 . 2 . 1, R));";
+    let [bytecode, at_once, when_hot] = endings(300_000, program);
+    assert_eq!(bytecode, at_once);
+    assert_eq!(bytecode, when_hot);
+}

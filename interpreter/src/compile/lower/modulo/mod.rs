@@ -13,8 +13,8 @@ use super::{Atom, Destination, Lowerer, Slot};
 use crate::compile::code::{Instruction, Reg, Selector};
 use crate::compile::decision::Row;
 use crate::compile::expr::{Expr, Form, Pattern, System};
+use crate::term::Term;
 use crate::term::modulo::{Operator, Theory};
-use crate::term::{Term, sym};
 
 const ABSENT: Atom = Atom::Constant(Term::ABSENT);
 
@@ -77,7 +77,10 @@ impl<'a> Lowerer<'a> {
 
     /// The routine that normalises a sum of normal operands, given with its anchor.
     fn settling(&mut self, number: usize) -> Selector {
-        Selector::functor(self.linker.store().key_of(sym::LAW, number + 1))
+        // Native calls pass as many arguments as the functor has.
+        let store = self.linker.store();
+        let head = store.intern(&format!("%modulo {number}"));
+        Selector::functor(store.key_of(head, 2))
     }
 
     fn call_settling(&mut self, number: usize, sum: Reg, anchor: Reg, destination: Destination) {
