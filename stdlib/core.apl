@@ -47,19 +47,23 @@ plain := native::modulo::plain;
 descend := proc(t, R)(native::rules::reduce(R,
   case native::core::width(t) of (
     0 = t,
-    1 = with(t, descend(part(t, 0), R)),
-    2 = with(t, descend(part(t, 0), R), descend(part(t, 1), R)),
-    3 = with(t, descend(part(t, 0), R), descend(part(t, 1), R), descend(part(t, 2), R)),
-    _ = native::core::with_list(t, descend_each(native::core::parts(t), R)),
+    1 = among(t, with(t, next(descend(part(t, 0), R)))),
+    2 = among(t, with(t, next(descend(part(t, 0), R)), next(descend(part(t, 1), R)))),
+    3 = among(t, with(t, next(descend(part(t, 0), R)), next(descend(part(t, 1), R)), next(descend(part(t, 2), R)))),
+    _ = among(t, native::core::with_list(t, descend_each(native::core::parts(t), R))),
   )
 ));
 
 part := native::core::part;
 with := native::core::with;
 
+// These stand for their last argument, and tell a trace which part of `t` the work is in.
+among := native::observe::parts;
+next := native::observe::next;
+
 descend_each := rs(t, ts, R)(
   descend_each([], _) = [],
-  descend_each([t, ..ts], R) = [descend(t, R), ..descend_each(ts, R)],
+  descend_each([t, ..ts], R) = [next(descend(t, R)), ..descend_each(ts, R)],
 );
 
 // What a rule of an index does with an application that it makes: which symbols are rewritten changes as the index grows.

@@ -141,7 +141,7 @@ look_up := proc(R, data, request, t)(
       let u := if request == REDUCE then native::rules::reduce(code, t, R) else native::rules::step(code, t, R);
       if u != native::core::absent then return u
     );
-  if request >= CALL then native::system::fail("no rule matches `" ++ native::term::show(t) ++ "`");
+  if request >= CALL then native::system::fail("no rule matches `", t, "`");
   if request == REDUCE then t else native::core::absent
 );
 

@@ -87,22 +87,27 @@ export several := proc(s)(on_arguments(proc(ts)(wherever(ts, s))));
 
 on_arguments := proc(change)(proc(t)(
   let ts := term::args(t);
-  if change(ts) is some(?us) then some(if us == ts then t else term::build(term::head(t), us)) else none
+  among(t, if change(ts) is some(?us) then some(if us == ts then t else term::build(term::head(t), us)) else none)
 ));
+
+// These stand for their last argument, and tell a trace which argument of `t` the work is in.
+among := native::observe::attempts;
+next := native::observe::next;
 
 each := rs(t, ts, s)(
   each([], _)        = some([]),
-  each([t, ..ts], s) = if s(t) is some(?u) then before(u, each(ts, s)) else none,
+  each([t, ..ts], s) = if next(s(t)) is some(?u) then before(u, each(ts, s)) else none,
 );
 
 leftmost := rs(t, ts, s)(
   leftmost([], _)        = none,
-  leftmost([t, ..ts], s) = if s(t) is some(?u) then some([u, ..ts]) else before(t, leftmost(ts, s)),
+  leftmost([t, ..ts], s) = if next(s(t)) is some(?u) then some([u, ..ts]) else before(t, leftmost(ts, s)),
 );
 
 wherever := rs(t, ts, s)(
   wherever([], _)        = none,
-  wherever([t, ..ts], s) = if s(t) is some(?u) then before(u, each(ts, attempt(s))) else before(t, wherever(ts, s)),
+  wherever([t, ..ts], s) =
+    if next(s(t)) is some(?u) then before(u, each(ts, attempt(s))) else before(t, wherever(ts, s)),
 );
 
 before := rs(t, ts)(before(t, some(ts)) = some([t, ..ts]), before(_, none) = none);

@@ -2,7 +2,8 @@
 strict;
 marks done, oops;
 
-/// `fail(message)` is an error with this message. `try` does not catch it.
+/// `fail(part, ..)` is an error whose message joins the parts: a string as it is, any other term abridged if it is
+/// large. `try` does not catch it.
 export fail := native::system::fail;
 
 /// `error_of(work)` calls `work()`, and gives `some(message)` if that is an error, or else `none`. It is meant for tests.

@@ -22,14 +22,18 @@ export build := native::term::build;
 export map_args := proc(t, f)(
   case native::core::width(t) of (
     0 = t,
-    is_list(t) -> _ = build(head(t), each(args(t), f)),
-    1 = native::core::with(t, f(arg(t, 0))),
-    2 = native::core::with(t, f(arg(t, 0)), f(arg(t, 1))),
-    _ = native::core::with_list(t, each(native::core::parts(t), f)),
+    is_list(t) -> _ = native::observe::arguments(t, build(head(t), each(args(t), f))),
+    1 = among(t, native::core::with(t, next(f(arg(t, 0))))),
+    2 = among(t, native::core::with(t, next(f(arg(t, 0))), next(f(arg(t, 1))))),
+    _ = among(t, native::core::with_list(t, each(native::core::parts(t), f))),
   )
 );
 
-each := rs(x, xs, f)(each([], _) = [], each([x, ..xs], f) = [f(x), ..each(xs, f)]);
+// These stand for their last argument, and tell a trace which part of `t` the work is in.
+among := native::observe::parts;
+next := native::observe::next;
+
+each := rs(x, xs, f)(each([], _) = [], each([x, ..xs], f) = [next(f(x)), ..each(xs, f)]);
 
 /// `kind(t)` is `number`, `string`, `symbol`, `variable`, `application`, `list`, `map`, `set`, `function` or `handle`.
 export kind := native::term::kind;
@@ -105,10 +109,12 @@ export rename := proc(t)(
     let candidate := var("_" ++ show(renamed));
     if native::set::has(taken, candidate) then fresh() else candidate
   );
-  subst(t, native::map::from_list(each(used, proc(v)((v, fresh())))))
+  subst(t, native::map::from_list(paired(used, fresh)))
 );
 
 renamed := 0;
+
+paired := rs(x, xs, make)(paired([], _) = [], paired([x, ..xs], make) = [(x, make()), ..paired(xs, make)]);
 
 /// `is_variant(a, b)` says whether the terms differ only in the names of their variables.
 export is_variant := native::term::is_variant;

@@ -96,6 +96,6 @@ export comparison := proc(order, roots)(
   case order of (
     lpo(?precedence)           = path_order(listed(precedence), proc()(())),
     kbo(?precedence, ?weights) = weight_order(listed(precedence), weights),
-    _ = system::fail(string::concat(["expected `lpo(precedence)` or `kbo(precedence, weights)`, found `", order, "`"])),
+    _ = system::fail("expected `lpo(precedence)` or `kbo(precedence, weights)`, found `", order, "`"),
   )
 );

@@ -156,14 +156,14 @@ export required_rules := proc(given)(try as_rules(given) catch (unsupported(?why
 export proper_rules := proc(given)(
   let pairs := required_rules(given);
   if list::find(pairs, proc(pair)(~is_proper(pair))) is some(?pair) then
-    system::fail(string::concat(["`", pair, "` has a variable as its left side, or one only on its right side"]));
+    system::fail("`", pair, "` has a variable as its left side, or one only on its right side");
   pairs
 );
 
 directed := rs(l, r, t)(
   (l -> r) = (l -> r),
   (l = r)  = (l -> r),
-  t        = system::fail(string::concat(["expected `left -> right` or `left = right`, found `", t, "`"])),
+  t        = system::fail("expected `left -> right` or `left = right`, found `", t, "`"),
 );
 
 // The heads of quoted code, such as a call or an `if`, are spelt with a percent sign and a word.

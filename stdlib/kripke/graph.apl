@@ -48,7 +48,7 @@ export is_true := proc(atom, state)(
   else case atom(state) of (
     true  = true,
     false = false,
-    _     = system::fail(string::concat(["`", atom, "` is neither an operator of this logic nor a test of states"])),
+    _     = system::fail("`", atom, "` is neither an operator of this logic nor a test of states"),
   )
 );
 

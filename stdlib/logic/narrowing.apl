@@ -32,7 +32,7 @@ export narrowing := proc(goal, pairs)(
 
 equation := rs(s, t)(
   (s = t) = (s = t),
-  t = system::fail(string::concat(["expected an equation `left = right`, found `", t, "`"])),
+  t = system::fail("expected an equation `left = right`, found `", t, "`"),
 );
 
 is_convergent := proc(pairs, index)(

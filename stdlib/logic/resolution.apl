@@ -18,7 +18,7 @@ export resolution := proc(goal, clauses)(
 head_first := proc(clause)(
   let (body, head) := case clause of ((?body -> ?head) = (body, head), ?fact = (true, fact));
   if is_var(head) | is_built_in(head) then
-    system::fail(string::concat(["`", head, "` cannot be the head of a clause, which is `body -> head` or a fact"]));
+    system::fail("`", head, "` cannot be the head of a clause, which is `body -> head` or a fact");
   head -> body
 );
 
@@ -44,7 +44,7 @@ select := proc(goals)(
   let first_ready := rs(goal, rest)(
     is_ready(goal) -> [goal, ..rest] = (goal, rest),
     [goal, ..rest] = (let (selected, others) := first_ready(rest); (selected, [goal, ..others])),
-    [] = system::fail(string::concat(["nothing gives values to the variables of the goals ", goals])),
+    [] = system::fail("nothing gives values to the variables of the goals ", goals),
   );
   first_ready(goals)
 );
@@ -62,7 +62,7 @@ resolvents := proc(goal, index)(
       case if is_comparison(goal) then can(goal) else goal of (
         true  = [({}, true)],
         false = [],
-        _     = system::fail(string::concat(["`", goal, "` is neither a goal of a Horn clause nor about numbers"])),
+        _     = system::fail("`", goal, "` is neither a goal of a Horn clause nor about numbers"),
       )
     ),
     _ = overlaps(goal, candidates(index, goal)),

@@ -12,7 +12,9 @@ export explain := proc(t, R)(
   let listed := rules::list(R);
   let numbered := list::enumerate(list::filter(listed, proc(entry)(entry is rule(_, _, _, _))));
   let has_laws := list::length(numbered) < list::length(listed);
-  let Probes := rules::make(list::flat_map(numbered, probes) ++ [rule(0, true, PROBE(_, _), none)] ++ listed);
+  let Probes := native::observe::internal(
+    rules::make(list::flat_map(numbered, probes) ++ [rule(0, true, PROBE(_, _), none)] ++ listed)
+  );
   // A probe matches only a whole sum, so the system is asked which of its rules match a part.
   let applying := if has_laws then list::map(rules::results(t, R), proc(result)(term::arg(result, 0))) else [];
   list::map(numbered, proc(entry)(

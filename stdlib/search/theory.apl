@@ -64,8 +64,11 @@ steps_inside := proc(laws, T)(
 
 joins := proc(operator, t)(native::core::width(t) == 2 & term::head(t) == operator);
 
+// A system that is no part of the user's theory, and so of no trace.
+helper := proc(listed)(native::observe::internal(rules::make(listed)));
+
 // Replaces one operand of a multiset. Done by a rule, the result is canonical at once, and is most often a known state.
-exchanger := proc(laws, operator)(rules::make(laws ++ [
+exchanger := proc(laws, operator)(helper(laws ++ [
   rule(1, true, exchange(?old, ?new, term::build(operator, [?old, ?rest])), term::build(operator, [?new, ?rest])),
 ]));
 
@@ -98,7 +101,7 @@ export matcher := proc(th, goal)(
   let theory(laws, _, _, _) := th;
   let (pattern, condition) := case goal of (such_that(?p, ?c) = (p, c), _ = (goal, true));
   // The wrapper keeps the pattern from matching only a part of a sum.
-  let R := rules::make(laws ++ [rule(1, condition, whole(pattern), bindings_code(bound(pattern, condition)))]);
+  let R := helper(laws ++ [rule(1, condition, whole(pattern), bindings_code(bound(pattern, condition)))]);
   proc(state)(list::map(rules::results(whole(state), R), rs(bindings)((_, bindings) = bindings)))
 );
 
@@ -106,7 +109,7 @@ export matcher := proc(th, goal)(
 /// again here, by rules that wrap their results in them.
 export explainer := proc(th)(
   let theory(laws, T, E, _) := th;
-  let Traced := rules::make(list::map(rules::list(T), rs(label, condition, l, r, law)(
+  let Traced := helper(list::map(rules::list(T), rs(label, condition, l, r, law)(
     rule(label, condition, l, r) = rule(label, condition, l, traced(TRACE, bindings_code(bound(l, condition)), r)),
     law = law,
   )));
@@ -116,7 +119,7 @@ export explainer := proc(th)(
       if applied == label & unwrapped(marked) is some((?bindings, ?u)) & (u == to | normalize(u, E) == to) then
         return step(label, bindings, to);
     if label == stutter & from == to then step(stutter, {}, to)
-    else system::fail(string::concat(["the rule `", label, "` gives other results when it is applied again"]))
+    else system::fail("the rule `", label, "` gives other results when it is applied again")
   )
 );
 

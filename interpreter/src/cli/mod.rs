@@ -73,10 +73,12 @@ pub fn main() -> ExitCode {
     }
     let work = move || {
         let mut engine = options::engine(&matches);
-        dispatch(&mut engine, &matches).unwrap_or_else(|error| {
+        let exit_code = dispatch(&mut engine, &matches).unwrap_or_else(|error| {
             engine.machine.host.complain(error.message.as_bytes());
             error.exit_code
-        })
+        });
+        engine.machine.report_observations();
+        exit_code
     };
     ExitCode::from(stacker::grow(STACK_BYTES, work))
 }

@@ -1,6 +1,6 @@
 //! The options that every command takes, and the engine that they describe.
 
-use crate::machine::{GRACE_TIME, Signal};
+use crate::machine::{GRACE_TIME, Observer, Selection, Signal};
 use crate::{Engine, Limits};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use std::io::{self, BufWriter, IsTerminal};
@@ -11,6 +11,9 @@ use std::time::Duration;
 pub fn common() -> impl Iterator<Item = Arg> {
     let option = |name: &'static str, value: &'static str| Arg::new(name).long(name).value_name(value);
     let switch = |name: &'static str| Arg::new(name).long(name).action(ArgAction::SetTrue);
+    let selection = |name| {
+        option(name, "NAMES").num_args(0..=1).require_equals(true).value_delimiter(',').action(ArgAction::Append)
+    };
     let library = Arg::new("library").short('I').value_name("DIR").action(ArgAction::Append).value_parser(directory);
     [
         library.help("Looks in DIR before APLAN_PATH and the built-in library"),
@@ -21,6 +24,8 @@ pub fn common() -> impl Iterator<Item = Arg> {
         option("max-memory", "SIZE")
             .value_parser(size)
             .help("Stops at this much memory, such as 500M or 8G [default: 4G]"),
+        selection("trace").help("Shows each step of your rules, or of these systems and labels, on standard error"),
+        selection("profile").help("Shows at the end how often each of those rules was applied, and its time"),
         switch("no-native").help("Runs bytecode only, and compiles nothing to machine code"),
         switch("native-at-once").hide(true),
         switch("collect-always").hide(true),
@@ -104,6 +109,8 @@ pub fn engine(matches: &ArgMatches) -> Engine {
     machine.collect_always = matches.get_flag("collect-always");
     machine.host.colour =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let selection = |option| matches.get_many::<String>(option).map(|names| Selection::new(names.cloned().collect()));
+    machine.observer = Observer::new(selection("trace"), selection("profile"));
     machine.signal = interrupt_signal();
     engine
 }

@@ -118,6 +118,7 @@ pub fn test(matches: &ArgMatches) -> Result<u8, Error> {
         if let Err(error) = test_file(&mut engine, &path, &mut tally) {
             tally.fail(&mut engine, &path.display().to_string(), &error);
         }
+        engine.machine.report_observations();
         if engine.machine.signal.check().is_err_and(|fault| fault.is_interrupt()) {
             break;
         }

@@ -27,6 +27,7 @@ impl Machine {
         self.stack.next = code.as_ptr() as usize;
         let outcome = self.drive();
         self.choices.clear();
+        self.observer.end_call();
         if outcome.is_err() || self.stack.values.capacity() > 1 << 20 {
             self.stack = Stack { widest: self.stack.widest, ..Stack::default() };
         }
@@ -179,6 +180,7 @@ impl Machine {
         self.stack.handlers.truncate(index);
         self.stack.calls.truncate(depth);
         self.choices.truncate(choices);
+        self.observer.places.unwind(index);
         (self.stack.frame, self.stack.next) = (frame, at);
         let caught = match *fault.0 {
             Cause::Mistake(message) => self.store.string(message),

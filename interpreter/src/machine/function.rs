@@ -4,10 +4,10 @@
 //! entries in two words that look like small integers, and what it captured. Running code is kept alive by the nearest
 //! frame below it that was entered through a value, since a direct callee is among its caller's constants.
 
-use super::Machine;
+use super::{Machine, Observer};
 use crate::compile::code::{Address, Code, Instruction, Selector};
 use crate::compile::expr::{Body, Definition};
-use crate::compile::lower::{FIRST_CAPTURE, Request, lower};
+use crate::compile::lower::{Description, FIRST_CAPTURE, Request, lower};
 use crate::compile::program::{GlobalId, Program};
 use crate::compile::{Callee, Linker, reify};
 use crate::fault::{Fault, Limit, Outcome};
@@ -66,6 +66,8 @@ pub struct Function {
     entries: Box<[Cell<usize>; QUICK_ENTRIES]>,
     pub routines: FxHashMap<Selector, Box<Routine>>,
     bytes: usize,
+    /// Whether the library made it at run time for its own use, so that a trace passes over it.
+    is_internal: bool,
 }
 
 impl Object for Function {
@@ -167,10 +169,11 @@ impl Machine {
 
     pub(super) fn compile(&mut self, routine: &Routine) -> Outcome<()> {
         let (prototype, selector, collect_always) = (routine.prototype.get(), routine.selector, self.collect_always);
+        let hooks = self.observer.hooks();
         let function = self.function_mut(prototype);
         let (definition, pool) = (function.definition.clone(), std::mem::take(&mut function.constants));
         let lowered =
-            lower(self, Request { definition: &definition, pool: &pool, prototype, selector, collect_always });
+            lower(self, Request { definition: &definition, pool: &pool, prototype, selector, collect_always, hooks });
         let function = self.function_mut(prototype);
         function.constants = pool;
         let mut code = lowered?;
@@ -195,6 +198,19 @@ impl Machine {
         let functions = self.store.objects_of::<Function>().filter(|function| function.definition.late_names.is_some());
         functions.flat_map(|function| function.routines.values()).for_each(|routine| routine.reset());
     }
+
+    /// Every function will compile again, with the hooks that this observer wants. Nothing may be running.
+    pub fn replace_observer(&mut self, observer: Observer) -> Observer {
+        let routines = self.store.objects_of::<Function>().flat_map(|function| function.routines.values());
+        routines.for_each(|routine| routine.reset());
+        std::mem::replace(&mut self.observer, observer)
+    }
+
+    pub fn mark_internal(&mut self, value: Term) {
+        if self.definition(value).is_some() {
+            self.function_mut(value).is_internal = true;
+        }
+    }
 }
 
 fn bare_definition(body: Body) -> Definition {
@@ -217,8 +233,8 @@ impl Linker for Machine {
         let table = entries.as_ptr() as u64;
         let rules = if let Body::System(system) = &definition.body { system.rules.len() } else { 1 };
         let (definition, routines) = (Arc::new(definition), FxHashMap::default());
-        let function =
-            Function { definition, constants, prototype: Term::ZERO, entries, routines, bytes: 600 + 600 * rules };
+        let (prototype, bytes) = (Term::ZERO, 600 + 600 * rules);
+        let function = Function { definition, constants, prototype, entries, routines, bytes, is_internal: false };
         let handle = self.store.new_object(function);
         let prototype =
             self.store.closure(&[handle, Term::from_bits(table as u32 | 1), Term::from_bits((table >> 31) as u32 | 1)]);
@@ -246,6 +262,12 @@ impl Linker for Machine {
             Body::Primitive(id) => Some(Callee::Primitive { id, name: self.primitives[id as usize].name }),
             _ => definition.captures.is_empty().then(|| Callee::Closed(self.routine(function, selector))),
         }
+    }
+
+    fn watch(&mut self, prototype: Term, rule: Description) -> Option<usize> {
+        let in_library = self.program.sources.get(rule.span.source).is_some_and(|source| source.in_library);
+        let is_internal = self.function_mut(prototype).is_internal;
+        self.observer.watch(rule, !in_library && !is_internal)
     }
 
     fn routine(&mut self, prototype: Term, selector: Selector) -> Address {

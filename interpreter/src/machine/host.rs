@@ -40,6 +40,13 @@ impl Host {
         self.output.flush().map_err(output_fault)
     }
 
+    /// Like `complain`, for text of which there may be no end: a failure to write it stops the run.
+    pub fn log(&mut self, bytes: &[u8]) -> Outcome<()> {
+        self.console.clear_progress();
+        self.flush()?;
+        self.errors.write_all(bytes).map_err(output_fault)
+    }
+
     /// Writes to `errors`, after all earlier output. There is nowhere to report a failure to.
     pub fn complain(&mut self, bytes: &[u8]) {
         self.console.clear_progress();

@@ -91,7 +91,7 @@ impl Machine {
     }
 
     fn bytes_in_use(&self) -> usize {
-        self.store.bytes() + self.stack.bytes() + 4 * self.choices.len()
+        self.store.bytes() + self.stack.bytes() + 4 * self.choices.len() + self.observer.places.bytes()
     }
 
     pub(super) fn poll(&mut self) -> Outcome<()> {

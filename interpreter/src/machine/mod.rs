@@ -11,6 +11,7 @@ mod host;
 mod limits;
 #[cfg_attr(not(feature = "native"), path = "no_native.rs")]
 mod native;
+pub mod observe;
 mod perform;
 mod primitive;
 mod report;
@@ -18,7 +19,7 @@ mod stack;
 
 pub use host::{Host, Signal};
 pub use limits::{GRACE_TIME, Limits};
-pub use native::Policy;
+pub use observe::{Observer, Selection};
 pub use primitive::Primitive;
 pub use stack::Catches;
 
@@ -26,6 +27,16 @@ use crate::compile::code::Operation;
 use crate::compile::program::Program;
 use crate::term::{Store, Term};
 use rustc_hash::FxHashMap;
+
+/// When routines are translated to machine code.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Policy {
+    Never,
+    #[default]
+    WhenHot,
+    /// For tests.
+    AtOnce,
+}
 
 #[repr(C)]
 pub struct Machine {
@@ -56,6 +67,7 @@ pub struct Machine {
     custom: Term,
     /// The instructions that were under way at the last fault, innermost first.
     trace: Vec<usize>,
+    pub observer: Observer,
 }
 
 impl Machine {
@@ -81,6 +93,7 @@ impl Machine {
             primitive_ids,
             custom: Term::ABSENT,
             trace: Vec::new(),
+            observer: Observer::default(),
         }
     }
 
@@ -90,7 +103,8 @@ impl Machine {
 
     pub fn collect(&mut self) {
         self.stack.forget_dead_registers();
-        let Self { store, stack, globals, choices, roots, primitive_values, custom, .. } = self;
+        let Self { store, stack, globals, choices, roots, primitive_values, custom, observer, .. } = self;
+        let mut followed: Vec<Term> = observer.places.terms().map(|term| *term).collect();
         store.collect(&mut [
             &mut stack.values,
             globals,
@@ -98,6 +112,8 @@ impl Machine {
             roots,
             primitive_values,
             std::slice::from_mut(custom),
+            &mut followed,
         ]);
+        observer.places.terms().zip(followed).for_each(|(term, moved)| *term = moved);
     }
 }

@@ -1,17 +1,9 @@
 //! Stands in for the native tier in a build without it.
 
-use super::Machine;
 use super::function::Routine;
+use super::{Machine, Policy};
 use crate::compile::code::Address;
 use crate::fault::Outcome;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Policy {
-    Never,
-    #[default]
-    WhenHot,
-    AtOnce,
-}
 
 #[derive(Default)]
 pub struct Slot {}

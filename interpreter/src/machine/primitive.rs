@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::fault::{Fault, Outcome};
+use crate::syntax::abridge::abridge;
 use crate::syntax::print::{self, Style};
 use crate::term::{Object, Term, View};
 use std::borrow::Cow;
@@ -28,9 +29,9 @@ impl Primitive {
 }
 
 impl Machine {
-    /// The start of a term's text, for a message.
+    /// A term's text for a message, abridged if it is long.
     pub fn brief(&self, term: Term) -> String {
-        print::brief(&self.store, term, 200)
+        abridge(&self.store, term, Style::Source, 200).to_string()
     }
 
     /// A term's whole text. If `bare`, a string is given as it is, as `print` writes it.

@@ -2,6 +2,7 @@
 
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
+use crate::syntax::abridge::abridge;
 use crate::syntax::print::{self, Style};
 use crate::term::{Array, Header, Store, Table, Term, View, sym};
 
@@ -83,7 +84,9 @@ fn assert(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     };
     for (index, &remark) in remarks.iter().enumerate() {
         message += if index == 0 { ": " } else { " " };
-        message += &machine.text(remark).map_or_else(|_| print::brief(&machine.store, remark, 2000), Into::into);
+        message += &machine
+            .text(remark)
+            .map_or_else(|_| abridge(&machine.store, remark, Style::Source, 2000).to_string(), Into::into);
     }
     Err(Fault::mistake(message))
 }

@@ -10,6 +10,7 @@ mod list;
 mod map;
 mod math;
 mod modulo;
+mod observe;
 mod parse;
 mod process;
 mod random;
@@ -37,6 +38,7 @@ pub const MODULES: &[&[Primitive]] = &[
     map::PRIMITIVES,
     math::PRIMITIVES,
     modulo::PRIMITIVES,
+    observe::PRIMITIVES,
     parse::PRIMITIVES,
     process::PRIMITIVES,
     random::PRIMITIVES,

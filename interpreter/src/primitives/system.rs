@@ -7,8 +7,9 @@ use crate::machine::{Catches, Machine, Primitive};
 use crate::term::Term;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("system::fail", 1, |machine, arguments| {
-        Err(Fault::mistake(String::from_utf8_lossy(&machine.show(arguments[0], true)?)))
+    Primitive::variadic("system::fail", |machine, arguments| {
+        let text = |&part: &Term| machine.text(part).map_or_else(|_| machine.brief(part), Into::into);
+        Err(Fault::mistake(arguments.iter().map(text).collect::<String>()))
     }),
     Primitive::new("system::catch_limits", 0, |machine, _| {
         machine.redirect_handler(Catches::Limits);

@@ -99,7 +99,7 @@ fn head(store: &Store, term: Term) -> Term {
     })
 }
 
-fn args(store: &mut Store, term: Term) -> Vec<Term> {
+pub(super) fn args(store: &mut Store, term: Term) -> Vec<Term> {
     match store.view(term) {
         View::Cons(..) => match store.open_list(term) {
             (elements, Term::NIL) => elements,

@@ -1,9 +1,11 @@
 //! Text to trees, terms to text, and the messages that point into text.
 
+pub mod abridge;
 mod construct;
 pub mod diagnostic;
 mod expression;
 mod file;
+pub mod layout;
 pub mod lexer;
 pub mod operator;
 mod parser;

@@ -21,7 +21,7 @@ pub fn as_command(entry: &str) -> Option<(&str, &str)> {
 }
 
 pub fn takes_code(command: &str) -> bool {
-    matches!(command, "time" | "why")
+    matches!(command, "time" | "why" | "step")
 }
 
 impl Input {

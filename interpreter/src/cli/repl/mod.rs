@@ -3,6 +3,7 @@
 mod editor;
 mod input;
 mod session;
+mod stepper;
 
 use crate::primitives::io::next_line;
 use crate::{Engine, Error};
@@ -88,6 +89,7 @@ fn from_terminal(session: &mut Session) -> Result<u8, Error> {
         if editor.add_history_entry(text.trim_end()).is_ok_and(|added| added) {
             let _ = history.as_ref().map(|path| editor.append_history(path));
         }
+        session.width = editor.dimensions().filter(|_| io::stdout().is_terminal()).map(|(columns, _)| columns.into());
         let outcome = session.enter(&text);
         // While the signal stays raised, the next Ctrl-C would end the process.
         session.engine.machine.signal.clear();

@@ -1,28 +1,36 @@
 //! What an entry does: it is code, or one of the commands that start with a colon.
 
 use super::input::as_command;
+use super::stepper;
 use crate::cli::doc::{self, Definition};
 use crate::compile::program::Origin;
 use crate::machine::Machine;
-use crate::syntax::{Diagnostic, Severity, print, read_text};
+use crate::syntax::layout::lay_out;
+use crate::syntax::print::{self, Style};
+use crate::syntax::{Diagnostic, Severity, read_text};
 use crate::term::{Term, View};
 use crate::{Engine, Error};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 /// The name, the argument and the purpose of each command.
-pub const COMMANDS: [(&str, &str, &str); 6] = [
+pub const COMMANDS: [(&str, &str, &str); 7] = [
     ("help", "NAME", "shows the documentation of a name, such as list::map, or of a module"),
     ("load", "FILE", "runs a file as if it were typed here"),
     ("reload", "", "runs the loaded files again, and the files that they import"),
     ("time", "CODE", "runs CODE, and shows how long it took"),
     ("why", "TERM, R", "says of each rule of R why it does not apply to TERM"),
+    ("step", "CODE", "runs CODE one rule at a time; `:step TERM, R` steps through normalize(TERM, R)"),
     ("quit", "", "leaves, as Ctrl-D does"),
 ];
 
-/// About a dozen lines of a terminal.
+/// The most of a value that is shown on a terminal, and elsewhere.
+const MOST_LINES_SHOWN: usize = 40;
 const MOST_BYTES_SHOWN: usize = 1000;
+/// The width of a step that goes to no terminal.
+const USUAL_WIDTH: usize = 100;
 
 pub struct Session<'a> {
     pub engine: &'a mut Engine,
@@ -31,16 +39,24 @@ pub struct Session<'a> {
     /// The latest definition of each name, and the file that it came from.
     definitions: FxHashMap<String, (Definition, Option<PathBuf>)>,
     entries: usize,
+    /// The columns of the terminal, if the output goes to one.
+    pub width: Option<usize>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(engine: &'a mut Engine) -> Result<Self, Error> {
         // Loads the prelude, for completion and `:help`.
         engine.run_text("", "", None)?;
-        Ok(Self { engine, files: Vec::new(), definitions: FxHashMap::default(), entries: 0 })
+        Ok(Self { engine, files: Vec::new(), definitions: FxHashMap::default(), entries: 0, width: None })
     }
 
     pub fn enter(&mut self, entry: &str) -> Result<(), Error> {
+        let outcome = self.obey(entry);
+        self.engine.machine.report_profile_of_entry();
+        outcome
+    }
+
+    fn obey(&mut self, entry: &str) -> Result<(), Error> {
         match as_command(entry) {
             None => self.evaluate(entry),
             Some(("help" | "h" | "?", "")) => self.engine.write(&summary_of_commands()),
@@ -49,6 +65,8 @@ impl<'a> Session<'a> {
             Some(("load" | "l", path)) => self.load(Path::new(path.trim_matches('"'))),
             Some(("reload" | "r", "")) => self.reload(),
             Some(("why", arguments)) => self.why(arguments),
+            Some(("step", "")) => Err(Error::rejected("`:step` needs code, or a term and a rule system")),
+            Some(("step", argument)) => self.step(argument),
             Some(("time", code)) => self.time(code),
             Some(("quit" | "q", "")) => Err(Error { message: String::new(), exit_code: 0 }),
             Some((name @ ("reload" | "r" | "quit" | "q"), _)) => {
@@ -67,9 +85,21 @@ impl<'a> Session<'a> {
         if value == Term::UNIT {
             return Ok(());
         }
-        let text = print::brief(&self.engine.machine.store, value, MOST_BYTES_SHOWN);
-        let remark = if text.ends_with(" …") { "\n(cut short; print(..) writes a whole value)" } else { "" };
+        let store = &self.engine.machine.store;
+        let (text, is_whole) = match self.width {
+            Some(width) => lay_out(store, value, Style::Source, width, MOST_LINES_SHOWN),
+            None => print::start(store, value, MOST_BYTES_SHOWN),
+        };
+        let remark = if is_whole { "" } else { "\n(cut short; print(..) writes a whole value)" };
         self.engine.write(&format!("{text}{remark}\n"))
+    }
+
+    fn step(&mut self, argument: &str) -> Result<(), Error> {
+        let (observer, has_quit) = stepper::observer(&self.engine.machine, self.width.unwrap_or(USUAL_WIDTH));
+        let usual = self.engine.machine.replace_observer(observer);
+        let outcome = self.evaluate(&stepper::code(argument));
+        self.engine.machine.replace_observer(usual);
+        if has_quit.load(Ordering::Relaxed) { Ok(()) } else { outcome }
     }
 
     fn time(&mut self, code: &str) -> Result<(), Error> {

@@ -66,7 +66,11 @@ impl Lowerer<'_> {
 
     pub(super) fn call(&mut self, expr: &Expr, destination: Destination) {
         let arguments = parts(&expr.parts[1..], false);
-        let entry = match self.as_primitive_call(expr).map(|(name, _)| name) {
+        let primitive = self.as_primitive_call(expr).map(|(name, _)| name);
+        if primitive.is_some_and(|name| self.marker(name, &expr.parts[1..], destination)) {
+            return;
+        }
+        let entry = match primitive {
             Some("rules::step") => Some(Selector::STEP),
             Some("rules::choices") => Some(Selector::CHOICES),
             Some("rules::results") => Some(Selector::RESULTS),
@@ -78,7 +82,12 @@ impl Lowerer<'_> {
             _ => (self.operand(&expr.parts, 0, false), Selector::call(arguments.len()), &arguments[..]),
         };
         self.at(expr.span);
-        self.invoke(callee, selector, arguments, destination);
+        match selector {
+            Selector::STEP | Selector::REDUCE if self.hooks.follows => {
+                self.invoke_in_place(callee, selector, arguments, destination)
+            }
+            _ => self.invoke(callee, selector, arguments, destination),
+        }
     }
 
     /// Calls a function of `core.apl`.
@@ -177,6 +186,7 @@ impl Lowerer<'_> {
         if destination == Destination::Return {
             return self.tail_call(route, arguments, span);
         }
+        let owner = self.hooks.times.then(|| self.hook("observe::owner", &[]));
         let base = self.top as Reg;
         if matches!(route, Route::Own(_)) {
             self.copy(Atom::Reg(0));
@@ -190,6 +200,9 @@ impl Lowerer<'_> {
             Route::Direct(routine) | Route::Own(routine) => Instruction::Call { base, a, b, routine },
             Route::Value(callee, selector) => Instruction::CallValue { base, a, b, callee, selector },
         });
+        if let Some(owner) = owner {
+            self.notify("observe::resume", &[owner]);
+        }
         self.deliver(Atom::Reg(base), destination);
     }
 

@@ -13,7 +13,12 @@ impl Lowerer<'_> {
     /// Whatever `simple` does not take.
     pub(super) fn compound(&mut self, expr: &Expr, destination: Destination, normal: bool) {
         self.at(expr.span);
-        deeper(|| self.scoped(|this| this.dispatch(expr, destination, normal)));
+        deeper(|| {
+            self.scoped(|this| match this.is_aside(expr, normal) {
+                true => this.aside(expr, destination, normal),
+                false => this.dispatch(expr, destination, normal),
+            })
+        });
     }
 
     fn dispatch(&mut self, expr: &Expr, destination: Destination, normal: bool) {

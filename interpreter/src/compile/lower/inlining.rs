@@ -15,6 +15,10 @@ const MOST_INLINED: usize = 400;
 impl Lowerer<'_> {
     /// Emits nothing, and says so, unless the symbol is small and leads to no recursion.
     pub(super) fn inline(&mut self, key: u32, arguments: &[Operand], destination: Destination) -> bool {
+        // A hook finds its redex in the arguments of the routine.
+        if self.hooks.counts {
+            return false;
+        }
         let mut room = SMALL;
         let Some(system) =
             self.normalizing.filter(|system| self.inlined < MOST_INLINED && self.fits(system, key, &mut room))

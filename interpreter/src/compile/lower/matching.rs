@@ -71,7 +71,7 @@ impl<'r> Matching<'r> {
     }
 }
 
-fn variables(rule: &Rule) -> Vec<Local> {
+pub(super) fn variables(rule: &Rule) -> Vec<Local> {
     let mut locals = Vec::new();
     rule.left.for_each_local(&mut |local| locals.push(local));
     locals
@@ -288,6 +288,9 @@ impl Lowerer<'_> {
             return self.jump(shared);
         }
         self.enter_rule(rule, matching);
+        if rule.condition.is_some() || self.needs_matcher(row, matching) {
+            self.observe_attempt(rule, matching);
+        }
         let kept = self.top;
         for &(local, position) in &row.bindings {
             self.bind(local, matching.positions[position]);
@@ -330,8 +333,11 @@ impl Lowerer<'_> {
 
     fn right_side(&mut self, rule: &Rule, matching: &Matching) {
         self.enter_rule(rule, matching);
+        if matching.own && self.theory().is_some() {
+            return self.result_modulo(rule, matching, None, None);
+        }
+        self.observe_rule(rule, matching, None);
         match matching.usage {
-            _ if matching.own && self.theory().is_some() => self.result_modulo(rule, matching, None, None),
             Use::First(destination, normal) => {
                 self.share_repeats(&rule.right);
                 self.put(&rule.right, destination, normal);

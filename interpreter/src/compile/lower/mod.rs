@@ -5,13 +5,18 @@
 
 mod call;
 mod control;
+mod following;
 mod inlining;
 mod matching;
 mod modulo;
+mod observing;
 mod sharing;
+mod sketch;
 mod system;
 mod test;
 mod value;
+
+pub use observing::{Description, Hooks};
 
 use super::Linker;
 use super::code::{Address, Code, Failure, Instruction, NO_TARGET, Reg, Selector, Site, Target};
@@ -87,6 +92,10 @@ struct Lowerer<'a> {
     computed: Vec<(Term, Reg)>,
     /// The size of the rules taken in so far; see `inlining`.
     inlined: usize,
+    selector: Selector,
+    hooks: Hooks,
+    /// The expression whose place in the whole term is known; see `following`.
+    focus: following::Focus,
 }
 
 pub struct Request<'a> {
@@ -96,11 +105,12 @@ pub struct Request<'a> {
     pub selector: Selector,
     /// Whether to collect after every instruction that may allocate.
     pub collect_always: bool,
+    pub hooks: Hooks,
 }
 
 /// The function must accept the selector.
 pub fn lower(linker: &mut dyn Linker, request: Request) -> Outcome<Code> {
-    let Request { definition, pool, prototype, selector, collect_always } = request;
+    let Request { definition, pool, prototype, selector, collect_always, hooks } = request;
     let mut lowerer = Lowerer {
         linker,
         definition,
@@ -120,6 +130,9 @@ pub fn lower(linker: &mut dyn Linker, request: Request) -> Outcome<Code> {
         rule_exit: None,
         computed: Vec::new(),
         inlined: 0,
+        selector,
+        hooks,
+        focus: following::Focus::default(),
     };
     lowerer.entry(selector);
     lowerer.finish()

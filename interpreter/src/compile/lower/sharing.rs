@@ -6,7 +6,7 @@ use super::{Atom, Lowerer};
 use crate::compile::code::Reg;
 use crate::compile::expr::{Expr, Form};
 use crate::term::{Term, deeper, sym};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 /// Bounds the registers that sharing holds.
 const MOST_SHARED: usize = 256;
@@ -44,11 +44,11 @@ impl Lowerer<'_> {
         self.computed.iter().find(|(known, _)| *known == print).map(|(_, reg)| *reg)
     }
 
-    fn share(&mut self, expr: &Expr, print: Term) {
+    fn share(&mut self, expr: &Expr, print: Term, within: Option<&Expr>) {
         if self.is_own_symbol(expr)
             && self.computed.len() < MOST_SHARED
             && self.computed.iter().all(|(known, _)| *known != print)
-            && let Atom::Reg(reg) = self.atom(expr, false)
+            && let Atom::Reg(reg) = self.ahead_of_turn(expr, within)
         {
             self.computed.push((print, reg));
         }
@@ -58,9 +58,12 @@ impl Lowerer<'_> {
         if !self.may_share() {
             return;
         }
-        let (mut seen, mut repeated) = (FxHashSet::default(), Vec::new());
-        self.fingerprint(right, &mut |expr, print| repeated.extend((!seen.insert(print)).then_some((expr, print))));
-        repeated.into_iter().for_each(|(expr, print)| self.share(expr, print));
+        let (mut firsts, mut repeated) = (FxHashMap::default(), Vec::new());
+        self.fingerprint(right, &mut |expr, print| match firsts.get(&print) {
+            Some(&first) => repeated.push((first, print)),
+            None => drop(firsts.insert(print, expr)),
+        });
+        repeated.into_iter().for_each(|(expr, print)| self.share(expr, print, Some(right)));
     }
 
     /// Computes the applications that a condition starts with, in registers that the next rules can use too.
@@ -71,7 +74,7 @@ impl Lowerer<'_> {
         let compares = !self.is_own_symbol(condition) && matches!(condition.form, Form::Operator(_) | Form::Is(_));
         for part in if compares { &condition.parts[..] } else { std::slice::from_ref(condition) } {
             match self.may_share().then(|| self.fingerprint(part, &mut |_, _| {})).flatten() {
-                Some(print) => self.share(part, print),
+                Some(print) => self.share(part, print, None),
                 None => return,
             }
         }

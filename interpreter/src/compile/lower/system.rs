@@ -28,7 +28,7 @@ impl<'a> Lowerer<'a> {
         self.own_system().is_some_and(|system| system.roots.open || system.roots.anything)
     }
 
-    fn signature(&mut self, key: u32) -> Option<(Symbol, usize)> {
+    pub(super) fn signature(&mut self, key: u32) -> Option<(Symbol, usize)> {
         match Term::from_bits(key).as_symbol() {
             Some(symbol) => Some((symbol, 0)),
             None => self.linker.store().signature(Header(key)),
@@ -99,12 +99,13 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn whole_system(&self) -> Operand<'static> {
+    pub(super) fn whole_system(&self) -> Operand<'static> {
         Operand::Atom(if self.is_open() { Atom::Reg(INDEX) } else { self.itself() })
     }
 
     pub(super) fn normalize(&mut self, value: Atom, destination: Destination) {
         let value = self.converted("modulo::plain", value);
+        self.aim(value);
         self.call_kernel("descend", &[Operand::Atom(value), self.whole_system()], destination);
     }
 
@@ -140,6 +141,7 @@ impl<'a> Lowerer<'a> {
             Form::Operator(_) => self.operation(head, &atoms, free),
             _ => self.application(head, &atoms, free),
         };
+        self.aim(term);
         match (self.is_open(), normal) {
             (false, _) => self.call_own(Selector::REDUCE, &[Operand::Atom(term)], to),
             (true, true) => self.invoke(Atom::Reg(INDEX), Selector::REDUCE, &[Operand::Atom(term)], to),

@@ -30,7 +30,7 @@ fn outcomes(operator: Symbol) -> Option<Outcomes> {
         .map(|row| row.1)
 }
 
-fn binds(expr: &Expr) -> bool {
+pub(super) fn binds(expr: &Expr) -> bool {
     match &expr.form {
         Form::Is(pattern) => {
             let mut found = false;
@@ -187,7 +187,7 @@ impl Lowerer<'_> {
             self.put(right, destination, normal);
             self.place(symbolic);
         }
-        let operands = [Atom::Reg(a), self.atom(right, normal || rewritten)];
+        let operands = [Atom::Reg(a), self.operand(&expr.parts, 1, normal || rewritten)];
         if rewritten {
             self.reduce_application(expr, operator, &operands.map(super::call::Operand::Atom), destination, normal);
         } else {

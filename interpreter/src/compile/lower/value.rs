@@ -8,7 +8,7 @@ use crate::syntax::quoted_form;
 use crate::term::{Header, Symbol, Term, deeper, sym};
 
 /// A list with more elements than this is built one element at a time.
-const LONG_LIST: usize = 200;
+pub(super) const LONG_LIST: usize = 200;
 
 impl Lowerer<'_> {
     /// The value of an expression. It takes at most one more register.
@@ -35,6 +35,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn put(&mut self, expr: &Expr, destination: Destination, normal: bool) {
+        if self.focus.leads_to(expr) {
+            return self.branch(expr, destination, normal);
+        }
         self.scoped(|this| match deeper(|| this.simple(expr, normal)) {
             Some(atom) => this.deliver(atom, destination),
             None => this.compound(expr, destination, normal),
@@ -43,7 +46,10 @@ impl Lowerer<'_> {
 
     /// The value of `parts[index]`, copied if it is a variable that a later part may assign.
     pub(super) fn operand(&mut self, parts: &[Expr], index: usize, normal: bool) -> Atom {
-        let atom = self.atom(&parts[index], normal);
+        let atom = match self.focus.path_of(&parts[index]) {
+            Some(path) => self.at_path(&path, &parts[index], normal),
+            None => self.atom(&parts[index], normal),
+        };
         match parts[index].form {
             Form::Local(local) if self.definition.locals[local as usize].assigned => {
                 let assigns = |later: &Expr| later.contains(&mut |expr| matches!(expr.form, Form::SetLocal(_)));

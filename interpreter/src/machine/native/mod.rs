@@ -13,9 +13,9 @@ mod module;
 mod runtime;
 mod translate;
 
-use super::Machine;
 use super::drive::{INSTRUCTION, RETURN};
 use super::function::Routine;
+use super::{Machine, Policy};
 use crate::compile::code::{Address, Instruction};
 use crate::fault::{Fault, Outcome};
 use crate::term::Term;
@@ -29,15 +29,6 @@ const WHOLE: u32 = u32::MAX;
 const SAMPLE: u32 = 32;
 /// No native frame takes more of the processor's stack than this.
 const FRAME_BYTES: usize = 2048;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Policy {
-    Never,
-    #[default]
-    WhenHot,
-    /// For tests.
-    AtOnce,
-}
 
 /// A routine's native code.
 #[derive(Default)]

@@ -110,6 +110,7 @@ impl Lowerer<'_> {
         context: Context,
         record: Option<Reg>,
     ) {
+        self.observe_rule(rule, matching, context.map(|(_, sides)| sides));
         let normal = self.normalizing.is_some();
         if let Use::First(destination, _) = matching.usage
             && context.is_none()

@@ -1,5 +1,9 @@
 //! Terms as text that reads back as the same term. The text is handed over in pieces, since it may be huge.
 
+mod layer;
+
+pub(super) use layer::{Piece, pieces};
+
 use super::lexer::{Token, escape, sole_token};
 use super::operator::{self, Grouping, PREFIX, PRIMARY};
 use crate::fault::{Fault, Outcome};
@@ -12,10 +16,21 @@ pub enum Style {
     Source,
     /// Every application as `head(arguments)`, and every name as it is.
     Prefix,
+    /// As the language writes it, but a [`verbatim`] symbol as its text.
+    Sketch,
+}
+
+/// Starts the name of a verbatim symbol.
+const VERBATIM: char = '\0';
+
+/// A symbol that stands for some text in a term that is only shown.
+pub fn verbatim(store: &mut Store, text: &str) -> Term {
+    store.symbol(&format!("{VERBATIM}{text}"))
 }
 
 pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Outcome<()>;
 
+#[derive(Clone, Copy)]
 enum Task {
     /// A term between delimiters.
     Item(Term),
@@ -36,6 +51,10 @@ struct Printer<'a> {
     out: Vec<u8>,
     /// The last symbols found to need no backticks.
     plain: [Option<Symbol>; 32],
+    /// The most applications of one symbol that are written in one go.
+    most_repeats: usize,
+    /// The rest of a chain such as `1.2.3`, and how many of its first dots stand between digits.
+    dots: Option<(Term, usize)>,
 }
 
 const PIECE: usize = 1 << 15;
@@ -43,7 +62,8 @@ const PIECE: usize = 1 << 15;
 const ENCLOSED: u8 = PRIMARY + 1;
 
 pub fn write(store: &Store, term: Term, style: Style, sink: Sink) -> Outcome<()> {
-    let mut printer = Printer { store, style, tasks: vec![Task::Item(term)], out: Vec::new(), plain: [None; 32] };
+    let mut printer = Printer::new(store, style, PIECE);
+    printer.tasks.push(Task::Item(term));
     while let Some(task) = printer.tasks.pop() {
         printer.perform(task);
         if printer.out.len() >= PIECE {
@@ -54,18 +74,25 @@ pub fn write(store: &Store, term: Term, style: Style, sink: Sink) -> Outcome<()>
     sink(&printer.out)
 }
 
-/// The start of a term's text, for a message.
-pub fn brief(store: &Store, term: Term, most_bytes: usize) -> String {
+/// The start of a term's text, and whether that is all of it.
+pub fn start(store: &Store, term: Term, most_bytes: usize) -> (String, bool) {
     let mut bytes = Vec::new();
     let whole = write(store, term, Style::Source, &mut |piece| {
         bytes.extend(piece);
         if bytes.len() > most_bytes { Err(Fault::exit(0)) } else { Ok(()) }
     });
     let text = String::from_utf8_lossy(&bytes);
-    if whole.is_ok() { text.into_owned() } else { format!("{} …", &text[..text.floor_char_boundary(most_bytes)]) }
+    match whole {
+        Ok(()) => (text.into_owned(), true),
+        Err(_) => (format!("{} …", &text[..text.floor_char_boundary(most_bytes)]), false),
+    }
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(store: &'a Store, style: Style, most_repeats: usize) -> Self {
+        Self { store, style, tasks: Vec::new(), out: Vec::new(), plain: [None; 32], most_repeats, dots: None }
+    }
+
     fn text(&mut self, text: &str) {
         self.out.extend_from_slice(text.as_bytes());
     }
@@ -85,7 +112,9 @@ impl Printer<'_> {
             Task::Rest(Term::NIL) => self.text("]"),
             Task::Rest(rest) => match self.store.as_cons(rest) {
                 Some((first, rest)) => self.tasks.extend([Task::Rest(rest), Task::Item(first), Task::Text(", ")]),
-                None => self.tasks.extend([Task::Text("]"), Task::Operand(rest, 0), Task::Text(", ..")]),
+                None => {
+                    self.tasks.extend([Task::Text("]"), Task::Operand(rest, 0), Task::Text(".."), Task::Text(", ")])
+                }
             },
             Task::Infix(operator @ (sym::DOT | sym::RANGE | sym::POWER)) => self.text(self.store.name(operator)),
             Task::Infix(operator) => [" ", self.store.name(operator), " "].into_iter().for_each(|text| self.text(text)),
@@ -125,6 +154,8 @@ impl Printer<'_> {
         let name = self.store.name(symbol);
         if self.style == Style::Prefix || self.is_plain(symbol) {
             self.text(name)
+        } else if let Some(text) = name.strip_prefix(VERBATIM).filter(|_| self.style == Style::Sketch) {
+            self.text(text)
         } else {
             escape(name.as_bytes(), '`', &mut self.out)
         }
@@ -188,7 +219,7 @@ impl Printer<'_> {
             }
             (_, &[left, right]) if let Some((level, grouping)) = operator::infix(self.store, head) => {
                 let side = |side: Grouping| if grouping == side { level } else { level + 1 };
-                let reads_as_decimal = head == sym::DOT && self.ends_in_digit(left) && self.starts_with_digit(right);
+                let reads_as_decimal = head == sym::DOT && self.must_part_digits(term);
                 let left = Task::Operand(left, if reads_as_decimal { ENCLOSED } else { side(Grouping::Left) });
                 self.tasks.extend([Task::Operand(right, side(Grouping::Right)), Task::Infix(head), left]);
             }
@@ -219,7 +250,7 @@ impl Printer<'_> {
         let &[inner] = arguments else { return self.separated(arguments) };
         // Numerals such as `s(s(s(z)))` are most of what rewriting prints.
         let opening = self.out.len() - start;
-        let (inner, repeats) = self.store.descend(inner, self.store.key(term), PIECE / opening);
+        let (inner, repeats) = self.store.descend(inner, self.store.key(term), self.most_repeats / opening.max(1));
         let end = self.out.len() + repeats * opening;
         while self.out.len() < end {
             self.out.extend_from_within(start..self.out.len().min(start + end - self.out.len()));
@@ -228,6 +259,22 @@ impl Printer<'_> {
             *count += repeats as u32;
         }
         self.tasks.push(Task::Item(inner));
+    }
+
+    /// Whether the left operand of this `.` takes parentheses, lest it read as a decimal point. In a chain of numbers
+    /// every other one does, counted from the end.
+    fn must_part_digits(&mut self, term: Term) -> bool {
+        let after_digits = |term: Term| match *self.store.arguments_of(term, sym::DOT)? {
+            [left, right] if self.ends_in_digit(left) && self.starts_with_digit(right) => Some(right),
+            _ => None,
+        };
+        let Some(right) = after_digits(term) else { return false };
+        let count = match self.dots {
+            Some((rest, count)) if rest == term => count,
+            _ => std::iter::successors(Some(right), |&rest| after_digits(rest)).count(),
+        };
+        self.dots = Some((right, count - 1));
+        count % 2 == 1
     }
 
     /// Whether the left operand of `.` ends with a number.

@@ -1,103 +1,7 @@
-//! The one intermediate form. The machine runs it as bytecode, and the native tier translates it.
-//!
-//! A routine works on a frame of registers. Register 0 holds the function, if it was called as a value, and the
-//! arguments follow. A callee's frame starts at the caller's register `base`, and leaves its result there; all the
-//! registers above `base` are lost. Every register holds a term at all times, so a collection may come between any two
-//! instructions. A call and a `Loop` are one step each.
+//! The instructions.
 
-use crate::syntax::Span;
+use super::{Address, Failure, Operation, Outcomes, Reg, Selector, Target};
 use crate::term::{Header, Symbol, Term};
-
-pub type Reg = u16;
-/// A distance in instructions from the one that holds it. While lowering, the number of a label.
-pub type Target = i32;
-/// As the target for a condition that is neither `true` nor `false`: that is an error.
-pub const NO_TARGET: Target = 0;
-
-/// The place of a routine or a constant, which only the machine can follow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Address(pub usize);
-
-/// Which entry of a function is meant. `core.apl` knows the numbers of the first five.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Selector(pub u32);
-
-impl Selector {
-    /// The result of the first rule that applies to the argument, or `ABSENT`.
-    pub const STEP: Selector = Selector(0);
-    /// Yields the result of every rule that applies.
-    pub const CHOICES: Selector = Selector(1);
-    /// Yields `(label, result)` for every rule that applies.
-    pub const RESULTS: Selector = Selector(2);
-    /// The normal form of a term whose parts are normal.
-    pub const REDUCE: Selector = Selector(3);
-    const FIRST_CALL: u32 = 4;
-    const FUNCTOR: u32 = 1 << 31;
-
-    pub const fn call(arity: usize) -> Selector {
-        Selector(Self::FIRST_CALL + arity as u32)
-    }
-
-    /// The normal form of the symbol or functor with this key, applied to normal arguments.
-    pub const fn functor(key: u32) -> Selector {
-        Selector(Self::FUNCTOR | key >> 1)
-    }
-
-    pub fn as_call(self) -> Option<usize> {
-        (Self::FIRST_CALL..Self::FUNCTOR).contains(&self.0).then(|| (self.0 - Self::FIRST_CALL) as usize)
-    }
-
-    pub fn as_functor(self) -> Option<u32> {
-        (self.0 >= Self::FUNCTOR).then_some(self.0 << 1)
-    }
-}
-
-/// An operation with a fast path for two small integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operation {
-    Add,
-    Subtract,
-    Multiply,
-    Remainder,
-    Quotient,
-    BitAnd,
-    BitOr,
-    BitXor,
-    ShiftLeft,
-    ShiftRight,
-}
-
-impl Operation {
-    /// Each operation with the operator or the primitive that it stands for.
-    pub const ALL: [(Operation, &str); 10] = [
-        (Self::Add, "+"),
-        (Self::Subtract, "-"),
-        (Self::Multiply, "*"),
-        (Self::Remainder, "%"),
-        (Self::Quotient, "math::div"),
-        (Self::BitAnd, "math::bit_and"),
-        (Self::BitOr, "math::bit_or"),
-        (Self::BitXor, "math::bit_xor"),
-        (Self::ShiftLeft, "math::shift_left"),
-        (Self::ShiftRight, "math::shift_right"),
-    ];
-
-    pub fn named(name: &str) -> Option<Operation> {
-        Self::ALL.iter().find(|(_, known)| *known == name).map(|(operation, _)| *operation)
-    }
-}
-
-/// A set of outcomes of a comparison: 1 for less, 2 for equal, 4 for greater.
-pub type Outcomes = u8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
-    NoRule,
-    NoArm,
-    NoMatch,
-    NotSequence,
-    NotBoolean,
-}
 
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
@@ -161,7 +65,7 @@ pub enum Instruction {
         count: u16,
         otherwise: Target,
     },
-    /// Jumps by the key of `from`. An open-addressed table of `1 << bits` `Case`s follows; see [`case_slot`].
+    /// Jumps by the key of `from`. An open-addressed table of `1 << bits` `Case`s follows; see `case_slot`.
     Switch {
         bits: u8,
         from: Reg,
@@ -375,14 +279,6 @@ pub enum Instruction {
 
 const _: () = assert!(size_of::<Instruction>() == 16);
 
-pub const CASE_MULTIPLIER: u32 = 0x9E37_79B1;
-
-/// The first slot to try for a key in the table of a `Switch`.
-#[inline(always)]
-pub fn case_slot(key: u32, bits: u8) -> usize {
-    (key.wrapping_mul(CASE_MULTIPLIER) >> (32 - bits)) as usize
-}
-
 impl Instruction {
     pub fn targets_mut(&mut self) -> [Option<&mut Target>; 2] {
         use Instruction::*;
@@ -434,22 +330,4 @@ impl Instruction {
         let copies = matches!(self, Move { .. } | Immediate { .. } | Constant { .. } | Global { .. } | Child { .. });
         self.result_mut().is_some() && !copies
     }
-}
-
-/// Where an instruction comes from.
-#[derive(Clone, Copy)]
-pub struct Site {
-    pub span: Span,
-    /// The label of the rule that it belongs to, if that is a symbol.
-    pub rule: Option<Symbol>,
-}
-
-#[derive(Default)]
-pub struct Code {
-    pub instructions: Vec<Instruction>,
-    pub sites: Vec<Site>,
-    pub constants: Vec<Term>,
-    pub registers: u32,
-    /// The instructions that run only when no rule applies to a symbol that has some.
-    pub rare: Vec<std::ops::Range<usize>>,
 }
