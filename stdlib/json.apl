@@ -54,5 +54,6 @@ test "reading" (
 test "writing" (
   assert(show({"b": [1, -1 / 8, true], "a": "\"\n"}) == "{\"a\": \"\\\"\\n\", \"b\": [1, -0.125, true]}");
   assert(show(object([(phil(1), idle), (1, 1 / 3)])) == "{\"phil(1)\": \"idle\", \"1\": \"1/3\"}");
+  assert(show("\x1B\u{9B}\xE9") == "\"\\u001b\\u009b\\\\xE9\"");
   assert(pretty({"a": [1, 2], "b": {}}) == "{\n  \"a\": [\n    1,\n    2\n  ],\n  \"b\": {}\n}");
 );

@@ -6,6 +6,7 @@
 strict;
 marks space, theory, step, lasso, matches, unknown, such_that, stutter;
 marks at, both, twice, up, reset, a, b, EF, AF, AG, G, F;
+import "report/text.apl"::{dot_string};
 import "search/theory.apl" as theories;
 import "search/lasso.apl"::{violation};
 
@@ -183,13 +184,7 @@ export to_dot := proc(s)(
   string::join(array::to_list(lines), "\n") ++ "\n}\n"
 );
 
-// Graphviz reads character entities even in a quoted label.
-quoted := proc(t)(
-  let escaped := list::fold([("\\", "\\\\"), ("\"", "\\\""), ("&", "&amp;")], term::show(t), rs(text, old, new)(
-    (text, (old, new)) = string::replace(text, old, new),
-  ));
-  "\"" ++ escaped ++ "\""
-);
+quoted := proc(t)(dot_string([term::show(t)]));
 
 test "drawing" (
   assert(string::lines(to_dot(from(a, rs()(up: a = b & "\n"), rs()()))) == [

@@ -1,7 +1,9 @@
 // The command `aplan smv revise`.
 strict;
-marks usage, io_error, error;
+marks Revised, usage, io_error, error;
 import "../smv/command.apl"::{with_model};
+import "../report/file.apl" as report_file;
+import "../report/text.apl"::{complain, stopped_early};
 import "repair.apl"::{repair};
 import "report.apl"::{print_result, result_object, repaired_text};
 
@@ -9,7 +11,9 @@ EXIT_CODES := {"repaired": 0, "nothing to do": 0, "impossible": 1, "unknown": 3}
 PARAMETERS := ['distance, 'cost, 'candidates];
 
 /// Repairs a model as the options of the command line say, and gives the exit code.
-export main := proc(options)(with_model(options, proc(model)(revise(model, options))));
+export main := proc(given)(report_file::preparing(given, "revision/page.apl", proc(options)(
+  with_model(options, proc(model)(revise(model, options)))
+)));
 
 revise := proc(model, options)(
   let result := try repair(model, map::merge(options, strategy(options)), system::within_limits) catch (
@@ -20,10 +24,8 @@ revise := proc(model, options)(
   let is_saved := map::at(EXIT_CODES, outcome) != 0 | ~map::has(options, 'output)
     | save(model, result, map::at(options, 'output));
   if map::at(options, 'json) then print(json::show(result_object(model, result))) else print_result(model, result);
-  let caveat := if outcome == "repaired" then ": a better repair may exist" else "";
-  if map::at(result, 'limit) is some(?why) then
-    io::put_error(string::concat(["stopped early (", why, ")", caveat, "\n"]));
-  if is_saved then map::at(EXIT_CODES, outcome) else 2
+  if map::at(options, 'json) & map::at(result, 'limit) is some(?why) then complain([stopped_early(why)]);
+  report_file::save(options, if is_saved then map::at(EXIT_CODES, outcome) else 2, Revised(model, result))
 );
 
 strategy := proc(options)(
@@ -38,6 +40,6 @@ strategy := proc(options)(
 save := proc(model, result, file)(
   let best := case map::at(result, 'repairs) of ([?first, .._] = first, [] = {'edits: []});
   try (io::write(file, repaired_text(model, best)); true) catch (
-    io_error(_, ?why) = (io::put_error(string::concat(["error: cannot write ", file, ": ", why, "\n"])); false),
+    io_error(_, ?why) = (complain(["error: cannot write ", file, ": ", why]); false),
   )
 );

@@ -1,7 +1,8 @@
 // Repairs a model by either method.
 //
 // The result is a map: 'outcome, "repaired", "nothing to do", "impossible" or "unknown"; 'repairs, the best first;
-// 'chosen and 'conflict, places of specifications; 'checked, a number of candidates; and 'limit, `some(why)` or `none`.
+// 'chosen, 'conflict and 'unchosen, places of specifications, the last of those that fail too; 'checked, a number of
+// candidates; and 'limit, `some(why)` or `none`.
 // A repair is a map: 'edits (edits.apl), 'hollow and 'lost (goals.apl), and 'broken, places of specifications.
 // Options that make no sense for the model raise `usage(message, hints)`.
 strict;
@@ -50,6 +51,7 @@ export repair := proc(model, given, guarded)(
     'outcome: if array::size(repairs) > 0 then "repaired" else table::get_or(facts, 'outcome, "unknown"),
     'repairs: list::take(array::to_list(repairs), 1 + map::at(options, 'alternatives)),
     'chosen: table::get_or(facts, 'chosen, asked), 'conflict: table::get_or(facts, 'conflict, []),
+    'unchosen: table::get_or(facts, 'unchosen, []),
     'checked: array::get(checks, 0), 'limit: case ending of (stopped(?why) = some(why), _ = none),
   }
 );
@@ -90,6 +92,11 @@ attempt := proc(model, asked, options, facts)(
     ~list::contains(held, place)
   ));
   table::put(facts, 'chosen, chosen);
+  let accounted := held ++ chosen;
+  table::put(facts, 'unchosen, list::filter_map(list::enumerate(map::at(model, 'specs)), rs(place, kind)(
+    kind != "COMPUTE" & ~list::contains(accounted, place) -> (place, spec(kind, _, _, _)) = some(place),
+    _ = none,
+  )));
   if chosen == [] then return table::put(facts, 'outcome, "nothing to do");
   let goals := proc(places)(list::flat_map(places, proc(place)(goals_of(model, place))));
   let is_hopeless := proc(places)(

@@ -3,6 +3,7 @@ strict;
 marks edit, object, premise, unfair;
 import "../smv/report.apl"::{spec_text, spec_line, line_of};
 import "../smv/errors.apl"::{quoted};
+import "../report/text.apl"::{counted, stopped_early, say, put_data};
 import "edits.apl"::{text_of, edited, literal};
 
 /// The `about` of each edit of a repair (edits.apl) with its 'line, in the order in which they are told.
@@ -22,14 +23,13 @@ diff := proc(model, repair)(
   string::diff(text, repaired_text(model, repair), name, name)
 );
 
-counted := proc(number, noun)(string::concat([number, " ", noun, if number == 1 then "" else "s"]));
-
 titled := proc(model, place)(
   let property := list::get(map::at(model, 'specs), place);
   string::concat([term::arg(property, 0), " ", spec_text(model, property), "  (line ", spec_line(model, property), ")"])
 );
 
-in_words := proc(change)(
+/// One of the `changes` as a sentence.
+export in_words := proc(change)(
   let (target, text, before) := (map::at(change, 'target), quoted(map::at(change, 'text)), map::at(change, 'before));
   string::concat(["line ", map::at(change, 'line), ": ", ..case map::at(change, 'kind) of (
     "add"    = ["add ", text, " to ", target],
@@ -41,7 +41,8 @@ in_words := proc(change)(
 
 equation := rs(model, name, each)(equation(model, (name, each)) = quoted(name ++ " = " ++ literal(model, each)));
 
-warnings := proc(model, repair)(
+/// What a repair gives up, as sentences.
+export warnings := proc(model, repair)(
   list::map(map::at(repair, 'hollow), rs(place)(
     premise(place) = "this makes a premise unreachable in " ++ titled(model, place),
     unfair         = "this leaves some states with no fair path, and no specification sees those",
@@ -56,30 +57,42 @@ warnings := proc(model, repair)(
 
 /// Prints a result.
 export print_result := proc(model, result)(
-  let list_specs := proc(key)(for place in map::at(result, key) do print("  " ++ titled(model, place)));
+  let list_specs := proc(key)(for place in map::at(result, key) do say("  " ++ titled(model, place)));
+  let say_caveats := proc()(
+    for place in map::at(result, 'unchosen) do
+      say("note: false in the given model, and not aimed at: " ++ titled(model, place));
+    if map::at(result, 'limit) is some(?why) then
+      say("warning: " ++ stopped_early(why) ++ "; a better repair may exist")
+  );
   case map::at(result, 'outcome) of (
-    "nothing to do" = print("nothing to do: no CTL specification that was asked for fails"),
+    "nothing to do" = (say("nothing to do: no CTL specification that was asked for fails"); say_caveats()),
     "impossible" = (
-      print("impossible: it is proved that no assignments to the permitted variables satisfy" ++
+      say("impossible: it is proved that no assignments to the permitted variables satisfy" ++
         if map::at(result, 'conflict) is [_] then "" else " all of");
       list_specs('conflict)
     ),
+    map::at(result, 'limit) is some(?why) -> "unknown" = (
+      say("unknown: " ++ stopped_early(why));
+      say("a repair may exist" ++ if map::at(result, 'chosen) == [] then "" else " for");
+      list_specs('chosen)
+    ),
     "unknown" = (
-      print("unknown: found no repair, and no proof that there is none, for");
+      say("unknown: found no repair, and no proof that there is none, for");
       list_specs('chosen);
-      if map::at(result, 'checked) > 0 & map::at(result, 'limit) == none then
-        print("the search gave up after checking " ++ counted(map::at(result, 'checked), "candidate") ++
+      if map::at(result, 'checked) > 0 then
+        say("the search gave up after checking " ++ counted(map::at(result, 'checked), "candidate") ++
           "; `--effort` widens it")
     ),
-    "repaired" = (print("repaired:"); list_specs('chosen)),
+    "repaired" = (say("repaired:"); list_specs('chosen)),
   );
   for (place, repair) in list::enumerate(map::at(result, 'repairs)) do (
     let told := changes(model, repair);
     if place > 0 then io::put(string::concat(["\nalternative ", place, ", "]));
-    print("with " ++ counted(list::length(told), "edit") ++ ":");
-    for (number, change) in list::enumerate(told) do print(string::concat(["  ", number + 1, ") ", in_words(change)]));
-    for each in warnings(model, repair) do print("warning: " ++ each);
-    io::put("\n" ++ diff(model, repair))
+    say("with " ++ counted(list::length(told), "edit") ++ ":");
+    for (number, change) in list::enumerate(told) do say(string::concat(["  ", number + 1, ") ", in_words(change)]));
+    for each in warnings(model, repair) do say("warning: " ++ each);
+    if place == 0 then say_caveats();
+    put_data("\n" ++ diff(model, repair))
   )
 );
 
@@ -100,5 +113,6 @@ export result_object := proc(model, result)(
     [?first, ..?rest] = (members(first), list::map(rest, proc(each)(object(members(each))))),
     []                = ([("edits", []), ("warnings", []), ("diff", "")], []),
   );
-  object([("outcome", map::at(result, 'outcome)), ..best] ++ [("alternatives", others), ("conflict", conflict)])
+  object([("outcome", map::at(result, 'outcome)), ..best] ++ [("alternatives", others), ("conflict", conflict)]
+    ++ if map::at(result, 'limit) is some(?why) then [("stopped", why)] else [])
 );

@@ -1,16 +1,21 @@
 // The commands `aplan smv check`, `simulate` and `graph`.
 strict;
-marks rejected, io_error, error, note, old, spec, trace, done, stopped, holds, fails, unknown, object;
+marks rejected, io_error, error, note, old, spec, trace, done, stopped, holds, fails, unknown, object, Checked;
 import "model.apl"::{read_flat, encoded, machine, machine_for};
 import "machine.apl"::{reachable, count};
 import "check.apl"::{decide, model_warnings, vacuity_warnings};
 import "explore.apl"::{simulate, to_dot};
 import "progress.apl" as progress;
 import "report.apl" as report;
+import "../report/file.apl" as report_file;
+import "../report/text.apl" as words;
+import "../report/text.apl"::{complain, stopped_early};
 
 /// Runs the command that the options name, and gives the exit code.
-export main := proc(options)(with_file(options, proc(flat)(
-  let to_the_end := proc(run)(limited(proc()(run(encoded(flat, none), options)), proc(code)(code)));
+export main := proc(options)(report_file::preparing(options, "smv/page.apl", run));
+
+run := proc(options)(with_file(options, proc(flat)(
+  let to_the_end := proc(work)(limited(options, proc()(work(encoded(flat, none), options)), proc(code)(code)));
   case map::at(options, 'command) of (
     'check    = check(flat, options),
     'simulate = to_the_end(run_at_random),
@@ -19,32 +24,32 @@ export main := proc(options)(with_file(options, proc(flat)(
 )));
 
 /// `work(model)` for the model that the options name, or the exit code for what kept it from being read.
-export with_model := proc(options, work)(with_file(options, proc(flat)(limited(proc()(encoded(flat, none)), work))));
+export with_model := proc(options, work)(
+  with_file(options, proc(flat)(limited(options, proc()(encoded(flat, none)), work)))
+);
 
 with_file := proc(options, work)(
   let file := map::at(options, 'file);
-  try limited(proc()(read_file(file)), work)
+  let other_tool := if string::ends_with(file, ".bp") then ["`aplan vfs` reads basic protocols"] else [];
+  try limited(options, proc()(read_file(file)), work)
   catch (
-    io_error($file, ?why) = (io::put_error(string::concat(["error: cannot read ", file, ": ", why, "\n"])); 2),
+    io_error($file, ?why) = (complain(["error: cannot read ", file, ": ", why]); 2),
     rejected(?source, ?message, ?labels, ?hints) = (
       progress::clear();
-      parse::report(error, source, if labels == [] then file ++ ": " ++ message else message, labels, hints);
+      parse::report(error, source, if labels == [] then file ++ ": " ++ message else message, labels,
+        hints ++ other_tool);
       2
     ),
   )
 );
 
 // `onward(work())`; or the exit code 3, after a message, if a limit stops the work.
-limited := proc(work, onward)(
-  case system::within_limits(work) of (done(?result) = onward(result), stopped(?why) = (say_stopped(why); 3))
+limited := proc(options, work, onward)(
+  case system::within_limits(work) of (
+    done(?result) = onward(result),
+    stopped(?why) = (complain([stopped_early(why)]); report_file::save(options, 3, stopped(why))),
+  )
 );
-
-REASONS := {
-  'steps: "the step limit was reached", 'time: "the time limit was reached", 'memory: "the memory limit was reached",
-  'interrupt: "interrupted",
-};
-
-say_stopped := proc(why)(progress::clear(); io::put_error("stopped: " ++ map::at(REASONS, why) ++ "\n"));
 
 read_file := proc(file)(
   let flat := read_flat((file, io::read(file)));
@@ -59,7 +64,7 @@ read_file := proc(file)(
 check := proc(flat, options)(
   let (specs, is_json) := (map::at(flat, 'specs), map::at(options, 'json));
   let (results, warnings, totals) := (array::from_list([]), array::from_list([]), array::from_list([]));
-  let say := proc(lines)(if ~is_json then (progress::clear(); for line in lines do print(line)));
+  let say := proc(lines)(if ~is_json then (progress::clear(); for line in lines do words::say(line)));
   let warn := proc(found)(for each in found do (
     array::push(warnings, each);
     if ~is_json then (progress::clear(); report::print_warning(flat, each))
@@ -92,21 +97,23 @@ check := proc(flat, options)(
   progress::clear();
   while array::size(results) < list::length(specs) do array::push(results, (unknown, none));
   while array::size(shown) < list::length(specs) do show(array::size(shown));
-  let total := string::concat(if array::size(totals) == 0 then [unknown] else array::to_list(totals));
-  if map::at(options, 'reachable) then say(["reachable states: " ++ total])
+  let total := if array::size(totals) == 0 then unknown else array::get(totals, 0);
+  if map::at(options, 'reachable) then say([string::concat(["reachable states: ", total])])
   else if specs == [] then say(["the model has no specifications"]);
-  if outcome is stopped(?why) then say_stopped(why);
+  if outcome is stopped(?why) then complain([stopped_early(why)]);
   if is_json then print(json::show(object(
-    (if map::at(options, 'reachable) then [("reachable", total)] else []) ++ [
+    (if map::at(options, 'reachable) then [("reachable", string::concat([total]))] else []) ++ [
       ("warnings", list::map(array::to_list(warnings), proc(each)(report::warning_object(flat, each)))),
       ("specs", list::map(list::zip(specs, array::to_list(results)), rs(property, verdict, found)(
         (property, (verdict, found)) = report::result_object(flat, property, verdict, found)
       ))),
     ]
   )));
-  if list::any(array::to_list(results), proc(result)(result is (fails, _))) then 1
-  else if outcome is done(_) then 0
-  else 3
+  let limit := system::stopped();
+  let code := if list::any(array::to_list(results), proc(result)(result is (fails, _))) then 1
+    else if limit == none then 0
+    else 3;
+  report_file::save(options, code, Checked(flat, array::to_list(results), array::to_list(warnings), total, limit))
 );
 
 run_at_random := proc(model, options)(
@@ -118,7 +125,7 @@ run_at_random := proc(model, options)(
       if map::at(options, 'json) then
         print(json::show(object(report::trace_members(model, some(trace(steps, loop))) ++ [("dead_end", is_stuck)])))
       else (
-        for line in report::trace_lines(model, trace(steps, loop)) do print(line);
+        for line in report::trace_lines(model, trace(steps, loop)) do words::say(line);
         if is_stuck then print("  this state has no successor")
       );
       0

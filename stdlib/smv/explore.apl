@@ -1,6 +1,7 @@
 // A model's states one at a time: random runs, enumeration, and the whole graph of a small model.
 strict;
 marks path, var;
+import "../report/text.apl"::{dot_string};
 import "model.apl"::{machine};
 import "machine.apl"::{image, inputs_between};
 import "encode.apl"::{of_values, is_valid};
@@ -91,9 +92,4 @@ edge_label := proc(model, m, inputs)(
   " [" ++ label(equations(model, values_in(m, inputs, names), true) ++ more) ++ "]"
 );
 
-ESCAPES := [("\\", "\\\\"), ("\"", "\\\""), ("&", "&amp;"), ("\n", "\\n")];
-
-label := proc(lines)(
-  let escape := rs(text, old, new)((text, (old, new)) = string::replace(text, old, new));
-  "label=\"" ++ list::fold(ESCAPES, string::join(lines, "\n"), escape) ++ "\""
-);
+label := proc(lines)("label=" ++ dot_string(lines));

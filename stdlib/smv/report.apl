@@ -1,6 +1,7 @@
 // Specifications, traces and warnings as text and as JSON.
 strict;
 marks spec, origin, node, trace, variable, warning, object, null, word, fails;
+import "../report/text.apl"::{complain};
 import "tokens.apl"::{tidy};
 import "expressions.apl"::{span_of};
 import "instances.apl"::{SELECTOR};
@@ -27,8 +28,8 @@ export spec_line := proc(model, property)(
   line_of(model, span_of(item))
 );
 
-// The `(name, value)` pairs of a step, in the order of declaration: its inputs, or else its state.
-pairs_of := proc(model, values, are_inputs)(
+/// The `(name, value)` pairs of a step, in the order of declaration: its inputs, or else its state.
+export pairs_of := proc(model, values, are_inputs)(
   list::filter_map(map::at(model, 'variables), rs(name, kind)(
     (kind == "IVAR") == are_inputs & map::has(values, name) -> variable(name, kind, _) =
       some((name, map::at(values, name))),
@@ -55,26 +56,31 @@ wrapped := proc(heading, items)(
   list::reverse([line, ..lines])
 );
 
+/// The pairs of a state that differ from those in another, or in `{}`.
+export changes := proc(model, before, values)(
+  list::filter(pairs_of(model, values, false), rs(name, value)((name, value) = map::get(before, name) != some(value)))
+);
+
+/// Whether a trace leaves out variables, since they cannot matter to its formula.
+export is_partial := proc(model, steps)(list::any(map::at(model, 'variables), rs(name, kind)(
+  variable(name, kind, _) = kind != "IVAR" & ~map::has(list::get(steps, 0), name)
+)));
+
 /// The lines that show a trace: its first state, and then what each step changes.
 export trace_lines := proc(model, found)(
   let trace(steps, loop) := found;
   let lines := list::flat_map(list::enumerate(list::zip(steps, [{}, ..steps])), rs(place, values, before)(
     (place, (values, before)) = (
-      let changed := list::filter(pairs_of(model, values, false), rs(name, value)(
-        (name, value) = map::get(before, name) != some(value)
-      ));
-      let changes := if changed == [] then ["(no change)"] else list::map(changed, equation);
+      let changed := changes(model, before, values);
+      let shown := if changed == [] then ["(no change)"] else list::map(changed, equation);
       let inputs := equations(model, values, true);
       (if loop == some(place) then ["  the loop starts here"] else []) ++
-        wrapped(string::concat(["state ", place + 1]), changes) ++
+        wrapped(string::concat(["state ", place + 1]), shown) ++
         (if inputs == [] then [] else wrapped("  input", inputs))
     )
   ));
-  let is_partial := list::any(map::at(model, 'variables), rs(name, kind)(
-    variable(name, kind, _) = kind != "IVAR" & ~map::has(list::get(steps, 0), name)
-  ));
   lines ++ (case loop of (some(?place) = [string::concat(["  back to state ", place + 1])], none = [])) ++
-    if is_partial then ["  (variables that cannot matter here are left out)"] else []
+    if is_partial(model, steps) then ["  (variables that cannot matter here are left out)"] else []
 );
 
 /// The members "trace", "inputs" and "loop" of a JSON object, for `some(trace)` or `none`.
@@ -122,7 +128,7 @@ export result_object := proc(model, property, verdict, found)(
 export print_warning := proc(model, found)(
   let warning(message, spans, shown) := found;
   parse::report(warning, map::at(model, 'source), message, list::map(spans, proc(span)((span, ""))), []);
-  if shown is some(?path) then for line in trace_lines(model, path) do io::put_error(line ++ "\n")
+  if shown is some(?path) then for line in trace_lines(model, path) do complain([line])
 );
 
 /// The JSON object for a warning.

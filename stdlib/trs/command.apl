@@ -2,6 +2,7 @@
 strict;
 marks problem, innermost, io_error, syntax_error, usage, error, warning, done, stopped, object;
 marks yes, no, unknown, loop, fork, joinable, newman, orthogonal, completed, unorientable, unfinished;
+import "../report/text.apl" as words;
 import "formats.apl"::{read, read_term, show, without_clashes, file_lines};
 import "orders.apl"::{allowed, described};
 import "problem.apl"::{reject};
@@ -25,7 +26,7 @@ export main := proc(options)(
   )
 );
 
-complain := proc(parts, code)(io::put_error("error: " ++ string::concat(parts) ++ "\n"); code);
+complain := proc(parts, code)(words::complain(["error: ", ..parts]); code);
 
 // The rules, to be applied anywhere and in any order.
 unrestricted := rs(span, located)(

@@ -43,7 +43,8 @@ document := proc(lines)(string::join(list::map(lines, string::concat), "\n") ++ 
 /// A chart in the language of mscgen.
 export mscgen := proc(chart)(
   let (names, found) := rows_with_lifeline(chart);
-  let label := proc(text)(" [label=\"" ++ show::escaped(text) ++ "\"]");
+  // Names and values hold no quote or backslash, and mscgen has no way to write the latter.
+  let label := proc(text)(" [label=\"" ++ text ++ "\"]");
   let entities := list::map(list::enumerate(names), rs(k, name)((k, name) = string::concat(["a", k, label(name)])));
   let arcs := list::map(found, rs(from, to, name, arguments, text)(
     Arrow(from, to, name, arguments) = ["  a", from, " => a", to, label(show::call(name, arguments)), ";"],

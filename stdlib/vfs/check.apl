@@ -6,7 +6,7 @@
 strict;
 marks Report, Result, Finding, Question, Findings, Fired, Enough, Trace, Failure, Instance, GaveUp, Everything;
 marks Model, Solver, Doubts, Stuck, Store, IsSymbolic, Engine, Initial, Final, Properties, Withheld, rejected, object;
-marks deadlock, range, safety, goal, holds, fails, unknown, done, stopped, search, identity, depth;
+marks deadlock, range, safety, goal, holds, fails, unknown, done, search, identity, depth;
 marks Check, steps, time, memory, interrupt;
 import "formula.apl"::{and, not};
 import "formula.apl" as formula;
@@ -41,14 +41,17 @@ export questions := proc(engine)(
 export limited := proc(work)(
   let outcome := system::within_limits(work);
   io::progress("");
-  case outcome of (
-    done(_)            = none,
-    stopped(interrupt) = some("interrupted"),
-    stopped(steps)     = some("stopped by --max-steps"),
-    stopped(time)      = some("stopped by --timeout"),
-    stopped(memory)    = some("stopped by --max-memory"),
-  )
+  if outcome is done(_) then none else limit_reached()
 );
+
+/// `some(why)` if that has happened in this run, or else `none`.
+export limit_reached := proc()(case system::stopped() of (
+  none            = none,
+  some(interrupt) = some("interrupted"),
+  some(steps)     = some("stopped by --max-steps"),
+  some(time)      = some("stopped by --timeout"),
+  some(memory)    = some("stopped by --max-memory"),
+));
 
 /// `(space, some(why the search is incomplete) or none)` after the search that the options name.
 export explore := proc(model, options)(
@@ -170,7 +173,8 @@ export explained := proc(model, solver, kind, name, run)(
         label is Instance(?protocol, _) -> (label, text) =
           object([("protocol", protocol), ("instance", show::expression(label)), ("conjunct", text)]),
       ));
-      Finding(list::flat_map(blocked, blocked_lines), run, [], [("blocked", entries)])
+      let hint := if map::at(model, Final) == false then ["if it may stop here, a `final` formula says so"] else [];
+      Finding(list::flat_map(blocked, blocked_lines) ++ hint, run, [], [("blocked", entries)])
     ),
   )
 );

@@ -1,6 +1,6 @@
 // The commands of `aplan vfs`.
 strict;
-marks Report, Reported, syntax_error, mistake, rejected, io_error, error;
+marks Checked, Generated, Report, Reported, syntax_error, mistake, rejected, io_error, error;
 marks command, file, define, chart, output, graph, strategy, search, identity, permutability, permutable;
 marks scenario, guide, cover;
 import "reader.apl" as reader;
@@ -18,19 +18,23 @@ import "graph.apl" as graphs;
 import "chart.apl" as charts;
 import "drawing.apl" as drawing;
 import "report.apl" as reports;
+import "../report/file.apl" as report_file;
+import "../report/text.apl"::{complain};
 
 /// Runs the command that a map of options describes, and gives the exit code.
-export main := proc(given)(
-  let refuse := proc(parts)(io::progress(""); io::put_error(string::concat(["error: ", ..parts]) ++ "\n"); 2);
+export main := proc(options)(report_file::preparing(options, "vfs/page.apl", run));
+
+run := proc(given)(
+  let refuse := proc(parts)(complain(["error: ", ..parts]); 2);
   try (
     let options := prepared(given);
     let model := loaded(map::at(options, file), map::get_or(options, define, []));
     case map::at(options, command) of (
       'check    = explore(model, options),
-      'prove    = present(model, prove::run(model, options), options),
+      'prove    = present(model, prove::run(model, options), none, options),
       'traces   = test_cases(model, options),
-      'scenario = present(model, Report([], conformance(model, options), []), options),
-      'simulate = present(model, Report([], [simulate::walk(model, options)], []), options),
+      'scenario = present(model, Report([], conformance(model, options), []), none, options),
+      'simulate = present(model, Report([], [simulate::walk(model, options)], []), none, options),
     )
   ) catch (
     Reported                 = 2,
@@ -44,7 +48,8 @@ export main := proc(given)(
 reading := proc(name, text, work)(
   let located := proc(span, why, hints)(parse::report(error, (name, text), why, [(span, "")], hints); raise(Reported));
   try work(text) catch (
-    syntax_error(?span, ?why) = located(span, why, []),
+    syntax_error(?span, ?why) =
+      located(span, why, if string::ends_with(name, ".smv") then ["`aplan smv` reads SMV models"] else []),
     span != none -> mistake(?span, ?why, ?hints) = located(span, why, hints),
   )
 );
@@ -83,7 +88,7 @@ prepared := proc(options)(
 
 explore := proc(model, options)(
   let (space, incomplete) := check::explore(model, options);
-  let code := present(model, check::report(space, incomplete), options);
+  let code := present(model, check::report(space, incomplete), incomplete, options);
   if map::get(options, graph) is some(?path) then io::write(path, graphs::dot(space));
   code
 );
@@ -118,7 +123,7 @@ export rendered := proc(items, format, title)(let (_, render) := map::at(FORMATS
 // The function that gives the lines for a chart: the chart itself, or the name of the file that it has been written to.
 artist := proc(options)(proc(name, number, items)(
   let format := map::get_or(options, chart, if map::has(options, output) then "svg" else "text");
-  let title := string::replace(term::name(name), " ", "-")
+  let title := string::replace(string::visible(term::name(name)), " ", "-")
     ++ (if number is some(?k) then string::concat(["-", k]) else "");
   if format == "none" then return [];
   if ~map::has(options, output) then return string::lines(rendered(items, format, title));
@@ -132,13 +137,14 @@ artist := proc(options)(proc(name, number, items)(
 
 // Charts are written to their files even when the report is JSON.
 emit := proc(options, lines, data)(
-  if ~map::get_or(options, 'json, false) then io::put(string::join(lines(), "\n") ++ "\n")
+  if ~map::get_or(options, 'json, false) then io::put(string::join(list::map(lines(), string::visible), "\n") ++ "\n")
   else (if map::has(options, output) then lines(); io::put(reports::json_text(data())))
 );
 
-present := proc(model, report, options)(
+present := proc(model, report, incomplete, options)(
   emit(options, proc()(reports::text(model, report, artist(options))), proc()(reports::data(model, report)));
-  reports::exit_code(report)
+  let doubt := if incomplete == none then check::limit_reached() else incomplete;
+  report_file::save(options, reports::exit_code(report), Checked(model, report, doubt))
 );
 
 test_cases := proc(model, options)(
@@ -149,5 +155,5 @@ test_cases := proc(model, options)(
   emit(options, proc()(suites::text(model, suite, options, artist(options))), proc()(
     suites::data(model, suite, options)
   ));
-  suites::exit_code(suite, options)
+  report_file::save(options, suites::exit_code(suite, options), Generated(model, suite))
 );

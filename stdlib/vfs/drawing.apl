@@ -1,6 +1,7 @@
 // Message sequence charts as pictures: in characters for a terminal, and in SVG. Both use one layout, in columns.
 strict;
-marks Arrow, Act, Note, Divider;
+marks Arrow, Act, Note, Divider, Cut;
+import "../report/markup.apl"::{element, tag, written};
 import "chart.apl"::{divider_word, rows, rows_with_lifeline};
 import "show.apl" as show;
 
@@ -67,68 +68,107 @@ export text := proc(chart)(
 COLUMN := 8;
 ROW := 30;
 
-/// A chart as an SVG image.
-export svg := proc(chart, title)(
+// `(the x of each lifeline, that of the margin, the whole width)`.
+layout := proc(names, found)(
+  let places := list::map(columns(names, found), proc(column)(COLUMN * (column + 2)));
+  let longest := list::fold(found, 0, rs(n, words)(
+    (n, Note(words)) = math::max(n, string::width(words) + 1),
+    (n, Divider(_))  = math::max(n, 4),
+    (n, _)           = n,
+  ));
+  (list::take(places, list::length(names)), list::last(places), list::last(places) + COLUMN * longest)
+);
+
+/// A chart as an SVG element. Its colours are attributes, which a page's style sheet may override by class.
+export picture := proc(chart, title)(
   let (names, found) := rows_with_lifeline(chart);
-  let places := list::map(columns(names, found), proc(column)(COLUMN * (column + 3)));
-  let (at, margin) := (proc(k)(list::get(places, k)), list::last(places));
-  let longest := list::fold(found, 4, rs(n, words)((n, Note(words)) = math::max(n, string::width(words)), (n, _) = n));
-  let (width, height) := (margin + COLUMN * (longest + 2), ROW * (list::length(found) + 2));
-  let heads := list::flat_map(list::zip(names, places), rs(name, x)(
-    (name, x) = [path(["M", x, ROW, "V", height - 10], "stroke=\"#999\""), ..boxed(
-      x - COLUMN * (string::width(name) + 1) / 2, 20, name, "#e8eefc",
-    )],
-  ));
-  let body := list::flat_map(list::enumerate(found), proc(entry)(
-    let (k, row) := entry;
-    let y := ROW * (k + 2);
-    case row of (
-      Arrow(?a, ?a, ?name, ?arguments) =
-        [path(["M", at(a), y - 8, "h 16 v 14 h -16"], ARROW), label(
-          at(a) + 22, y + 3, "start", show::call(name, arguments),
-        )],
-      Arrow(?a, ?b, ?name, ?arguments) =
-        [path(["M", at(a), y, "H", at(b)], ARROW), label(
-          (at(a) + at(b)) / 2, y - 5, "middle", show::call(name, arguments),
-        )],
-      Act(?a, ?words) = boxed(at(a) - COLUMN, y, words, "#fff8dc"),
-      Note(?words)    = [path(["M 8", y, "H", margin - 8], "stroke=\"#ddd\""), label(margin, y + 4, "start", words)],
-      Divider(?kind)  =
-        [path(["M 8", y, "H", margin - 8], "stroke=\"#555\" stroke-dasharray=\"5 3\""), label(
-          margin, y + 4, "start", divider_word(kind),
-        )],
-    )
-  ));
-  string::join([
-    string::concat(["<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"", width, "\" height=\"", height,
-      "\" viewBox=\"0 0 ", width, " ", height, "\" font-family=\"monospace\" font-size=\"13\">"]),
-    "<title>" ++ string::escape_markup(title) ++ "</title>",
-    "<defs><marker id=\"tip\" markerWidth=\"9\" markerHeight=\"8\" refX=\"9\" refY=\"4\" orient=\"auto\">"
-      ++ "<path d=\"M 0 0 L 9 4 L 0 8 z\"/></marker></defs>",
-    "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>",
-    ..heads ++ body ++ ["</svg>", ""],
-  ], "\n")
+  let ((places, margin, width), height) := (layout(names, found), ROW * (list::length(found) + 2));
+  image(width, height, [
+    tag("title", title),
+    element("rect.ground", [("width", "100%"), ("height", "100%"), ("fill", "white")], []),
+    list::map(places, proc(x)(line("path.lifeline", ["M", x, ROW, "V", height - 10], "#999"))),
+    heads(names, places),
+    shapes(found, places, margin, 2 * ROW),
+  ])
 );
 
-ARROW := "stroke=\"black\" marker-end=\"url(#tip)\"";
+/// A chart as an SVG image.
+export svg := proc(chart, title)(written(picture(chart, title)) ++ "\n");
 
-path := proc(commands, style)("<path d=\"" ++ string::join(commands, " ") ++ "\" fill=\"none\" " ++ style ++ "/>");
-
-label := proc(x, y, anchor, words)(
-  string::concat(
-    ["<text x=\"", x, "\" y=\"", y, "\" text-anchor=\"", anchor, "\">", string::escape_markup(words), "</text>"]
-  )
+/// Charts as strips of one picture, to stand below each other in a table: `some((lifelines, strips))`, or `none` if
+/// they have no agent. `lifelines` is the strip with the agents' names, and the CSS that draws the lines behind cells.
+export strips := proc(charts)(
+  let (names, found) := rows(list::flat_map(charts, proc(chart)(chart ++ [Cut])));
+  if names == [] then return none;
+  let ((places, margin, width), pending, drawn) := (layout(names, found), [], []);
+  for row in found do if row != Cut then pending := [row, ..pending] else (
+    let height := ROW * list::length(pending) + 6;
+    let content := shapes(list::reverse(pending), places, margin, 21);
+    drawn := [if pending == [] then [] else image(width, height, content), ..drawn];
+    pending := []
+  );
+  let each := proc(f)(string::join(list::map(places, f), ","));
+  let style := string::concat([
+    "--width:", width, "px;--places:", each(proc(x)(string::decimal(100 * x / width, 2) ++ "% 0")),
+    ";--lifelines:", each(proc(_)("linear-gradient(var(--strong-line) 0 0)")),
+  ]);
+  some(((image(width, 40, heads(names, places)), style), list::reverse(drawn)))
 );
 
-boxed := proc(x, y, words, colour)(
-  let width := COLUMN * (string::width(words) + 1);
-  [
-    string::concat(
+image := proc(width, height, content)(element("svg", [
+  ("xmlns", "http://www.w3.org/2000/svg"), ("width", width), ("height", height),
+  ("viewBox", string::join([0, 0, width, height], " ")), ("font-family", "monospace"), ("font-size", 13),
+], content));
+
+heads := proc(names, places)(list::map(list::zip(names, places), rs(name, x)(
+  (name, x) = boxed("rect.agent", x - COLUMN * (string::width(name) + 1) / 2, 20, name, "#e8eefc"),
+)));
+
+// Rows, the first at the height `top`.
+shapes := proc(found, places, margin, top)(list::map(list::enumerate(found), proc(entry)(
+  let ((k, row), at) := (entry, proc(lifeline)(list::get(places, lifeline)));
+  let y := top + ROW * k;
+  let ruled := proc(dashes, words)([
+    element("path.rule", [("d", string::join(["M 8", y, "H", margin - 8], " ")), ("stroke", "#999"),
+      ("stroke-dasharray", dashes)], []),
+    label(margin, y + 4, "start", words),
+  ]);
+  case row of (
+    Arrow(?a, ?a, ?name, ?arguments) = [
+      line("path.arrow", ["M", at(a), y - 8, "h 16 v 14 h -10"], "black"), tip(at(a), y + 6, -1),
+      label(at(a) + 22, y + 3, "start", show::call(name, arguments)),
+    ],
+    Arrow(?a, ?b, ?name, ?arguments) = (
+      let (direction, words) := (if a < b then 1 else -1, show::call(name, arguments));
+      // In a wide chart, the middle of an arrow may be out of view.
+      let offset := math::min(math::abs(at(b) - at(a)), COLUMN * (string::width(words) + 20)) / 2;
       [
-        "<rect x=\"", x, "\" y=\"", y - 11, "\" width=\"", width, "\" height=\"22\" fill=\"", colour,
-        "\" stroke=\"black\"/>",
+        line("path.arrow", ["M", at(a), y, "H", at(b) - 6 * direction], "black"), tip(at(b), y, direction),
+        label(at(a) + direction * offset, y - 5, "middle", words),
       ]
     ),
+    Act(?a, ?words) = boxed("rect.act", at(a) - COLUMN, y - 3, words, "#fff8dc"),
+    Note(?words)    = ruled("1 3", words),
+    Divider(?kind)  = ruled("7 3", divider_word(kind)),
+  )
+)));
+
+line := proc(selector, commands, colour)(
+  element(selector, [("d", string::join(commands, " ")), ("fill", "none"), ("stroke", colour)], [])
+);
+
+tip := proc(x, y, direction)(
+  element("path.tip", [("d", string::join(["M", x, y, "l", -9 * direction, "-4 v 8 z"], " "))], [])
+);
+
+label := proc(x, y, anchor, words)(element("text", [("x", x), ("y", y), ("text-anchor", anchor)], words));
+
+boxed := proc(selector, x, y, words, colour)(
+  let width := COLUMN * (string::width(words) + 1);
+  [
+    element(selector, [
+      ("x", x), ("y", y - 11), ("width", width), ("height", 22), ("rx", 4), ("fill", colour), ("stroke", "black"),
+    ], []),
     label(x + width / 2, y + 4, "middle", words),
   ]
 );

@@ -1,6 +1,7 @@
 // What a search has seen, as a whole: its graph, and the index from states to the protocols that lead to them.
 strict;
 marks Engine, Model, Store, IsSymbolic, Symbolic, Instance, rule, state;
+import "../report/text.apl"::{dot_string};
 import "formula.apl" as formula;
 import "lower.apl" as lower;
 import "symbolic.apl"::{pattern_variables, replaced};
@@ -18,9 +19,8 @@ export edges := proc(space)(list::flat_map(list::range(0, spaces::size(space) - 
 /// The graph in the language of Graphviz. Initial states have a double border, and those not expanded a dashed one.
 export dot := proc(space)(
   let (engine, steps, first_roots) := (map::at(space, Engine), edges(space), list::length(spaces::roots(space)));
-  let quoted := proc(lines)("\"" ++ string::join(list::map(lines, show::escaped), "\\n") ++ "\"");
   let nodes := list::map(list::range(0, spaces::size(space) - 1), proc(node)(string::concat([
-    "  s", node, " [label=", quoted(described(engine, none, spaces::state_at(space, node))),
+    "  s", node, " [label=", dot_string(described(engine, none, spaces::state_at(space, node))),
     if node < first_roots then ", peripheries=2" else "", if spaces::is_expanded(space, node) then ""
     else ", style=dashed", "];",
   ])));
@@ -28,7 +28,7 @@ export dot := proc(space)(
     else [];
   let arrows := list::map(steps, rs(from, label, to)((from, label, to) = string::concat([
     "  s", from, " -> ", if to < 0 then "failure"
-      else string::concat(["s", to]), " [label=", quoted([show::expression(label)]), "];",
+      else string::concat(["s", to]), " [label=", dot_string([show::expression(label)]), "];",
   ])));
   string::join(list::concat([["digraph states {", "  node [shape=box];"], nodes, failure, arrows, ["}", ""]]), "\n")
 );

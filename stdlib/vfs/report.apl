@@ -50,7 +50,7 @@ export data := rs(model, figures, results, warnings)(
         [("kind", kind), ("name", name), ("verdict", verdict)],
         if why is some(?reason) then [("reason", reason)] else [],
         if findings is [?first, .._] then finding_fields(model, first) else [],
-        if kind != consistency & kind != completeness then []
+        if ~has_witnesses(kind) then []
         else [("findings", list::map(findings, proc(finding)(object(finding_fields(model, finding)))))],
       ])),
     ))),
@@ -129,25 +129,41 @@ export text := proc(model, report, draw)(
   ])
 );
 
+/// Whether the findings of a kind are single states, which need not be reachable.
+export has_witnesses := proc(kind)(kind == consistency | kind == completeness);
+
+/// The word for the verdict of a result. One run proves nothing.
+export verdict_word := rs(verdict)(
+  Result(run, _, holds, _, _) = "no failure",
+  Result(_, _, verdict, _, _) = term::name(verdict),
+);
+
+/// What follows that word, or `""`.
+export remark_on := rs(reason, kind, steps)(
+  Result(_, _, _, some(reason), _) = "(" ++ reason ++ ")",
+  Result('goal, _, _, _, [])       = "(it is unreachable)",
+  ~has_witnesses(kind) -> Result(kind, _, _, _, [Finding(_, Trace(_, steps), _, _)]) =
+    if steps == [] then "at the start" else "after " ++ show::counted(list::length(steps), "step"),
+  _ = "",
+);
+
+/// The word before the first state of a result's trace.
+export opening_of := rs(kind, verdict)(
+  Result(kind, _, verdict, _, _) =
+    if has_witnesses(kind) then "where" else if verdict == unknown & kind != run then "from" else "initially",
+);
+
 result_lines := proc(model, result, draw)(
-  let Result(kind, name, verdict, why, findings) := result;
-  let is_witness := kind == consistency | kind == completeness;
-  let title := if kind == name then term::name(name)
-    else term::name(kind) ++ " " ++ term::name(name);
-  let remark := case (why, findings) of (
-    (some(?reason), _) = " (" ++ reason ++ ")",
-    kind == 'goal -> (_, []) = " (it is unreachable)",
-    ~is_witness -> (_, [Finding(_, Trace(_, ?steps), _, _)]) =
-      if steps == [] then " at the start" else " after " ++ show::counted(list::length(steps), "step"),
-    _ = "",
-  );
+  let Result(kind, name, _, _, findings) := result;
+  let is_witness := has_witnesses(kind);
+  let title := if kind == name then term::name(name) else term::name(kind) ++ " " ++ term::name(name);
   let details := list::flat_map(list::enumerate(findings), proc(entry)(
     let (k, finding) := entry;
     let Finding(lines, taken, _, _) := finding;
-    let story := if is_witness then lines ++ trace_lines(model, taken, "where")
-      else trace_lines(model, taken, if verdict == unknown & kind != run then "from" else "initially") ++ lines;
+    let told := trace_lines(model, taken, opening_of(result));
+    let story := if is_witness then lines ++ told else told ++ lines;
     let picture := draw(name, if is_witness then some(k + 1) else none, chart_of(model, finding));
     indented(story ++ (if picture == [] then [] else ["", ..picture])) ++ [""]
   ));
-  [title ++ ": " ++ (if kind == run & verdict == holds then "no failure" else term::name(verdict)) ++ remark, ..details]
+  [title ++ ": " ++ string::trim(verdict_word(result) ++ " " ++ remark_on(result)), ..details]
 );

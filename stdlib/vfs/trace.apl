@@ -4,7 +4,7 @@
 // that is shown has been replayed here against the protocols as they are written.
 strict;
 marks Trace, After, Failure, Failed, Instance, Protocol, Protocols, Initial, GaveUp, Undefined, Note;
-marks Variable, Whole, Table, Read, Forall, Agent;
+marks Variable, Whole, Table, Read, Forall, Exists, Agent;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
@@ -82,6 +82,15 @@ export changes := proc(model, earlier, later)(list::flat_map(lower::all_cells(mo
   )
 )));
 
+/// The locations that `changes` leaves to a new `f(_)`, though they had values of their own, as `(name, value)`.
+export lapsed := proc(earlier, later)(list::flat_map(map::entries(earlier), rs(cell, old, known)(
+  cell is Variable(Whole(?path, ?count), _) & map::at(later, cell) is Table(_, ?default, ?entries) & default != old
+    -> (cell, Table(_, old, known)) = list::filter_map(map::keys(known), proc(key)(
+      if map::has(entries, key) then none else some((show::location(path, show::indices_of(key, count)), default))
+    )),
+  _ = [],
+)));
+
 /// The pairs `(parameter, value)` of an instance.
 export arguments := proc(model, label)(
   let Instance(name, values) := label;
@@ -109,6 +118,7 @@ conjuncts := rs(p, q, x, scene)(
   conjuncts(p & q, scene) = conjuncts(p, scene) ++ conjuncts(q, scene),
   lower::is_unrolled(x, p) -> conjuncts(Forall(x, p), scene) =
     list::flat_map(types::values(type_of(x)), proc(value)(conjuncts(p, lower::binding(scene, x, value)))),
+  lower::is_unrolled(x, p) -> conjuncts(~Exists(x, p), scene) = conjuncts(Forall(x, ~p), scene),
   conjuncts(p, scene) = [(p, scene)],
 );
 
@@ -164,3 +174,9 @@ export event_with := rs(f, name, indices, wanted, event)(
 
 /// An event with the values that a solution gives to its expressions.
 export event_under := proc(values, event)(event_with(event, proc(e)(value_under(values, e))));
+
+test "a new default takes over the locations that had their own values" (
+  let f := Variable(Whole("f", 1), ());
+  let (before, after) := ({f: Table((), 0, {3: 7, 4: 7})}, {f: Table((), 1, {4: 7})});
+  assert(lapsed(before, after) == [("f(3)", 1)] & lapsed(before, before) == []);
+);

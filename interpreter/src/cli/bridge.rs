@@ -1,6 +1,6 @@
 //! Commands that are written in the language.
 //!
-//! `aplan NAME ..` calls `main(options)` of the library file `NAME/command.apl`, whose value is the exit code.
+//! `aplan NAME ..` calls `main(options)` of the library file that the command names, whose value is the exit code.
 //! `options` maps the id of each argument that has a value, as a symbol, to a string, to a list of strings if it may
 //! be repeated, to an integer if it is parsed as `u64`, or to a truth value for a switch. `command` maps to the name
 //! of the subcommand, as a symbol.
@@ -12,14 +12,12 @@ use crate::term::{Store, Term};
 use crate::{Engine, Error};
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
-pub fn run(engine: &mut Engine, root: &Command, name: &str, matches: &ArgMatches) -> Result<u8, Error> {
-    // A folder of its own keeps the other `smv` commands from loading it.
-    let folder = if matches.subcommand_name() == Some("revise") { "revision" } else { name };
-    let loaded = engine.load(Root::File(Origin::Library(format!("{folder}/command.apl").into())), false)?;
+pub fn run(engine: &mut Engine, entry: &str, command: &Command, matches: &ArgMatches) -> Result<u8, Error> {
+    let loaded = engine.load(Root::File(Origin::Library(entry.into())), false)?;
     engine.run(|machine| {
         machine.call_each(&loaded.statements)?;
         let mut entries = Vec::new();
-        gather(&mut machine.store, root.find_subcommand(name).unwrap_or(root), matches, &mut entries);
+        gather(&mut machine.store, command, matches, &mut entries);
         let main = machine.program.modules[loaded.module].exports.get(&machine.store.intern("main")).copied();
         let main = main
             .and_then(|main| machine.global(main))
@@ -33,6 +31,11 @@ pub fn run(engine: &mut Engine, root: &Command, name: &str, matches: &ArgMatches
         // As a fault it keeps its value even if the reader of the output has gone away.
         Err(Fault::exit(machine.position(exit_code, 256)? as u8))
     })
+}
+
+/// The option of the commands that can write their results as a page.
+pub fn report() -> Arg {
+    Arg::new("report").long("report").value_name("FILE.html").help("Also writes the results as one web page")
 }
 
 fn gather(store: &mut Store, command: &Command, matches: &ArgMatches, entries: &mut Vec<(Term, Term)>) {

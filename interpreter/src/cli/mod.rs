@@ -53,8 +53,10 @@ fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
         Some(("stdlib", matches)) => setup::write_library(engine, matches),
         Some(("completions", matches)) => setup::print_completions(engine, &command(), matches),
         Some(("rec", matches)) => rec::run(engine, matches),
-        Some((name, matches)) => bridge::run(engine, &command(), name, matches),
-        None => match matches.get_one::<String>("eval") {
+        Some(("trs", matches)) => trs::run(engine, matches),
+        Some(("smv", matches)) => smv::run(engine, matches),
+        Some(("vfs", matches)) => vfs::run(engine, matches),
+        _ => match matches.get_one::<String>("eval") {
             Some(code) => scripts::evaluate(engine, code, matches),
             None if matches.contains_id("script") => scripts::run(engine, matches),
             None => repl::run(engine),

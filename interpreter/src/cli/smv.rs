@@ -1,12 +1,22 @@
-//! The options of `aplan smv`, which `stdlib/smv/command.apl` carries out.
+//! The options of `aplan smv`.
 
-use clap::{Arg, ArgAction, Command, value_parser};
+use super::bridge;
+use crate::{Engine, Error};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+
+pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
+    let entry = match matches.subcommand_name() {
+        Some("revise") => "revision/command.apl",
+        _ => "smv/command.apl",
+    };
+    bridge::run(engine, entry, &command(), matches)
+}
 
 pub fn command() -> Command {
     let check = on_model("check", "Decides the specifications of a model")
         .arg(switch("reachable", "Also counts the reachable states"))
         .arg(switch("witnesses", "Also shows a path for each existential CTL specification that holds"))
-        .arg(json());
+        .args([json(), bridge::report()]);
     let simulate = on_model("simulate", "Prints a random run of a model")
         .arg(number("steps", "10", "How many steps to take"))
         .arg(number("seed", "1", "Chooses the run"))
@@ -36,7 +46,7 @@ fn revise() -> Command {
         .arg(number("effort", "1", "Multiplies the budget of the search").value_parser(numbers))
         .arg(option("strategy", "FILE.apl", "Takes `distance`, `cost` or `candidates` from this program"))
         .arg(number("seed", "1", "Makes the random choices of the paper's method"))
-        .arg(json())
+        .args([json(), bridge::report()])
 }
 
 fn on_model(name: &'static str, about: &'static str) -> Command {

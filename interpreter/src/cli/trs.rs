@@ -1,6 +1,12 @@
-//! The options of `aplan trs`. The command itself is the library file `trs/command.apl`.
+//! The options of `aplan trs`.
 
-use clap::{Arg, ArgAction, Command, value_parser};
+use super::bridge;
+use crate::{Engine, Error};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+
+pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
+    bridge::run(engine, "trs/command.apl", &command(), matches)
+}
 
 pub fn command() -> Command {
     Command::new("trs")

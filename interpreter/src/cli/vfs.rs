@@ -1,6 +1,12 @@
-//! The options of `aplan vfs`. The commands themselves are in `stdlib/vfs/`.
+//! The options of `aplan vfs`.
 
-use clap::{Arg, ArgAction, Command, value_parser};
+use super::bridge;
+use crate::{Engine, Error};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+
+pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
+    bridge::run(engine, "vfs/command.apl", &command(), matches)
+}
 
 pub fn command() -> Command {
     Command::new("vfs")
@@ -72,6 +78,7 @@ fn common(name: &'static str, about: &'static str) -> Command {
         Arg::new("file").value_name("FILE").required(true).help("The specification, a .bp file"),
         text("define", "NAME=VALUE", "Replaces the value of a constant").short('D').action(ArgAction::Append),
         switch("json", "Prints the report as JSON"),
+        bridge::report(),
         text("chart", "FORMAT", "The format of the charts [default: text, or svg with --output]")
             .value_parser(["text", "svg", "mscgen", "mermaid", "z120", "none"]),
         text("output", "DIR", "Writes each chart to a file in this folder").short('o'),

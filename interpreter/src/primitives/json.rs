@@ -4,6 +4,7 @@ use super::parse::{syntax_error, without_mark};
 use super::string::parse_number;
 use crate::fault::Outcome;
 use crate::machine::{Machine, Primitive};
+use crate::syntax::diagnostic::{is_disturbing, visible};
 use crate::term::{Store, Term};
 use bstr::ByteSlice;
 use serde_json::Value;
@@ -11,8 +12,18 @@ use serde_json::Value;
 pub const PRIMITIVES: &[Primitive] =
     &[Primitive::new("json::parse", 1, parse), Primitive::new("json::quote", 1, quote)];
 
+/// A byte that is not UTF-8 is spelt out, so that two names stay apart. JSON itself would let some control characters
+/// through to a terminal.
 fn quote(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let quoted = Value::from(machine.text(arguments[0])?).to_string();
+    let chunks = <[u8]>::utf8_chunks(machine.bytes(arguments[0])?);
+    let text: String = chunks.map(|chunk| chunk.valid().to_owned() + &visible(chunk.invalid())).collect();
+    let mut quoted = String::new();
+    for character in Value::from(text).to_string().chars() {
+        match is_disturbing(character) {
+            true => quoted += &format!("\\u{:04x}", u32::from(character)),
+            false => quoted.push(character),
+        }
+    }
     Ok(machine.store.string(quoted))
 }
 

@@ -12,6 +12,7 @@ mod math;
 mod modulo;
 mod observe;
 mod parse;
+mod path;
 mod process;
 mod random;
 mod rules;
@@ -40,6 +41,7 @@ pub const MODULES: &[&[Primitive]] = &[
     modulo::PRIMITIVES,
     observe::PRIMITIVES,
     parse::PRIMITIVES,
+    path::PRIMITIVES,
     process::PRIMITIVES,
     random::PRIMITIVES,
     set::PRIMITIVES,

@@ -3,6 +3,7 @@
 use super::math::integer;
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
+use crate::syntax::diagnostic::visible;
 use crate::term::{Store, Term};
 use bstr::ByteSlice;
 use dashu_int::{IBig, UBig};
@@ -31,6 +32,9 @@ pub const PRIMITIVES: &[Primitive] = &[
     }),
     Primitive::new("string::upper", 1, |machine, arguments| edit(machine, arguments[0], ByteSlice::to_uppercase)),
     Primitive::new("string::lower", 1, |machine, arguments| edit(machine, arguments[0], ByteSlice::to_lowercase)),
+    Primitive::new("string::visible", 1, |machine, arguments| {
+        edit(machine, arguments[0], |text| visible(text).into_bytes())
+    }),
     Primitive::new("string::bytes", 1, bytes),
     Primitive::new("string::from_bytes", 1, from_bytes),
     Primitive::new("string::to_int", 2, to_int),

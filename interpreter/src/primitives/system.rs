@@ -5,6 +5,7 @@ use crate::compile::program::Origin;
 use crate::fault::{Cause, Fault, Outcome};
 use crate::machine::{Catches, Machine, Primitive};
 use crate::term::Term;
+use std::path::PathBuf;
 
 pub const PRIMITIVES: &[Primitive] = &[
     Primitive::variadic("system::fail", |machine, arguments| {
@@ -23,13 +24,14 @@ pub const PRIMITIVES: &[Primitive] = &[
         let limit = machine.budget.stopped.map(|limit| machine.store.symbol(limit.word()));
         Ok(machine.store.option(limit))
     }),
-    Primitive::new("system::load", 1, load_file),
+    Primitive::new("system::load", 1, |machine, arguments| load_from(machine, arguments[0], Origin::File)),
+    Primitive::new("system::load_library", 1, |machine, arguments| load_from(machine, arguments[0], Origin::Library)),
     Primitive::new("system::exports", 1, exports),
 ];
 
 /// The statements that are still to be run, and the number of the module.
-fn load_file(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let origin = Origin::File(machine.text(arguments[0])?.into_owned().into());
+fn load_from(machine: &mut Machine, path: Term, origin: fn(PathBuf) -> Origin) -> Outcome {
+    let origin = origin(machine.text(path)?.into_owned().into());
     let loaded = load(machine, Root::File(origin), false)
         .map_err(|error| Cause::Rejected(error.render(&machine.program.sources, machine.host.colour)))?;
     machine.show_warnings();

@@ -39,7 +39,7 @@ pub struct Sources(Vec<Source>);
 
 impl Sources {
     pub fn add(&mut self, name: impl Into<String>, text: impl Into<String>, in_library: bool) -> SourceId {
-        self.0.push(Source { name: name.into(), text: text.into(), in_library });
+        self.0.push(Source { name: visible(name.into().as_bytes()), text: text.into(), in_library });
         SourceId(self.0.len() as u32 - 1)
     }
 
@@ -113,7 +113,15 @@ impl Diagnostic {
     }
 
     pub fn render(&self, sources: &Sources, colour: bool) -> String {
-        self.chain.iter().fold(self.render_places(sources, colour), |text, call| format!("{text}  {call}\n"))
+        let shown =
+            |text: &String| text.split('\n').map(|line| visible(line.as_bytes())).collect::<Vec<_>>().join("\n");
+        let harmless = Self {
+            labels: self.labels.iter().map(|(span, remark)| (*span, shown(remark))).collect(),
+            hints: self.hints.iter().map(shown).collect(),
+            ..Self::new(self.severity, shown(&self.message))
+        };
+        let places = harmless.render_places(sources, colour);
+        self.chain.iter().map(shown).fold(places, |text, call| format!("{text}  {call}\n"))
     }
 
     fn render_places(&self, sources: &Sources, colour: bool) -> String {
@@ -124,7 +132,7 @@ impl Diagnostic {
         };
         let places: Vec<(&Source, std::ops::Range<usize>, &str)> = (self.labels.iter())
             .filter_map(|(span, remark)| {
-                sources.get(span.source).map(|source| (source, visible(&source.text, *span), remark.as_str()))
+                sources.get(span.source).map(|source| (source, underlined(&source.text, *span), remark.as_str()))
             })
             .collect();
         if places.is_empty() || places.iter().any(|(source, range, _)| !quotable(&source.text, range)) {
@@ -174,14 +182,21 @@ fn plain_kind(severity: Severity) -> ReportKind<'static> {
     }
 }
 
-/// ariadne also starts a line after a form feed and the like, which editors do not. The offsets stay as they are.
+/// ariadne also starts a line after a form feed and the like, which editors do not, and it may quote the lines
+/// between two labels. The offsets stay as they are.
 fn one_break_a_line(text: &str) -> String {
-    let blank = |text: String, other: &str| text.replace(other, &" ".repeat(other.len()));
-    ["\r", "\x0B", "\x0C", "\u{85}", "\u{2028}", "\u{2029}"].into_iter().fold(text.to_owned(), blank)
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character != '\n' && is_disturbing(character) {
+            true => shown.extend(std::iter::repeat_n(' ', character.len_utf8())),
+            false => shown.push(character),
+        }
+    }
+    shown
 }
 
 /// The span as whole characters, cut at the end of its first line, and moved back from the end of the text.
-fn visible(text: &str, span: Span) -> std::ops::Range<usize> {
+fn underlined(text: &str, span: Span) -> std::ops::Range<usize> {
     let last = text.floor_char_boundary(text.trim_end().len().saturating_sub(1));
     let start = text.floor_char_boundary(span.start as usize).min(last);
     let line_end = text[start..].find(['\r', '\n']).map_or(text.len(), |length| start + length);
@@ -192,7 +207,29 @@ fn visible(text: &str, span: Span) -> std::ops::Range<usize> {
 fn quotable(text: &str, range: &std::ops::Range<usize>) -> bool {
     let start = text[..range.start].rfind('\n').map_or(0, |index| index + 1);
     let line = text[start..].lines().next().unwrap_or("");
-    !line.is_empty() && line.len() <= LONGEST_LINE && !line.contains(|c: char| c.is_control() && c != '\t')
+    !line.is_empty() && line.len() <= LONGEST_LINE && !line.contains(is_disturbing)
+}
+
+/// Whether a character commands a terminal, reorders or breaks the text around it, or is barred from XML.
+pub fn is_disturbing(character: char) -> bool {
+    character.is_control() && character != '\t'
+        || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
+/// The text on one line, with an escape for each disturbing character and for each byte that is not UTF-8.
+pub fn visible(text: &[u8]) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for chunk in text.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match u32::from(character) {
+                _ if !is_disturbing(character) => shown.push(character),
+                code @ ..0x80 => shown += &format!("\\x{code:02X}"),
+                code => shown += &format!("\\u{{{code:X}}}"),
+            }
+        }
+        shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+    }
+    shown
 }
 
 /// The candidate that `name` is most likely a misspelling of.

@@ -136,7 +136,7 @@ pub fn escape(bytes: &[u8], delimiter: char, out: &mut Vec<u8>) {
             match character {
                 '\n' | '\t' | '\r' | '\\' => text.extend(character.escape_default()),
                 _ if character == delimiter => text.extend(['\\', delimiter]),
-                _ if character.is_control() || character == char::REPLACEMENT_CHARACTER => {
+                _ if super::diagnostic::is_disturbing(character) || character == char::REPLACEMENT_CHARACTER => {
                     text.extend(character.escape_unicode());
                 }
                 _ => text.push(character),

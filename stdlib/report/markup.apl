@@ -1,0 +1,47 @@
+// HTML and SVG as terms. Markup is an element, `verbatim(source)`, a list of markup, or else text. Only `written`
+// turns it into a string, so no text from a model can escape being escaped.
+strict;
+marks Element, Verbatim;
+
+/// An element with attributes, which are `(name, value)` pairs. In `"td.wide.dim"`, classes follow the name.
+export element := proc(selector, attributes, content)(
+  let [name, ..classes] := list::filter(string::split(selector, "."), proc(part)(part != ""));
+  Element(name, if classes == [] then attributes else [("class", string::join(classes, " ")), ..attributes], content)
+);
+
+/// An element without attributes.
+export tag := proc(selector, content)(element(selector, [], content));
+
+/// A style sheet or a script, which must not come from a model.
+export verbatim := proc(source)(Verbatim(source));
+
+// These have no end tag in HTML, and need none in SVG.
+EMPTY := #{"meta", "input", "path", "rect"};
+// A line may end after these without a space showing.
+BLOCKS := #{"meta", "title", "style", "script", "header", "section", "table", "tr", "p", "li", "path", "rect", "text"};
+
+/// The text of markup.
+export written := proc(markup)(
+  let parts := array::new(0, 0);
+  let put := proc(part)(array::push(parts, part));
+  let escaped := rules::memo(proc(text)(string::escape_markup(string::concat([text]))));
+  let write := proc(node)(case node of (
+    is_list(node) -> _ = for each in node do write(each),
+    Verbatim(?source)  = put(source),
+    Element(?name, ?attributes, ?content) = (
+      put("<" ++ name);
+      for (key, value) in attributes do put(string::concat([" ", key, "=\"", escaped(value), "\""]));
+      if set::has(EMPTY, name) then put("/>") else (put(">"); write(content); put("</" ++ name ++ ">"));
+      if set::has(BLOCKS, name) then put("\n")
+    ),
+    _ = put(escaped(node)),
+  ));
+  write(markup);
+  string::concat(array::to_list(parts))
+);
+
+test "text stays text" (
+  assert(written(element("a.b..c", [("d", "\"><")], ["<i>", [1, tag("b", "&")]]))
+    == "<a class=\"b c\" d=\"&quot;&gt;&lt;\">&lt;i&gt;1<b>&amp;</b></a>");
+  assert(written([tag("rect", []), verbatim("a > b")]) == "<rect/>\na > b");
+);
