@@ -86,6 +86,7 @@ fn what_was_cut_short_never_reads_as_holding() {
     for (words, verdicts_that_hold) in [
         ("vfs check endless.bp --depth 3", 0),
         ("vfs check endless.bp --max-steps 300000", 0),
+        ("vfs check telephone.bp --max-steps 5000", 0),
         ("vfs traces endless.bp --depth 3", 0),
         ("vfs traces endless.bp --cover transitions --depth 3", 0),
         ("vfs traces endless.bp --guide never --depth 3", 0),

@@ -1,13 +1,14 @@
 // The file that `--report` names.
 strict;
-marks io_error, done;
-import "text.apl"::{complain};
+marks io_error, done, stopped;
+import "text.apl"::{complain, stopped_early};
 
 // The options that name a file which the page must not replace.
 OTHER_FILES := ['file, 'scenario, 'strategy, 'permutability, 'solver, 'output, 'graph];
 
 /// `run(options)`, or the exit code 2 if the options ask for a page that cannot be written. `author` is the library
-/// file that exports `page(subject, options)`. It is loaded only now, so that other runs start sooner.
+/// file that exports `page(subject, options)`, where `stopped(why)` is the subject for a run with nothing to show. It
+/// is loaded only now, so that other runs start sooner.
 export preparing := proc(options, author, run)(
   if ~map::has(options, 'report) then return run(options);
   let path := map::at(options, 'report);
@@ -19,7 +20,12 @@ export preparing := proc(options, author, run)(
   if ~succeeds(path, proc()(native::path::check_writable(path))) then return 2;
   let (statements, module) := native::system::load_library(author);
   for statement in statements do statement();
-  run(map::put(options, 'page, map::at(native::system::exports(module), 'page)))
+  let prepared := map::put(options, 'page, map::at(native::system::exports(module), 'page));
+  // Or the page of an earlier run would pass for this one's.
+  case system::within_limits(proc()(run(prepared))) of (
+    done(?code)   = code,
+    stopped(?why) = (complain([stopped_early(why)]); save(prepared, 3, stopped(why))),
+  )
 );
 
 /// Writes the page for a subject, if one is asked for. It gives the command's exit code, or 2 if the writing fails.

@@ -68,6 +68,11 @@ export capitalised := proc(text)(
 /// The doubts for a run that `some` limit stopped, or `none`.
 export doubts_of := rs(why)(none = [], some(why) = [capitalised(stopped_early(why)) ++ "."]);
 
+/// The page for a run that a limit stopped before it had results to show.
+export unfinished := proc(tool, why, options)(
+  document(options, {'tool: tool, 'outcome: (unknown, "The run did not finish"), 'doubts: doubts_of(some(why))}, [])
+);
+
 /// The outcome of some answers, each about a `noun`. It is `holds` only if nothing is in doubt.
 export outcome := proc(answers, noun, doubts)(
   let number := proc(tone)(list::length(list::filter(answers, proc(each)(each is Answer($tone, _, _, _, _, _)))));

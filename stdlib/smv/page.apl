@@ -13,8 +13,7 @@ import "report.apl"::{spec_text, spec_line, line_of, pairs_of, changes, is_parti
 export page := rs(model, results, warnings, total, limit, why, options)(
   page(Checked(model, results, warnings, total, limit), options) =
     of_check(model, results, warnings, total, limit, options),
-  page(stopped(why), options) = parts::document(options,
-    {'tool: "smv", 'outcome: (unknown, "Nothing was decided"), 'doubts: parts::doubts_of(some(why))}, []),
+  page(stopped(why), options) = parts::unfinished("smv", why, options),
 );
 
 /// A trace to step through. `others` lists the steps of another trace, as far as it is to be compared with this one.

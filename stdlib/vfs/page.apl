@@ -1,6 +1,6 @@
 // Reports (check.apl) and suites (cover.apl) as web pages.
 strict;
-marks Checked, Generated;
+marks Checked, Generated, stopped;
 marks Report, Result, Finding, Suite, Trace, After, Failure, Instance, Answer, run, holds, fails, unknown, neutral;
 import "../report/markup.apl"::{element, tag};
 import "../report/parts.apl" as parts;
@@ -14,9 +14,10 @@ import "drawing.apl" as drawing;
 import "show.apl" as show;
 
 /// The text of a page. `incomplete` is `some(why)` if the work was cut short, or else `none`.
-export page := rs(model, report, incomplete, suite, options)(
+export page := rs(model, report, incomplete, suite, why, options)(
   page(Checked(model, report, incomplete), options) = of_report(model, report, incomplete, options),
   page(Generated(model, suite), options)            = of_suite(model, suite, options),
+  page(stopped(why), options)                       = parts::unfinished("vfs", why, options),
 );
 
 // A trace to step through. `opening` names its first state, and the events `more` come after its last step.
