@@ -38,7 +38,7 @@ export summands := native::core::summands;
 
 /// `normalize(t, R)` is the leftmost-innermost normal form of `t`, with operators folded on the way.
 export normalize := proc(t, R)(
-  if native::modulo::has_laws(R) then plain(R, descend(plain(R, native::modulo::canonical(R, t)), R)) else descend(t, R)
+  if native::modulo::has_laws(R) then plain(R, descend(native::modulo::doubled(R, t), R)) else descend(t, R)
 );
 
 // Inside a system with laws, a long sum is a search tree. `plain` makes an ordinary term of it.
@@ -48,7 +48,11 @@ descend := proc(t, R)(native::rules::reduce(R,
   case native::core::width(t) of (
     0 = t,
     1 = among(t, with(t, next(descend(part(t, 0), R)))),
-    2 = among(t, with(t, next(descend(part(t, 0), R)), next(descend(part(t, 1), R)))),
+    2 = (
+      let (l, r) := (part(t, 0), part(t, 1));
+      if l == r & native::rules::is_pure(R) then among(t, (let u := next(descend(l, R)); with(t, u, u)))
+      else among(t, with(t, next(descend(l, R)), next(descend(r, R))))
+    ),
     3 = among(t, with(t, next(descend(part(t, 0), R)), next(descend(part(t, 1), R)), next(descend(part(t, 2), R)))),
     _ = among(t, native::core::with_list(t, descend_each(native::core::parts(t), R))),
   )

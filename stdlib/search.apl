@@ -24,10 +24,12 @@ export from := proc(start, Transitions, Equations)(
 
 // Explores until there is a state at this position, and says whether there is.
 reaches := proc(s, position)(
-  let space(theory(_, _, _, next), found, expanded) := s;
+  let space(theory(_, _, E, steps), found, expanded) := s;
   let here := array::get(expanded, 0);
   while position >= table::size(found) & here < table::size(found) do (
-    for (_, state) in next(table::key_at(found, here), found) do table::insert(found, state, here);
+    // Most results are known states, which need not be normalised again.
+    for (_, u) in steps(table::key_at(found, here)) do
+      if ~table::has(found, u) then table::insert(found, normalize(u, E), here);
     here := here + 1;
     array::set(expanded, 0, here)
   );
@@ -39,8 +41,9 @@ theory_of := rs(th)(theory_of(space(th, _, _)) = th);
 
 /// `successors(space, state)` lists `(label, state)` for each transition from a state in normal form.
 export successors := proc(s, state)(
-  let theory(_, _, _, next) := theory_of(s);
-  list::unique(next(state, found_in(s)))
+  let space(theory(_, _, E, steps), found, _) := s;
+  let normal := rs(label, u)((label, u) = (label, if table::has(found, u) then u else normalize(u, E)));
+  list::unique(list::map(steps(state), normal))
 );
 
 /// `count(space)` is the number of states.
@@ -54,8 +57,8 @@ export states := proc(s)(count(s); table::keys(found_in(s)));
 
 /// `is_final(space)` is the goal that holds of the states without a transition.
 export is_final := proc(s)(
-  let theory(_, _, _, next) := theory_of(s);
-  proc(state)(next(state, found_in(s)) == [])
+  let theory(_, _, _, steps) := theory_of(s);
+  proc(state)(steps(state) == [])
 );
 
 /// `finals(space)` lists the states without a transition, nearest first.

@@ -1,8 +1,9 @@
 // A rewrite theory: transitions that apply at any subterm, between states that equations keep in normal form.
 //
-// It is `theory(laws, transitions, equations, successors)`. Both systems have the laws of either.
+// It is `theory(laws, transitions, equations, steps)`. Both systems have the laws of either. `steps(state)` lists
+// `(label, result)` for each transition, with the result not yet in normal form.
 strict;
-marks theory, rule, assoc, comm, idem, exchange, step, stutter, traced, whole, such_that;
+marks theory, rule, assoc, comm, step, stutter, traced, whole, such_that;
 import "../completion/terms.apl"::{parts, with_part, within};
 
 is_rule := proc(entry)(entry is rule(_, _, _, _));
@@ -15,31 +16,19 @@ export make := proc(Transitions, Equations)(
     if list::length(own_laws) == list::length(laws) then R else rules::make(laws ++ own_rules)
   );
   let (T, E) := (with_laws(Transitions), with_laws(Equations));
-  theory(laws, T, E, stepper(laws, T, E))
-);
-
-// A function that lists `(label, successor)` for a state. Its second argument is a table of states in normal form,
-// which spares normalising most successors again.
-stepper := proc(laws, T, E)(
   let inside := steps_inside(laws, T);
-  let normal := rs(label, u, rest, known)(
-    normal([], _) = [],
-    normal([(label, u), ..rest], known) =
-      [(label, if table::has(known, u) then u else normalize(u, E)), ..normal(rest, known)],
-  );
-  proc(state, known)(normal(rules::results(state, T) ++ inside(state), known))
+  theory(laws, T, E, proc(state)(rules::results(state, T) ++ inside(state)))
 );
 
 // A function that lists `(label, result)` for each step strictly inside a term. States share most of their subterms, so
 // the steps of each are found once. The engine matches a rule against every part of a sum, so only the operands of an
 // associative operator are visited.
 steps_inside := proc(laws, T)(
-  let (associative, exchanges, known) := (table::new(), table::new(), table::new());
+  let (associative, multisets, known) := (table::new(), table::new(), table::new());
   for law in laws do (
     let [operator, ..named] := term::args(law);
     if list::contains(named, assoc) then table::put(associative, operator, ());
-    if list::contains(named, assoc) & list::contains(named, comm) & ~list::contains(named, idem) then
-      table::put(exchanges, operator, exchanger(laws, operator))
+    if list::contains(named, assoc) & list::contains(named, comm) then table::put(multisets, operator, ())
   );
   let inside := proc(t)(
     let steps_of := proc(part)(
@@ -51,7 +40,7 @@ steps_inside := proc(laws, T)(
       steps
     );
     let (operator, found, position) := (if native::core::width(t) == 2 then term::head(t) else (), [], 0);
-    if table::get(exchanges, operator) is some(?Exchange) then return in_soup(t, t, operator, steps_of, Exchange, []);
+    if table::has(multisets, operator) then return in_soup(t, t, operator, steps_of, T, []);
     for part in parts(t) do (
       let steps := if table::has(associative, operator) & joins(operator, part) then inside(part) else steps_of(part);
       if steps != [] then found := found ++ within(t, position, steps);
@@ -67,17 +56,13 @@ joins := proc(operator, t)(native::core::width(t) == 2 & term::head(t) == operat
 // A system that is no part of the user's theory, and so of no trace.
 helper := proc(listed)(native::observe::internal(rules::make(listed)));
 
-// Replaces one operand of a multiset. Done by a rule, the result is canonical at once, and is most often a known state.
-exchanger := proc(laws, operator)(helper(laws ++ [
-  rule(1, true, exchange(?old, ?new, term::build(operator, [?old, ?rest])), term::build(operator, [?new, ?rest])),
-]));
-
-in_soup := proc(soup, part, operator, steps_of, Exchange, found)(
+// The engine puts each result in the place of its operand. So it is canonical at once, and most often a known state.
+in_soup := proc(soup, part, operator, steps_of, T, found)(
   if joins(operator, part) then (
-    found := in_soup(soup, native::core::part(part, 1), operator, steps_of, Exchange, found);
-    return in_soup(soup, native::core::part(part, 0), operator, steps_of, Exchange, found)
+    found := in_soup(soup, native::core::part(part, 1), operator, steps_of, T, found);
+    return in_soup(soup, native::core::part(part, 0), operator, steps_of, T, found)
   );
-  for (label, u) in steps_of(part) do found := [(label, Exchange(exchange(part, u, soup))), ..found];
+  for (label, u) in steps_of(part) do found := [(label, native::modulo::replace(T, soup, part, u)), ..found];
   found
 );
 

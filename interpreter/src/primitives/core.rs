@@ -152,6 +152,9 @@ fn width(machine: &mut Machine, arguments: &[Term]) -> Outcome {
 }
 
 fn with_parts(machine: &mut Machine, term: Term, parts: &[Term]) -> Outcome {
+    if machine.store.children(term) == parts && matches!(machine.store.view(term), View::Application(..)) {
+        return Ok(term);
+    }
     if machine.store.parts(term).len() != parts.len() {
         return Err(machine.expected(&format!("a term of {} parts", parts.len()), term));
     }

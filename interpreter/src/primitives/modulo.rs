@@ -20,6 +20,12 @@ pub const PRIMITIVES: &[Primitive] = &[
         term if !term.is_node() => Ok(term),
         term => machine.store.plain(&theory(machine, arguments[0])?, term),
     }),
+    // What `normalize` starts from.
+    Primitive::new("modulo::doubled", 2, |machine, arguments| {
+        let theory = theory(machine, arguments[0])?;
+        let canonical = machine.store.canonical(&theory, arguments[1])?;
+        machine.store.unfold(&theory, canonical, true)
+    }),
     Primitive::new("modulo::join", 4, |machine, arguments| {
         machine.store.join_step(&operator(machine, arguments)?, arguments[2], arguments[3])
     }),
@@ -35,6 +41,7 @@ pub const PRIMITIVES: &[Primitive] = &[
         let whole = store.combine(&operator, start, arguments[4])?;
         store.plain(&theory, whole)
     }),
+    Primitive::new("modulo::replace", 4, replace),
     Primitive::variadic("modulo::next", |machine, arguments| find(machine, arguments, false)),
     Primitive::variadic("modulo::complete", |machine, arguments| find(machine, arguments, true)),
     Primitive::new("modulo::arrange", 1, arrange),
@@ -59,6 +66,20 @@ fn theory(machine: &Machine, system: Term) -> Outcome<Arc<Theory>> {
 fn operator(machine: &Machine, arguments: &[Term]) -> Outcome<Operator> {
     let theory = laws(machine, arguments[0]).ok_or_else(|| machine.expected("a system with laws", arguments[0]))?;
     Ok(theory[machine.position(arguments[1], theory.len())?])
+}
+
+/// `replace(system, multiset, part, new)` is the plain, canonical multiset with `new` in the place of a part of it.
+fn replace(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let (theory, store) = (theory(machine, arguments[0])?, &mut machine.store);
+    let (sum, new) = (store.canonical(&theory, arguments[1])?, store.canonical(&theory, arguments[3])?);
+    let whole = match theory.iter().find(|operator| operator.is_multiset() && store.is_sum(operator, sum)) {
+        Some(operator) if arguments[2] != arguments[1] => {
+            let part = store.canonical(&theory, arguments[2])?;
+            store.replace(operator, sum, part, new)?
+        }
+        _ => new,
+    };
+    store.plain(&theory, whole)
 }
 
 fn find(machine: &mut Machine, arguments: &[Term], repeats: bool) -> Outcome {

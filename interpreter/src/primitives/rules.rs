@@ -2,6 +2,7 @@
 
 use super::core::summands;
 use super::term::{as_code, compile};
+use crate::compile::expr::Body;
 use crate::compile::resolve::Setting;
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
@@ -27,6 +28,10 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("rules::name", 1, |machine, arguments| {
         let name = machine.name_of(arguments[0]).map(|name| machine.store.symbol(&name));
         Ok(machine.store.option(name))
+    }),
+    Primitive::new("rules::is_pure", 1, |machine, arguments| {
+        let body = machine.definition(arguments[0]).map(|definition| &definition.body);
+        Ok(Term::boolean(matches!(body, Some(Body::System(system)) if system.pure)))
     }),
     Primitive::new("rules::mark", 0, |machine, _| Ok(machine.store.count(machine.choices.len()))),
     Primitive::new("rules::drop", 1, |machine, arguments| {

@@ -26,22 +26,24 @@ impl Store {
             if left == right {
                 return Ordering::Equal;
             }
+            if let (Some(a), Some(b)) = (left.as_small(), right.as_small()) {
+                return a.cmp(&b);
+            }
             let difference = match (self.view(left), self.view(right)) {
                 (View::Number, View::Number) => return self.compare_numbers(left, right),
                 (View::String(a), View::String(b)) => return a.cmp(b),
                 (View::Symbol(a), View::Symbol(b)) | (View::Variable(a), View::Variable(b)) => {
-                    return self.name(a).cmp(self.name(b));
+                    return self.names.compare(a, b);
                 }
-                (View::Application(a, _), View::Application(b, _)) if a != b => return self.name(a).cmp(self.name(b)),
+                (View::Application(a, _), View::Application(b, _)) if a != b => return self.names.compare(a, b),
                 (View::Application(_, a), View::Application(_, b)) if a.len() != b.len() => {
                     return a.len().cmp(&b.len());
                 }
                 (View::Application(sym::BAG, _), View::Application(..)) if self.is_any_tree(left) => {
                     return self.compare_trees(left, right);
                 }
-                (View::Application(..), View::Application(..)) | (View::Cons(..), View::Cons(..)) => {
-                    first_difference(self.children(left), self.children(right))
-                }
+                (View::Application(_, a), View::Application(_, b)) => first_difference(a, b),
+                (View::Cons(..), View::Cons(..)) => first_difference(self.children(left), self.children(right)),
                 (View::Map, View::Map) | (View::Set, View::Set) => {
                     deeper(|| first_difference(&self.parts(left), &self.parts(right)))
                 }

@@ -19,7 +19,7 @@ pub struct Store {
     pub(super) objects: Objects,
     pub(super) policy: Policy,
     pub(super) workspace: super::modulo::Workspace,
-    names: Names,
+    pub(super) names: Names,
     /// The head and arity of each shape of application.
     functors: Vec<(Symbol, u32)>,
     headers: FxHashMap<(Symbol, u32), Header>,

@@ -2,31 +2,47 @@
 
 use lasso::{Key, Rodeo, Spur};
 use rustc_hash::FxBuildHasher;
+use std::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Symbol(pub(super) u32);
 
-pub(super) struct Names(Rodeo<Spur, FxBuildHasher>);
+pub(super) struct Names {
+    texts: Rodeo<Spur, FxBuildHasher>,
+    /// The first bytes of each name as a number, which decides most comparisons.
+    prefixes: Vec<u64>,
+}
 
 impl Names {
     pub fn new() -> Self {
-        let mut names = Rodeo::with_hasher(FxBuildHasher);
+        let mut names = Self { texts: Rodeo::with_hasher(FxBuildHasher), prefixes: Vec::new() };
         for text in KNOWN {
-            names.get_or_intern_static(text);
+            names.intern(text);
         }
-        Self(names)
+        names
     }
 
     pub fn intern(&mut self, text: &str) -> Symbol {
-        Symbol(self.0.get_or_intern(text).into_usize() as u32)
+        let number = self.texts.get_or_intern(text).into_usize();
+        if number == self.prefixes.len() {
+            let prefix = std::array::from_fn(|index| text.as_bytes().get(index).copied().unwrap_or(0));
+            self.prefixes.push(u64::from_be_bytes(prefix));
+        }
+        Symbol(number as u32)
     }
 
     pub fn text(&self, symbol: Symbol) -> &str {
-        self.0.resolve(&Spur::try_from_usize(symbol.0 as usize).expect("a symbol is a key"))
+        self.texts.resolve(&Spur::try_from_usize(symbol.0 as usize).expect("a symbol is a key"))
+    }
+
+    /// The order of their texts.
+    #[inline]
+    pub fn compare(&self, a: Symbol, b: Symbol) -> Ordering {
+        self.prefixes[a.0 as usize].cmp(&self.prefixes[b.0 as usize]).then_with(|| self.text(a).cmp(self.text(b)))
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.current_memory_usage() + self.0.len() * 32
+        self.texts.current_memory_usage() + self.texts.len() * 40
     }
 }
 

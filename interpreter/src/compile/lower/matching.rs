@@ -1,5 +1,6 @@
 //! Patterns and decision trees, as instructions.
 
+use super::modulo::Context;
 use super::test::Exits;
 use super::{Atom, Destination, Lowerer, Slot};
 use crate::compile::code::{Instruction, NO_TARGET, Reg, Target, case_slot};
@@ -334,7 +335,7 @@ impl Lowerer<'_> {
     fn right_side(&mut self, rule: &Rule, matching: &Matching) {
         self.enter_rule(rule, matching);
         if matching.own && self.theory().is_some() {
-            return self.result_modulo(rule, matching, None, None);
+            return self.result_modulo(rule, matching, Context::Empty, None);
         }
         self.observe_rule(rule, matching, None);
         match matching.usage {

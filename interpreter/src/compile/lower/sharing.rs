@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 const MOST_SHARED: usize = 256;
 
 impl Lowerer<'_> {
-    fn may_share(&self) -> bool {
+    pub(super) fn may_share(&self) -> bool {
         self.normalizing.is_some_and(|system| system.pure)
     }
 

@@ -53,8 +53,11 @@ impl<'a> Lowerer<'a> {
     pub(super) fn is_rewritten(&mut self, expr: &Expr, normal: bool) -> bool {
         let applies = match expr.form {
             Form::Apply(head) => self.late_name(head).is_none(),
-            // Where a number may be a redex, an operand must reach its operator as it is.
-            Form::Operator(_) if normal && self.is_general() => false,
+            // Where a number may be a redex, an operand must reach its operator as it is, unless that has laws.
+            Form::Operator(head) if normal && self.is_general() => {
+                let key = self.linker.store().key_of(head, expr.parts.len());
+                self.law_number(key).is_some()
+            }
             Form::Operator(_) => !self.is_test(expr),
             _ => false,
         };

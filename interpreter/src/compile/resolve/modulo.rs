@@ -2,10 +2,11 @@
 
 use super::{Resolved, Resolver};
 use crate::compile::expr::{Constant, Expr, Form, Pattern, System};
+use crate::compile::units::matches_operands;
 use crate::syntax::operator::{Grouping, infix};
 use crate::syntax::{Diagnostic, NodeId};
 use crate::term::modulo::{Operator, Theory, operator_of};
-use crate::term::{Term, View, deeper, sym};
+use crate::term::{View, deeper, sym};
 
 const EXAMPLE: &str = "as in `modulo(+, assoc, comm, unit(0), idem)`, with any of these laws";
 
@@ -57,9 +58,9 @@ impl Resolver<'_> {
             system.roots.rules.entry(operator.header.0).or_default();
         }
         for (rule, &is_call) in system.rules.iter_mut().zip(calls) {
-            system.roots.anything |= matches_operands(&theory, &rule.left);
-            mark(&theory, &mut rule.left, !is_call);
             rule.condition.iter_mut().chain([&mut rule.right]).for_each(|expr| self.convert(expr));
+            system.roots.anything |= matches_operands(&theory, &system.roots, rule);
+            mark(&theory, &mut rule.left, !is_call);
         }
         system.theory = Some(theory.into());
     }
@@ -110,24 +111,4 @@ fn mark(theory: &Theory, pattern: &mut Pattern, is_root: bool) {
         }
         _ => {}
     }
-}
-
-/// Whether a left side that applies an operator may match a term that does not, as `a + x` matches `a` if `x` is `0`.
-fn matches_operands(theory: &Theory, left: &Pattern) -> bool {
-    fn solid_operands(theory: &Theory, operator: &Operator, pattern: &Pattern) -> usize {
-        match pattern {
-            Pattern::Key(key, parts) if *key == operator.header.0 => {
-                deeper(|| parts.iter().map(|part| solid_operands(theory, operator, part)).sum())
-            }
-            Pattern::Key(key, _) => usize::from(
-                Some(Term::from_bits(*key)) != operator.unit
-                    && !operator_of(theory, *key).is_some_and(Operator::collapses),
-            ),
-            _ => 0,
-        }
-    }
-    let Pattern::Key(key, _) = left else { return false };
-    operator_of(theory, *key).is_some_and(|operator| {
-        operator.idempotent || operator.unit.is_some() && solid_operands(theory, operator, left) < 2
-    })
 }

@@ -17,12 +17,17 @@ impl Machine {
         })
     }
 
+    /// Does something that may collect, and so must know where the stack ends.
+    fn with_native_frame<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.stack.frame = (self.native.frame - self.stack.values.as_ptr() as usize) / size_of::<Term>();
+        let result = work(self);
+        self.set_native_limit();
+        result
+    }
+
     #[cold]
     fn poll_from_native(&mut self) -> Outcome<()> {
-        self.stack.frame = (self.native.frame - self.stack.values.as_ptr() as usize) / size_of::<Term>();
-        let outcome = self.poll_in_place();
-        self.set_native_limit();
-        outcome
+        self.with_native_frame(Self::poll_in_place)
     }
 
     #[inline(always)]
@@ -40,9 +45,7 @@ pub extern "C" fn poll(machine: &mut Machine) -> u32 {
 pub extern "C" fn perform(machine: &mut Machine, instruction: &Instruction) -> u32 {
     let outcome = match instruction {
         Instruction::Collect => {
-            machine.stack.frame = (machine.native.frame - machine.stack.values.as_ptr() as usize) / size_of::<Term>();
-            machine.collect();
-            machine.set_native_limit();
+            machine.with_native_frame(Machine::collect);
             Ok(1)
         }
         _ => machine.perform(Frame(machine.native.frame as *mut Term), instruction),

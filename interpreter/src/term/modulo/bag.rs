@@ -1,53 +1,18 @@
 //! The sums of an associative and commutative operator.
 //!
-//! A short one is a chain of applications. A longer one is a treap with a node for each distinct operand, in which an
-//! operand is found, added or removed in logarithmic time. Priorities depend only on the operands, so equal sums are the
-//! same tree. Here `ABSENT` is the empty sum.
+//! A short one is a chain of applications. A longer one is a tree (see `treap`), in which an operand is found, added or
+//! removed in logarithmic time. Here `ABSENT` is the empty sum.
 
 use super::{Entry, Operator};
 use crate::fault::{Limit, Outcome};
-use crate::term::{Store, Term, sym};
+use crate::term::{Store, Term};
 use std::cmp::Ordering;
 
 /// A sum of more operands than this is a tree.
 pub(super) const LONGEST_CHAIN: u32 = 40;
 /// Counts are small integers.
 const MOST_OPERANDS: u32 = (1 << 29) - 1;
-/// The operator, then the fields of a [`Branch`].
-pub(super) const FIELDS: usize = 6;
-
-#[derive(Clone, Copy)]
-pub(super) struct Branch {
-    pub left: Term,
-    pub operand: Term,
-    pub count: u32,
-    pub right: Term,
-    /// The sum of the counts in this tree.
-    pub size: u32,
-}
-
-fn number(count: u32) -> Term {
-    Term(count << 1 | 1)
-}
-
 impl Store {
-    #[inline]
-    pub(super) fn is_tree(&self, operator: &Operator, term: Term) -> bool {
-        self.key(term) == operator.tree.0 && self.heap.payload(term.0, 1)[0] == Term::symbol(operator.symbol)
-    }
-
-    /// The root of a tree, unless it is empty.
-    #[inline]
-    pub(super) fn branch(&self, tree: Term) -> Option<Branch> {
-        let &[_, left, operand, count, right, size] = self.children(tree) else { return None };
-        Some(Branch { left, operand, count: count.0 >> 1, right, size: size.0 >> 1 })
-    }
-
-    #[inline]
-    pub(super) fn tree_size(&self, tree: Term) -> u32 {
-        self.branch(tree).map_or(0, |root| root.size)
-    }
-
     /// The number of operands of a canonical sum.
     #[inline]
     pub(super) fn sum_size(&self, operator: &Operator, mut sum: Term) -> u32 {
@@ -80,28 +45,6 @@ impl Store {
         }
     }
 
-    pub(super) fn push_tree(&self, mut tree: Term, entries: &mut Vec<Entry>) {
-        while let Some(root) = self.branch(tree) {
-            self.push_tree(root.left, entries);
-            entries.push((root.operand, root.count));
-            tree = root.right;
-        }
-    }
-
-    /// Orders two trees by their operands, since their shapes depend on when terms were collected.
-    #[cold]
-    pub(in crate::term) fn compare_trees(&self, left: Term, right: Term) -> Ordering {
-        let [left, right] = [left, right].map(|tree| {
-            let mut entries = vec![(self.children(tree)[0], 0)];
-            self.push_tree(tree, &mut entries);
-            entries
-        });
-        match left.iter().zip(&right).find(|(a, b)| a != b) {
-            Some((a, b)) => crate::term::deeper(|| self.compare(a.0, b.0)).then(a.1.cmp(&b.1)),
-            None => left.len().cmp(&right.len()),
-        }
-    }
-
     /// The canonical sum of distinct operands that are in order.
     pub(super) fn sum_of(&mut self, operator: &Operator, entries: &[Entry]) -> Outcome {
         match entries.iter().map(|entry| u64::from(entry.1)).sum::<u64>() {
@@ -116,84 +59,6 @@ impl Store {
         if operator.leftward { entries.iter().fold(Term::ABSENT, add) } else { entries.iter().rfold(Term::ABSENT, add) }
     }
 
-    fn tree_of(&mut self, operator: &Operator, entries: &[Entry]) -> Term {
-        self.workspace.has_made_trees = true;
-        let Some(top) = (0..entries.len()).max_by_key(|&index| self.priority(entries[index].0)) else {
-            return Term::ABSENT;
-        };
-        let (left, right) = (self.tree_of(operator, &entries[..top]), self.tree_of(operator, &entries[top + 1..]));
-        self.fork(operator, left, entries[top], right)
-    }
-
-    /// Distinct operands have distinct priorities, since each step here can be undone.
-    #[inline]
-    fn priority(&mut self, operand: Term) -> u32 {
-        let mix = |word: u32| (word ^ word >> 15).wrapping_mul(0x9E37_79B1);
-        mix(mix(mix(self.identity(operand))))
-    }
-
-    #[inline]
-    fn fork(&mut self, operator: &Operator, left: Term, (operand, count): Entry, right: Term) -> Term {
-        let size = self.tree_size(left) + count + self.tree_size(right);
-        self.node(operator.tree, &[Term::symbol(operator.symbol), left, operand, number(count), right, number(size)])
-    }
-
-    fn insert(&mut self, operator: &Operator, tree: Term, entry: Entry) -> Term {
-        let Some(root) = self.branch(tree) else { return self.fork(operator, tree, entry, tree) };
-        let own = (root.operand, root.count);
-        if root.operand == entry.0 {
-            let count = if operator.idempotent { 1 } else { root.count + entry.1 };
-            return self.fork(operator, root.left, (root.operand, count), root.right);
-        }
-        if self.priority(entry.0) > self.priority(root.operand) {
-            let (left, right) = self.cut(operator, tree, entry.0);
-            return self.fork(operator, left, entry, right);
-        }
-        if self.compare(entry.0, root.operand).is_lt() {
-            let left = self.insert(operator, root.left, entry);
-            return self.fork(operator, left, own, root.right);
-        }
-        let right = self.insert(operator, root.right, entry);
-        self.fork(operator, root.left, own, right)
-    }
-
-    /// The operands below and above one that the tree does not have.
-    fn cut(&mut self, operator: &Operator, tree: Term, operand: Term) -> (Term, Term) {
-        let Some(root) = self.branch(tree) else { return (tree, tree) };
-        if self.compare(operand, root.operand).is_lt() {
-            let (below, above) = self.cut(operator, root.left, operand);
-            return (below, self.fork(operator, above, (root.operand, root.count), root.right));
-        }
-        let (below, above) = self.cut(operator, root.right, operand);
-        (self.fork(operator, root.left, (root.operand, root.count), below), above)
-    }
-
-    fn remove(&mut self, operator: &Operator, tree: Term, entry: Entry) -> Term {
-        let Some(Branch { mut left, operand, mut count, mut right, .. }) = self.branch(tree) else { return tree };
-        match self.compare(entry.0, operand) {
-            Ordering::Less => left = self.remove(operator, left, entry),
-            Ordering::Greater => right = self.remove(operator, right, entry),
-            Ordering::Equal if count > entry.1 => count -= entry.1,
-            Ordering::Equal => return self.glue(operator, left, right),
-        }
-        self.fork(operator, left, (operand, count), right)
-    }
-
-    fn glue(&mut self, operator: &Operator, below: Term, above: Term) -> Term {
-        match (self.branch(below), self.branch(above)) {
-            (None, _) => above,
-            (_, None) => below,
-            (Some(low), Some(high)) if self.priority(low.operand) > self.priority(high.operand) => {
-                let right = self.glue(operator, low.right, above);
-                self.fork(operator, low.left, (low.operand, low.count), right)
-            }
-            (_, Some(high)) => {
-                let left = self.glue(operator, below, high.left);
-                self.fork(operator, left, (high.operand, high.count), high.right)
-            }
-        }
-    }
-
     /// The canonical sum that is left of a tree without these operands.
     pub(super) fn tree_without(
         &mut self,
@@ -202,48 +67,102 @@ impl Store {
         entries: impl Iterator<Item = Entry>,
     ) -> Term {
         let tree = entries.fold(tree, |tree, entry| self.remove(operator, tree, entry));
+        self.sum_of_tree(operator, tree)
+    }
+
+    /// The canonical sum of a tree that may be small.
+    fn sum_of_tree(&mut self, operator: &Operator, tree: Term) -> Term {
         if self.tree_size(tree) > LONGEST_CHAIN {
             return tree;
         }
-        let mut entries = Vec::new();
-        self.push_tree(tree, &mut entries);
-        self.chain_of(operator, &entries)
+        self.with_entries(|store, entries| {
+            store.push_tree(tree, entries);
+            store.chain_of(operator, entries)
+        })
+    }
+
+    fn tree_of_sum(&mut self, operator: &Operator, sum: Term) -> Term {
+        if self.is_tree(operator, sum) {
+            return sum;
+        }
+        self.with_entries(|store, entries| {
+            store.push_entries(operator, sum, entries);
+            store.tree_of(operator, entries)
+        })
+    }
+
+    /// Divides a canonical sum of two or more operands into its lesser and its greater ones, near the middle. Copies of
+    /// an operand stay together while there are others, and are then divided so that the halves are soon equal.
+    pub(super) fn halves(&mut self, operator: &Operator, sum: Term) -> Outcome<[Term; 2]> {
+        if let Some(root) = self.branch(sum).filter(|_| self.is_tree(operator, sum))
+            && root.count < root.size
+            && let Some(((middle, _), before)) = self.entry_at(sum, root.size / 2)
+        {
+            let (below, copies, above) = self.cut(operator, sum, middle);
+            let middle = self.tree_of(operator, &[(middle, copies)]);
+            let halves = if before == 0 { [middle, above] } else { [below, self.union(operator, middle, above)] };
+            return Ok(halves.map(|half| self.sum_of_tree(operator, half)));
+        }
+        self.with_entries(|store, entries| {
+            store.push_entries(operator, sum, entries);
+            if let [(operand, count)] = entries[..] {
+                let first = if count.is_multiple_of(2) { count / 2 } else { 1 };
+                *entries = vec![(operand, first), (operand, count - first)];
+            }
+            let (lesser, greater) = entries.split_at(entries.len() / 2);
+            Ok([store.sum_of(operator, lesser)?, store.sum_of(operator, greater)?])
+        })
+    }
+
+    /// A canonical sum with another, or `ABSENT`, in the place of a part of it.
+    pub fn replace(&mut self, operator: &Operator, sum: Term, part: Term, new: Term) -> Outcome {
+        let rest = if self.is_tree(operator, sum) {
+            self.with_entries(|store, entries| {
+                store.push_entries(operator, part, entries);
+                store.tree_without(operator, sum, entries.iter().copied())
+            })
+        } else if Some(new) != operator.unit
+            && self.sum_size(operator, sum) + self.sum_size(operator, new) <= LONGEST_CHAIN
+        {
+            return Ok(self.edit_chain(operator, sum, part, new));
+        } else {
+            self.edit_chain(operator, sum, part, Term::ABSENT)
+        };
+        self.combine(operator, rest, new)
     }
 
     /// The sum of two canonical sums, neither of which is empty.
     pub(super) fn merge(&mut self, operator: &Operator, a: Term, b: Term) -> Outcome {
         let sizes = [a, b].map(|sum| self.sum_size(operator, sum));
         if sizes[0] + sizes[1] <= LONGEST_CHAIN {
-            return Ok(self.merge_chains(operator, a, b));
+            return Ok(self.edit_chain(operator, a, Term::ABSENT, b));
         }
         if sizes[0] + sizes[1] > MOST_OPERANDS {
             return Err(Limit::Memory.into());
         }
-        let (small, large) = if sizes[0] < sizes[1] { (a, b) } else { (b, a) };
-        self.with_entries(|store, entries| {
-            store.push_entries(operator, small, entries);
-            if store.is_tree(operator, large) {
-                return Ok(entries.iter().fold(large, |tree, &entry| store.insert(operator, tree, entry)));
-            }
-            store.push_entries(operator, large, entries);
-            store.tally(operator, entries);
-            store.sum_of(operator, entries)
-        })
+        let (a, b) = (self.tree_of_sum(operator, a), self.tree_of_sum(operator, b));
+        let tree = self.union(operator, a, b);
+        Ok(self.sum_of_tree(operator, tree))
     }
 
-    /// Only the operands nearer to the open end than some operand of the other chain are put in place again.
-    fn merge_chains(&mut self, operator: &Operator, a: Term, b: Term) -> Term {
-        if a == Term::ABSENT || b == Term::ABSENT {
-            return if a == Term::ABSENT { b } else { a };
+    /// Takes the operands of one chain out of another, and puts in those of a third. Only the operands between a change
+    /// and the open end are put in place again.
+    pub(super) fn edit_chain(&mut self, operator: &Operator, chain: Term, removed: Term, added: Term) -> Term {
+        if chain == Term::ABSENT || removed == Term::ABSENT && added == Term::ABSENT {
+            return if chain == Term::ABSENT { added } else { chain };
         }
-        let [(inner_a, end_a), (inner_b, end_b)] =
-            [a, b].map(|sum| self.split(operator, sum).unwrap_or((Term::ABSENT, sum)));
-        let (a, b, end) = match self.compare(end_a, end_b) {
-            Ordering::Equal if operator.idempotent => (inner_a, inner_b, end_a),
-            order if order.is_gt() == operator.leftward => (inner_a, b, end_a),
-            _ => (a, inner_b, end_b),
+        let open = |sum: Term| self.split(operator, sum).unwrap_or((Term::ABSENT, sum));
+        let ((inner, end), (inner_removed, end_removed), (inner_added, end_added)) =
+            (open(chain), open(removed), open(added));
+        if end == end_removed {
+            return self.edit_chain(operator, inner, inner_removed, added);
+        }
+        let (chain, added, end) = match (added != Term::ABSENT).then(|| self.compare(end_added, end)) {
+            Some(Ordering::Equal) if operator.idempotent => (inner, inner_added, end),
+            Some(order) if order.is_gt() == operator.leftward => (chain, inner_added, end_added),
+            _ => (inner, added, end),
         };
-        let inner = self.merge_chains(operator, a, b);
+        let inner = self.edit_chain(operator, chain, removed, added);
         self.extend(operator, inner, end)
     }
 
@@ -301,10 +220,5 @@ impl Store {
             sum = self.children(sum)[0];
         }
         sum
-    }
-
-    /// Whether this is a node of a tree of any operator.
-    pub(in crate::term) fn is_any_tree(&self, term: Term) -> bool {
-        self.arguments_of(term, sym::BAG).is_some_and(|fields| fields.len() == FIELDS)
     }
 }

@@ -1,9 +1,9 @@
 //! Canonical and plain forms.
 
+use super::band::canonical_word;
 use super::{Entry, Operator, Theory, operator_of};
 use crate::fault::Outcome;
 use crate::term::{Header, Store, Term, View, deeper, sym};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Store {
     pub fn canonical(&mut self, theory: &Theory, term: Term) -> Outcome {
@@ -89,7 +89,7 @@ impl Store {
             let loose = self.sum_of(operator, entries)?;
             trees.into_iter().try_fold(loose, |sum, tree| self.combine(operator, sum, tree))?
         } else if operator.idempotent {
-            let word = band(entries, &mut FxHashMap::default());
+            let word = canonical_word(entries);
             self.chain_of(operator, &word)
         } else if unchanged {
             sum
@@ -99,7 +99,7 @@ impl Store {
         Ok(if whole == Term::ABSENT { operator.unit.unwrap_or(sum) } else { whole })
     }
 
-    pub(super) fn is_sum(&self, operator: &Operator, term: Term) -> bool {
+    pub fn is_sum(&self, operator: &Operator, term: Term) -> bool {
         self.key(term) == operator.header.0 || self.is_tree(operator, term)
     }
 
@@ -154,7 +154,7 @@ impl Store {
             if operator.idempotent {
                 store.push_leaves(operator, left, entries)?;
                 store.push_leaves(operator, right, entries)?;
-                return Ok(store.chain_of(operator, &band(entries, &mut FxHashMap::default())));
+                return Ok(store.chain_of(operator, &canonical_word(entries)));
             }
             store.push_leaves(operator, outer, entries)?;
             if !operator.leftward {
@@ -223,17 +223,23 @@ impl Store {
 
     /// A term with its trees written as chains.
     pub fn plain(&mut self, theory: &Theory, term: Term) -> Outcome {
+        self.unfold(theory, term, false)
+    }
+
+    /// A term without trees. If `doubles`, the copies of an operand of a tree are nested as equal halves, so that
+    /// `normalize` gets through them in logarithmic time.
+    pub fn unfold(&mut self, theory: &Theory, term: Term, doubles: bool) -> Outcome {
         if !self.workspace.has_made_trees || self.children(term).is_empty() {
             return Ok(term);
         }
         let operator = theory.iter().find(|operator| operator.commutative && self.is_sum(operator, term));
-        self.remembered(theory.as_ptr() as usize + 1, term, |store| {
+        self.remembered(theory.as_ptr() as usize + 1 + usize::from(doubles), term, |store| {
             let Some(operator) = operator else {
-                return store.map_parts(term, |store, part| store.plain(theory, part));
+                return store.map_parts(term, |store, part| store.unfold(theory, part, doubles));
             };
             let (mut entries, is_tree) = (Vec::new(), store.is_tree(operator, term));
             if is_tree {
-                store.reserve(32 * store.tree_size(term) as usize)?;
+                store.reserve(if doubles { 0 } else { 32 * store.tree_size(term) as usize })?;
                 store.push_tree(term, &mut entries);
             } else if operator.associative {
                 store.push_leaves(operator, term, &mut entries)?;
@@ -242,33 +248,26 @@ impl Store {
             }
             let mut changed = false;
             for entry in &mut entries {
-                let operand = store.plain(theory, entry.0)?;
+                let operand = store.unfold(theory, entry.0, doubles)?;
                 changed |= std::mem::replace(&mut entry.0, operand) != operand;
             }
             // A tree and its chain have different places in the order of terms.
             if changed {
                 entries.sort_by(|a, b| store.compare(a.0, b.0));
             }
+            for entry in entries.iter_mut().filter(|_| doubles) {
+                *entry = (store.doubled(operator, *entry), 1);
+            }
             Ok(if changed || is_tree { store.chain_of(operator, &entries) } else { term })
         })
     }
-}
 
-/// The canonical form of a word when `x x = x`. Green and Rees showed that two words are equal if their shortest
-/// prefixes that hold every letter are, and their shortest such suffixes. So the form is made of those two.
-fn band<'w>(word: &'w [Entry], known: &mut FxHashMap<&'w [Entry], Vec<Entry>>) -> Vec<Entry> {
-    if let Some(form) = known.get(word) {
-        return form.clone();
+    fn doubled(&mut self, operator: &Operator, (operand, count): Entry) -> Term {
+        if count == 1 {
+            return operand;
+        }
+        let half = self.doubled(operator, (operand, count / 2));
+        let even = self.extend(operator, half, half);
+        if count.is_multiple_of(2) { even } else { self.extend(operator, even, operand) }
     }
-    let mut seen = FxHashSet::default();
-    let newest = (0..word.len()).filter(|&index| seen.insert(word[index])).last();
-    let Some(last) = newest.filter(|_| seen.len() < word.len()) else { return word.to_vec() };
-    let first = (0..word.len()).rev().filter(|&index| seen.remove(&word[index])).last().unwrap_or(0);
-    let mut form = deeper(|| band(&word[..last], known));
-    form.push(word[last]);
-    let suffix = [vec![word[first]], deeper(|| band(&word[first + 1..], known))].concat();
-    let overlap = (0..=suffix.len()).rev().find(|&length| form.ends_with(&suffix[..length])).unwrap_or(0);
-    form.extend(&suffix[overlap..]);
-    known.insert(word, form.clone());
-    form
 }

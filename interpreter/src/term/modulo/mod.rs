@@ -6,11 +6,14 @@
 //! first made *plain* again.
 
 mod bag;
+mod band;
 mod canonical;
 mod multiset;
 mod pattern;
 mod search;
 mod sequence;
+mod soup;
+mod treap;
 
 pub use pattern::{Matcher, Need, Node, Rule, Variable};
 pub use search::Attempt;
@@ -37,7 +40,7 @@ pub struct Operator {
 impl Operator {
     /// An operator with no laws yet.
     pub fn new(store: &mut Store, symbol: Symbol, leftward: bool) -> Self {
-        let (header, tree) = (store.functor(symbol, 2), store.functor(sym::BAG, bag::FIELDS));
+        let (header, tree) = (store.functor(symbol, 2), store.functor(sym::BAG, treap::FIELDS));
         Self { symbol, header, tree, associative: false, commutative: false, idempotent: false, unit: None, leftward }
     }
 
@@ -79,7 +82,7 @@ type Entry = (Term, u32);
 pub struct Workspace {
     /// Empty vectors to lend.
     entries: Vec<Vec<Entry>>,
-    /// The canonical form of a term, by the address of a theory; at the odd address after it, the plain form.
+    /// The canonical form of a term, by the address of a theory; at the addresses after it, the plain forms.
     forms: FxHashMap<(usize, Term), Term>,
     /// Until then every term is plain.
     has_made_trees: bool,
@@ -93,7 +96,7 @@ impl Workspace {
             self.forms = FxHashMap::default();
         }
         if let Some(search) = &mut self.search {
-            search.flattened = None;
+            (search.flattened, search.soup) = (None, None);
         }
     }
 }

@@ -46,6 +46,7 @@ impl<'s> Search<'s> {
             Pool { group, tree: Term::ABSENT, start: first as u32, end, size, taken, anchored: None }
         };
         let stopped = match self.attempt.anchor {
+            _ if pool.size < group.fewest => false,
             anchor if group.is_root && anchor != Term::ABSENT => self.anchored(pool, anchor, next),
             _ => self.rigid_items(&pool, 0, next),
         };
@@ -89,18 +90,10 @@ impl<'s> Search<'s> {
     /// The entry at a position, and the next position.
     #[inline]
     fn entry(&self, pool: &Pool, position: u32) -> (Entry, u32) {
-        let (mut tree, mut before) = (pool.tree, 0);
-        while let Some(root) = self.store.branch(tree) {
-            let first = before + self.store.tree_size(root.left);
-            if position < first {
-                tree = root.left;
-            } else if position < first + root.count {
-                return ((root.operand, root.count), first + root.count);
-            } else {
-                (tree, before) = (root.right, first + root.count);
-            }
+        match self.store.entry_at(pool.tree, position) {
+            Some((entry, first)) => (entry, first + entry.1),
+            None => (self.state.entries.get(position as usize).copied().unwrap_or((Term::UNIT, 0)), position + 1),
         }
-        (self.state.entries.get(position as usize).copied().unwrap_or((Term::UNIT, 0)), position + 1)
     }
 
     fn count(&self, pool: &Pool, operand: Term) -> u32 {
@@ -387,6 +380,14 @@ impl<'s> Search<'s> {
         }
         if left_over == pool.size {
             return false;
+        }
+        if self.matcher.reports_part {
+            self.context[0] = self.store.with_entries(|store, entries| {
+                entries.extend(self.state.taken[pool.taken..].iter().map(|taken| taken.1));
+                store.tally(&pool.group.operator, entries);
+                store.chain_of(&pool.group.operator, entries)
+            });
+            return next(self);
         }
         self.context[0] = if left_over > 0 && self.completes() { self.remainder(pool) } else { Term::ABSENT };
         next(self)

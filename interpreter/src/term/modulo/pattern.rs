@@ -37,6 +37,10 @@ pub struct Group {
     pub(super) is_root: bool,
     /// What becomes of the operands before and after those that the rule changes. If they commute, both are the same.
     pub(super) ends: [End; 2],
+    /// No multiset with fewer operands matches.
+    pub(super) fewest: u32,
+    /// Its only items, if they are first given half of the operands each; see [`Rule::distributed`].
+    pub(super) halves: Option<[usize; 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,6 +78,8 @@ pub struct Variable {
     pub need: Need,
     /// The condition fails if it is a sum, so it need not be tried with one.
     pub is_single: bool,
+    /// The condition fails if it has this value, or `ABSENT`.
+    pub excluded: Term,
     /// It may be bound to several operands of the subject itself. Set by [`Matcher::new`].
     pub spans_root: bool,
     may_span: bool,
@@ -81,7 +87,7 @@ pub struct Variable {
 
 impl Default for Variable {
     fn default() -> Self {
-        Self { need: Need::Always, is_single: false, spans_root: false, may_span: false }
+        Self { need: Need::Always, is_single: false, excluded: Term::ABSENT, spans_root: false, may_span: false }
     }
 }
 
@@ -96,8 +102,13 @@ pub struct Rule {
     pub is_root: bool,
     /// The operands of the right side, for the operator at the root: each a variable that the rule uses nowhere else.
     pub carried: Vec<Option<usize>>,
+    /// Two variables, if the rule distributes over their sum: `f(x + y) = f(x) + f(y)`. Any division of the operands
+    /// leads to the same end, and halves get there in the least time.
+    pub distributed: Option<[usize; 2]>,
     pub is_conditional: bool,
     pub wants_every: bool,
+    /// Whether it can do with the part that matched in the place of the context.
+    pub accepts_part: bool,
 }
 
 pub struct Matcher {
@@ -112,7 +123,13 @@ pub struct Matcher {
     pub resumes: bool,
     /// Whether the context, and the variables that are needed `Finally`, are built only when a match is repeated.
     pub defers: bool,
-    occurrences: Vec<usize>,
+    /// Whether a match gives the part of a multiset that matched, and not the context.
+    pub reports_part: bool,
+    pub(super) wants_every: bool,
+    /// Whether the search in `soup` applies.
+    pub(super) is_soup: bool,
+    pub(super) occurrences: Vec<usize>,
+    distributed: Option<[usize; 2]>,
     groups: usize,
 }
 
@@ -161,7 +178,7 @@ impl Node {
     }
 
     /// Whether it can only match one operand of `outer`.
-    fn is_rigid(&self, theory: &Theory, outer: &Operator) -> bool {
+    fn is_rigid(&self, theory: &Theory, variables: &[Variable], outer: &Operator) -> bool {
         match (self, self.operator(theory)) {
             (Node::Any | Node::Variable(_), _) => false,
             (Node::Constant(term), _) => Some(*term) != outer.unit,
@@ -169,7 +186,13 @@ impl Node {
             (_, Some(inner)) if inner.collapses() => {
                 let mut operands = Vec::new();
                 self.push_operands(inner, &mut operands);
-                deeper(|| operands.iter().any(|node| node.is_rigid(theory, inner) && node.is_rigid(theory, outer)))
+                let is_solid = |node: &Node| match *node {
+                    Node::Variable(variable) => Some(variables[variable].excluded) == inner.unit,
+                    _ => false,
+                };
+                let is_rigid = |node: &Node, operator: &Operator| deeper(|| node.is_rigid(theory, variables, operator));
+                !inner.idempotent && operands.iter().filter(|node| is_solid(node)).count() > 1
+                    || operands.iter().any(|node| is_rigid(node, inner) && is_rigid(node, outer))
             }
             _ => true,
         }
@@ -178,7 +201,9 @@ impl Node {
 
 impl Matcher {
     pub fn new(theory: &Theory, rule: Rule) -> Self {
-        let Rule { inputs, mut variables, reported, is_root, carried, is_conditional, wants_every } = rule;
+        let Rule {
+            inputs, mut variables, reported, is_root, carried, distributed, is_conditional, wants_every, ..
+        } = rule;
         let mut occurrences = vec![0; variables.len()];
         inputs.iter().for_each(|input| input.for_each_variable(&mut |variable| occurrences[variable] += 1));
         for (variable, _) in variables.iter_mut().zip(&occurrences).filter(|(_, count)| **count > 1) {
@@ -195,6 +220,10 @@ impl Matcher {
             extends: false,
             resumes,
             defers,
+            reports_part: false,
+            wants_every,
+            is_soup: false,
+            distributed,
             occurrences,
             groups: 0,
         };
@@ -209,7 +238,9 @@ impl Matcher {
         }
         this.inputs.sort_by_key(|input| input.1.has_choices());
         let is_deferred = |variable: &Variable| variable.need == Need::Finally && variable.may_span;
-        this.defers = is_conditional && (this.extends || this.variables.iter().any(is_deferred));
+        this.is_soup = this.has_soup_shape();
+        this.reports_part = rule.accepts_part && this.is_soup && this.extends;
+        this.defers = is_conditional && (this.extends && !this.reports_part || this.variables.iter().any(is_deferred));
         this
     }
 
@@ -254,11 +285,20 @@ impl Matcher {
         node.push_operands(operator, &mut operands);
         let (items, presets, afterwards) = Default::default();
         let ends = [if is_root { End::Context } else { End::Closed }; 2];
-        let mut variants =
-            vec![Group { operator: *operator, number: self.groups, items, presets, afterwards, is_root, ends }];
+        let mut variants = vec![Group {
+            operator: *operator,
+            number: self.groups,
+            items,
+            presets,
+            afterwards,
+            is_root,
+            ends,
+            fewest: 0,
+            halves: None,
+        }];
         self.groups += 1;
         for operand in operands {
-            let is_rigid = operand.is_rigid(theory, operator);
+            let is_rigid = operand.is_rigid(theory, &self.variables, operator);
             if !is_rigid {
                 operand.for_each_variable(&mut |variable| {
                     self.variables[variable].spans_root |= is_root;
@@ -336,10 +376,25 @@ impl Matcher {
             if is_rest(items.last(), carried) {
                 group.ends = [End::Rest; 2];
             }
+            let widths = items.iter().map(|item| match (item, group.operator.unit) {
+                (&Item::Variable { variable, .. }, Some(unit)) if self.variables[variable].excluded != unit => 0,
+                (&Item::Variable { times, .. }, _) => times,
+                (Item::Rigid(_), _) => 1,
+            });
+            group.fewest = if group.operator.idempotent { widths.max().unwrap_or(0) } else { widths.sum() };
             group.items = items;
         } else if group.items.len() > 1 && !carried.is_empty() {
             let sides = [(group.items.first(), &carried[..1]), (group.items.last(), &carried[carried.len() - 1..])];
             group.ends = sides.map(|(item, carried)| if is_rest(item, carried) { End::Rest } else { End::Context });
+        }
+        if let [Item::Variable { variable: first, times: 1 }, Item::Variable { variable: second, times: 1 }] =
+            group.items[..]
+            && self.distributed.is_some_and(|pair| pair == [first, second] || pair == [second, first])
+            && [first, second].iter().all(|&half| self.occurrences[half] == 1 && !self.variables[half].is_single)
+            && !group.is_root
+            && (group.operator.commutative || !group.operator.idempotent)
+        {
+            group.halves = Some([first, second]);
         }
         self.extends |= group.ends.contains(&End::Context);
         Node::Group(Box::new(group))

@@ -37,6 +37,10 @@ pub(super) struct State {
     pub letters: Vec<(Term, Term)>,
     /// The sequence that `letters` starts with, and its length.
     pub flattened: Option<(Header, Term, usize)>,
+    /// For `soup`: the distinct operands of the last subject, which one that was, and the variables that are bound.
+    pub operands: Vec<Entry>,
+    pub soup: Option<(Header, Option<Term>, Term)>,
+    pub bound: Vec<usize>,
     fields: Vec<Term>,
 }
 
@@ -65,27 +69,18 @@ impl Matcher {
         let mut state = store.workspace.search.take().unwrap_or_default();
         state.values.clear();
         state.values.resize(self.variables.len(), Term::ABSENT);
-        state.path.clear();
-        state.path.extend(store.children(attempt.cursor));
-        let (context, mut found) = ([Term::ABSENT; 2], Term::ABSENT);
         let mut search = Search {
             store,
             state: &mut state,
             matcher: self,
             attempt,
-            context,
+            context: [Term::ABSENT; 2],
             sequences: 0,
             depth: 0,
             options: 0,
             fault: None,
         };
-        let mut skips = attempt.cursor != Term::ABSENT && !attempt.repeats;
-        search.parts(&self.inputs, &|_, index| attempt.inputs[index], &mut |search| {
-            if !std::mem::take(&mut skips) {
-                found = search.report();
-            }
-            found != Term::ABSENT
-        });
+        let found = if self.is_soup { search.soup() } else { None }.unwrap_or_else(|| search.general());
         let fault = search.fault.take();
         store.workspace.search = Some(state);
         fault.map_or(Ok(found), Err)
@@ -93,10 +88,25 @@ impl Matcher {
 }
 
 impl<'s> Search<'s> {
-    fn report(&mut self) -> Term {
-        let State { values, path, fields, .. } = self.state;
+    fn general(&mut self) -> Term {
+        let (matcher, attempt, mut found) = (self.matcher, self.attempt, Term::ABSENT);
+        self.state.path.clear();
+        self.state.path.extend(self.store.children(attempt.cursor));
+        let mut skips = attempt.cursor != Term::ABSENT && !attempt.repeats;
+        self.parts(&matcher.inputs, &|_, index| attempt.inputs[index], &mut |search| {
+            if !std::mem::take(&mut skips) {
+                let cursor = if matcher.resumes { search.store.record(&search.state.path) } else { Term::UNIT };
+                found = search.report(cursor);
+            }
+            found != Term::ABSENT
+        });
+        found
+    }
+
+    pub fn report(&mut self, cursor: Term) -> Term {
+        let State { values, fields, .. } = self.state;
         fields.clear();
-        fields.push(if self.matcher.resumes { self.store.record(path) } else { Term::UNIT });
+        fields.push(cursor);
         fields.extend(self.context);
         fields.extend(&values[..self.matcher.reported]);
         self.store.record(fields)
@@ -147,6 +157,7 @@ impl<'s> Search<'s> {
     #[inline]
     pub fn bind(&mut self, variable: usize, value: Term, next: Next<'_, 's>) -> bool {
         match self.state.values[variable] {
+            Term::ABSENT if value == self.matcher.variables[variable].excluded => false,
             Term::ABSENT => {
                 self.state.values[variable] = value;
                 let stopped = next(self);
@@ -236,7 +247,42 @@ impl<'s> Search<'s> {
             true => next,
             false => &mut |search| search.afterwards(&group.afterwards, next),
         };
-        if group.operator.commutative { self.multiset(group, term, next) } else { self.sequence(group, term, next) }
+        let Operator { commutative, idempotent, unit, .. } = group.operator;
+        let usual = |search: &mut Self, next: Next<'_, 's>| match commutative {
+            true => search.multiset(group, term, next),
+            false => search.sequence(group, term, next),
+        };
+        if let Some(variables) = group.halves.filter(|_| self.store.is_sum(&group.operator, term)) {
+            self.any(0, 2, |search, option| match option {
+                0 => search.halves(&group.operator, variables, term, next),
+                _ => usual(search, next),
+            })
+        } else if idempotent && !commutative && Some(term) != unit {
+            self.any(
+                0,
+                2,
+                |search, option| if option == 0 { usual(search, next) } else { search.band(group, term, next) },
+            )
+        } else {
+            usual(self, next)
+        }
+    }
+
+    fn halves(&mut self, operator: &Operator, variables: [usize; 2], sum: Term, next: Next<'_, 's>) -> bool {
+        let halves = match operator.commutative {
+            true => self.store.halves(operator, sum),
+            false => self.store.with_entries(|store, entries| {
+                store.push_leaves(operator, sum, entries)?;
+                let (first, second) = entries.split_at(entries.len() / 2);
+                Ok([first, second].map(|half| store.chain_of(operator, half)))
+            }),
+        };
+        match halves {
+            Ok([first, second]) => {
+                self.bind(variables[0], first, &mut |search| search.bind(variables[1], second, next))
+            }
+            Err(fault) => self.stop(fault),
+        }
     }
 
     fn afterwards(&mut self, patterns: &[(usize, Node)], next: Next<'_, 's>) -> bool {

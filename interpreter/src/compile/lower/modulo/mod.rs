@@ -4,8 +4,11 @@
 //! [`Matcher`](crate::term::modulo::Matcher) finds. Under `normalize`, a sum grows by one operand at a time, and is
 //! normal before each. So a redex must have the new operand, the *anchor*, and no search looks at the whole sum.
 
+mod distribution;
 mod plan;
 mod rule;
+
+pub(super) use rule::Context;
 
 use super::call::Operand;
 use super::matching::{Matching, Use};

@@ -3,8 +3,9 @@
 use super::super::{Atom, Lowerer};
 use crate::compile::code::Reg;
 use crate::compile::expr::{Constant, Expr, Form, Local, Pattern, Rule};
+use crate::compile::units::exclusions;
 use crate::term::modulo::{self, Matcher, Need, Node, Variable};
-use crate::term::{Symbol, deeper, sym};
+use crate::term::{Symbol, Term, deeper, sym};
 
 pub(super) struct Plan<'r> {
     pub matcher: Matcher,
@@ -13,6 +14,8 @@ pub(super) struct Plan<'r> {
     pub locals: Vec<Local>,
     /// The next ones, each of which must be the value of an expression that reads the first.
     pub checks: Vec<&'r Expr>,
+    /// The variables that may get the halves of a sum.
+    pub halves: Option<[Local; 2]>,
 }
 
 fn reads(expr: &Expr, local: Local) -> usize {
@@ -54,7 +57,7 @@ fn node(pattern: &Pattern, locals: &[Local], values: &[&Expr]) -> Node {
         Pattern::Any => None,
         Pattern::Modulo { inner, .. } => return node(inner, locals, values),
         Pattern::Key(key, patterns) if patterns.is_empty() => {
-            return Node::Constant(crate::term::Term::from_bits(*key));
+            return Node::Constant(Term::from_bits(*key));
         }
         Pattern::Key(key, patterns) => return Node::Free(*key, parts(patterns)),
         Pattern::Head(patterns) => return Node::Head(parts(patterns)),
@@ -95,9 +98,14 @@ impl Lowerer<'_> {
             |local: Local| rule.condition.iter().chain(checks.iter().copied()).any(|test| reads(test, local) > 0);
         let mut singles = Vec::new();
         rule.condition.iter().for_each(|condition| self.push_singles(condition, &mut singles));
+        let roots = &self.own_system().expect("only a system has laws").roots;
+        let exclusions = exclusions(self.theory().unwrap_or(&[]), roots, rule);
         let mut variables = vec![Variable::default(); locals.len() + values.len()];
         for (variable, &local) in variables.iter_mut().zip(&locals) {
             variable.is_single = singles.contains(&local);
+            if let Some(&(_, unit)) = exclusions.iter().find(|exclusion| exclusion.0 == local) {
+                variable.excluded = unit;
+            }
             if !is_tested(local) {
                 variable.need = if every || reads(&rule.right, local) > 0 { Need::Finally } else { Need::Never };
             }
@@ -113,6 +121,8 @@ impl Lowerer<'_> {
             }
             _ => None,
         });
+        let halves = self.distributed(rule).filter(|_| !every);
+        let position = |local: Local| locals.binary_search(&local).ok();
         let request = modulo::Rule {
             inputs: nodes,
             variables,
@@ -121,8 +131,10 @@ impl Lowerer<'_> {
             carried: carried.collect(),
             is_conditional: rule.condition.is_some() || !checks.is_empty(),
             wants_every: every,
+            distributed: halves.and_then(|[first, second]| Some([position(first)?, position(second)?])),
+            accepts_part: self.normalizing.is_none() && !self.hooks.follows,
         };
-        Plan { matcher: Matcher::new(self.theory().unwrap_or(&[]), request), inputs, locals, checks }
+        Plan { matcher: Matcher::new(self.theory().unwrap_or(&[]), request), inputs, locals, checks, halves }
     }
 
     /// Adds the variables that cannot be sums if the condition holds. This does the work of sorts in a typed language.

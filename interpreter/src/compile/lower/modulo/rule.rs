@@ -7,7 +7,7 @@ use super::ABSENT;
 use super::plan::Plan;
 use crate::compile::code::{Address, Instruction, Reg, Target};
 use crate::compile::decision::Row;
-use crate::compile::expr::{Form, Pattern, Rule};
+use crate::compile::expr::{Expr, Form, Pattern, Rule};
 use crate::term::modulo::Need;
 use crate::term::{Term, sym};
 use std::sync::Arc;
@@ -15,8 +15,16 @@ use std::sync::Arc;
 /// The fields of a match before its variables: the cursor, and the two sides of the context.
 const FIRST_VARIABLE: usize = 3;
 
-/// The operands around the part that matched: the number of their operator, and the register of the first side.
-type Context = Option<(usize, Reg)>;
+/// What is known of the operands around the part that matched.
+#[derive(Clone, Copy)]
+pub(in super::super) enum Context {
+    /// There are none.
+    Empty,
+    /// The number of their operator, and the register of those before the part. The next holds those after it.
+    Sides(usize, Reg),
+    /// The registers of a multiset, and of the part of it that matched.
+    Part(Reg, Reg),
+}
 
 impl Lowerer<'_> {
     /// Whether the laws may matter to what is left of a rule after its decision tree.
@@ -30,7 +38,7 @@ impl Lowerer<'_> {
         let (rule, every) = (&matching.rules[row.rule], matches!(matching.usage, Use::Every { .. }));
         let patterns: Vec<_> =
             row.deferred.iter().map(|&(at, pattern)| (matching.positions[at].reg, pattern)).collect();
-        let Plan { matcher, inputs, locals, checks } = self.plan(rule, &patterns, every);
+        let Plan { matcher, inputs, locals, checks, halves } = self.plan(rule, &patterns, every);
         let matcher = Arc::new(matcher);
         let handle = Atom::Constant(self.linker.store().new_object(matcher.clone()));
         let root = self.root_number(&rule.left);
@@ -82,7 +90,20 @@ impl Lowerer<'_> {
                 self.settle_part(number, cursor + 2, matching.positions[0].reg, anchor);
             }
         }
-        let context = root.filter(|_| matcher.extends).map(|number| (number, cursor + 1));
+        let context = match (root, patterns.last()) {
+            (_, Some(&(subject, _))) if matcher.reports_part => Context::Part(subject, cursor + 1),
+            (Some(number), _) if matcher.extends => Context::Sides(number, cursor + 1),
+            _ => Context::Empty,
+        };
+        // With one register for both halves, what is done to them is done once.
+        if let Some([first, second]) = halves.filter(|_| self.may_share()) {
+            let (first, own, differ) = (self.slots[&first], self.slots[&second], self.label());
+            self.emit(Instruction::JumpSame { when: false, a: first.reg, b: own.reg, target: differ });
+            self.bind(second, first);
+            self.scoped(|this| this.result_modulo(rule, matching, context, None));
+            self.bind(second, own);
+            self.place(differ);
+        }
         self.result_modulo(rule, matching, context, every.then_some(record));
         self.place(retry);
         if matcher.resumes {
@@ -110,11 +131,11 @@ impl Lowerer<'_> {
         context: Context,
         record: Option<Reg>,
     ) {
-        self.observe_rule(rule, matching, context.map(|(_, sides)| sides));
+        self.observe_rule(rule, matching, if let Context::Sides(_, sides) = context { Some(sides) } else { None });
         let normal = self.normalizing.is_some();
         if let Use::First(destination, _) = matching.usage
-            && context.is_none()
-            && (normal || self.calls_itself(rule))
+            && matches!(context, Context::Empty)
+            && (normal || self.calls_itself(&rule.right))
         {
             self.share_repeats(&rule.right);
             self.put(&rule.right, destination, normal);
@@ -128,11 +149,15 @@ impl Lowerer<'_> {
         self.fresh();
         self.place(exit);
         let mut result = match context {
-            Some((number, sides)) if normal => return self.join_context(number, sides, value),
-            Some((number, sides)) => {
+            Context::Sides(number, sides) if normal => return self.join_context(number, sides, value),
+            Context::Sides(number, sides) => {
                 self.native_on("modulo::result", number, &[sides, value, sides + 1].map(Atom::Reg))
             }
-            None => self.native_on("modulo::result", 0, &[ABSENT, Atom::Reg(value), ABSENT]),
+            Context::Part(whole, part) => {
+                let [whole, part, value] = [whole, part, value].map(Atom::Reg);
+                self.native("modulo::replace", &[Atom::Constant(self.prototype), whole, part, value])
+            }
+            Context::Empty => self.native_on("modulo::result", 0, &[ABSENT, Atom::Reg(value), ABSENT]),
         };
         match matching.usage {
             Use::First(destination, _) => {
@@ -150,9 +175,9 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Whether the right side is a call of the system, whose result is canonical already.
-    fn calls_itself(&mut self, rule: &Rule) -> bool {
-        let callee = rule.right.parts.first().filter(|_| matches!(rule.right.form, Form::Call));
+    /// Whether this is a call of the system, whose result is canonical already.
+    pub(super) fn calls_itself(&mut self, expr: &Expr) -> bool {
+        let callee = expr.parts.first().filter(|_| matches!(expr.form, Form::Call));
         callee.is_some_and(|callee| {
             matches!(callee.form, Form::Itself) || self.known_value(callee) == Some(self.prototype)
         })

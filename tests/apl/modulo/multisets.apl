@@ -1,0 +1,93 @@
+// The quick ways of rewriting a multiset, beside plain lists. The sizes lie on both sides of where a sum becomes a tree.
+
+Laws := rs()(modulo(+, assoc, comm), modulo(*, assoc, comm));
+joined := proc(operator, terms)(
+  let [first, ..others] := terms;
+  normalize(list::fold(others, first, proc(all, t)(term::build(operator, [all, t]))), Laws)
+);
+sum := proc(terms)(joined(term::head('(a + b)), terms));
+product := proc(terms)(joined(term::head('(a * b)), terms));
+
+copies := proc(n, t)(list::map(list::range(1, n), proc(_)(t)));
+random_list := proc(g, most, element)(list::map(copies(random::int(g, 1, most), ()), proc(_)(element())));
+outcomes := proc(t, R)(list::sort(list::map(rules::results(t, R), rs(u)((_, u) = u))));
+
+without := rs(x, y, rest)(without([x, ..rest], x) = rest, without([y, ..rest], x) = [y, ..without(rest, x)]);
+
+test "two operands give way to others, in every way, with a context or a rest" (
+  let systems := [
+    rs(i, j)(modulo(+, assoc, comm), i <= j -> p(i) + q(j) = q(i) + r(j) + p(0)),
+    rs(i, j, rest)(modulo(+, assoc, comm, unit(0)), i <= j -> p(i) + q(j) + rest = q(i) + r(j) + p(0) + rest),
+  ];
+  random::trials(60, proc(g)(
+    let operands := random_list(g, 60, proc()(term::build(random::choose(g, [p, q, r]), [random::int(g, 0, 4)])));
+    let expected := [];
+    for i in 0..4 do for j in i..4 do
+      if list::contains(operands, p(i)) & list::contains(operands, q(j)) then
+        expected := [sum([q(i), r(j), p(0), ..without(without(operands, p(i)), q(j))]), ..expected];
+    for R in systems do assert(outcomes(sum(operands), R) == list::sort(expected), operands, R)
+  ));
+);
+
+test "operands that a pattern does not tell apart" (
+  let R := rs()(modulo(+, assoc, comm), p(_) + p(_) = q);
+  assert(outcomes(p(1) + p(2) + p(2), R) == list::sort([q + p(1), q + p(2)]));
+  assert(outcomes(p(1) + p(2), R) == [q] & outcomes(p(1) + q, R) == []);
+);
+
+test "a product of sums is the sum of the products" (
+  let systems := [
+    rs(a, b, c)(modulo(+, assoc, comm), modulo(*, assoc, comm), a * (b + c) = a * b + a * c),
+    rs(a, b, c)(
+      modulo(+, assoc, comm, unit(0)), modulo(*, assoc, comm, unit(1)),
+      a != 1 & b != 0 & c != 0 -> a * (b + c) = a * c + a * b,
+    ),
+  ];
+  random::trials(25, proc(g)(
+    let factors := random_list(g, 3, proc()(random_list(g, 7, proc()(x(random::int(g, 0, 3))))));
+    let products := list::fold(factors, [[]], proc(products, factor)(
+      list::flat_map(products, proc(earlier)(list::map(factor, proc(operand)([operand, ..earlier]))))
+    ));
+    let (input, expected) := (product(list::map(factors, sum)), sum(list::map(products, product)));
+    for R in systems do assert(normalize(input, R) == expected, factors)
+  ));
+);
+
+test "a rule that distributes keeps the order of the operands" (
+  let Sorted := rs(a, b)(modulo(+, assoc, comm), each(a + b) = each(a) ++ each(b), each(a) = [a]);
+  let spelled := rs(a, b)(modulo(o, assoc), spelled(o(a, b)) = spelled(a) ++ spelled(b), spelled(a) = [a]);
+  random::trials(40, proc(g)(
+    let operands := random_list(g, 150, proc()(x(random::int(g, 0, 9) * random::int(g, 0, 1))));
+    assert(normalize(each(sum(operands)), Sorted) == list::sort(operands), operands);
+    assert(spelled(joined(o, operands)) == operands, operands)
+  ));
+);
+
+test "equal halves are worked on once" (
+  let R := rs(a, b, c, n)(
+    modulo(+, assoc, comm), modulo(*, assoc, comm),
+    power(a, 1) = a, power(a, n) = a * power(a, n - 1),
+    a * (b + c) = a * b + a * c,
+    count(a + b) = count(a) + count(b), count(a) = 1,
+  );
+  assert(normalize(count(power(x + y, 28)), R) == 2 ^ 28);
+  let tower := a;
+  for _ in 1..200 do tower := f(tower, tower);
+  assert(normalize(tower, rs(t)(a = b, f(t, t) = t)) == b);
+);
+
+test "effects are not shared" (
+  let calls := array::new(0, 0);
+  let R := rs(a, b)(modulo(+, assoc, comm), each(a + b) = each(a) + each(b), each(a) = (array::push(calls, a); 1));
+  assert(normalize(each(sum(copies(64, x))), R) == 64 & array::size(calls) == 64);
+  assert(normalize(f(each(y), each(y)), R) == f(1, 1) & array::size(calls) == 66);
+);
+
+test "copies of an operand are collected" (
+  let Collect := rs(m, n, a)(modulo(+, assoc, comm), times(m, a) + times(n, a) = times(m + n, a));
+  random::trials(20, proc(g)(
+    let (xs, ys) := (random::int(g, 1, 300), random::int(g, 1, 300));
+    let operands := copies(xs, times(1, x)) ++ copies(ys, times(2, y));
+    assert(normalize(sum(operands), Collect) == sum([times(xs, x), times(2 * ys, y)]))
+  ));
+);
