@@ -1,21 +1,8 @@
 // Matching modulo each combination of laws, beside a matcher that tries every substitution.
 
-VARIABLES := [?x, ?y];
-
-random_term := proc(g, leaves, size)(
-  if size <= 1 then return random::choose(g, leaves);
-  if random::chance(g, 1 / 5) then return h(random_term(g, leaves, size - 1));
-  let left := 1 + random::int(g, 0, size - 2);
-  o(random_term(g, leaves, left), random_term(g, leaves, size - left))
-);
+import "generate.apl"::{random_term, sum, sublists, for_each_theory};
 
 operands := rs(p, q)(operands(o(p, q)) = operands(p) ++ operands(q), operands(p) = [p]);
-sum := rs(p, ps)(sum([]) = e, sum([p]) = p, sum([p, ..ps]) = o(p, sum(ps)));
-
-sublists := rs(p, ps)(
-  sublists([]) = [[]],
-  sublists([p, ..ps]) = (let others := sublists(ps); others ++ list::map(others, proc(qs)([p, ..qs]))),
-);
 
 is_band := proc(laws)(set::has(laws, assoc) & set::has(laws, idem) & ~set::has(laws, comm));
 
@@ -79,10 +66,6 @@ most_letters := proc(t)(case t of (
   o(?p, ?q) = math::max(list::length(list::unique(operands(t))), math::max(most_letters(p), most_letters(q))),
   _ = 1,
 ));
-
-for_each_theory := proc(action)(for laws in sublists([assoc, comm, unit(e), idem]) do
-  if laws != [] then action(term::build(modulo, [o, ..laws]), set::from_list(laws))
-);
 
 test "the matches are those of a brute-force matcher, each once and in order" (
   for_each_theory(proc(declaration, laws)(
