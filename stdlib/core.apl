@@ -23,7 +23,20 @@ export applr := proc(t, R)(
 /// `appls(t, R)` repeats `applr` until no rule applies.
 export appls := proc(t, R)(
   let u := native::rules::step(R, t);
-  if u == native::core::absent then t else appls(u, R)
+  if u == native::core::absent then t
+  else if native::modulo::has_laws(R) & native::rules::data(R) == none then plain(R, repeat_modulo(u, R))
+  else repeat(u, R)
+);
+
+repeat := proc(t, R)(
+  let u := native::rules::step(R, t);
+  if u == native::core::absent then t else repeat(u, R)
+);
+
+// Long sums stay search trees from one step to the next.
+repeat_modulo := proc(t, R)(
+  let u := native::rules::inner_step(R, t);
+  if u == native::core::absent then t else repeat_modulo(u, R)
 );
 
 /// `ndcs(t, R)` is the sum of the results of every rule that applies at the root, without repeats, or `0`.

@@ -129,7 +129,7 @@ STEP := 0;
 CHOICES := 1;
 RESULTS := 2;
 REDUCE := 3;
-CALL := 4;
+CALL := 5;
 
 look_up := proc(R, data, request, t)(
   let index(tree, _, _, _) := data;

@@ -22,8 +22,8 @@ const COLLECTING: Switch = Engine::collect_always;
 pub const CONFIGURATIONS: &[Configuration] = &[
     Configuration { name: "bytecode", switches: &[BYTECODE], at_prompt: false, stride: 1 },
     Configuration { name: "bytecode, collecting", switches: &[BYTECODE, COLLECTING], at_prompt: false, stride: 5 },
-    Configuration { name: "native", switches: &[NATIVE], at_prompt: false, stride: 7 },
-    Configuration { name: "native, collecting", switches: &[NATIVE, COLLECTING], at_prompt: false, stride: 19 },
+    Configuration { name: "native", switches: &[NATIVE], at_prompt: false, stride: 2 },
+    Configuration { name: "native, collecting", switches: &[NATIVE, COLLECTING], at_prompt: false, stride: 11 },
     Configuration { name: "at the prompt", switches: &[], at_prompt: true, stride: 3 },
 ];
 

@@ -17,7 +17,7 @@ pub const PRIMITIVES: &[Primitive] = &[
         term => machine.store.canonical(&theory(machine, arguments[0])?, term),
     }),
     Primitive::new("modulo::plain", 2, |machine, arguments| match arguments[1] {
-        term if !term.is_node() => Ok(term),
+        term if !term.is_node() || !machine.store.has_made_trees() => Ok(term),
         term => machine.store.plain(&theory(machine, arguments[0])?, term),
     }),
     // What `normalize` starts from.
@@ -32,14 +32,13 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("modulo::combine", 4, |machine, arguments| {
         machine.store.fold_and_combine(&operator(machine, arguments)?, arguments[2], arguments[3])
     }),
-    // The plain, canonical form of a right side between the two sides of its context.
+    // The canonical form of a right side between the two sides of its context.
     Primitive::new("modulo::result", 5, |machine, arguments| {
         let (theory, operator) = (theory(machine, arguments[0])?, operator(machine, arguments)?);
         let store = &mut machine.store;
         let middle = store.canonical(&theory, arguments[3])?;
         let start = store.combine(&operator, arguments[2], middle)?;
-        let whole = store.combine(&operator, start, arguments[4])?;
-        store.plain(&theory, whole)
+        store.combine(&operator, start, arguments[4])
     }),
     Primitive::new("modulo::replace", 4, replace),
     Primitive::variadic("modulo::next", |machine, arguments| find(machine, arguments, false)),
@@ -68,18 +67,17 @@ fn operator(machine: &Machine, arguments: &[Term]) -> Outcome<Operator> {
     Ok(theory[machine.position(arguments[1], theory.len())?])
 }
 
-/// `replace(system, multiset, part, new)` is the plain, canonical multiset with `new` in the place of a part of it.
+/// `replace(system, multiset, part, new)` is the canonical multiset with `new` in the place of a part of it.
 fn replace(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     let (theory, store) = (theory(machine, arguments[0])?, &mut machine.store);
     let (sum, new) = (store.canonical(&theory, arguments[1])?, store.canonical(&theory, arguments[3])?);
-    let whole = match theory.iter().find(|operator| operator.is_multiset() && store.is_sum(operator, sum)) {
+    match theory.iter().find(|operator| operator.is_multiset() && store.is_sum(operator, sum)) {
         Some(operator) if arguments[2] != arguments[1] => {
             let part = store.canonical(&theory, arguments[2])?;
-            store.replace(operator, sum, part, new)?
+            store.replace(operator, sum, part, new)
         }
-        _ => new,
-    };
-    store.plain(&theory, whole)
+        _ => Ok(new),
+    }
 }
 
 fn find(machine: &mut Machine, arguments: &[Term], repeats: bool) -> Outcome {

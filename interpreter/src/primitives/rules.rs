@@ -11,8 +11,9 @@ use crate::term::{Term, sym};
 use rustc_hash::FxHashSet;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    // A call of one of these four compiles to a call of that entry of its first argument.
+    // A call of one of these five compiles to a call of that entry of its first argument.
     Primitive::variadic("rules::step", only_called),
+    Primitive::variadic("rules::inner_step", only_called),
     Primitive::variadic("rules::choices", only_called),
     Primitive::variadic("rules::results", only_called),
     Primitive::variadic("rules::reduce", only_called),

@@ -16,7 +16,7 @@ random_rule := proc(g, label)(
 test "a normal form is a final state of the search" (
   for_each_theory(proc(declaration, laws)(
     // With idempotence one operand can stand for two, so these rules need not end.
-    if ~set::has(laws, idem) then random::trials(25, proc(g)(
+    if ~set::has(laws, idem) then random::trials(150, proc(g)(
       let listed := [declaration, random_rule(g, 1), random_rule(g, 2)];
       let R := rules::make(listed);
       for _ in 1..4 do (

@@ -46,6 +46,16 @@ test "long sums" (
   assert(normalize(show(distinct), shown) == term::show(soup(999, proc(i)(n(i)))));
 );
 
+test "long sums stay trees between steps, and the rarest operand is looked for first" (
+  let start := soup(3000, proc(i)(n(i))) + at(3000);
+  assert(appls(start, rs(i)(modulo(+, assoc, comm), n(i) + at(i) = at(i - 1))) == at(0));
+  let Inside := rs(i, r)(modulo(+, assoc, comm, unit(0)), w(n(i) + at(i) + r) = w(at(i - 1) + r));
+  assert(normalize(w(start), Inside) == w(at(0)) & appls(w(start), Inside) == w(at(0)));
+  let Single := rs(x)(modulo(+, assoc, comm), x + x = x);
+  assert(summands(appls(start + n(7) + n(2999) + n(2999), Single)) == list::sort(summands(start)));
+  assert(summands(appls(start + n(7) + n(7), rules::memo(Single))) == list::sort(summands(start)));
+);
+
 test "laws stay with the rules" (
   let R := rs()(modulo(+, assoc, comm, unit(0)), up: a + b = c);
   assert(rules::list(R) == [modulo(+, assoc, comm, unit(0)), rule(up, true, a + b, c)]);

@@ -10,7 +10,7 @@ pub const NO_TARGET: Target = 0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Address(pub usize);
 
-/// Which entry of a function is meant. `core.apl` knows the numbers of the first five.
+/// Which entry of a function is meant. `rules.apl` knows these numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Selector(pub u32);
 
@@ -23,7 +23,9 @@ impl Selector {
     pub const RESULTS: Selector = Selector(2);
     /// The normal form of a term whose parts are normal.
     pub const REDUCE: Selector = Selector(3);
-    const FIRST_CALL: u32 = 4;
+    /// `STEP` of a system with laws, for its own next step: a long sum in the result stays a search tree.
+    pub const INNER_STEP: Selector = Selector(4);
+    const FIRST_CALL: u32 = 5;
     const FUNCTOR: u32 = 1 << 31;
 
     pub const fn call(arity: usize) -> Selector {

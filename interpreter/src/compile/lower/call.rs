@@ -72,6 +72,7 @@ impl Lowerer<'_> {
         }
         let entry = match primitive {
             Some("rules::step") => Some(Selector::STEP),
+            Some("rules::inner_step") => Some(if self.hooks.follows { Selector::STEP } else { Selector::INNER_STEP }),
             Some("rules::choices") => Some(Selector::CHOICES),
             Some("rules::results") => Some(Selector::RESULTS),
             Some("rules::reduce") => Some(Selector::REDUCE),

@@ -10,6 +10,7 @@ mod band;
 mod canonical;
 mod multiset;
 mod pattern;
+mod range;
 mod search;
 mod sequence;
 mod soup;
@@ -84,7 +85,6 @@ pub struct Workspace {
     entries: Vec<Vec<Entry>>,
     /// The canonical form of a term, by the address of a theory; at the addresses after it, the plain forms.
     forms: FxHashMap<(usize, Term), Term>,
-    /// Until then every term is plain.
     has_made_trees: bool,
     search: Option<Box<search::State>>,
 }

@@ -1,12 +1,12 @@
 //! Matching under an associative and commutative operator.
 //!
 //! The rigid items each take an operand, and then the variables share what is left. Equal operands are one option. In a
-//! tree, an item is tried only on the range of operands that agree with what is known of it, from the left.
+//! tree, an item is tried only on a range of the operands; see `range`.
 
 use super::Entry;
 use super::pattern::{End, Group, Item, Node};
 use super::search::{Next, Search};
-use crate::term::{Header, Term, View};
+use crate::term::Term;
 use std::cmp::Ordering;
 
 /// The operands of one subject. A position is an index into `State::entries`, or a count of operands in a tree.
@@ -20,7 +20,7 @@ struct Pool<'g> {
     size: u32,
     /// Where its part of `State::taken` starts.
     taken: usize,
-    /// The item that has the anchor.
+    /// The item that has the anchor, or that was matched out of turn.
     anchored: Option<usize>,
 }
 
@@ -48,10 +48,23 @@ impl<'s> Search<'s> {
         let stopped = match self.attempt.anchor {
             _ if pool.size < group.fewest => false,
             anchor if group.is_root && anchor != Term::ABSENT => self.anchored(pool, anchor, next),
-            _ => self.rigid_items(&pool, 0, next),
+            _ => self.rarest_first(pool, next),
         };
         self.state.entries.truncate(first);
         stopped
+    }
+
+    /// In a tree, starts with the item that has the fewest operands to try. What it binds narrows the others.
+    fn rarest_first(&mut self, pool: Pool, next: Next<'_, 's>) -> bool {
+        let rigid = pool.group.items.iter().enumerate().filter_map(|(index, item)| match item {
+            Item::Rigid(node) if pool.tree != Term::ABSENT => Some((index, node, self.range(pool.tree, node))),
+            _ => None,
+        });
+        let Some((index, node, _)) = rigid.min_by_key(|(.., (start, end))| end - start) else {
+            return self.rigid_items(&pool, 0, next);
+        };
+        let pool = Pool { anchored: Some(index), ..pool };
+        self.rigid_item(&pool, node, &mut |search| search.rigid_items(&pool, 0, next))
     }
 
     fn anchored(&mut self, pool: Pool, anchor: Term, next: Next<'_, 's>) -> bool {
@@ -141,16 +154,19 @@ impl<'s> Search<'s> {
         if pool.anchored == Some(index) {
             return self.rigid_items(pool, index + 1, next);
         }
+        self.rigid_item(pool, node, &mut |search| search.rigid_items(pool, index + 1, next))
+    }
+
+    #[inline]
+    fn rigid_item(&mut self, pool: &Pool, node: &Node, next: Next<'_, 's>) -> bool {
         let (start, end) = match pool.tree {
             Term::ABSENT => (self.next_candidate(pool, node, pool.start), pool.end),
-            tree => (self.boundary(tree, node, Ordering::Equal), self.boundary(tree, node, Ordering::Greater)),
+            tree => self.range(tree, node),
         };
         self.choose(start, end, |search, position| {
             let (entry, later) = search.entry(pool, position);
             let stopped = search.available(pool, entry, search.state.taken.len()) > 0
-                && search.node(node, entry.0, &mut |search| {
-                    search.taking(pool, (entry.0, 1), &mut |search| search.rigid_items(pool, index + 1, next))
-                });
+                && search.node(node, entry.0, &mut |search| search.taking(pool, (entry.0, 1), next));
             (!stopped).then(|| if pool.tree == Term::ABSENT { search.next_candidate(pool, node, later) } else { later })
         })
     }
@@ -159,49 +175,6 @@ impl<'s> Search<'s> {
     fn next_candidate(&self, pool: &Pool, node: &Node, from: u32) -> u32 {
         let entries = &self.state.entries[from as usize..pool.end as usize];
         entries.iter().position(|entry| self.may_match(node, entry.0)).map_or(pool.end, |offset| from + offset as u32)
-    }
-
-    /// The position of the first operand that is at least `bound`, when compared with what is known of a pattern.
-    fn boundary(&self, mut tree: Term, node: &Node, bound: Ordering) -> u32 {
-        let mut position = 0;
-        while let Some(root) = self.store.branch(tree) {
-            if self.probe(root.operand, node).unwrap_or(Ordering::Equal) >= bound {
-                tree = root.left;
-            } else {
-                (tree, position) = (root.right, position + root.size - self.store.tree_size(root.right));
-            }
-        }
-        position
-    }
-
-    /// How a term compares with every instance of a pattern, unless that depends on the instance.
-    fn probe(&self, term: Term, node: &Node) -> Option<Ordering> {
-        let (key, parts) = match node {
-            Node::Constant(constant) => return Some(self.store.compare(term, *constant)),
-            Node::Variable(variable) => {
-                let value = self.state.values[*variable];
-                return (value != Term::ABSENT).then(|| self.store.compare(term, value));
-            }
-            Node::Free(key, parts) => (*key, parts),
-            _ => return None,
-        };
-        if self.store.key(term) == key {
-            for (position, &child) in self.store.children(term).iter().enumerate() {
-                match self.probe(child, &parts.iter().find(|part| part.0 == position)?.1)? {
-                    Ordering::Equal => {}
-                    order => return Some(order),
-                }
-            }
-            return Some(Ordering::Equal);
-        }
-        let (head, arity) = self.store.signature(Header(key))?;
-        Some(match self.store.view(term) {
-            View::Application(found, arguments) => {
-                (self.store.name(found), arguments.len()).cmp(&(self.store.name(head), arity))
-            }
-            View::Number | View::String(_) | View::Symbol(_) | View::Variable(_) => Ordering::Less,
-            _ => Ordering::Greater,
-        })
     }
 
     /// Takes the operands of the variables that are bound already.
@@ -280,7 +253,11 @@ impl<'s> Search<'s> {
         if size == 0 {
             return next(self);
         }
-        self.choose(from, pool.end, |search, position| {
+        let enough = |search: &Self, from: u32| match pool.tree {
+            tree if tree == Term::ABSENT || share.times == 1 => from,
+            tree => search.store.next_repeated(tree, from, share.times).unwrap_or(pool.end),
+        };
+        self.choose(enough(self, from), pool.end, |search, position| {
             let (entry, later) = search.entry(pool, position);
             let most = (search.available(pool, entry, search.state.taken.len()) / share.times).min(size);
             let stopped = search.any(0, most, |search, fewer| {
@@ -288,7 +265,7 @@ impl<'s> Search<'s> {
                     crate::term::deeper(|| search.subsets(pool, share, later, size - (most - fewer), next))
                 })
             });
-            (!stopped).then_some(later)
+            (!stopped).then(|| enough(search, later))
         })
     }
 

@@ -9,7 +9,7 @@ use crate::term::{Store, Term, sym};
 use std::cmp::Ordering;
 
 /// The operator, then the fields of a [`Branch`].
-pub(super) const FIELDS: usize = 6;
+pub(super) const FIELDS: usize = 7;
 
 #[derive(Clone, Copy)]
 pub(super) struct Branch {
@@ -19,6 +19,8 @@ pub(super) struct Branch {
     pub right: Term,
     /// The sum of the counts in this tree.
     pub size: u32,
+    /// The largest of them.
+    pub most: u32,
 }
 
 fn number(count: u32) -> Term {
@@ -26,6 +28,12 @@ fn number(count: u32) -> Term {
 }
 
 impl Store {
+    /// Until then every term is plain.
+    #[inline]
+    pub fn has_made_trees(&self) -> bool {
+        self.workspace.has_made_trees
+    }
+
     #[inline]
     pub(super) fn is_tree(&self, operator: &Operator, term: Term) -> bool {
         self.key(term) == operator.tree.0 && self.heap.payload(term.0, 1)[0] == Term::symbol(operator.symbol)
@@ -34,8 +42,8 @@ impl Store {
     /// The root of a tree, unless it is empty.
     #[inline]
     pub(super) fn branch(&self, tree: Term) -> Option<Branch> {
-        let &[_, left, operand, count, right, size] = self.children(tree) else { return None };
-        Some(Branch { left, operand, count: count.0 >> 1, right, size: size.0 >> 1 })
+        let &[_, left, operand, count, right, size, most] = self.children(tree) else { return None };
+        Some(Branch { left, operand, count: count.0 >> 1, right, size: size.0 >> 1, most: most.0 >> 1 })
     }
 
     #[inline]
@@ -87,6 +95,15 @@ impl Store {
         }
     }
 
+    /// The first position, from `from` on, at which an operand starts that has at least so many copies.
+    pub(super) fn next_repeated(&self, tree: Term, from: u32, copies: u32) -> Option<u32> {
+        let root = self.branch(tree).filter(|root| root.most >= copies && from < root.size)?;
+        let (first, after) = (self.tree_size(root.left), root.size - self.tree_size(root.right));
+        self.next_repeated(root.left, from, copies)
+            .or((from <= first && root.count >= copies).then_some(first))
+            .or_else(|| Some(after + self.next_repeated(root.right, from.saturating_sub(after), copies)?))
+    }
+
     /// The tree of distinct operands that are in order.
     pub(super) fn tree_of(&mut self, operator: &Operator, entries: &[Entry]) -> Term {
         self.workspace.has_made_trees = true;
@@ -106,8 +123,10 @@ impl Store {
 
     #[inline]
     fn fork(&mut self, operator: &Operator, left: Term, (operand, count): Entry, right: Term) -> Term {
-        let size = self.tree_size(left) + count + self.tree_size(right);
-        self.node(operator.tree, &[Term::symbol(operator.symbol), left, operand, number(count), right, number(size)])
+        let below = [left, right].map(|tree| self.branch(tree).map_or((0, 0), |root| (root.size, root.most)));
+        let [count, size, most] =
+            [count, below[0].0 + count + below[1].0, count.max(below[0].1).max(below[1].1)].map(number);
+        self.node(operator.tree, &[Term::symbol(operator.symbol), left, operand, count, right, size, most])
     }
 
     pub(super) fn union(&mut self, operator: &Operator, a: Term, b: Term) -> Term {

@@ -5,7 +5,7 @@ use super::super::test::Exits;
 use super::super::{Atom, Destination, Lowerer, Slot};
 use super::ABSENT;
 use super::plan::Plan;
-use crate::compile::code::{Address, Instruction, Reg, Target};
+use crate::compile::code::{Address, Instruction, Reg, Selector, Target};
 use crate::compile::decision::Row;
 use crate::compile::expr::{Expr, Form, Pattern, Rule};
 use crate::term::modulo::Need;
@@ -159,6 +159,9 @@ impl Lowerer<'_> {
             }
             Context::Empty => self.native_on("modulo::result", 0, &[ABSENT, Atom::Reg(value), ABSENT]),
         };
+        if self.selector != Selector::INNER_STEP {
+            result = self.native("modulo::plain", &[Atom::Constant(self.prototype), Atom::Reg(result)]);
+        }
         match matching.usage {
             Use::First(destination, _) => {
                 self.deliver(Atom::Reg(result), destination);
