@@ -124,3 +124,23 @@ fn output_that_cannot_be_written_is_an_error() {
     let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
     run(Scratch::new(&[]).command(&["-e", "print(1)"]).stdout(full)).fails(1, &["cannot write the output"]);
 }
+
+#[test]
+fn every_message_abridges_a_term_with_heavy_sharing() {
+    let shared = "t := a; for _ in 1..200 do t := f(t, t);";
+    for mistake in [
+        "rs()(b = c)(t, last)",
+        "rules::add(rs()(), rule(1, true, b, c))(t, last)",
+        "case (t, last) of (b = c)",
+        "(let [_] := (t, last))",
+        "(let u := (t, last); if u then 1)",
+        "string::length((t, last))",
+        "assert(false, (t, last))",
+        "raise((t, last))",
+        "system::fail(\"bad: \", (t, last))",
+        "completion::critical_pairs([(t, last)])",
+    ] {
+        let run = evaluate(&["--timeout", "20"], &format!("{shared}\n{mistake}"));
+        run.fails(1, &["(f(f(f(", "…)", "), last)"]);
+    }
+}

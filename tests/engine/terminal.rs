@@ -24,7 +24,11 @@ struct Terminal {
 
 impl Terminal {
     fn open(scratch: &Scratch) -> Self {
-        let pty = openpty(&Winsize { ws_row: 24, ws_col: 100, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
+        Self::with_width(scratch, 100)
+    }
+
+    fn with_width(scratch: &Scratch, ws_col: u16) -> Self {
+        let pty = openpty(&Winsize { ws_row: 24, ws_col, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
         // Unlike the originals, the copies are not inherited by the children of other tests.
         let (keyboard, device) = (File::from(pty.master.try_clone().unwrap()), pty.slave.try_clone().unwrap());
         drop(pty);
@@ -132,4 +136,74 @@ fn code_is_coloured_as_it_is_typed() {
     terminal.wait_for("\x1b[35mif\x1b[0m é \x1b[35mthen\x1b[0m \x1b[32m\"a\"\x1b[0m\x1b[2m // why\x1b[0m");
     terminal.enter("\x03");
     terminal.close();
+}
+
+#[test]
+fn the_stepper_takes_keys_and_an_interrupt() {
+    let scratch = Scratch::new(&[]);
+    let mut terminal = Terminal::open(&scratch);
+    terminal.enter("R := rs()(on = off, off = on)\r");
+    terminal.press(":step f(on), R\r");
+    assert!(terminal.wait_for("step> ").contains("step 1: R.1 at [0]"));
+    terminal.press("\r");
+    assert!(terminal.wait_for("step> ").contains("f(on)"));
+    terminal.interrupt();
+    assert!(terminal.wait_for(EDITING).contains("interrupted"));
+    assert_eq!(terminal.enter("R(on)\r"), "off");
+    terminal.close();
+}
+
+#[test]
+fn a_value_is_laid_out_to_the_width() {
+    let scratch = Scratch::new(&[]);
+    let mut terminal = Terminal::with_width(&scratch, 30);
+    let mut lines = |code: &str| terminal.enter(&format!("{code}\r")).lines().map(String::from).collect::<Vec<_>>();
+    assert_eq!(lines("f(a, [b])"), ["f(a, [b])"]);
+    assert_eq!(lines("list::range(1, 12)"), ["[", "  1, 2, 3, 4, 5, 6, 7, 8, 9,", "  10, 11, 12", "]"]);
+    let people = ["pair(", "  person(\"Лесь\", 1871, poet),", "  person(\"名前\", 1900, none)", ")"];
+    assert_eq!(lines("pair(person(\"Лесь\", 1871, poet), person(\"名前\", 1900, none))"), people);
+    lines("t := a; u := z; for _ in 1..200 do t := f(t, t); for _ in 1..100000 do u := s(u)");
+    for large in ["t", "u", "list::range(1, 100000)", "{t: [t, u], 1: 7^100000}", "string::repeat(\"ab\", 100000)"] {
+        let shown = lines(large);
+        assert!(shown.len() <= 41 && shown.concat().len() < 2000 && shown.concat().contains("cut short"), "{shown:?}");
+    }
+    terminal.close();
+}
+
+#[test]
+fn laid_out_text_fits_and_reads_back() {
+    let generator = r#"
+        binary := [+, -, *, /, ^, ., .., ->, =, &, <, `⊕`, f, `if`, term::head(e[u]), term::head((a, b))];
+        any := proc(g, n)(
+          let part := proc()(any(g, n - random::int(g, 1, 2)));
+          let parts := proc()(list::map(list::range(1, random::int(g, 1, 4)), proc(_)(part())));
+          if n <= 0 then random::choose(g, [a, 1, 23, -4, 1/2, ?x, "s, (t", +, (), [], `is`, `a, [`, стан])
+          else case random::int(g, 0, 9) of (
+            0 = parts(), 1 = [part(), ..part()], 2 = {part(): part(), k: part()}, 3 = set::from_list(parts()),
+            4 = term::build(random::choose(g, [-, ~, s]), [part()]),
+            5 = term::build(random::choose(g, [h, ?v, term::head(e[u]), term::head((a, b))]), [part(), ..parts()]),
+            _ = term::build(random::choose(g, binary), [part(), part()]),
+          )
+        );
+        sample := proc(seed)(any(random::new(seed), 5));"#;
+    let scratch = Scratch::new(&[("terms.apl", generator)]);
+    let mut reader = aplan::Engine::new();
+    reader.eval(generator).unwrap();
+    let mut broken = 0;
+    for width in [24, 47, 80] {
+        let mut terminal = Terminal::with_width(&scratch, width);
+        terminal.enter(":load terms.apl\r");
+        for seed in 0..100 {
+            let text = terminal.enter(&format!("sample({seed})\r")).replace('\r', "");
+            if text.contains("cut short") || text.is_empty() {
+                continue;
+            }
+            assert!(text.lines().all(|line| line.chars().count() <= width.into()), "at {width}:\n{text}");
+            let same = reader.eval(&format!("term::parse({text:?}) == sample({seed})")).map(|same| same.to_string());
+            assert_eq!(same.ok().as_deref(), Some("true"), "seed {seed} at {width}:\n{text}");
+            broken += usize::from(text.contains('\n'));
+        }
+        terminal.close();
+    }
+    assert!(broken > 150, "only {broken} terms took several lines");
 }

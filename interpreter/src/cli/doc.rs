@@ -4,19 +4,23 @@ use crate::compile::load::{BUILT_IN, standard_names};
 use crate::syntax::{Diagnostic, Item, Kind, Severity, Sources, parse_file, read_text};
 use crate::term::{Store, sym};
 use crate::{Engine, Error};
-use clap::{Arg, ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 use std::path::{Path, PathBuf};
 
 pub fn command() -> Command {
     let topic = Arg::new("topic").value_name("TOPIC").help("A module, a name such as list::map, or a FILE.apl");
-    Command::new("doc").about("Prints documentation as Markdown; with no topic, lists the standard modules").arg(topic)
+    let all = Arg::new("all").long("all").action(ArgAction::SetTrue).conflicts_with("topic");
+    Command::new("doc")
+        .about("Prints documentation as Markdown; with no topic, lists the standard modules")
+        .args([topic, all.help("Prints the reference of the whole library")])
 }
 
 pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
     let text = match matches.get_one::<String>("topic") {
         Some(path) if path.ends_with(".apl") => file_page(engine, Path::new(path))?,
         Some(topic) => library_topic(engine, topic)?,
-        None => index(&engine.machine.program.search_path),
+        None if matches.get_flag("all") => reference(engine)?,
+        None => index(&engine.machine.program.search_path, |module| format!("`{module}`")),
     };
     engine.write(&text).map(|()| 0)
 }
@@ -87,25 +91,42 @@ pub fn module_text(search_path: &[PathBuf], module: &str) -> Option<String> {
     }
 }
 
-fn index(search_path: &[PathBuf]) -> String {
+fn index(search_path: &[PathBuf], mention: fn(&str) -> String) -> String {
     let entry = |module: &str| {
         let text = module_text(search_path, module).unwrap_or_default();
         let opening = header(&text).take_while(|line| !line.is_empty()).collect::<Vec<&str>>().join(" ");
-        format!("- `{module}`: {}\n", opening.split_inclusive(". ").next().unwrap_or("").trim_end())
+        format!("- {}: {}\n", mention(module), opening.split_inclusive(". ").next().unwrap_or("").trim_end())
     };
     standard_names().map(entry).collect()
 }
 
+/// What docs/reference.md holds.
+fn reference(engine: &mut Engine) -> Result<String, Error> {
+    let search_path = engine.machine.program.search_path.clone();
+    let opening = "# Library reference\n\n`aplan doc --all` makes this page from the `///` comments of the library.\n";
+    let mut parts = vec![opening.to_owned(), index(&search_path, |module| format!("[{module}](#{module})"))];
+    for module in standard_names() {
+        let text = module_text(&search_path, module).unwrap_or_default();
+        parts.push(section(engine, module, &text, "##", &format!("{module}::"))?);
+    }
+    Ok(parts.join("\n"))
+}
+
 fn page(engine: &mut Engine, title: &str, text: &str) -> Result<String, Error> {
+    section(engine, title, text, "#", "")
+}
+
+/// A file under a heading that starts with `mark`. Each export has one of the next level, with `prefix` before its name.
+fn section(engine: &mut Engine, title: &str, text: &str, mark: &str, prefix: &str) -> Result<String, Error> {
     let machine = &mut *engine.machine;
     let source = machine.program.sources.add(title, text, false);
     if let Err(error) = parse_file(&mut machine.store, text, source) {
         return Err(engine.rejection(&error));
     }
     let introduction: String = header(text).flat_map(|line| [line, "\n"]).collect();
-    let section = |export: Definition| [format!("## {}\n", export.name), export.help()];
-    let sections = exports(&mut machine.store, text).into_iter().flat_map(section);
-    let parts = [format!("# {title}\n"), introduction].into_iter().chain(sections);
+    let entry = |export: Definition| [format!("{mark}# {prefix}{}\n", export.name), export.help()];
+    let sections = exports(&mut machine.store, text).into_iter().flat_map(entry);
+    let parts = [format!("{mark} {title}\n"), introduction].into_iter().chain(sections);
     Ok(parts.filter(|part| !part.is_empty()).collect::<Vec<String>>().join("\n"))
 }
 

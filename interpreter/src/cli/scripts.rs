@@ -36,9 +36,24 @@ fn exit_code(engine: &Engine) -> u8 {
     if engine.machine.budget.stopped.is_some() { 3 } else { 0 }
 }
 
+/// Points to the right command, if the file that was rejected as a program is named like another kind.
+fn redirected(mut error: Error, path: &Path) -> Error {
+    let command = match path.extension().and_then(|extension| extension.to_str()) {
+        _ if error.exit_code != 2 || error.message.is_empty() || !path.is_file() => return error,
+        Some("smv") => "smv check",
+        Some("bp") => "vfs check",
+        Some("rec") => "rec",
+        Some("trs" | "ari") => "trs",
+        _ => return error,
+    };
+    error.message += &format!("  Help: this was read as a program; `aplan {command}` reads files of its kind\n");
+    error
+}
+
 pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
     engine.machine.host.arguments = words(matches).skip(1).collect();
-    engine.run_file(words(matches).next().unwrap_or_default())?;
+    let path = PathBuf::from(words(matches).next().unwrap_or_default());
+    engine.run_file(&path).map_err(|error| redirected(error, &path))?;
     Ok(exit_code(engine))
 }
 
@@ -86,7 +101,8 @@ pub fn check(matches: &ArgMatches) -> Result<u8, Error> {
     for path in files(matches)? {
         let mut engine = options::engine(matches);
         engine.machine.program.lints = true;
-        if let Err(error) = engine.load(Root::File(Origin::File(path)), true) {
+        if let Err(error) = engine.load(Root::File(Origin::File(path.clone())), true) {
+            let error = redirected(error, &path);
             engine.machine.host.complain(error.message.as_bytes());
             exit_code = error.exit_code;
         }

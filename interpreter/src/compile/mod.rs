@@ -48,8 +48,8 @@ pub trait Linker {
     /// How to enter `function` directly, if that is possible.
     fn callee(&mut self, function: Term, selector: Selector) -> Option<Callee>;
 
-    /// The number by which hooks name a rule of this prototype, if the rule is being observed.
-    fn watch(&mut self, prototype: Term, rule: lower::Description) -> Option<usize>;
+    /// How a rule of this prototype is being observed, if it is.
+    fn watch(&mut self, prototype: Term, rule: lower::Description) -> Option<lower::Watch>;
 
     /// The routine for one entry of a prototype. It is compiled when it is first entered.
     fn routine(&mut self, prototype: Term, selector: Selector) -> Address;

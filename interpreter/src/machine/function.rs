@@ -7,7 +7,7 @@
 use super::{Machine, Observer};
 use crate::compile::code::{Address, Code, Instruction, Selector};
 use crate::compile::expr::{Body, Definition};
-use crate::compile::lower::{Description, FIRST_CAPTURE, Request, lower};
+use crate::compile::lower::{Description, FIRST_CAPTURE, Request, Watch, lower};
 use crate::compile::program::{GlobalId, Program};
 use crate::compile::{Callee, Linker, reify};
 use crate::fault::{Fault, Limit, Outcome};
@@ -264,7 +264,7 @@ impl Linker for Machine {
         }
     }
 
-    fn watch(&mut self, prototype: Term, rule: Description) -> Option<usize> {
+    fn watch(&mut self, prototype: Term, rule: Description) -> Option<Watch> {
         let in_library = self.program.sources.get(rule.span.source).is_some_and(|source| source.in_library);
         let is_internal = self.function_mut(prototype).is_internal;
         self.observer.watch(rule, !in_library && !is_internal)

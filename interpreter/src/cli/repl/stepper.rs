@@ -1,9 +1,11 @@
 //! `:step`: stops before the right side of each rule, shows the step, and asks what to do.
 
+use crate::compile::lower::Description;
 use crate::fault::{Fault, Outcome};
 use crate::machine::Machine;
 use crate::machine::observe::{Observer, Step};
 use crate::primitives::io::next_line;
+use crate::syntax::diagnostic::visible;
 use crate::syntax::layout::lay_out;
 use crate::syntax::lexer::{Token, tokens};
 use crate::syntax::print::Style;
@@ -60,21 +62,11 @@ impl Stepper {
 
     fn describe(&self, machine: &mut Machine, step: &Step) -> String {
         let whole = step.whole(machine).filter(|&whole| whole != step.result);
-        let span = step.description(machine).span;
-        let source = machine.program.sources.text(span.source).get(span.start as usize..span.end as usize);
-        let written = source.and_then(|source| source.lines().next().map(|first| (first, first.len() < source.len())));
         let shown = |term: Term| {
             let (text, _) = lay_out(&machine.store, term, Style::Sketch, self.width.saturating_sub(MARGIN), MOST_LINES);
             text.replace('\n', &format!("\n{:MARGIN$}", ""))
         };
-        let mut rows = vec![match written {
-            Some((first, goes_on)) => {
-                let start = &first[..first.floor_char_boundary(2 * self.width)];
-                ("rule", format!("{start}{}", if goes_on || start.len() < first.len() { " …" } else { "" }))
-            }
-            None => ("rule", format!("{} = …", step.description(machine).left)),
-        }];
-        rows.push(("redex", shown(step.redex)));
+        let mut rows = vec![("rule", self.rule_text(machine, step)), ("redex", shown(step.redex))];
         for (index, &(name, value)) in step.bindings.iter().enumerate() {
             rows.push((if index == 0 { "where" } else { "" }, format!("{} = {}", shown(name), shown(value))));
         }
@@ -83,6 +75,15 @@ impl Stepper {
         let aside = if step.is_aside() { ", in a term of its own" } else { "" };
         let lines: String = rows.iter().map(|(caption, text)| format!("  {caption:0$}{text}\n", MARGIN - 2)).collect();
         format!("step {}: {}{aside}\n{lines}", self.taken, step.heading(machine))
+    }
+
+    /// The first line of the rule as it is written. One that was made from data has only its left side.
+    fn rule_text(&self, machine: &Machine, step: &Step) -> String {
+        let Description { span, left, .. } = step.description(machine);
+        let written = machine.program.sources.text(span.source).get(span.start as usize..span.end as usize);
+        let Some(written) = written.filter(|written| !written.is_empty()) else { return format!("{left} = …") };
+        let first = written[..written.floor_char_boundary(2 * self.width)].lines().next().unwrap_or("");
+        format!("{}{}", visible(first.as_bytes()), if first.len() < written.len() { " …" } else { "" })
     }
 
     fn ask(&mut self, machine: &mut Machine) -> Outcome<()> {

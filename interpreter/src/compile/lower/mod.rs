@@ -16,7 +16,7 @@ mod system;
 mod test;
 mod value;
 
-pub use observing::{Description, Hooks};
+pub use observing::{Description, Hooks, Watch};
 
 use super::Linker;
 use super::code::{Address, Code, Failure, Instruction, NO_TARGET, Reg, Selector, Site, Target};

@@ -36,6 +36,14 @@ pub struct Description {
     pub has_laws: bool,
 }
 
+#[derive(Clone, Copy)]
+pub struct Watch {
+    /// By which hooks name the rule.
+    pub number: usize,
+    /// Whether its steps may be told, and not only counted.
+    pub may_be_traced: bool,
+}
+
 impl Lowerer<'_> {
     /// Calls a hook, whose value takes a new register.
     pub(super) fn hook(&mut self, name: &str, arguments: &[Atom]) -> Atom {
@@ -56,25 +64,28 @@ impl Lowerer<'_> {
         Atom::Constant(self.linker.store().count(value))
     }
 
-    /// The number of a rule that is observed, and its system.
-    fn watched(&mut self, rule: &Rule) -> Option<[Atom; 2]> {
+    fn watch(&mut self, rule: &Rule) -> Option<Watch> {
         let (label, left) = (rule.label.get(self.pool), self.sketch_pattern(&rule.left));
         let has_laws = self.theory().is_some();
         let store = &*self.linker.store();
         let [label, left] = [label, left].map(|term| abridge(store, term, Style::Sketch, NAME_WIDTH).to_string());
         let system = self.definition.name.map(|name| store.name(name).to_owned());
-        let number =
-            self.linker.watch(self.prototype, Description { system, label, left, span: rule.span, has_laws })?;
-        Some([self.number(number), self.evaluate(self.whole_system())])
+        self.linker.watch(self.prototype, Description { system, label, left, span: rule.span, has_laws })
+    }
+
+    /// Calls a hook on a rule, its system and these other arguments.
+    fn notify_of(&mut self, name: &str, watch: Watch, others: &[Atom]) {
+        let leading = [self.number(watch.number), self.evaluate(self.whole_system())];
+        self.notify(name, &[&leading, others].concat());
     }
 
     /// Before the condition of a rule, whose time is the rule's.
     pub(super) fn observe_attempt(&mut self, rule: &Rule, matching: &Matching) {
         if self.hooks.times
             && matching.own
-            && let Some(watched) = self.watched(rule)
+            && let Some(watch) = self.watch(rule)
         {
-            self.notify("observe::attempt", &watched);
+            self.notify_of("observe::attempt", watch, &[]);
         }
     }
 
@@ -84,25 +95,27 @@ impl Lowerer<'_> {
         if !self.hooks.counts || !matching.own {
             return;
         }
-        let watched = self.watched(rule);
-        if let Some(watched) = &watched {
-            self.notify("observe::count", watched);
+        let watch = self.watch(rule);
+        if let Some(watch) = watch {
+            self.notify_of("observe::count", watch, &[]);
         }
-        if self.hooks.follows && (watched.is_some() || self.normalizing.is_some()) {
-            self.scoped(|this| this.follow_rule(rule, matching, sides, watched));
+        // The places below a step of `normalize` matter even if that step is not told.
+        let traced = watch.filter(|watch| watch.may_be_traced);
+        if self.hooks.follows && (traced.is_some() || self.normalizing.is_some()) {
+            self.scoped(|this| this.follow_rule(rule, matching, sides, traced));
         }
     }
 
-    fn follow_rule(&mut self, rule: &Rule, matching: &Matching, sides: Option<Reg>, watched: Option<[Atom; 2]>) {
+    fn follow_rule(&mut self, rule: &Rule, matching: &Matching, sides: Option<Reg>, traced: Option<Watch>) {
         let (redex, right) = (self.redex(matching), self.sketch(&rule.right));
         if self.normalizing.is_some() || self.selector == Selector::STEP {
             self.aim(redex);
         }
-        if let Some(watched) = watched {
+        if let Some(watch) = traced {
             let arity = self.selector.as_call().map_or(Atom::Constant(Term::ABSENT), |arity| self.number(arity));
             let result = sides.map_or(right, |sides| self.between(rule, sides, right));
-            let arguments = [&watched[..], &[arity, redex, result], &self.bindings(rule)].concat();
-            self.notify("observe::step", &arguments);
+            let arguments = [vec![arity, redex, result], self.bindings(rule)].concat();
+            self.notify_of("observe::step", watch, &arguments);
         }
         // Where a part of a sum ends up is not known until the sum is put in order again.
         if self.normalizing.is_some() && sides.is_none() {

@@ -10,7 +10,7 @@ pub use selection::Selection;
 pub use step::Step;
 
 use super::Machine;
-use crate::compile::lower::{Description, Hooks};
+use crate::compile::lower::{Description, Hooks, Watch};
 use crate::compile::program::GlobalId;
 use crate::fault::Outcome;
 use crate::term::{Symbol, Term};
@@ -73,13 +73,15 @@ impl Observer {
     }
 
     /// The user's rules are watched even if they are not selected, so that their time is not taken for another's.
-    pub(super) fn watch(&mut self, rule: Description, is_users: bool) -> Option<usize> {
+    pub(super) fn watch(&mut self, rule: Description, is_users: bool) -> Option<Watch> {
         let selects = |selection: &Option<Selection>| selection.as_ref().is_some_and(|all| all.has(&rule, is_users));
         let is_traced = selects(&self.trace);
         if !(is_users || is_traced || selects(&self.profile)) {
             return None;
         }
-        Some(*self.numbers.entry(rule).or_insert_with_key(|rule| {
+        // A system without a name may be held by one that is selected.
+        let may_be_traced = is_traced || is_users && rule.system.is_none();
+        let number = *self.numbers.entry(rule).or_insert_with_key(|rule| {
             self.rules.push(Watched {
                 rule: rule.clone(),
                 is_users,
@@ -89,7 +91,8 @@ impl Observer {
                 time: Duration::ZERO,
             });
             self.rules.len() - 1
-        }))
+        });
+        Some(Watch { number, may_be_traced })
     }
 
     pub fn owner(&self) -> Option<usize> {
@@ -144,7 +147,7 @@ impl Machine {
         }
         let system = Some(self.store.name(name).to_owned());
         let named = Description { system, ..self.observer.rules[number].rule.clone() };
-        let alias = self.observer.watch(named, true).unwrap_or(number);
+        let alias = self.observer.watch(named, true).map_or(number, |watch| watch.number);
         self.observer.aliases.insert((number, name), alias);
         Ok(alias)
     }
@@ -180,7 +183,7 @@ impl Machine {
         outcome
     }
 
-    /// How many values are on the stack of handlers, which a place notes so that a caught fault can close it.
+    /// How many handlers are open, which a place notes so that a caught fault can close it.
     pub fn handler_count(&self) -> usize {
         self.stack.handlers.len()
     }

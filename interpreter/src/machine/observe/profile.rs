@@ -3,6 +3,7 @@
 use super::Watched;
 use super::selection::rule_name;
 use crate::machine::Machine;
+use crate::syntax::diagnostic::visible;
 use crate::syntax::{SourceId, Sources, Span};
 use rustc_hash::FxHashMap;
 use std::time::Duration;
@@ -20,7 +21,7 @@ impl Lines<'_> {
         let ends = || source.text.match_indices('\n').map(|(offset, _)| offset).collect();
         let before =
             self.ends.entry(span.source).or_insert_with(ends).partition_point(|&end| end < span.start as usize);
-        format!("{}:{}", source.name, before + 1)
+        format!("{}:{}", visible(source.name.as_bytes()), before + 1)
     }
 }
 

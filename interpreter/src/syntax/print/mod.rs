@@ -4,6 +4,7 @@ mod layer;
 
 pub(super) use layer::{Piece, pieces};
 
+use super::diagnostic::visible;
 use super::lexer::{Token, escape, sole_token};
 use super::operator::{self, Grouping, PREFIX, PRIMARY};
 use crate::fault::{Fault, Outcome};
@@ -25,7 +26,7 @@ const VERBATIM: char = '\0';
 
 /// A symbol that stands for some text in a term that is only shown.
 pub fn verbatim(store: &mut Store, text: &str) -> Term {
-    store.symbol(&format!("{VERBATIM}{text}"))
+    store.symbol(&format!("{VERBATIM}{}", visible(text.as_bytes())))
 }
 
 pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Outcome<()>;
