@@ -139,6 +139,7 @@ test "reordering shrinks a diagram and keeps its meaning" (
   assert(size(f) > 500 & order(m) == bits);
   reorder(m);
   assert(size(f) < 50 & nodes(m) < 200 & order(m) != bits & f == build());
+  assert(list::map(order(m), native::bdd::level) == list::range(0, list::length(bits) - 1));
 );
 
 test "costly work can be given up" (

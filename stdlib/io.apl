@@ -3,7 +3,7 @@
 strict;
 marks io_error, stdin, stdout, stderr;
 
-/// `read(path)` is the content of a file, byte for byte.
+/// `read(path)` is the content of a file, byte for byte. The file may have at most 256 MiB.
 export read := native::io::read;
 
 /// `write(path, text)` makes `text` the content of a file. If it fails, the file stays as it was.

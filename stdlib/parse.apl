@@ -140,7 +140,23 @@ refuse_chain := proc(c, between, previous, level)(
 );
 
 /// `position(text, offset)` is `(line, column)` of a byte offset. Both count from 1, and columns count characters.
-export position := native::parse::position;
+/// A line ends with LF, CRLF or a lone CR.
+export position := proc(text, offset)(
+  if array::get(indexed, 0) != text then (
+    array::set(indexed, 1, array::from_list(native::parse::line_starts(text)));
+    array::set(indexed, 0, text)
+  );
+  let starts := array::get(indexed, 1);
+  let (line, beyond) := (0, array::size(starts));
+  while beyond - line > 1 do (
+    let middle := math::div(line + beyond, 2);
+    if array::get(starts, middle) <= offset then line := middle else beyond := middle
+  );
+  (line + 1, list::length(string::chars(string::slice(text, math::min(array::get(starts, line), offset), offset))) + 1)
+);
+
+// The last text asked about, and where its lines start: a report asks about one text many times.
+indexed := array::from_list([none, none]);
 
 /// `suggest(word, candidates)` is `some(candidate)` for the string that `word` is likeliest a slip for, or `none`.
 export suggest := native::parse::suggest;
@@ -200,6 +216,7 @@ test "operators group by their levels" (
 
 test "places and messages" (
   assert(position("ab\r\nїx", 6) == (2, 2) & position("", 0) == (1, 1));
+  assert(position("a\rb\n\rc", 5) == (4, 1) & position("\u{FEFF}ab", 4) == (1, 2));
   assert(suggest("hungy", ["idle", "hungry"]) == some("hungry") & suggest("zebra", ["idle"]) == none);
   let shown := render(warning, ("a.bp", "x\nhungy;\n"), "unknown name", [((2, 7), "here")], ["try `hungry`"]);
   for part in ["unknown name", "a.bp:2:1", "hungy;", "here", "try `hungry`"] do assert(string::contains(shown, part));

@@ -1,5 +1,6 @@
 //! Damaged `.apl` and REC files must end in a result or a message, never in a panic or a hang. The damage is random
-//! but seeded. `SEEDS=20000 cargo test --test damaged_input` tries more of it.
+//! but seeded. `SEEDS=20000 cargo test --test damaged_input` tries more of it. The readers that are written
+//! in the language are tried in `tests/apl/damage/`.
 
 mod support;
 

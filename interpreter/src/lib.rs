@@ -12,6 +12,7 @@ pub mod cli;
 mod compile;
 mod engine;
 mod fault;
+mod files;
 mod machine;
 mod primitives;
 mod syntax;

@@ -42,9 +42,17 @@ export Linear := rs(p, q, low, high)(
   S(p, q, low, high) = p & Y(S(p, q, low - 1, high - 1)),
 );
 
-/// `start` after `times` applications of `step`, which stop early when nothing changes.
+/// `start` after `times` applications of `step`. Once the results repeat, whole rounds are skipped (Brent).
 export iterate := proc(start, times, step)(
-  if times == 0 then return start;
-  let after := step(start);
-  if after == start then start else iterate(after, times - 1, step)
+  let (present, mark, since, patience) := (start, start, 0, 1);
+  while times > 0 do (
+    let before := present;
+    present := step(present);
+    times := times - 1;
+    since := since + 1;
+    if present == before then return present;
+    if present == mark then times := times % since;
+    if since == patience then (mark := present; since := 0; patience := 2 * patience)
+  );
+  present
 );

@@ -57,15 +57,32 @@ export is_separable := proc(repair)(~list::any(repair, proc(each)(each is edit((
 /// The `about` of an edit.
 export about := proc(kind, target, text, before)({'kind: kind, 'target: target, 'text: text, 'before: before});
 
-line_start := proc(text, offset)(case string::find_last(text, "\n", offset) of (some(?at) = at + 1, none = 0));
-
-line_stop := proc(text, offset)(
-  case string::find(text, "\n", offset) of (some(?at) = at + 1, none = string::length(text))
+// A line ends with LF, CRLF or a lone CR.
+is_break := proc(text, offset)(
+  offset >= 0 & offset < string::length(text) & list::contains(["\n", "\r"], string::slice(text, offset, offset + 1))
 );
 
+line_start := proc(text, offset)(
+  if offset == 0 | is_break(text, offset - 1) then offset else line_start(text, offset - 1)
+);
+
+// The offset after the end of the line, and the characters that end it.
+ending := proc(text, offset)(
+  if offset == string::length(text) then (offset, "")
+  else if ~is_break(text, offset) then ending(text, offset + 1)
+  else if string::slice(text, offset, math::min(offset + 2, string::length(text))) == "\r\n" then (offset + 2, "\r\n")
+  else (offset + 1, string::slice(text, offset, offset + 1))
+);
+
+line_stop := proc(text, offset)(let (stop, _) := ending(text, offset); stop);
+
+// A last line that has no end takes after the first line.
 line_end := proc(text, offset)(
-  let around := string::slice(text, math::max(0, line_start(text, offset) - 2), line_stop(text, offset));
-  if string::contains(around, "\r\n") then "\r\n" else "\n"
+  case (ending(text, offset), ending(text, 0)) of (
+    ((_, ""), (_, ""))     = "\n",
+    ((_, ""), (_, ?first)) = first,
+    ((_, ?own), _)         = own,
+  )
 );
 
 /// The edit that puts an entry before a piece of syntax: on a line of its own, if that piece begins a line.
@@ -82,9 +99,9 @@ export appending := proc(text, tree, entry, what)(
   let (_, stop) := span_of(tree);
   let last := line_stop(text, stop);
   let rest := string::trim(string::slice(text, stop, last));
-  if string::slice(text, last - 1, last) == "\n" & (rest == "" | string::starts_with(rest, "--"))
+  if is_break(text, last - 1) & (rest == "" | string::starts_with(rest, "--"))
   then edit((last, last), entry ++ line_end(text, stop), what)
-  else edit((stop, stop), line_end(text, stop) ++ entry ++ " ", what)
+  else edit((stop, stop), line_end(text, stop) ++ entry ++ (if last == stop then "" else " "), what)
 );
 
 /// The edit that removes a piece of syntax, and its lines if nothing else is on them.

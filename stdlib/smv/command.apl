@@ -60,6 +60,9 @@ read_file := proc(file)(
   flat
 );
 
+// Showing a warning takes time for the whole of its file.
+MOST_WARNINGS := 50;
+
 // Verdicts and warnings are shown as they are found, so a limit loses none of them.
 check := proc(flat, options)(
   let (specs, is_json) := (map::at(flat, 'specs), map::at(options, 'json));
@@ -67,13 +70,13 @@ check := proc(flat, options)(
   let say := proc(lines)(if ~is_json then (progress::clear(); for line in lines do words::say(line)));
   let warn := proc(found)(for each in found do (
     array::push(warnings, each);
-    if ~is_json then (progress::clear(); report::print_warning(flat, each))
+    if ~is_json & array::size(warnings) <= MOST_WARNINGS then (progress::clear(); report::print_warning(flat, each))
   ));
-  let shown := array::from_list([]);
+  let (shown, numbered) := (array::from_list([]), array::from_list(specs));
   let show := proc(place)(
     let (verdict, found) := array::get(results, place);
     array::push(shown, place);
-    say(report::result_lines(flat, list::get(specs, place), verdict, found))
+    say(report::result_lines(flat, array::get(numbered, place), verdict, found))
   );
 
   let outcome := system::within_limits(proc()(
@@ -81,7 +84,7 @@ check := proc(flat, options)(
     if map::at(options, 'reachable) then machine(model);
     for (place, property) in list::enumerate(specs) do (
       let spec(kind, formula, _, _) := property;
-      progress::begin(string::concat(["specification ", place + 1, " of ", list::length(specs)]));
+      progress::begin(string::concat(["specification ", place + 1, " of ", array::size(numbered)]));
       let (verdict, evidence) := decide(model, kind, formula);
       array::push(results, (verdict, none));
       if verdict == fails | map::at(options, 'witnesses) then array::set(results, place, (verdict, evidence()));
@@ -95,11 +98,13 @@ check := proc(flat, options)(
   ));
 
   progress::clear();
-  while array::size(results) < list::length(specs) do array::push(results, (unknown, none));
-  while array::size(shown) < list::length(specs) do show(array::size(shown));
+  while array::size(results) < array::size(numbered) do array::push(results, (unknown, none));
+  while array::size(shown) < array::size(numbered) do show(array::size(shown));
   let total := if array::size(totals) == 0 then unknown else array::get(totals, 0);
   if map::at(options, 'reachable) then say([string::concat(["reachable states: ", total])])
   else if specs == [] then say(["the model has no specifications"]);
+  if ~is_json & array::size(warnings) > MOST_WARNINGS then
+    complain(["warning: and ", array::size(warnings) - MOST_WARNINGS, " more, which --json lists"]);
   if outcome is stopped(?why) then complain([stopped_early(why)]);
   if is_json then print(json::show(object(
     (if map::at(options, 'reachable) then [("reachable", string::concat([total]))] else []) ++ [

@@ -3,45 +3,62 @@
 // A variable that is only assigned, and that nothing in the cone reads, always has a value to take, so leaving it out
 // changes no verdict and hides no dead end. Whatever a constraint reads is always in the cone.
 strict;
-marks variable, constraint, takes, var, next;
-import "dependencies.apl"::{names_in, name_of};
+marks variable, constraint, takes, var, next, index_of;
+import "dependencies.apl"::{in_order, names_in, name_of};
 import "evaluate.apl"::{valuation, members};
 import "domains.apl" as domains;
 
-// For each assigned variable, its `(time, flat value)` pairs.
-assignments_by_name := proc(flat)(
-  let found := table::new();
-  for law in map::at(flat, 'laws) do if law is (?time, takes(?target, ?e)) then
-    table::put(found, name_of(target), [(time, e), ..table::get_or(found, name_of(target), [])]);
-  found
+/// The 'index of a flat model, which lets a small cone be found and built without a pass over a large model.
+export index := proc(flat)(
+  let (assigned, others) := (table::new(), []);
+  for (place, law) in list::enumerate(map::at(flat, 'laws)) do case law of (
+    (_, takes(?target, _)) =
+      table::put(assigned, name_of(target), [(place, law), ..table::get_or(assigned, name_of(target), [])]),
+    _ = (others := [(place, law), ..others]),
+  );
+  let conditions := list::map(map::at(flat, 'constraints), rs(e)(constraint(_, e, _) = e));
+  index_of(assigned, others, names_in(map::at(flat, 'tracker), conditions))
 );
 
-/// The names of the variables that can matter to some flat expressions, in the order of declaration.
-export cone := proc(flat, expressions)(
-  let (tracker, assigned, inside) := (map::at(flat, 'tracker), assignments_by_name(flat), table::new());
-  let all_names := list::map(map::at(flat, 'variables), rs(name)(variable(name, _, _) = name));
-  if ~map::at(flat, 'is_solvable) then return all_names;
-  let include := proc(e)(for name in names_in(tracker, e) do table::insert(inside, name, ()));
-  include([expressions, list::map(map::at(flat, 'constraints), rs(e)(constraint(_, e, _) = e))]);
+// The `(time, flat value)` pairs of a variable's assignments.
+assignments_to := proc(flat, name)(
+  let index_of(assigned, _, _) := map::at(flat, 'index);
+  list::map(table::get_or(assigned, name, []), rs(time, e)((_, (time, takes(_, e))) = (time, e)))
+);
+
+/// The laws of a flat model without the assignments to other variables than these.
+export laws_for := proc(flat, names)(
+  let index_of(assigned, others, _) := map::at(flat, 'index);
+  let numbered := list::flat_map(names, proc(name)(table::get_or(assigned, name, []))) ++ others;
+  list::map(list::sort(numbered), rs(law)((_, law) = law))
+);
+
+/// The names of the variables that can matter to those listed, in the order of declaration.
+export cone := proc(flat, names)(
+  if ~map::at(flat, 'is_solvable) then
+    return list::map(map::at(flat, 'variables), rs(name)(variable(name, _, _) = name));
+  let (tracker, index_of(_, _, constrained), inside) := (map::at(flat, 'tracker), map::at(flat, 'index), table::new());
+  let include := proc(more)(for name in more do table::insert(inside, name, ()));
+  include(names ++ constrained);
   let place := 0;
   while place < table::size(inside) do (
-    include(table::get_or(assigned, table::key_at(inside, place), []));
+    include(names_in(tracker, assignments_to(flat, table::key_at(inside, place))));
     place := place + 1
   );
-  list::filter(all_names, proc(name)(table::has(inside, name)))
+  in_order(tracker, table::keys(inside))
 );
 
 /// A function `widen(given, before)` that adds the variables outside a cone to a map of the values inside it. `before`
 /// is `none` for the first state, and otherwise `some(values)` of the state before, with the inputs of the step.
 export widener := proc(flat)(
-  let (assigned, domain_of) := (assignments_by_name(flat), table::new());
+  let domain_of := table::new();
   for variable(name, _, domain) in map::at(flat, 'variables) do table::put(domain_of, name, domain);
   proc(given, before)(
     let (chosen, contexts) := (table::new(), table::new());
     let value_of := proc(name)(
       if map::get(given, name) is some(?known) then return known;
       if table::get(chosen, name) is some(?known) then return known;
-      let result := case list::find(table::get_or(assigned, name, []), rs(time)(
+      let result := case list::find(assignments_to(flat, name), rs(time)(
         (time, _) = table::has(contexts, time)
       )) of (
         some((?time, ?e)) = case members(table::get_or(contexts, time, ()), e) of (

@@ -1,4 +1,7 @@
 // Which variables a flat expression reads. Each subterm's answer is kept as a bit mask, two bits to a variable.
+//
+// A mask is a list of `(offset, bits)` pieces, the highest first, so that its size does not depend on how many
+// variables the expression leaves alone.
 strict;
 marks var, next, variable, tracker;
 
@@ -9,27 +12,46 @@ export track := proc(variables)(
   tracker(leaves, table::new())
 );
 
+PIECE := 512;
+
+united := rs(a, b, i, j, these, those)(
+  united(a, a)  = a,
+  united(a, []) = a,
+  united([], b) = b,
+  united([(i, a), ..these], [(i, b), ..those]) = [(i, math::bit_or(a, b)), ..united(these, those)],
+  i > j -> united([(i, a), ..these], [(j, b), ..those]) = [(i, a), ..united(these, [(j, b), ..those])],
+  united(a, b)  = united(b, a),
+);
+
 mask := proc(leaves, known, e)(
-  if is_int(e) | is_string(e) then return 0;
-  let found := table::get_or(known, e, -1);
-  if found >= 0 then return found;
-  let result := 0;
-  if e is var(_) | e is next(_) then result := math::shift_left(1, table::index_of(leaves, e))
-  else for part in term::args(e) do result := math::bit_or(result, mask(leaves, known, part));
+  if is_int(e) | is_string(e) then return [];
+  let found := table::get_or(known, e, none);
+  if found != none then return found;
+  let result := [];
+  if e is var(_) | e is next(_) then (
+    let place := table::index_of(leaves, e);
+    result := [(place - place % PIECE, math::shift_left(1, place % PIECE))]
+  )
+  else for part in term::args(e) do result := united(result, mask(leaves, known, part));
   table::put(known, e, result);
   result
 );
 
 /// The `var(name)` and `next(name)` in a flat expression or a list of them, in the order of declaration.
 export reads := proc(tracking, e)(
-  let tracker(leaves, known) := tracking;
-  let (bits, found) := (mask(leaves, known, e), []);
-  while bits != 0 do (
+  let (tracker(leaves, known), found) := (tracking, []);
+  for (offset, bits) in mask(leaves, known, e) do while bits != 0 do (
     let place := math::bit_length(bits) - 1;
-    found := [table::key_at(leaves, place), ..found];
+    found := [table::key_at(leaves, offset + place), ..found];
     bits := math::bit_xor(bits, math::shift_left(1, place))
   );
   found
+);
+
+/// Names of variables, in the order of declaration.
+export in_order := proc(tracking, names)(
+  let tracker(leaves, _) := tracking;
+  list::sort_by(names, proc(name)(table::index_of(leaves, var(name))))
 );
 
 /// The name in a `var` or a `next`.

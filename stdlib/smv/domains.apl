@@ -7,11 +7,18 @@ import "evaluate.apl"::{show};
 /// The domain of the type `boolean`.
 export BOOLEANS := [false, true];
 
+// A list may be long, and is searched at each use of one of its values.
+codes := rules::memo(proc(values)(
+  let found := table::new();
+  for value in values do table::put(found, value, table::size(found));
+  found
+));
+
 /// The number of values.
 export size := rs(low, high, width, values)(
   size(low..high)       = high - low + 1,
   size(words(_, width)) = 2 ^ width,
-  size(values)          = list::length(values),
+  size(values)          = table::size(codes(values)),
 );
 
 /// The number of bits in a code.
@@ -21,7 +28,7 @@ export bit_count := proc(domain)(math::bit_length(size(domain) - 1));
 export decode := rs(low, signed, width, values, code)(
   decode(low.._, code)               = low + code,
   decode(words(signed, width), code) = word(signed, width, code),
-  decode(values, code)               = list::get(values, code),
+  decode(values, code)               = table::key_at(codes(values), code),
 );
 
 /// `some(code)` of a value, or `none` if it is not in the domain.
@@ -30,7 +37,7 @@ export encode := proc(domain, value)(
     (?low..?high, _) = if is_int(value) & low <= value & value <= high then some(value - low) else none,
     (words(?signed, ?width), word(?signed, ?width, ?bits)) = some(bits),
     (words(_, _), _) = none,
-    _                = list::position(domain, value),
+    _                = table::get(codes(domain), value),
   )
 );
 

@@ -4,7 +4,6 @@
 // what an edit changed is encoded again.
 strict;
 marks encoding_of, variable, slot, var, next, apply, cases, element, one_of, takes, words, choice, number, vector;
-import "errors.apl"::{reject_at};
 import "order.apl"::{bit_order};
 import "evaluate.apl"::{is_value};
 import "bits.apl" as bits;
@@ -16,16 +15,11 @@ LARGEST_CHOICE := 32;
 
 MANY_NODES := 10000;
 
-// The kernel has room for twice as many BDD variables and some to spare.
-MOST_BITS := 30000;
-
 /// An encoding for a flat model. `conditions` lists the flat expressions that the order should suit.
 export new := proc(flat, conditions)(
   let (manager, slots) := (bdd::manager(), table::new());
   for variable(name, kind, domain) in map::at(flat, 'variables) do table::put(slots, name, slot(kind, domain, [], []));
   let order := bit_order(flat, conditions);
-  if list::length(order) > MOST_BITS then
-    reject_at([], string::concat(["the variables of a model can have at most ", MOST_BITS, " bits in all"]), []);
   for name in order do (
     let slot(kind, domain, now, later) := table::get_or(slots, name, ());
     let [bit, ..rest] := bdd::variables(manager, if kind == "IVAR" then 1 else 2);
@@ -198,9 +192,15 @@ is_among := proc(encoding, wanted, whole)(
 );
 
 is_subset := proc(encoding, part, whole)(
-  let is_missing := proc(e)(bdd::not(is_among(encoding, value(encoding, e), whole)));
+  let is_missing := proc(wanted)(bdd::not(is_among(encoding, wanted, whole)));
+  // The least member of a range that a set lacks is the first of the range, or follows a member of the set.
+  let has_gap := proc(low, high)(some_member(encoding, whole, proc(member)(
+    let next_up := values::successor(value(encoding, if member is _..?last then last else member));
+    let is_inside := values::between(next_up, low, high);
+    if is_inside == false then false else bdd::and(is_inside, is_missing(next_up))
+  )));
   bdd::not(some_member(encoding, part, rs(low, high, e)(
-    low..high = bdd::any(list::map(list::range(low, high), is_missing)),
-    e         = is_missing(e),
+    low..high = bdd::or(is_missing(values::of_constant(low)), has_gap(low, high)),
+    e         = is_missing(value(encoding, e)),
   )))
 );

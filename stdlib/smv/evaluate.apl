@@ -98,7 +98,12 @@ is_among := proc(wanted, candidates)(
 );
 
 is_subset := proc(part, whole)(
-  let singly := list::flat_map(part, rs(low, high, other)(low..high = list::range(low, high), other = [other]));
+  // The least member of a range that a set lacks is the first of the range, or follows a member of the set.
+  let following := list::filter_map(whole, rs(n)(_..n = some(n + 1), is_int(n) -> n = some(n + 1), _ = none));
+  let singly := list::flat_map(part, rs(low, high, other)(
+    low..high = [low, ..list::filter(following, proc(n)(low < n & n <= high))],
+    other     = [other],
+  ));
   let answers := list::map(singly, proc(each)(is_among(each, whole)));
   if list::contains(answers, undefined) then undefined else ~list::contains(answers, false)
 );

@@ -14,10 +14,11 @@
 //   'dialect      `modern`, or `old(span of a 0 or 1 that is a boolean)`
 strict;
 marks node, placed, names, known, instance, input, modern, old, model_error, origin;
-marks variable, assignment, constraint, spec, var, next, row, array_of, words, boolean;
+marks variable, assignment, constraint, spec, var, next, row, array_of, words, boolean, integer;
 import "errors.apl"::{reject, reject_at, quoted};
 import "expressions.apl"::{span_of, WIDEST_WORD};
-import "instances.apl"::{expand, declare, declared_name, literal_name, is_declaration, is_definition, SELECTOR};
+import "instances.apl"::{expand, declare, declared_name, literal_name, is_declaration, is_definition};
+import "instances.apl"::{MOST_STATEMENTS, SELECTOR};
 import "resolve.apl"::{resolve, condition};
 import "formulas.apl"::{formula, atoms};
 import "dependencies.apl"::{track, reads};
@@ -26,7 +27,8 @@ import "dialect.apl" as dialects;
 import "domains.apl" as domains;
 import "types.apl" as types;
 
-MOST_VARIABLES := 30000;
+// The BDD kernel has room for twice as many variables, and some to spare.
+MOST_BITS := 30000;
 
 /// The flat model of a list of modules, in whichever dialect they are written.
 export flatten := proc(tree)(
@@ -45,8 +47,9 @@ flatten_as := proc(dialect, tree)(
   let notes := table::new();
   let context := names(entities, constants, notes, dialect);
   let declared := array::from_list(if processes == [] then [] else [variable(SELECTOR, "IVAR", processes)]);
+  let bits := if processes == [] then 0 else domains::bit_count(processes);
   for placed(node(form, parts, _), scope, _) in items do
-    if is_declaration(form) then declare_variable(context, declared, form, scope, parts);
+    if is_declaration(form) then bits := declare_variable(context, declared, bits, form, scope, parts);
   let variables := array::to_list(declared);
   for variable(name, kind, _) in variables do if kind == "IVAR" then table::put(notes, input(name), ());
 
@@ -60,7 +63,8 @@ flatten_as := proc(dialect, tree)(
   })
 );
 
-declare_variable := proc(context, declared, kind, scope, parts)(
+// It gives the number of bits declared, of which `bits` were before.
+declare_variable := proc(context, declared, bits, kind, scope, parts)(
   let names(entities, constants, _, _) := context;
   let [target, type] := parts;
   let (whole, span) := (declared_name(entities, scope, target), span_of(target));
@@ -83,9 +87,13 @@ declare_variable := proc(context, declared, kind, scope, parts)(
     )
   );
   let shape := shape_of(context, scope, type);
-  if array::size(declared) + element_count(shape) > MOST_VARIABLES then
-    reject(span, string::concat(["a model can have at most ", MOST_VARIABLES, " variables"]), []);
-  table::put(entities, whole, (known(build(whole, shape)), span))
+  let total := bits + sum_over(shape, domains::bit_count);
+  if total > MOST_BITS then
+    reject(span, string::concat(["the variables of a model can have at most ", MOST_BITS, " bits in all"]), []);
+  if table::size(entities) + sum_over(shape, proc(_)(1)) > MOST_STATEMENTS then
+    reject(span, "the model has over a million names", []);
+  table::put(entities, whole, (known(build(whole, shape)), span));
+  total
 );
 
 type_of_shape := rs(low, high, inner, domain)(
@@ -93,16 +101,18 @@ type_of_shape := rs(low, high, inner, domain)(
   type_of_shape(domain)                     = types::of_domain(domain),
 );
 
-element_count := rs(low, high, inner)(
-  element_count(array_of(low, high, inner)) = (high - low + 1) * element_count(inner),
-  element_count(_)                          = 1,
+// The sum of `measure(domain)` over the elements of a shape.
+sum_over := rs(low, high, inner, domain, measure)(
+  sum_over(array_of(low, high, inner), measure) = (high - low + 1) * sum_over(inner, measure),
+  sum_over(domain, measure)                     = measure(domain),
 );
 
 // The domain that a type gives, or `array_of(low, high, shape)`.
 shape_of := proc(context, scope, type)(
   let node(form, parts, span) := type;
   let number := proc(tree, low, high, what)(
-    let (e, _) := resolve(context, scope, tree);
+    let (e, given) := resolve(context, scope, tree);
+    if given != integer then reject(span_of(tree), what ++ " must be an integer, not " ++ types::describe(given), []);
     types::integer_constant(e, low, high, what, span_of(tree))
   );
   let range := proc(first, last)(

@@ -9,13 +9,16 @@ import "types.apl"::{connect, CONNECTIVES};
 CTL := #{"EX", "AX", "EF", "AF", "EG", "AG", "EU", "AU", "EBF", "ABF", "EBG", "ABG", "EBU", "ABU"};
 LTL := #{"X", "F", "G", "U", "V", "Y", "Z", "O", "H", "S", "T"};
 
-// Each step of a bounded LTL operator costs a variable.
 LONGEST_LTL_BOUND := 1000;
+
+// Each LTL operator, and each step up to a lower bound, costs a bit. The BDD kernel has about so many to spare.
+MOST_LTL_STEPS := 2500;
 
 /// The formula for a specification of a kind: "CTL", "LTL", "PSL", "INVAR", or "COMPUTE", which gives `MIN(p, q)` or
 /// `MAX(p, q)`.
 export formula := proc(context, scope, kind, tree)(
   let operators := if kind == "INVAR" then #{} else if kind == "LTL" | kind == "PSL" then LTL else CTL;
+  let steps := array::new(1, 0);
   let convert := proc(part)(
     let node(form, parts, span) := part;
     case (form, parts) of (
@@ -33,6 +36,10 @@ export formula := proc(context, scope, kind, tree)(
       set::has(operators, form) | form == "MIN" | form == "MAX" -> _ = (
         let count := if list::length(parts) > 2 then list::length(parts) - 2 else list::length(parts);
         let limits := bounds(list::drop(parts, count), operators == LTL, span);
+        array::set(steps, 0, array::get(steps, 0) + (if limits is [?low, _] then low + 10 else 1));
+        if operators == LTL & array::get(steps, 0) > MOST_LTL_STEPS then
+          reject(span, string::concat(["an LTL formula can have at most ", MOST_LTL_STEPS, " temporal operators"]),
+            ["one with bounds counts as its lower bound plus 10"]);
         term::build(term::symbol(form), list::map(list::take(parts, count), convert) ++ limits)
       ),
       _ = atom(condition(context, scope, part)),
@@ -54,7 +61,9 @@ bounds := proc(trees, is_linear, span)(
 );
 
 /// The flat conditions in a formula.
-export atoms := rs(e, other)(
-  atoms(atom(e)) = [e],
-  atoms(other)   = list::flat_map(term::args(other), atoms),
+export atoms := proc(whole)(list::reverse(with_atoms([], whole)));
+
+with_atoms := rs(found, e, other)(
+  with_atoms(found, atom(e)) = [e, ..found],
+  with_atoms(found, other)   = list::fold(term::args(other), found, with_atoms),
 );

@@ -14,7 +14,11 @@ export SELECTOR := "_process_selector_";
 /// The flat condition that a process takes the step.
 export running := proc(process)(apply("=", [var(SELECTOR), process]));
 
-MOST_NAMES := 1000000;
+/// The most statements that a model may have when its instances are written out, and the most names.
+export MOST_STATEMENTS := 1000000;
+
+MOST_BYTES := 256 * 2^20;
+DEEPEST_INSTANCE := 1000;
 
 /// `(entities, constants, items, processes)`: a table from full names to `(entity, span)`; a table of the symbolic
 /// constants; each item of each instance as `placed(item, scope, process)`, in the order of the text; and the names of
@@ -32,6 +36,7 @@ export expand := proc(tree)(
   let (entities, constants, found, processes) := (table::new(), table::new(), array::from_list([]), table::new());
   let (parameters, items, span) := table::get_or(modules, "main", ());
   if parameters != [] then reject(span, "`main` cannot have parameters", []);
+  written_out(modules, table::new(), "main");
   table::put(processes, "main", span);
   expand_items(expansion(modules, entities, constants, found, processes), items, "", "main", ["main"]);
 
@@ -47,6 +52,26 @@ export expand := proc(tree)(
     declare(entities, (if process == "main" then "" else process ++ ".") ++ "running",
       known((running(process), boolean)), table::get_or(processes, process, ()));
   (entities, constants, array::to_list(found), names)
+);
+
+// The `(statements, bytes)` of a module with its instances written out. A few lines can stand for more than any memory
+// holds, so this is counted first. What is undeclared or contains itself counts as nothing here.
+written_out := proc(modules, sizes, title)(
+  if ~table::insert(sizes, title, (0, 0)) | ~table::has(modules, title) then return table::get_or(sizes, title, ());
+  let ((_, items, _), statements, bytes) := (table::get_or(modules, title, ()), 0, 0);
+  for node(form, parts, (start, stop)) in items do (
+    let (inner_statements, inner_bytes) := case (form, parts) of (
+      ("ISA", [node(_, [?inner], _)])                               = written_out(modules, sizes, inner),
+      ("VAR", [_, node("instance", [node(_, [?inner], _), .._], _)]) = written_out(modules, sizes, inner),
+      _                                                             = (0, 0),
+    );
+    statements := statements + 1 + inner_statements;
+    bytes := bytes + stop - start + inner_bytes;
+    if statements > MOST_STATEMENTS | bytes > MOST_BYTES then
+      reject((start, stop), "with its instances written out, the model has over a million statements or 256 MiB", [])
+  );
+  table::put(sizes, title, (statements, bytes));
+  (statements, bytes)
 );
 
 refuse_twice := proc(name, span, earlier)(
@@ -70,7 +95,6 @@ expand_items := proc(state, items, scope, process, enclosing)(
     node("VAR", [?target, node("instance", [?title, ?is_process, ?actuals], _)], ?span) = (
       let name := declared_name(entities, scope, target);
       declare(entities, name, instance(is_process), span_of(target));
-      if table::size(entities) > MOST_NAMES then reject(span, "the model has over a million names", []);
       if is_process then table::put(processes, name, span);
       enter(state, title, actuals, scope, name ++ ".", if is_process then name else process, enclosing)
     ),
@@ -104,6 +128,8 @@ enter := proc(state, reference, actuals, caller, scope, process, enclosing)(
       then ["unbounded types are an extension of nuXmv, which is not supported: use a range such as `0..255`"]
       else did_you_mean(title, ["boolean", ..table::keys(modules)]));
   if list::contains(enclosing, title) then reject(span, "the module " ++ quoted(title) ++ " contains itself", []);
+  if list::length(enclosing) > DEEPEST_INSTANCE then
+    reject(span, string::concat(["instances can be nested at most ", DEEPEST_INSTANCE, " deep"]), []);
   let (formals, items, place) := table::get_or(modules, title, ());
   if list::length(formals) != list::length(actuals) then
     reject_at(

@@ -8,6 +8,7 @@ import "../kripke/logic.apl"::{Linear};
 import "machine.apl"::{extend, reachable};
 import "relation.apl"::{cluster};
 import "encode.apl"::{value, spare_bit};
+import "bits.apl" as bits;
 import "ctl.apl"::{staying_in};
 import "paths.apl"::{lasso};
 
@@ -44,6 +45,20 @@ with_tableau := proc(m, formula)(
     now
   );
 
+  // `p U q` or `p S q` within `high` steps. A counter, not a bit for each step, holds how many steps of the allowance
+  // are left over in the neighbouring state, plus one; and 0 if the formula is false there.
+  let within := proc(is_future, lasts, ends, high)(
+    let counter := list::map(list::range(1, math::bit_length(high + 1)), proc(_)(new_bit()));
+    let there := list::map(list::reverse(counter), rs(now)((now, _) = now));
+    let goes_on := bdd::and(lasts, bdd::any(there));
+    let less := bits::choose(goes_on, bits::subtract(there ++ [false], bits::of_integer(1)), bits::of_integer(0));
+    let here := bits::lowest(bits::choose(ends, bits::of_integer(high + 1), less), list::length(counter));
+    for ((now, later), digit) in list::zip(list::reverse(counter), here) do
+      if is_future then array::push(parts, bdd::iff(now, primed(digit)))
+      else (array::push(parts, bdd::iff(later, digit)); array::push(initial, bdd::not(now)));
+    bdd::any(here)
+  );
+
   let truth := proc(part)(
     if table::get(known, part) is some(?found) then return found;
     let unfolded := proc(p, q)(
@@ -64,6 +79,8 @@ with_tableau := proc(m, formula)(
         array::push(justice, bdd::implies(promised, truth(q)));
         promised
       ),
+      high > 0 -> U(?p, ?q, 0, ?high) = within(true, truth(p), truth(q), high),
+      high > 0 -> S(?p, ?q, 0, ?high) = within(false, truth(p), truth(q), high),
       _ = case rules::attempt(part, Linear) of (some(?simpler) = truth(simpler), none = part),
     );
     table::put(known, part, result);

@@ -9,6 +9,7 @@
 strict;
 marks var, next, takes, constraint;
 import "encode.apl"::{value, is_valid, is_input, bits_of, manager_of, keep_only};
+import "cone.apl"::{laws_for};
 import "instances.apl"::{SELECTOR, running};
 import "relation.apl"::{cluster, schedule, product, backward_stepper};
 import "progress.apl"::{tell};
@@ -17,11 +18,7 @@ import "progress.apl"::{tell};
 /// laws, and the laws that are not assignments, read.
 export new := proc(flat, encoding, names)(
   let (inputs, states) := list::partition(names, proc(name)(is_input(encoding, name)));
-  let is_kept := set::from_list(names);
-  let laws := list::filter(map::at(flat, 'laws), rs(target)(
-    (_, takes(target, _)) = set::has(is_kept, term::arg(target, 0)),
-    _                     = true,
-  ));
+  let laws := laws_for(flat, names);
   let at := proc(time)(list::filter_map(laws, rs(e)(($time, e) = some(value(encoding, e)), _ = none)));
   let leaves := proc(some_names, head)(list::map(some_names, proc(name)(term::build(head, [name]))));
   let bits := proc(some_names, head)(list::flat_map(leaves(some_names, head), proc(leaf)(bits_of(encoding, leaf))));
@@ -45,7 +42,7 @@ export new := proc(flat, encoding, names)(
   {
     'encoding: encoding, 'states: states, 'inputs: inputs, 'now: now, 'later: later, 'input_bits: bits(inputs, var),
     'initial: initial, 'invariants: invariants,
-    'parts: cluster(from_the_bottom(encoding, parts, later)),
+    'parts: cluster(from_the_bottom(parts, later)),
     'justice: list::unique(list::map(fairness("FAIRNESS"), proc(e)(value(encoding, e)))),
     'compassion: list::map(fairness("COMPASSION"), rs(p, q)([p, q] = (value(encoding, p), value(encoding, q)))),
     'turns: if list::contains(inputs, SELECTOR) then list::map(map::at(flat, 'processes), turn) else [],
@@ -54,12 +51,11 @@ export new := proc(flat, encoding, names)(
 );
 
 // Parts whose new values lie close in the order are best joined, and joining is cheapest from the bottom up.
-from_the_bottom := proc(encoding, parts, later)(
-  let (levels, is_later) := (table::new(), set::from_list(later));
-  for bit in bdd::order(manager_of(encoding)) do table::put(levels, bit, ());
+from_the_bottom := proc(parts, later)(
+  let is_later := set::from_list(later);
   list::sort_by(list::filter(parts, proc(part)(part != true)), proc(part)(
     let bits := list::filter(bdd::support(part), proc(bit)(set::has(is_later, bit)));
-    -list::fold(bits, -1, proc(lowest, bit)(math::max(lowest, table::index_of(levels, bit))))
+    -list::fold(bits, -1, proc(lowest, bit)(math::max(lowest, native::bdd::level(bit))))
   ))
 );
 

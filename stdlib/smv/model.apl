@@ -2,22 +2,27 @@
 //   'source    `(file name, text)`              'tree      its modules (reader.apl)
 //   'encoding  encode.apl                       'faults    what faults.apl has worked out
 //   'machines  the machines built so far, by the names of their variables
+//   'index     cone.apl                         'answers   what has been worked out to choose among machines
 //
 // A faulty model raises `rejected(source, message, labels, hints)`, whose parts suit `parse::report`.
 strict;
-marks rejected, model_error, syntax_error, variable, spec, var;
+marks rejected, model_error, syntax_error, variable, spec, var, bits, members, choice, everything, shared;
 import "reader.apl"::{read, read_expression};
 import "expressions.apl"::{span_of};
 import "flatten.apl"::{flatten, restrict};
 import "laws.apl"::{with_laws};
 import "formulas.apl"::{formula, atoms};
 import "faults.apl"::{check_model, check_expression};
-import "cone.apl"::{cone};
+import "cone.apl"::{cone, index};
+import "dependencies.apl"::{names_in};
 import "encode.apl" as encode;
 import "machine.apl" as machines;
 
 // A model with fewer bits than this is checked whole.
 FEWEST_BITS_TO_REDUCE := 24;
+
+// Only so many of the machines already built are considered for another formula.
+MOST_REUSED := 32;
 
 blaming := proc(source, work)(
   try work() catch (
@@ -62,7 +67,7 @@ all_atoms := proc(flat)(list::flat_map(map::at(flat, 'specs), rs(property)(spec(
 
 checked := proc(model)(
   check_model(model, map::at(model, 'encoding), map::at(model, 'faults));
-  map::put(model, 'machines, table::new())
+  map::merge(model, {'machines: table::new(), 'index: index(model), 'answers: table::new()})
 );
 
 /// The formula (formulas.apl) that a text states in the scope of `main`. `kind` is "CTL", "LTL" or "INVAR".
@@ -85,7 +90,19 @@ machine_over := proc(model, chosen)(
   table::get_or(built, chosen, ())
 );
 
-all_names := proc(model)(list::map(map::at(model, 'variables), rs(name)(variable(name, _, _) = name)));
+remembered := proc(model, question, compute)(
+  let answers := map::at(model, 'answers);
+  if ~table::has(answers, question) then table::put(answers, question, compute());
+  table::get_or(answers, question, ())
+);
+
+all_names := proc(model)(
+  remembered(model, everything, proc()(list::map(map::at(model, 'variables), rs(name)(variable(name, _, _) = name))))
+);
+
+bit_count := proc(model, chosen)(remembered(model, bits(chosen), proc()(
+  list::length(list::flat_map(chosen, proc(name)(encode::bits_of(map::at(model, 'encoding), var(name)))))
+)));
 
 /// The machine (machine.apl) of the whole model.
 export machine := proc(model)(machine_over(model, all_names(model)));
@@ -93,17 +110,19 @@ export machine := proc(model)(machine_over(model, all_names(model)));
 /// A machine that is enough to decide a formula with `atom`s. A machine with up to twice the bits that the formula
 /// needs is preferred if it is already there, or if it will serve all the specifications.
 export machine_for := proc(model, property)(
-  let bits := proc(chosen)(
-    list::length(list::flat_map(chosen, proc(name)(encode::bits_of(map::at(model, 'encoding), var(name)))))
-  );
-  if bits(all_names(model)) < FEWEST_BITS_TO_REDUCE then return machine(model);
-  let needed := cone(model, atoms(property));
+  if bit_count(model, all_names(model)) < FEWEST_BITS_TO_REDUCE then return machine(model);
+  let names := names_in(map::at(model, 'tracker), atoms(property));
+  machine_over(model, remembered(model, choice(names), proc()(serving(model, cone(model, names)))))
+);
+
+serving := proc(model, needed)(
   let serves := proc(chosen)(
-    bits(chosen) <= 2 * bits(needed) & set::is_subset(set::from_list(needed), set::from_list(chosen))
+    bit_count(model, chosen) <= 2 * bit_count(model, needed) &
+      set::is_subset(set::from_list(needed), remembered(model, members(chosen), proc()(set::from_list(chosen))))
   );
-  case list::find(table::keys(map::at(model, 'machines)), serves) of (
-    some(?chosen) = machine_over(model, chosen),
-    none          =
-      (let shared := cone(model, all_atoms(model)); machine_over(model, if serves(shared) then shared else needed)),
-  )
+  let built := map::at(model, 'machines);
+  for place in 0..math::min(table::size(built), MOST_REUSED) - 1 do
+    if serves(table::key_at(built, place)) then return table::key_at(built, place);
+  let all := remembered(model, shared, proc()(cone(model, names_in(map::at(model, 'tracker), all_atoms(model)))));
+  if serves(all) then all else needed
 );

@@ -2,9 +2,10 @@
 //
 // The context is `names(entities, constants, notes, dialect)`, with the two tables of instances.apl. `notes` is a table
 // with the keys `meaning(full name)`, for a definition or parameter already resolved; `input(name)`, for each input;
-// and `written(e)`, for the spans of a flat expression that a later message may blame.
+// `written(e)`, for the spans of a flat expression that a later message may blame; and `wordy(scope, syntax)`.
 strict;
 marks node, names, instance, parameter, definition, declared, known, resolving, modern, meaning, input, written;
+marks wordy;
 marks boolean, integer, symbolic, words, set_of, array_of, row, var, next, apply, cases, element;
 import "errors.apl"::{reject, reject_at, quoted, did_you_mean};
 import "expressions.apl"::{span_of};
@@ -39,7 +40,7 @@ export resolve := proc(context, scope, tree)(
       reject(span, "the temporal operator " ++ quoted(form) ++ " cannot stand here",
         ["CTL belongs in `SPEC` and LTL in `LTLSPEC`, joined only by `!`, `&`, `|`, `xor`, `xnor`, `->` and `<->`"]),
     // The old dialect reads `!state = idle` as `!(state = idle)`.
-    dialect != modern & ~(resolve(context, scope, a) is (_, words(_, _))) -> ("=", [node("!", [?a], _), ?b]) =
+    dialect != modern & ~is_word(context, scope, a) -> ("=", [node("!", [?a], _), ?b]) =
       resolve(context, scope, node("!", [node("=", [a, b], span)], span)),
     _ = (
       let operands := dialects::adapt(dialect, form, each_of(parts), span);
@@ -49,6 +50,14 @@ export resolve := proc(context, scope, tree)(
       )
     ),
   )
+);
+
+// The answer is kept, since the operand is resolved again and may hold the same question.
+is_word := proc(context, scope, tree)(
+  let names(_, _, notes, _) := context;
+  if ~table::has(notes, wordy(scope, tree)) then
+    table::put(notes, wordy(scope, tree), resolve(context, scope, tree) is (_, words(_, _)));
+  table::get_or(notes, wordy(scope, tree), false)
 );
 
 BLAMED := #{"/", "mod", "<<", ">>", "->"};

@@ -63,9 +63,12 @@ comparable := proc(a, b)(a == b | a == mixed & is_enumerated(b) | b == mixed & i
 /// `f(expressions)`, for expressions of one type; if that is an array, then place by place.
 export across := proc(type, expressions, f)(
   case type of (
-    array_of(?low, ?high, ?inner) = row(list::map(list::range(0, high - low), proc(place)(
-      across(inner, list::map(expressions, rs(elements)(row(elements) = list::get(elements, place))), f)
-    ))),
+    array_of(?low, ?high, ?inner) = (
+      let rows := list::map(expressions, rs(elements)(row(elements) = array::from_list(elements)));
+      row(list::map(list::range(0, high - low), proc(place)(
+        across(inner, list::map(rows, proc(elements)(array::get(elements, place))), f)
+      )))
+    ),
     _ = f(expressions),
   )
 );

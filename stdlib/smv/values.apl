@@ -2,10 +2,11 @@
 //   a BDD, for a boolean
 //   choice({constant: where the value is that constant}), for symbolic values and for integers that have few values
 //   number(bits), for other integers (bits.apl)
+//   mixed(choice of symbolic values, where it is an integer instead, the bits of that), for a merger of those two
 //   vector(signed, bits), for a word: exactly its bits, the lowest first
 // Where an operation is faulty, its result is arbitrary; faults.apl makes sure that nothing depends on it.
 strict;
-marks choice, number, vector, word, undefined;
+marks choice, number, mixed, vector, word, undefined;
 import "bits.apl" as bits;
 import "evaluate.apl"::{operate};
 
@@ -42,18 +43,31 @@ overlay := proc(pairs)(
   list::fold(pairs, [false], rs(rest, guard, digits)((rest, (guard, digits)) = bits::choose(guard, digits, rest)))
 );
 
-to_pairs := rs(guards, sign, bit, rest)(
-  to_pairs(choice(guards)) = map::entries(guards),
-  to_pairs(number([sign])) = [(0, bdd::not(sign)), (-1, sign)],
-  to_pairs(number([bit, ..rest])) = list::flat_map(to_pairs(number(rest)), proc(pair)(
-    let (upper, guard) := pair;
-    let halves := [(2 * upper, bdd::minus(guard, bit)), (2 * upper + 1, bdd::and(guard, bit))];
-    list::filter(halves, proc(half)(~(half is (_, false))))
-  )),
+// A scalar that is no boolean, as `mixed(symbols, where it is an integer, the bits of that)`.
+split := proc(value)(
+  case value of (
+    choice(?guards) = (
+      let (integers, symbols) := list::partition(map::entries(guards), rs(constant)((constant, _) = is_int(constant)));
+      let anywhere := bdd::any(list::map(integers, rs(guard)((_, guard) = guard)));
+      mixed(choice(map::from_list(symbols)), anywhere, to_bits(choice(map::from_list(integers))))
+    ),
+    number(?digits) = mixed(choice({}), true, digits),
+    _               = value,
+  )
 );
 
 // Text sorts after numbers, so a choice is numeric if its last constant is.
-is_numeric := proc(value)(~(value is choice(?guards) & guards != {} & is_string(list::last(map::keys(guards)))));
+is_numeric := rs(guards)(
+  choice(guards) = guards == {} | ~is_string(list::last(map::keys(guards))),
+  mixed(_, _, _) = false,
+  _              = true,
+);
+
+/// One more than a value, where that is an integer. Elsewhere it equals nothing.
+export successor := proc(value)(
+  let mixed(_, where, digits) := split(value);
+  mixed(choice({}), where, bits::add(digits, bits::of_integer(1)))
+);
 
 /// One value from `(condition, value)` pairs whose conditions exclude each other.
 export merge := proc(pairs)(
@@ -61,10 +75,16 @@ export merge := proc(pairs)(
   let as_bits := proc()(overlay(list::map(pairs, rs(guard, value)((guard, value) = (guard, to_bits(value))))));
   case parts of (
     [vector(?signed, ?digits), .._] = vector(signed, bits::lowest(as_bits(), list::length(digits))),
-    list::any(parts, proc(part)(part is number(_))) & list::all(parts, is_numeric) -> _ = number(as_bits()),
-    first is choice(_) | first is number(_) -> [?first, .._] = gather(list::flat_map(pairs, rs(outer, value)(
-      (outer, value) = list::map(to_pairs(value), rs(each, guard)((each, guard) = (each, bdd::and(outer, guard))))
+    list::all(parts, proc(part)(part is choice(_))) -> _ = gather(list::flat_map(pairs, rs(outer, guards)(
+      (outer, choice(guards)) =
+        list::map(map::entries(guards), rs(each, guard)((each, guard) = (each, bdd::and(outer, guard))))
     ))),
+    first is choice(_) | first is number(_) | first is mixed(_, _, _) -> [?first, .._] =
+      if list::all(parts, is_numeric) then number(as_bits()) else (
+        let pieces := list::map(pairs, rs(guard, value)((guard, value) = (guard, split(value))));
+        let column := proc(place)(list::map(pieces, rs(guard, part)((guard, part) = (guard, term::arg(part, place)))));
+        mixed(merge(column(0)), merge(column(1)), overlay(column(2)))
+      ),
     _ = bdd::any(list::map(pairs, rs(guard, value)((guard, value) = bdd::and(guard, value)))),
   )
 );
@@ -77,11 +97,11 @@ export equal := proc(a, b)(
       else bdd::any(list::map(map::entries(these), rs(value, guard)(
         (value, guard) = bdd::and(guard, map::get_or(those, value, false))
       ))),
-    (choice(_), _) = equal(b, a),
-    ~is_numeric(b) -> (number(_), choice(?guards)) = bdd::any(list::map(map::entries(guards), rs(value, guard)(
-      (value, guard) = if is_int(value) then bdd::and(guard, equal(a, of_constant(value))) else false
-    ))),
-    a is number(_) | a is vector(_, _) -> _ = bits::equal(to_bits(a), to_bits(b)),
+    ~is_numeric(a) | ~is_numeric(b) -> _ = (
+      let (mixed(these, here, digits), mixed(those, there, others)) := (split(a), split(b));
+      bdd::or(equal(these, those), bdd::all([here, there, bits::equal(digits, others)]))
+    ),
+    a is number(_) | a is vector(_, _) | a is choice(_) -> _ = bits::equal(to_bits(a), to_bits(b)),
     _ = bdd::iff(a, b),
   )
 );
@@ -92,6 +112,7 @@ export between := proc(value, low, high)(
     choice(?guards) = bdd::any(list::map(map::entries(guards), rs(each, guard)(
       (each, guard) = is_int(each) & low <= each & each <= high & guard
     ))),
+    mixed(_, ?where, ?digits) = bdd::and(where, between(number(digits), low, high)),
     _ = (
       let digits := to_bits(value);
       bdd::not(bdd::or(bits::less(digits, bits::of_integer(low)), bits::less(bits::of_integer(high), digits)))

@@ -1,15 +1,25 @@
 // Reading and writing in whichever format a file has.
 strict;
-marks problem, ari, tpdb;
+marks problem, ari, tpdb, syntax_error, skip;
 import "problem.apl"::{name_of};
 import "ari.apl" as ari_format;
 import "tpdb.apl" as tpdb_format;
 
 /// The problem in a text. It raises `syntax_error(span, message)`, and calls `warn(span, message)`.
 export read := proc(text, warn)(
-  if string::captures(text, "^(\\xEF\\xBB\\xBF)?(\\s|;[^\\r\\n]*)*\\(\\s*(format|fun|rule)\\s") != none
+  try if string::captures(text, "^(\\xEF\\xBB\\xBF)?(\\s|;[^\\r\\n]*)*\\(\\s*(format|fun|rule)\\s") != none
   then ari_format::read(text)
   else tpdb_format::read(text, warn)
+  catch (syntax_error(?span, ?message) = (name_stray_character(text, span); raise(syntax_error(span, message))))
+);
+
+// Any bytes make a token, since a comment may hold them. So a faulty token is cut again, as visible characters.
+name_stray_character := proc(text, span)(
+  let (start, stop) := span;
+  let faulty := string::slice(text, start, stop);
+  if string::captures(faulty, "\\s") == none then
+    try parse::cursor(faulty, [(skip, "(?u:[^\\p{C}\\p{Z}])+")])
+    catch (syntax_error((?from, ?to), ?message) = raise(syntax_error((start + from, start + to), message)))
 );
 
 /// A term in the format of a problem, with its function symbols and variables.

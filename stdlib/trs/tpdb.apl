@@ -67,7 +67,11 @@ pass_over := proc(c, span)(
     length := some(list::length(before));
   case length of (
     some(?count) = for _ in 1..count do parse::next(c),
-    none         = reject(span, ["this section does not end: its brackets do not balance, or stray text follows it"]),
+    none         = (
+      if list::reverse(tokens) is [_, token(piece, ?last, ?place), token(_, ")", _), .._] then
+        checked_name(last, place);
+      reject(span, ["this section does not end: its brackets do not balance, or stray text follows it"])
+    ),
   )
 );
 

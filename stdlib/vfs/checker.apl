@@ -2,59 +2,25 @@
 //
 // A checked expression is as in formula.apl, but is as written: it may also use `->`, `<->`, `!=`, `>`, `>=`, `^`,
 // prefix `-`, `Old(e)` and `Read(Attribute(path, index types, type), indices)`, and it may be undefined. Constants and
-// definitions are expanded. A mistake raises `mistake(span, message, hints)`; the span is `none` if it is not known.
-//
-// A scope is a map from `Value(name)`, `Type(name)` and `Actor(name)` to their declarations, `Local(name)` to an
-// expression, `Place` to the span being read, `Active` to the declarations being expanded, and `Forall` to the depth
-// of quantifiers. It has the key `InPost` in a postcondition, and `Untyped` where the types of parameters are unknown.
+// definitions are expanded. scope.apl describes scopes and mistakes.
 strict;
 marks Bool, Real, Range, Enum, Tuple, List, Nothing, Unbounded, Variable, Attribute, Member, Agent;
-marks Read, Old, Forall, Exists, Div, If, Concat, Head, Tail, Length, Value, Type, Actor, Local, Place, Active;
+marks Read, Old, Forall, Exists, Div, If, Concat, Head, Tail, Length, Value, Type, Actor, Locals, Place, Active;
 marks InPost, Untyped;
-marks mistake, const, attribute, define, enumeration, forall, exists, div, old, head, tail, length, bool, int, real;
+marks const, attribute, define, enumeration, forall, exists, div, old, head, tail, length, bool, int, real;
 import "types.apl" as types;
 import "typing.apl"::{element, type_of};
 import "formula.apl"::{fold, is_value};
 import "reader.apl"::{without_places};
+import "scope.apl"::{at, complain, inside, names, quoted, remembered, unknown};
+import "growth.apl" as growth;
 import "show.apl" as show;
-
-/// The scope, moved to the place of a term if it has one.
-export at := rs(scope, span)(at(scope, _ @ span) = map::put(scope, Place, span), at(scope, _) = scope);
-
-/// Raises a mistake at the scope's place.
-export complain := proc(scope, parts, hints)(
-  raise(mistake(map::get_or(scope, Place, none), string::concat(parts), hints))
-);
-
-/// A name between backticks.
-export quoted := proc(name)("`" ++ term::name(name) ++ "`");
-
-/// Raises the mistake that there is no such name, with the likeliest of the known ones.
-export unknown := proc(scope, what, name, known)(
-  let hints := case parse::suggest(term::name(name), list::map(known, term::name)) of (
-    some(?meant) = ["did you mean `" ++ meant ++ "`?"],
-    none         = [],
-  );
-  complain(scope, ["unknown ", what, " ", quoted(name)], hints)
-);
-
-names := proc(scope, kinds)(
-  list::filter_map(map::keys(scope), rs(kind, name)(list::contains(kinds, kind) -> kind(name) = some(name), _ = none))
-);
-
-// The scope of a declaration's body. It has no locals, and may not use the declaration again.
-inside := proc(scope, key)(
-  let active := map::get_or(scope, Active, []);
-  if list::contains(active, key) then
-    complain(scope, [quoted(list::get(term::args(key), 0)), " is defined in terms of itself"], []);
-  let outer := list::fold(names(scope, [Local]), scope, proc(rest, name)(map::remove(rest, Local(name))));
-  map::put(outer, Active, [key, ..active])
-);
 
 /// The type that a type expression names.
 export resolve := rs(t, scope, low, high, constants, n)(
   resolve(t @ n, scope) = resolve(t, map::put(scope, Place, n)),
-  map::get(scope, Type(t)) is some(?body) -> resolve(t, scope) = resolve(body, inside(scope, Type(t))),
+  map::get(scope, Type(t)) is some(?body) -> resolve(t, scope) =
+    remembered(scope, Type(t), proc()(growth::written_out(resolve(body, inside(scope, Type(t))), scope))),
   resolve(bool, _) = Bool,
   resolve(int, _)  = types::INTEGER,
   resolve(real, _) = Real,
@@ -69,9 +35,9 @@ export resolve := rs(t, scope, low, high, constants, n)(
     Enum(listed)
   ),
   resolve(`list`(t), scope)    = List(resolve(t, scope), Unbounded),
-  resolve(`list`(t, n), scope) = List(resolve(t, scope), natural(n, scope)),
+  resolve(`list`(t, n), scope) = growth::bounded_list(resolve(t, scope), natural(n, scope), scope),
   types::is_tuple(t) -> resolve(t, scope) = Tuple(list::map(term::args(t), proc(part)(resolve(part, scope)))),
-  is_symbol(t) -> resolve(t, scope) = unknown(scope, "type", t, [bool, int, real, ..names(scope, [Type])]),
+  is_symbol(t) -> resolve(t, scope) = unknown(scope, "type", t, [bool, int, real, ..names(scope, Type)]),
   resolve(_, scope) = complain(scope, ["this is not a type"], [
     "a type is bool, int, real, LOW..HIGH, {a, b}, (T, U), list(T), list(T, CAPACITY) or a name declared by `type`",
   ]),
@@ -142,12 +108,15 @@ export checked := rs(e, scope, operator, a, b, c, span)(
   checked(-a, scope)  = -typed(a, Real, scope),
   checked(a ^ b, scope) = power(typed(a, Real, scope), typed(b, types::INTEGER, scope), at(scope, b)),
   checked(a ++ b, scope) = (
-    typed(a, List(Nothing, Unbounded), scope);
-    computed(Concat, joinable([a, b], scope))
+    let operands := joinable([a, b], scope);
+    require(list::get(operands, 0), List(Nothing, Unbounded), at(scope, a));
+    computed(Concat, operands)
   ),
   operator == `=` | operator == `!=` -> checked(operator(a, b), scope) = comparison(operator, a, b, scope),
   map::get(OPERAND_TYPES, operator) is some(?wanted) -> checked(operator(a, b), scope) =
-    computed(if operator == div then Div else operator, [typed(a, wanted, scope), typed(b, wanted, scope)]),
+    growth::modest(
+      computed(if operator == div then Div else operator, [typed(a, wanted, scope), typed(b, wanted, scope)]), scope,
+    ),
   checked(`if`(c, a, b), scope) = computed(If, [typed(c, Bool, scope), ..joinable([a, b], scope)]),
   checked(forall(a, b), scope) = quantified(Forall, a, b, scope),
   checked(exists(a, b), scope) = quantified(Exists, a, b, scope),
@@ -179,11 +148,15 @@ computed := proc(operator, operands)(
 );
 
 power := proc(base, exponent, scope)(
-  if is_number(base) & is_number(exponent) & exponent >= 0 & exponent <= 100000 then return base ^ exponent;
-  if type_of(exponent) is Range(?low, ?high) & ~(types::at_most(0, low) & types::at_most(high, 256))
-      & ~map::has(scope, Untyped) then
-    complain(scope, ["an exponent must lie in 0..256 by its type"], []);
-  term::build(^, [base, exponent])
+  let is_constant := is_number(base) & is_number(exponent);
+  if type_of(exponent) is Range(?low, ?high) then
+    if types::at_most(0, low) & types::at_most(high, if is_constant then 100000 else 256) then (
+      growth::require_power(base, high, scope);
+      if is_constant then return base ^ exponent
+    )
+    else if ~map::has(scope, Untyped) then
+      complain(scope, ["an exponent must lie in ", if is_constant then "0..100000" else "0..256 by its type"], []);
+  growth::written_out(term::build(^, [base, exponent]), scope)
 );
 
 // Checked expressions whose types must be of one kind.
@@ -203,7 +176,7 @@ joinable := proc(items, scope)(
 comparison := proc(operator, a, b, scope)(
   let [left, right] := joinable([a, b], scope);
   if (type_of(left), type_of(right)) is (Enum(?these), Enum(?those)) & ~is_value([left, right])
-      & ~types::overlap(Enum(these), Enum(those)) & map::get_or(scope, Active, []) == [] then
+      & ~types::overlap(Enum(these), Enum(those)) & map::at(scope, Active) == #{} then
     complain(scope, [found(left), " can never equal ", found(right)], []);
   computed(operator, [left, right])
 );
@@ -216,7 +189,7 @@ export bind := proc(scope, parameters, tag)(
     if list::any(bound, proc(x)(x is Variable(($name, _), _))) then
       complain(at(scope, written), [quoted(name), " is declared twice"], []);
     let x := Variable((name, tag), resolve(t, scope));
-    inner := map::put(inner, Local(name), x);
+    inner := map::put(inner, Locals, map::put(map::at(inner, Locals), name, x));
     bound := [x, ..bound]
   );
   (inner, list::reverse(bound))
@@ -230,7 +203,7 @@ quantified := proc(quantifier, parameters, body, scope)(
 );
 
 named := proc(name, arguments, scope)(
-  if map::get(scope, Local(name)) is some(?e) then (require_count(name, arguments, 0, scope); return e);
+  if map::get(map::at(scope, Locals), name) is some(?e) then (require_count(name, arguments, 0, scope); return e);
   let declared := map::get(scope, Value(name));
   let shadowed := declared is some(attribute(_, [_], _, _)) | declared is some(define(_, [_], _));
   if list::contains([old, head, tail, length], name) & arguments != [] & ~shadowed then (
@@ -239,34 +212,42 @@ named := proc(name, arguments, scope)(
   );
   case declared of (
     some(attribute(_, ?indices, ?t, _)) = (
-      let target := declared_attribute(name, [], indices, t, inside(scope, Value(name)));
+      let target :=
+        remembered(scope, Value(name), proc()(declared_attribute(name, [], indices, t, inside(scope, Value(name)))));
       Read(target, typed_all(name, arguments, list::get(term::args(target), 1), scope))
     ),
     some(define(_, ?parameters, ?body)) = (
       require_count(name, arguments, list::length(parameters), scope);
       expanded(name, parameters, list::map(arguments, proc(e)(checked(e, scope))), body, scope)
     ),
-    some(const(_, ?body)) = (require_count(name, arguments, 0, scope); constant(body, inside(scope, Value(name)))),
+    some(const(_, ?body)) = (
+      require_count(name, arguments, 0, scope);
+      remembered(scope, Value(name), proc()(growth::written_out(constant(body, inside(scope, Value(name))), scope)))
+    ),
     some(_) = (require_count(name, arguments, 0, scope); name),
     none = unknown_value(name, scope),
   )
 );
 
 unknown_value := proc(name, scope)(
-  for owner in names(scope, [Actor]) do
-    if list::contains(member_names(owner, scope), name) then (
+  for owner in names(scope, Actor) do
+    if map::has(members_of(owner, scope), name) then (
       let instance := term::name(owner) ++ (if agent_indices(owner, scope) == [] then "" else "(..)");
       let hint := "name the agent: `" ++ instance ++ "." ++ term::name(name) ++ "`";
       complain(scope, [quoted(name), " belongs to an agent"], [hint])
     );
   if map::has(scope, Actor(name)) then complain(scope, ["the agent ", quoted(name), " is not a value"], []);
-  unknown(scope, "name", name, [true, false, old, head, tail, length, ..names(scope, [Local, Value])])
+  let known := map::keys(map::at(scope, Locals)) ++ names(scope, Value);
+  unknown(scope, "name", name, [true, false, old, head, tail, length, ..known])
 );
 
 /// The body of a definition with checked expressions for its parameters.
 export expanded := proc(name, parameters, arguments, body, scope)(
-  let locals := list::zip(list::map(without_places(parameters), proc(x)(Local(x))), arguments);
-  checked(body, map::merge(inside(scope, Value(name)), map::from_list(locals)))
+  let setting := list::map([Forall, InPost, Untyped], proc(key)(map::get(scope, key)));
+  remembered(scope, define(name, arguments, setting), proc()(
+    let locals := map::from_list(list::zip(without_places(parameters), arguments));
+    growth::written_out(checked(body, map::put(inside(scope, Value(name)), Locals, locals)), scope)
+  ))
 );
 
 built_in := proc(name, argument, scope)(
@@ -291,12 +272,15 @@ export declared_attribute := proc(path, owner_indices, indices, t, scope)(
 /// The types of an agent's indices.
 export agent_indices := proc(name, scope)(
   let (indices, _) := map::at(scope, Actor(name));
-  list::map(indices, proc(index)(resolve(index, inside(scope, Actor(name)))))
+  remembered(scope, Actor(name), proc()(list::map(indices, proc(index)(resolve(index, inside(scope, Actor(name)))))))
 );
 
-member_names := proc(owner, scope)(
+// A map from the names of an agent's attributes to their declarations.
+members_of := proc(owner, scope)(
   let (_, members) := map::at(scope, Actor(owner));
-  list::map(members, rs(name)(attribute(name, _, _, _) = without_places(name)))
+  remembered(scope, Agent(owner), proc()(
+    map::from_list(list::map(members, proc(each)((without_places(term::arg(each, 0)), each))))
+  ))
 );
 
 /// A term as its head and its arguments, whether or not it has a place.
@@ -306,7 +290,7 @@ export split := rs(t)(t @ _ = split(t), t = (term::head(t), term::args(t)));
 export actor := proc(e, outer)(
   let ((name, arguments), scope) := (split(e), at(outer, e));
   if ~is_symbol(name) then complain(scope, ["expected an agent"], []);
-  if ~map::has(scope, Actor(name)) then unknown(scope, "agent", name, names(scope, [Actor]));
+  if ~map::has(scope, Actor(name)) then unknown(scope, "agent", name, names(scope, Actor));
   let wanted := agent_indices(name, scope);
   Agent(name, typed_all(name, arguments, wanted, scope), wanted)
 );
@@ -314,14 +298,10 @@ export actor := proc(e, outer)(
 member := proc(owner, selected, outer)(
   let Agent(name, indices, wanted) := actor(owner, outer);
   let ((field, arguments), scope) := (split(selected), at(outer, selected));
-  let (_, members) := map::at(scope, Actor(name));
-  for attribute(written, own, t, _) in members do
-    if without_places(written) == field then (
-      let target := declared_attribute(
-        Member(name, list::length(wanted), field), wanted, own, t, inside(scope, Actor(name)),
-      );
-      let own_types := list::drop(list::get(term::args(target), 1), list::length(wanted));
-      return Read(target, indices ++ typed_all(field, arguments, own_types, scope))
-    );
-  unknown(scope, "attribute", field, member_names(name, scope))
+  let (members, path) := (members_of(name, scope), Member(name, list::length(wanted), field));
+  if ~map::has(members, field) then unknown(scope, "attribute", field, map::keys(members));
+  let attribute(_, own, t, _) := map::at(members, field);
+  let target := remembered(scope, path, proc()(declared_attribute(path, wanted, own, t, inside(scope, Actor(name)))));
+  let own_types := list::drop(term::arg(target, 1), list::length(wanted));
+  Read(target, indices ++ typed_all(field, arguments, own_types, scope))
 );

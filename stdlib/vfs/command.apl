@@ -107,7 +107,7 @@ conformance := proc(model, options)(
 );
 
 // What may stand before the word that tells a scenario's format.
-PREAMBLE := "^(?:\\xEF\\xBB\\xBF)?(?:\\s|(?:#|//)[^\\n]*\\n|/\\*(?:[^*]|\\*+[^*/])*\\*+/)*";
+PREAMBLE := "^(?:\\xEF\\xBB\\xBF)?(?:\\s|(?:#|//)[^\\r\\n]*[\\r\\n]|/\\*(?:[^*]|\\*+[^*/])*\\*+/)*";
 
 FORMATS := {
   "text": ("txt", proc(items, _)(string::concat(list::map(drawing::text(items), proc(line)(line ++ "\n"))))),

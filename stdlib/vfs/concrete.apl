@@ -34,14 +34,12 @@ export parts := proc(model, transitions, solver)(
   }
 );
 
-has_quantifier := proc(e)(formula::has_part(e, formula::is_quantifier));
-
 // `summand(instance, code for the next state)` is the code for a step that succeeds.
 rule_of := proc(step, shape, solver, summand)(
   let Transition(label, parameters, enabled, fault, Effect(choices, constraint, updates)) := step;
   let (state, failing) := (packing::pattern(shape), formula::or(fault, not(constraint)));
-  if parameters ++ choices != [] | has_quantifier([enabled, failing, ..map::values(updates)]) then (
-    let guard := if parameters == [] & ~has_quantifier(enabled) then packing::code(shape, enabled) else true;
+  if parameters ++ choices != [] | ~packing::has_code([enabled, failing, ..map::values(updates)]) then (
+    let guard := if parameters == [] & packing::has_code(enabled) then packing::code(shape, enabled) else true;
     return rule(label, guard, state, '($(interpreted(step, shape, solver))($state)))
   );
   let success := summand(label, packing::successor(shape, updates));
@@ -51,7 +49,7 @@ rule_of := proc(step, shape, solver, summand)(
 );
 
 predicate := proc(p, shape, solver)(
-  if has_quantifier(p) then (
+  if ~packing::has_code(p) then (
     let cells := formula::variables(p);
     proc(state)(satisfiable(solver, substitute(p, packing::unpack(shape, state, cells))))
   ) else rules::make([rule(1, packing::code(shape, p), packing::pattern(shape), true), rule(2, true, ?other, false)])

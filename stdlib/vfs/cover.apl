@@ -6,6 +6,7 @@ marks protocols, pairs, goals, transitions, goal, cover, depth, tree;
 import "formula.apl"::{is_value};
 import "reader.apl"::{expressions, without_places};
 import "checker.apl" as checker;
+import "scope.apl" as scopes;
 import "model.apl"::{protocol_named, protocol_names};
 import "lower.apl" as lower;
 import "transition.apl"::{argument_lists};
@@ -172,23 +173,23 @@ final_condition := proc(model, e)(
       let (name, _) := checker::split(e);
       if is_symbol(name) & ~map::has(scope, Value(name))
           & parse::suggest(term::name(name), list::map(protocol_names(model), term::name)) != none
-      then protocol_named(model, name, checker::at(scope, e));
+      then protocol_named(model, name, scopes::at(scope, e));
       lower::holds(checker::typed(e, Bool, scope), lower::context({}, {}, false))
     ),
   )
 );
 
 step_pattern := proc(model, e)(
-  let ((name, arguments), scope) := (checker::split(e), checker::at(map::at(model, Scope), e));
-  if ~is_symbol(name) then checker::complain(scope, ["only the last item of a guide can be a formula"], []);
+  let ((name, arguments), scope) := (checker::split(e), scopes::at(map::at(model, Scope), e));
+  if ~is_symbol(name) then scopes::complain(scope, ["only the last item of a guide can be a formula"], []);
   let protocol := protocol_named(model, name, scope);
   let [sample, .._] := argument_lists(protocol, false);
   if arguments != [] then checker::require_count(name, arguments, list::length(sample), scope);
   Instance(name, list::map(list::zip(arguments, sample), rs(argument, value)(
     without_places(argument) == `_` -> (argument, _) = Everything,
     is_value(value) -> (argument, value) = checker::constant(argument, scope),
-    (argument, _) = checker::complain(
-      checker::at(scope, argument), ["this parameter has too many values for a guide to name one"], ["write `_`"],
+    (argument, _) = scopes::complain(
+      scopes::at(scope, argument), ["this parameter has too many values for a guide to name one"], ["write `_`"],
     ),
   )))
 );

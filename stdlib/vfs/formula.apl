@@ -9,7 +9,7 @@
 // All are total: what a division by zero gives does not matter, because lowering guards it. No constructor moves an
 // operand of `&` or `|` to the left of its guard.
 strict;
-marks Bool, Range, Tuple, List, Unbounded, Table, Variable, Renamed;
+marks Bool, Range, Tuple, List, Unbounded, Table, Variable, Renamed, Attribute;
 marks Within, Forall, Exists, Div, If, Pick, Concat, Head, Tail, Length, Select, Store;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
@@ -189,10 +189,11 @@ export fold := rs(e, a, b, c, p, q, x, type, default, entries)(
 
 /// The expressions directly inside an expression.
 export children := rs(e, a)(
-  Variable(_, _) = [],
-  Table(_, _, _) = [],
-  Within(a, _)   = [a],
-  e              = term::args(e),
+  Variable(_, _)     = [],
+  Table(_, _, _)     = [],
+  Attribute(_, _, _) = [],
+  Within(a, _)       = [a],
+  e                  = term::args(e),
 );
 
 /// An expression with `f` applied to each of its children, and then folded.

@@ -16,7 +16,9 @@ import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "reader.apl"::{expressions, without_places};
 import "checker.apl" as checker;
-import "checker.apl"::{at, checked, complain, quoted, typed};
+import "checker.apl"::{checked, typed};
+import "scope.apl" as scopes;
+import "scope.apl"::{at, complain, quoted, unknown};
 import "show.apl" as show;
 
 /// The model of a specification. It raises `mistake(span, message, hints)`.
@@ -49,7 +51,7 @@ joined := rs(operator, unit, p, rest)(
 );
 
 declared := proc(declarations)(
-  let scope := {};
+  let scope := scopes::empty();
   for declaration in declarations do scope := case declaration of (
     const(?name, _)                   = declare(scope, Value, name, declaration),
     define(?name, _, _)               = declare(scope, Value, name, declaration),
@@ -92,7 +94,8 @@ enumerations := rs(t)(is_list(t) -> enumeration(t) = [t], t = list::flat_map(ter
 check_definition := proc(name, parameters, body, scope)(
   list::fold(parameters, {}, proc(seen, parameter)(declare(seen, Value, parameter, true)));
   let arguments := list::map(parameters, proc(parameter)(Variable((without_places(parameter), 0), Nothing)));
-  checker::expanded(without_places(name), parameters, arguments, body, map::merge(scope, {InPost: true, Untyped: true}))
+  let lenient := map::put(map::put(at(scope, name), InPost, true), Untyped, true);
+  checker::expanded(without_places(name), parameters, arguments, body, lenient)
 );
 
 owned := proc(written, members, scope)(
@@ -155,7 +158,7 @@ export process_of := proc(items, scope)(list::map(items, rs(from, to, call, alte
 /// The specification with a constant's expression replaced.
 export with_constant := proc(declarations, name, value)(
   let known := list::filter_map(declarations, rs(n)(const(n, _) = some(without_places(n)), _ = none));
-  if ~list::contains(known, name) then checker::unknown({}, "constant", name, known);
+  if ~list::contains(known, name) then unknown({}, "constant", name, known);
   list::map(declarations, rs(n, other)(without_places(n) == name -> const(n, _) = const(n, value), other = other))
 );
 
@@ -163,7 +166,7 @@ export with_constant := proc(declarations, name, value)(
 export protocol_named := proc(model, name, scope)(
   let protocols := map::at(model, Protocols);
   for candidate in protocols do if candidate is Protocol($name, _, _, _, _, _) then return candidate;
-  checker::unknown(scope, "protocol", name, protocol_names(model))
+  unknown(scope, "protocol", name, protocol_names(model))
 );
 
 /// The names of the protocols.

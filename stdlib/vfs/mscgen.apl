@@ -26,7 +26,7 @@ export chart := proc(text)(
   let rows := [];
   while ~parse::accept(c, "}") do rows := list::reverse(list::concat(statement(c, proc(c)(arc(c, entities))))) ++ rows;
   parse::expect(c, "");
-  case sequence(list::reverse(rows)) of (
+  case sequence(c, list::reverse(rows)) of (
     (?items, [])                    = items,
     (_, [Divider(?word @ ?span), .._]) = raise(syntax_error(span, "this `" ++ word ++ "` has no `alt`")),
   )
@@ -92,21 +92,21 @@ arc := proc(c, entities)(
 );
 
 // `(process, the rows from the first `or` or `end` that is not its own)`.
-sequence := proc(rows)(
+sequence := proc(c, rows)(
   let items := [];
   while rows is [?row, ..?rest] & ~(row is Divider("or" @ _) | row is Divider("end" @ _)) do (
     rows := rest;
     if row is Divider(_ @ ?span) then (
       let (alternatives, closed) := ([], false);
-      while ~closed do case sequence(rows) of (
+      while ~closed do case parse::nested(c, proc(c)(sequence(c, rows))) of (
         (?branch, [Divider(?text @ _), ..?after]) = (
-          alternatives := alternatives ++ [branch];
+          alternatives := [branch, ..alternatives];
           rows := after;
           closed := text == "end"
         ),
         _ = raise(syntax_error(span, "this `alt` has no `end`")),
       );
-      items := [choice(alternatives), ..items]
+      items := [choice(list::reverse(alternatives)), ..items]
     ) else items := [row, ..items]
   );
   (list::reverse(items), rows)

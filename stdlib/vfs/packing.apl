@@ -60,7 +60,7 @@ mask := proc(shift, width)((2^width - 1) * 2^shift);
 ordinal := rs(low, constants, value)(
   ordinal(Bool, value)            = if value then 1 else 0,
   ordinal(Range(low, _), value)   = value - low,
-  ordinal(Enum(constants), value) = case list::position(constants, value) of (some(?k) = k, none = 0),
+  ordinal(Enum(constants), value) = math::max(types::position(constants, value), 0),
 );
 
 /// A state with the cells in a map given new values.
@@ -91,10 +91,12 @@ export unpack := proc(shape, state, cells)(
   )))))
 );
 
-/// Code for the value of an expression that has no quantifier.
+/// Code for the value of an expression of which `has_code` is true.
 export code := rs(shape, e, a, b, c, operator)(
   formula::is_value(e) -> code(_, e) = e,
   e is (_ & _) | bit_test(shape, e) != none -> code(shape, e) = conjunction(shape, formula::conjuncts(e)),
+  e is (_ | _) -> code(shape, e) =
+    chain(list::map(formula::disjuncts(e), proc(p)(code(shape, p))), false, proc(p, q)(p | q)),
   place(shape, e) is Boxed(?k) -> code(shape, e) = field(k),
   place(shape, e) != none -> code(shape, e) = decoded(type_of(e), bits_of(shape, e)),
   is_int(b) & in_place(shape, a, b) is some([?x, ?y]) & (operator == `<` | operator == `<=`) ->
@@ -172,7 +174,26 @@ conjunction := proc(shape, conjuncts)(
   let masked := list::map(map::entries(tests), rs(k, tested, wanted)(
     (k, (tested, wanted)) = '(math::bit_and($(field(k)), $tested) == $wanted),
   ));
-  list::fold(masked ++ list::reverse(others), true, proc(p, q)(p & q))
+  chain(masked ++ list::reverse(others), true, proc(p, q)(p & q))
+);
+
+// Code may nest only so deep, so a long chain is cut in halves.
+LONGEST_CHAIN := 256;
+
+chain := proc(operands, unit, join)(
+  let count := list::length(operands);
+  if count <= LONGEST_CHAIN then return list::fold(operands, unit, join);
+  let half := math::div(count, 2);
+  join(chain(list::take(operands, half), unit, join), chain(list::drop(operands, half), unit, join))
+);
+
+/// Whether an expression has code: it has no quantifier, and does not nest too deep.
+export has_code := proc(e)(is_shallow(e, 2000));
+
+is_shallow := proc(e, allowed)(
+  let parts := case e of (_ & _ = formula::conjuncts(e), _ | _ = formula::disjuncts(e), _ = formula::children(e));
+  let left := allowed - (if e is (_ & _) | e is (_ | _) then math::min(list::length(parts), LONGEST_CHAIN) else 1);
+  left >= 0 & ~formula::is_quantifier(e) & list::all(parts, proc(part)(is_shallow(part, left)))
 );
 
 extracted := proc(k, shift, width)(

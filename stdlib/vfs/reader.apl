@@ -18,6 +18,7 @@ TOKENS := [
   (error("write `|` for disjunction"), ["||"]),
   (error("write `~` for negation"), ["!"]),
   (error("write `->` for implication"), ["=>"]),
+  (error("a comment starts with `//`"), ["#"]),
   (Word, "(?u:[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*)"),
 ];
 
@@ -68,14 +69,29 @@ ended := proc(c, result)(
   if ~parse::accept(c, ";") then (
     let (_, stop) := parse::span_from(c, 0);
     let token(_, next, _) := parse::peek(c);
+    refuse_slip(c);
     raise(syntax_error((stop, stop), "expected `;`" ++ (if next == "" then "" else " before `" ++ next ++ "`")))
   );
   result
 );
 
+// What other languages have, where an expression or a type has ended.
+SLIPS := {
+  "and": "write `&` for conjunction", "or": "write `|` for disjunction", "mod": "write `%` for the remainder",
+  "[": "an index goes in parentheses, as in `a(i)`",
+  ":=": "`:=` assigns, in `post`; write `=` here",
+};
+
+refuse_slip := proc(c)(
+  if parse::peek(c) is token(_, ?text, _) & map::get(SLIPS, text) is some(?advice) then refuse(c, advice)
+);
+
+refuse := proc(c, message)(let token(_, _, span) := parse::peek(c); raise(syntax_error(span, message)));
+
 bracketed := proc(c, open, item, close)(
   parse::expect(c, open);
   let items := if parse::at(c, close) then [] else parse::separated(c, ",", item);
+  refuse_slip(c);
   parse::expect(c, close);
   items
 );
@@ -94,6 +110,8 @@ keyword := proc(c, keywords, what)(
 DECLARATIONS := ["const", "type", "agent", "attribute", "define", "protocol", "init", "final", "safety", "goal"];
 
 declaration := proc(c)(
+  if parse::at(c, "invariant") then refuse(c, "an invariant is declared with `safety`");
+  if parse::at(c, "-") then refuse(c, "a comment starts with `//`");
   case keyword(c, DECLARATIONS, "a declaration") of (
     "const"     = ended(c, const(name(c), after(c, "=", expression))),
     "type"      = ended(c, type(name(c), after(c, "=", type_expression))),
@@ -103,9 +121,15 @@ declaration := proc(c)(
     "protocol"  = basic_protocol(c),
     "init"      = ended(c, init(expression(c))),
     "final"     = ended(c, final(expression(c))),
-    "safety"    = ended(c, safety(name(c), after(c, ":", expression))),
-    "goal"      = ended(c, goal(name(c), after(c, ":", expression))),
+    "safety"    = ended(c, safety(title(c), after(c, ":", expression))),
+    "goal"      = ended(c, goal(title(c), after(c, ":", expression))),
   )
+);
+
+title := proc(c)(
+  if ~(parse::ahead(c) is [_, token(_, ":", _), .._]) then
+    refuse(c, "a property needs a name, as in `safety NAME: ..;`");
+  name(c)
 );
 
 members := proc(c)(
@@ -123,11 +147,14 @@ typed_attribute := proc(c)(ended(c, attribute(
 parameter := proc(c)((name(c), after(c, ":", type_expression)));
 
 basic_protocol := proc(c)(
-  let (title, parameters, key) := (name(c), arguments(c, parameter), optional(c, "by", application));
+  let (called, parameters, key) := (name(c), arguments(c, parameter), optional(c, "by", application));
   let parts := {};
   parse::expect(c, "{");
   while ~parse::accept(c, "}") do (
     let token(_, _, span) := parse::peek(c);
+    if parse::at(c, "-") then refuse(c, "a comment starts with `//`");
+    if map::has(parts, "post") & assigns(parse::ahead(c)) then
+      refuse(c, "commas separate the items of `post`, not `;`");
     let part := keyword(c, ["pre", "process", "post"], "`}` or a part of the protocol");
     if map::has(parts, part) then raise(syntax_error(span, "this protocol already has a `" ++ part ++ "`"));
     parts := map::put(parts, part, ended(c, case part of (
@@ -137,8 +164,15 @@ basic_protocol := proc(c)(
     )))
   );
   parse::accept(c, ";");
-  let part := proc(title, absent)(map::get_or(parts, title, absent));
-  protocol(title, parameters, key, part("pre", true), part("process", []), part("post", []))
+  let part := proc(heading, absent)(map::get_or(parts, heading, absent));
+  protocol(called, parameters, key, part("pre", true), part("process", []), part("post", []))
+);
+
+// Whether some tokens are an assignment, and do not start a part of a protocol.
+assigns := rs(text, rest)(
+  [token(_, ":=", _), .._]     = true,
+  [token(_, text, _), ..rest] = ~list::contains([";", "}", "pre", "process", "post"], text) & assigns(rest),
+  []                           = false,
 );
 
 post_item := proc(c)(
@@ -160,6 +194,8 @@ events := proc(c)(
     return inside
   );
   let actor := application(c);
+  if parse::at(c, ";") | parse::at(c, ",") then
+    refuse(c, "an event is `AGENT: action` or `SENDER -> RECEIVER: message`");
   if parse::accept(c, "->") then [message(actor, application(c), after(c, ":", application))]
   else [action(actor, after(c, ":", application))]
 );
@@ -178,6 +214,7 @@ selection := proc(c)(
 
 primary := proc(c)(
   case parse::peek(c) of (
+    parse::ahead(c) is [_, token(Word, _, _), .._] -> token(Word, "not", _) = refuse(c, "write `~` for negation"),
     token(Word, _, _) = application(c),
     token(Number, ?digits, ?span) = (parse::next(c); let some(value) := string::to_number(digits); value @ span),
     token(_, "(", _) = located(c, parenthesised),
@@ -194,6 +231,7 @@ primary := proc(c)(
 
 parenthesised := proc(c)(
   let parts := after(c, "(", proc(c)(parse::separated(c, ",", expression)));
+  refuse_slip(c);
   parse::expect(c, ")");
   if parts is [?only @ _] then only else term::build(term::head((0, 0)), parts)
 );
@@ -201,6 +239,7 @@ parenthesised := proc(c)(
 quantified := proc(c, quantifier)(
   parse::next(c);
   let (bound, body) := (bracketed(c, "(", parameter, ")"), after(c, "(", expression));
+  refuse_slip(c);
   parse::expect(c, ")");
   term::build(quantifier, [bound, body])
 );

@@ -9,6 +9,7 @@ marks send, receive, action, choice, permutable;
 import "formula.apl"::{and, is_value, substitute};
 import "simplify.apl"::{assume};
 import "checker.apl" as checker;
+import "scope.apl" as scopes;
 import "model.apl"::{process_of};
 import "lower.apl" as lower;
 import "transition.apl" as transition;
@@ -74,7 +75,7 @@ export conformance := proc(model, written, solver, options)(
   let chart := process_of(written, scope);
   for item in written do require_constants(item, scope);
   if path_count(chart) > MOST_PATHS then
-    checker::complain(scope, ["the chart has more than ", MOST_PATHS, " paths"], []);
+    scopes::complain(scope, ["the chart has more than ", MOST_PATHS, " paths"], []);
   let permutes := map::get_or(options, permutable, default_permutability);
   let (steps, every) := (with_paths(model), list::unique(paths(chart)));
   list::map(list::enumerate(every), rs(k, path)((k, path) = pursue(

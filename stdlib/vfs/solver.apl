@@ -1,7 +1,7 @@
 // Decides formulas: with the built-in solver where the types are finite, and otherwise with z3 or cvc5 as a child
 // process. An answer is `Sat(values)`, `Unsat` or `Unknown(why)`. Values that cannot be written are `Unknown(why)` too.
 strict;
-marks Sat, Unsat, Unknown, Unreadable, GaveUp, Program, Seconds, Child, Failures, Answers, Pushed, Silent;
+marks Sat, Unsat, Unknown, Unreadable, GaveUp, Program, Seconds, Child, Failures, Answers, Pushed, Silent, Owing;
 marks Array, Table, Select, Store, line, timeout, closed, io_error, syntax_error, rejected;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
@@ -58,6 +58,12 @@ export value_under := proc(values, e)(
   formula::substitute(e, map::from_list(complete))
 );
 
+dismiss := proc(solver)(
+  if field(solver, Child) != none then process::kill(field(solver, Child));
+  table::put(solver, Child, none);
+  table::put(solver, Owing, false)
+);
+
 ask := proc(solver, p)(
   let installed := list::find(["z3", "cvc5"], proc(name)(process::find(name) != none));
   let program := case (field(solver, Program), installed) of (
@@ -67,8 +73,7 @@ ask := proc(solver, p)(
   );
   if field(solver, Failures) >= MOST_FAILURES then return field(solver, Unknown);
   let failed := proc(why)(
-    if field(solver, Child) != none then process::kill(field(solver, Child));
-    table::put(solver, Child, none);
+    dismiss(solver);
     table::put(solver, Failures, field(solver, Failures) + 1);
     table::put(solver, Unknown, Unknown(program ++ " " ++ why));
     field(solver, Unknown)
@@ -85,6 +90,8 @@ ask := proc(solver, p)(
 );
 
 converse := proc(solver, program, p)(
+  // A limit or Ctrl-C has cut a wait short, and the answer that is still due must not be taken for the next one.
+  if field(solver, Owing) == true then dismiss(solver);
   if field(solver, Child) == none then (
     let is_cvc5 := string::captures(program, "cvc[^/]*$") != none;
     let arguments := if is_cvc5 then ["--lang=smt2", "--incremental", "--strings-exp", "--mbqi"] else ["-in", "-smt2"];
@@ -109,6 +116,7 @@ converse := proc(solver, program, p)(
 reply := proc(solver, command)(
   let (child, answer) := (field(solver, Child), "");
   let deadline := io::clock() + field(solver, Seconds);
+  table::put(solver, Owing, true);
   process::write(child, command ++ "\n");
   let count := proc(text, part)(list::length(string::split(text, part)));
   while answer == "" | count(answer, "(") > count(answer, ")") do
@@ -117,6 +125,7 @@ reply := proc(solver, command)(
       timeout      = raise(Silent(string::concat(["gave no answer in ", json::show(field(solver, Seconds)), " s"]))),
       closed(?why) = raise(Silent(string::trim("stopped without an answer " ++ why))),
     );
+  table::put(solver, Owing, false);
   answer
 );
 

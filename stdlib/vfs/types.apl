@@ -34,11 +34,23 @@ tighter := proc(f, a, b)(if a == Unbounded then b else if b == Unbounded then a 
 /// Whether the bounds are both numbers and `a <= b`.
 export at_most := proc(a, b)(a != Unbounded & b != Unbounded & a <= b);
 
+// An enumeration may be long, and is searched at each use of one of its constants.
+positions := rules::memo(proc(constants)(
+  let found := table::new();
+  for constant in constants do table::put(found, constant, ());
+  found
+));
+
+/// The position of a constant in an enumeration's list, or -1.
+export position := proc(constants, constant)(
+  if constants is [?only] then (if only == constant then 0 else -1) else table::index_of(positions(constants), constant)
+);
+
 /// How many values a type has.
 export size := rs(low, high, constants, parts, element, capacity)(
   Bool                    = 2,
   Range(low, high)        = bounded(proc(a, b)(math::max(b - a + 1, 0)), low, high),
-  Enum(constants)         = list::length(constants),
+  Enum(constants)         = table::size(positions(constants)),
   Tuple(parts)            = list::fold(list::map(parts, size), 1, times),
   List(_, 0)              = 1,
   List(element, capacity) = bounded(sequences, size(element), capacity),
@@ -55,7 +67,7 @@ export is_finite := proc(type)(size(type) != Unbounded);
 export nth := rs(k, low, constants, parts, element)(
   nth(Bool, k)             = k == 1,
   nth(Range(low, _), k)    = low + k,
-  nth(Enum(constants), k)  = list::get(constants, k),
+  nth(Enum(constants), k)  = table::key_at(positions(constants), k),
   nth(Tuple(parts), k)     = tuple(digits(list::reverse(parts), k, [])),
   nth(List(_, _), 0)       = [],
   nth(List(element, _), k) =
@@ -106,7 +118,7 @@ export is_subtype := rs(a, b, low, high, m, n)(
   is_subtype(Range(_, _), Real)             = true,
   is_subtype(Range(a, b), Range(low, high)) =
     (low == Unbounded | at_most(low, a)) & (high == Unbounded | at_most(b, high)),
-  is_subtype(Enum(a), Enum(b))              = list::all(a, proc(constant)(list::contains(b, constant))),
+  is_subtype(Enum(a), Enum(b))              = list::all(a, proc(constant)(position(b, constant) >= 0)),
   is_subtype(Tuple(a), Tuple(b))            = pairwise(a, b, is_subtype),
   is_subtype(List(a, m), List(b, n))        = is_subtype(a, b) & (n == Unbounded | at_most(m, n)),
   is_subtype(_, _)                          = false,
@@ -131,6 +143,8 @@ export join := rs(a, b, c, d)(
   join(Nothing, b)               = b,
   join(a, Nothing)               = a,
   join(Range(a, b), Range(c, d)) = Range(bounded(math::min, a, c), bounded(math::max, b, d)),
+  is_subtype(Enum(b), Enum(a)) -> join(Enum(a), Enum(b)) = Enum(a),
+  position(b, c) >= 0 -> join(Enum([c]), Enum(b))        = Enum(b),
   join(Enum(a), Enum(b))         = Enum(list::unique(a ++ b)),
   join(Tuple(a), Tuple(b))       = Tuple(list::map(list::zip(a, b), join)),
   join(List(a, c), List(b, d))   = List(join(a, b), bounded(math::max, c, d)),
@@ -145,7 +159,8 @@ export meet := rs(a, b, c, d)(
 /// Whether two types may have a value in common.
 export overlap := rs(a, b, c, d)(
   overlap(Range(a, b), Range(c, d)) = size(meet(Range(a, b), Range(c, d))) != 0,
-  overlap(Enum(a), Enum(b))         = list::any(a, proc(constant)(list::contains(b, constant))),
+  overlap(Enum(a), Enum([c]))       = position(a, c) >= 0,
+  overlap(Enum(a), Enum(b))         = list::any(a, proc(constant)(position(b, constant) >= 0)),
   overlap(Tuple(a), Tuple(b))       = pairwise(a, b, overlap),
   overlap(a, b)                     = alike(a, b),
 );

@@ -47,7 +47,7 @@ fn mistakes_are_located() {
         ("-> row(I, end)", "-> row(J, end)", ["sort.rec:16:24", "nothing binds the variable `J`"]),
         ("-> row(I, end)", "-> row(I)", ["sort.rec:16:20", "2 arguments, not 1"]),
         ("-> row(I, end)", "-> row(I, end", ["sort.rec:16:", "expected `)`"]),
-        ("-> row(I, end)", "-> row(I, кінець)", ["sort.rec:16:27", "only in a comment"]),
+        ("-> row(I, end)", "-> row(I, кінець)", ["sort.rec:16:27", "unexpected character `к`"]),
         ("I -><- J", "I = J", ["sort.rec:17:", "`-><-`"]),
         ("tally.rec", "sort.rec", ["sort.rec:3:", "cycle"]),
     ] {

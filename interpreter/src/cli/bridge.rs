@@ -14,7 +14,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 
 pub fn run(engine: &mut Engine, entry: &str, command: &Command, matches: &ArgMatches) -> Result<u8, Error> {
     let loaded = engine.load(Root::File(Origin::Library(entry.into())), false)?;
-    engine.run(|machine| {
+    let outcome = engine.run(|machine| {
         machine.call_each(&loaded.statements)?;
         let mut entries = Vec::new();
         gather(&mut machine.store, command, matches, &mut entries);
@@ -30,6 +30,11 @@ pub fn run(engine: &mut Engine, entry: &str, command: &Command, matches: &ArgMat
         })?;
         // As a fault it keeps its value even if the reader of the output has gone away.
         Err(Fault::exit(machine.position(exit_code, 256)? as u8))
+    });
+    outcome.map_err(|error| match error.exit_code {
+        // The code 1 would say that a property fails.
+        1 if engine.machine.host.output_is_lost => Error { exit_code: 2, ..error },
+        _ => error,
     })
 }
 

@@ -7,6 +7,7 @@ mod rec;
 mod repl;
 mod scripts;
 mod setup;
+mod signals;
 mod smv;
 mod trs;
 mod vfs;
@@ -70,8 +71,12 @@ pub fn main() -> ExitCode {
     let runs_once = matches
         .subcommand_name()
         .map_or(matches.contains_id("script") || matches.contains_id("eval"), |name| name != "test");
-    if runs_once {
-        options::enforce_timeout(&matches);
+    signals::install();
+    if runs_once || matches.subcommand().is_some() {
+        signals::obey_termination();
+    }
+    if runs_once && let Some(&time) = matches.get_one("timeout") {
+        signals::enforce_timeout(time);
     }
     let work = move || {
         let mut engine = options::engine(&matches);

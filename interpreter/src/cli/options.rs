@@ -1,11 +1,11 @@
 //! The options that every command takes, and the engine that they describe.
 
-use crate::machine::{GRACE_TIME, Observer, Selection, Signal};
+use super::signals;
+use crate::machine::{Observer, Selection};
 use crate::{Engine, Limits};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use std::io::{self, BufWriter, IsTerminal};
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::time::Duration;
 
 pub fn common() -> impl Iterator<Item = Arg> {
@@ -60,31 +60,6 @@ pub fn include_directories(matches: &ArgMatches) -> Vec<PathBuf> {
     matches.get_many::<PathBuf>("library").into_iter().flatten().cloned().collect()
 }
 
-/// The signal that Ctrl-C raises. A second Ctrl-C, before the first is noticed, ends the process.
-fn interrupt_signal() -> Signal {
-    static SIGNAL: OnceLock<Signal> = OnceLock::new();
-    let install = || {
-        let signal = Signal::default();
-        let raised = signal.clone();
-        // Without the handler, Ctrl-C still ends the process.
-        let _ = ctrlc::set_handler(move || if raised.is_raised() { std::process::exit(3) } else { raised.interrupt() });
-        signal
-    };
-    SIGNAL.get_or_init(install).clone()
-}
-
-/// Ends the process if the time limit goes unnoticed, as it does while the program waits for input or multiplies
-/// huge numbers. At the prompt and among tests the limit holds for each run, so there this is not used.
-pub fn enforce_timeout(matches: &ArgMatches) {
-    if let Some(&time) = matches.get_one::<Duration>("timeout") {
-        std::thread::spawn(move || {
-            std::thread::sleep(time.saturating_add(GRACE_TIME + Duration::from_secs(2)));
-            eprintln!("Error: stopped after {time:?}\n  Help: --timeout sets this limit");
-            std::process::exit(3);
-        });
-    }
-}
-
 pub fn engine(matches: &ArgMatches) -> Engine {
     let mut engine = Engine::new();
     let (steps, time) = (matches.get_one("max-steps").copied(), matches.get_one("timeout").copied());
@@ -111,6 +86,6 @@ pub fn engine(matches: &ArgMatches) -> Engine {
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let selection = |option| matches.get_many::<String>(option).map(|names| Selection::new(names.cloned().collect()));
     machine.observer = Observer::new(selection("trace"), selection("profile"));
-    machine.signal = interrupt_signal();
+    machine.signal = signals::interrupt();
     engine
 }

@@ -4,7 +4,7 @@ use crate::compile::load::BUILT_IN;
 use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 pub fn commands() -> [Command; 2] {
@@ -16,16 +16,9 @@ pub fn commands() -> [Command; 2] {
     ]
 }
 
-/// The file appears whole or not at all.
 fn create(path: &Path, text: &str) -> io::Result<()> {
-    let directory = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(directory)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.tempfile_in(directory)?;
-    file.write_all(text.as_bytes())?;
-    file.persist_noclobber(path).map(drop).map_err(|error| error.error)
+    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+    crate::files::replace(path, text.as_bytes())
 }
 
 /// Nothing is written if that would replace somebody's changes.
@@ -33,7 +26,8 @@ pub fn write_library(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Er
     let directory = matches.get_one::<PathBuf>("directory").cloned().unwrap_or_default();
     let files = BUILT_IN.iter().map(|(name, text)| (directory.join(name), *text));
     let (present, absent): (Vec<_>, Vec<_>) = files.partition(|(path, _)| path.exists());
-    let differs = |(path, text): &&(PathBuf, &str)| !std::fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes());
+    let differs =
+        |(path, text): &&(PathBuf, &str)| !crate::files::read(path).is_ok_and(|bytes| bytes == text.as_bytes());
     if let Some((path, _)) = present.iter().find(differs) {
         return Err(Error::rejected(format!("`{}` exists and differs, so nothing was written", path.display())));
     }

@@ -16,6 +16,8 @@ pub struct Host {
     /// The arguments after the script's name.
     pub arguments: Vec<String>,
     pub console: Console,
+    /// Whether a write to `output` has failed, for another reason than that its reader went away.
+    pub output_is_lost: bool,
 }
 
 impl Default for Host {
@@ -26,6 +28,7 @@ impl Default for Host {
             colour: false,
             arguments: Vec::new(),
             console: Console::default(),
+            output_is_lost: false,
         }
     }
 }
@@ -33,11 +36,11 @@ impl Default for Host {
 impl Host {
     pub fn write(&mut self, bytes: &[u8]) -> Outcome<()> {
         self.console.clear_progress();
-        self.output.write_all(bytes).map_err(output_fault)
+        self.output.write_all(bytes).map_err(|error| self.lose_output(error))
     }
 
     pub fn flush(&mut self) -> Outcome<()> {
-        self.output.flush().map_err(output_fault)
+        self.output.flush().map_err(|error| self.lose_output(error))
     }
 
     /// Like `complain`, for text of which there may be no end: a failure to write it stops the run.
@@ -52,6 +55,11 @@ impl Host {
         self.console.clear_progress();
         let _ = self.output.flush();
         let _ = self.errors.write_all(bytes);
+    }
+
+    fn lose_output(&mut self, error: io::Error) -> Fault {
+        self.output_is_lost |= error.kind() != io::ErrorKind::BrokenPipe;
+        output_fault(error)
     }
 }
 
@@ -74,6 +82,11 @@ impl Signal {
 
     pub fn time_is_up(&self) {
         self.0.store(2, Ordering::Relaxed);
+    }
+
+    /// An interrupt stays raised: it may have come while the program was being loaded.
+    pub fn reset_time(&self) {
+        let _ = self.0.compare_exchange(2, 0, Ordering::Relaxed, Ordering::Relaxed);
     }
 
     pub fn clear(&self) {

@@ -78,13 +78,14 @@ impl Machine {
     fn allow(&mut self, steps: u64, time: Option<Duration>, memory: usize) {
         (self.fuel, self.budget.steps_left, self.store.memory_limit) = (0, steps, memory);
         self.budget.alarm = time.map(|time| alarm(self.signal.clone(), time));
-        self.signal.clear();
+        self.signal.reset_time();
         self.store.heap.exhausted = false;
     }
 
     /// Lets the program go on for a little after it caught a limit, and gives that limit's symbol.
     pub(super) fn grant_grace(&mut self, limit: Limit) -> Term {
         self.budget.stopped = Some(limit);
+        self.signal.clear();
         let memory = self.store.memory_limit.max(self.store.bytes());
         self.allow(GRACE_STEPS, Some(GRACE_TIME), memory.saturating_add((memory / 4).max(64 << 20)));
         self.store.symbol(limit.word())

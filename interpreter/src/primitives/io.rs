@@ -2,13 +2,14 @@
 
 use super::string::{byte, string_list};
 use crate::fault::{Fault, Outcome};
+use crate::files;
 use crate::machine::{Machine, Primitive};
 use crate::term::Term;
 use bstr::ByteSlice;
 use dashu_ratio::RBig;
-use std::fs::{self, File};
-use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::io::{self, BufRead, IsTerminal};
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub const PRIMITIVES: &[Primitive] = &[
@@ -41,47 +42,17 @@ pub fn io_error(machine: &mut Machine, path: Term, error: &io::Error) -> Fault {
 }
 
 fn read(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let file = File::open(path(machine, arguments[0])?).map_err(|error| io_error(machine, arguments[0], &error))?;
-    let mut content = Vec::new();
-    // In pieces, because a device or a pipe may never end.
-    loop {
-        match (&file).take(1 << 20).read_to_end(&mut content) {
-            Ok(0) => return Ok(machine.store.string(content)),
-            Ok(_) => machine.signal.check().and(machine.store.reserve(3 * content.len()))?,
-            Err(error) => return Err(io_error(machine, arguments[0], &error)),
-        }
-    }
+    let content =
+        files::read(&path(machine, arguments[0])?).map_err(|error| io_error(machine, arguments[0], &error))?;
+    machine.signal.check().and(machine.store.reserve(2 * content.len()))?;
+    Ok(machine.store.string(content))
 }
 
 fn write(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     // The file may be the standard output under another name.
     machine.host.flush()?;
-    let written = replace(&path(machine, arguments[0])?, machine.bytes(arguments[1])?);
+    let written = files::replace(&path(machine, arguments[0])?, machine.bytes(arguments[1])?);
     written.map(|()| Term::UNIT).map_err(|error| io_error(machine, arguments[0], &error))
-}
-
-/// Writes a new file beside the old one and renames it, so that a reader sees all of one or all of the other.
-fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    // Opening proves the right to write, which renaming would not ask for.
-    let (target, permissions) = match File::options().append(true).open(path) {
-        Ok(mut file) if !file.metadata()?.is_file() || path.parent().is_some_and(is_device_directory) => {
-            return file.write_all(content);
-        }
-        Ok(file) => (fs::canonicalize(path)?, Some(file.metadata()?.permissions())),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => (std::path::absolute(path)?, None),
-        Err(error) => return Err(error),
-    };
-    let create = |path: &Path| File::create_new(path);
-    let mut draft = tempfile::Builder::new().make_in(target.parent().unwrap_or(&target), create)?;
-    permissions.map_or(Ok(()), |permissions| draft.as_file().set_permissions(permissions))?;
-    draft.as_file_mut().write_all(content)?;
-    draft.as_file().sync_all()?;
-    Ok(draft.persist(target).map(drop)?)
-}
-
-/// `/dev/stdout` may stand for a regular file, which must not be replaced under the stream.
-fn is_device_directory(directory: &Path) -> bool {
-    directory == Path::new("/dev") || directory == Path::new("/dev/fd")
 }
 
 fn make_directory(machine: &mut Machine, arguments: &[Term]) -> Outcome {

@@ -1,6 +1,6 @@
 //! Reading JSON, and quoting its strings. The library does the rest of the writing.
 
-use super::parse::{syntax_error, without_mark};
+use super::parse::{syntax_error, unexpected, without_mark};
 use super::string::parse_number;
 use crate::fault::Outcome;
 use crate::machine::{Machine, Primitive};
@@ -39,9 +39,15 @@ fn parse(machine: &mut Machine, arguments: &[Term]) -> Outcome {
         Err(error) => {
             let lines_before = text.lines_with_terminator().take(error.line().saturating_sub(1));
             let stop = whole.len() - text.len() + lines_before.map(<[u8]>::len).sum::<usize>() + error.column();
-            let message = error.to_string();
+            let start = stop.saturating_sub(1);
+            let is_odd = |byte: &u8| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace();
+            if !error.is_eof() && whole.get(start).is_some_and(is_odd) {
+                return Err(unexpected(store, &whole, start));
+            }
+            let message =
+                error.to_string().replace("recursion limit exceeded", "this is nested 128 levels deep or more");
             let message = message.split(" at line ").next().unwrap_or_default();
-            Err(syntax_error(store, stop.saturating_sub(1)..stop, message))
+            Err(syntax_error(store, start..stop, message))
         }
     }
 }

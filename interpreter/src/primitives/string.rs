@@ -8,8 +8,9 @@ use crate::term::{Store, Term};
 use bstr::ByteSlice;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
-use regex::bytes::RegexBuilder;
+use regex::bytes::{Regex, RegexBuilder};
 use similar::TextDiff;
+use std::cell::Cell;
 use unicode_width::UnicodeWidthStr;
 
 pub const PRIMITIVES: &[Primitive] = &[
@@ -109,9 +110,17 @@ fn find_last(machine: &mut Machine, arguments: &[Term]) -> Outcome {
 }
 
 fn captures(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let regex = RegexBuilder::new(&machine.text(arguments[1])?).unicode(false).build();
+    thread_local! {
+        // Compiling an expression costs far more than matching a short text, and a loop uses the same one.
+        static LAST: Cell<Option<Regex>> = Cell::default();
+    }
+    let (text, expression) = (machine.bytes(arguments[0])?, machine.text(arguments[1])?);
+    let known = LAST.take().filter(|regex| regex.as_str() == expression);
+    let regex = known.map_or_else(|| RegexBuilder::new(&expression).unicode(false).build(), Ok);
     let regex = regex.map_err(|error| Fault::mistake(error.to_string()))?;
-    let Some(groups) = regex.captures(machine.bytes(arguments[0])?) else { return Ok(Term::NONE) };
+    let groups = regex.captures(text);
+    LAST.set(Some(regex));
+    let Some(groups) = groups else { return Ok(Term::NONE) };
     let parts: Vec<Vec<u8>> =
         groups.iter().map(|group| group.map_or(Vec::new(), |part| part.as_bytes().into())).collect();
     let list = string_list(&mut machine.store, &parts)?;

@@ -1,5 +1,6 @@
 //! Located messages, and their rendering.
 
+use super::text::line_breaks;
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use std::fmt::Write;
 
@@ -55,8 +56,9 @@ impl Sources {
     pub fn position(&self, span: Span) -> Option<String> {
         let source = self.get(span.source)?;
         let before = &source.text[..source.text.floor_char_boundary(span.start as usize)];
-        let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
-        Some(format!("{}:{}:{}", source.name, before.matches('\n').count() + 1, column + 1))
+        let starts = line_breaks(source.text.as_bytes()).take_while(|&start| start <= before.len());
+        let (line, start) = starts.fold((1, 0), |(line, _), start| (line + 1, start));
+        Some(format!("{}:{line}:{}", source.name, before[start..].chars().count() + 1))
     }
 }
 
@@ -187,7 +189,7 @@ fn plain_kind(severity: Severity) -> ReportKind<'static> {
 fn one_break_a_line(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        match character != '\n' && is_disturbing(character) {
+        match !matches!(character, '\n' | '\r') && is_disturbing(character) {
             true => shown.extend(std::iter::repeat_n(' ', character.len_utf8())),
             false => shown.push(character),
         }
@@ -205,8 +207,8 @@ fn underlined(text: &str, span: Span) -> std::ops::Range<usize> {
 
 /// Whether the line is short, and holds nothing that would disturb a terminal.
 fn quotable(text: &str, range: &std::ops::Range<usize>) -> bool {
-    let start = text[..range.start].rfind('\n').map_or(0, |index| index + 1);
-    let line = text[start..].lines().next().unwrap_or("");
+    let start = text[..range.start].rfind(['\r', '\n']).map_or(0, |index| index + 1);
+    let line = text[start..].split(['\r', '\n']).next().unwrap_or("");
     !line.is_empty() && line.len() <= LONGEST_LINE && !line.contains(is_disturbing)
 }
 

@@ -11,14 +11,11 @@ pub mod operator;
 mod parser;
 pub mod print;
 pub mod rec;
+pub mod text;
 mod tree;
 
 pub use diagnostic::{Diagnostic, Severity, SourceId, Sources, Span};
 pub use file::{File, Import, ImportSource, Item, parse_file};
 pub use parser::parse_term;
+pub use text::read_text;
 pub use tree::{Kind, MOST_NESTING, NodeId, Tree, quoted_form};
-
-/// Bytes that are not UTF-8 become U+FFFD, which the readers refuse outside comments.
-pub fn read_text(path: &std::path::Path) -> std::io::Result<String> {
-    std::fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-}

@@ -1,6 +1,7 @@
 //! The parser's state, its view of the tokens, and the smallest phrases.
 
 use super::lexer::{Token, tokens, unescape};
+use super::text::stray;
 use super::{Diagnostic, Kind, NodeId, SourceId, Span, Tree};
 use crate::term::{Store, Symbol, Term};
 use dashu_int::{IBig, UBig};
@@ -88,12 +89,13 @@ impl<'a> Parser<'a> {
         let (token, text) = self.ahead(0);
         let error = |message: String| Diagnostic::error(self.span(), message);
         Box::new(match (token, text.chars().next().unwrap_or(' ')) {
+            _ if self.ahead(1).1 == "\0" => not_text(self.span()),
             (Token::End, _) => error(format!("expected {wanted}, but the text ends")),
             (Token::OpenComment, _) => error("this comment has no end".into()).hint("close it with `*/`"),
             (Token::Invalid, '"' | '`') => error(format!("this {} has no partner", &text[..1])),
             (Token::Invalid, char::REPLACEMENT_CHARACTER | '\0') => not_text(self.span()),
             (Token::Invalid, '!') => error("`!` is not an operator".into()).hint("negation is `~`"),
-            (Token::Invalid, other) => error(format!("the character {other:?} means nothing here")),
+            (Token::Invalid, other) => error(stray(other)),
             (Token::Keyword, _) if text == "else" => {
                 error(format!("expected {wanted}, found `else`")).hint("no `;` goes before `else`")
             }
@@ -182,5 +184,6 @@ impl<'a> Parser<'a> {
 }
 
 fn not_text(span: Span) -> Diagnostic {
-    Diagnostic::error(span, "this is not UTF-8 text").hint("save the file in the UTF-8 encoding")
+    Diagnostic::error(span, "this is not UTF-8 text")
+        .hint("if the file is in UTF-16, Latin-1 or the like, save it as UTF-8")
 }

@@ -1,5 +1,6 @@
 //! The format of the Rewrite Engines Competition, read into rules as data and terms to normalise.
 
+use super::text::stray;
 use super::{Diagnostic, SourceId, Sources, Span};
 use crate::term::{Store, Symbol, Term, sym};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,6 +15,9 @@ pub struct Specification {
 type Read<T = ()> = Result<T, Box<Diagnostic>>;
 
 const SECTIONS: [&str; 6] = ["SORTS", "CONS", "OPNS", "VARS", "RULES", "EVAL"];
+
+/// Files that each include the next twice would otherwise be read an exponential number of times.
+const MOST_FILES: usize = 1000;
 
 /// What is left of a line.
 struct Line<'a> {
@@ -39,8 +43,8 @@ impl<'a> Line<'a> {
 
     fn expected(&self, wanted: &str) -> Box<Diagnostic> {
         let message = match self.rest.chars().next() {
-            Some(char::REPLACEMENT_CHARACTER | '\0') => "this is not UTF-8 text".into(),
-            Some(other) if !other.is_ascii_graphic() => format!("the character {other:?} may stand only in a comment"),
+            Some(char::REPLACEMENT_CHARACTER) => "this is not UTF-8 text; if it is UTF-16, save it as UTF-8".into(),
+            Some(other) if !other.is_ascii_graphic() => stray(other),
             _ => format!("expected {wanted}"),
         };
         Diagnostic::error(self.span(1), message).into()
@@ -80,6 +84,7 @@ struct Reader<'a> {
     sources: &'a mut Sources,
     directories: &'a [PathBuf],
     including: Vec<PathBuf>,
+    files_read: usize,
     section: &'static str,
     functors: FxHashSet<(Symbol, usize)>,
     variables: FxHashMap<Symbol, Term>,
@@ -88,8 +93,9 @@ struct Reader<'a> {
 
 /// An included file is looked for beside the one that includes it, and then in `directories`.
 pub fn read(store: &mut Store, sources: &mut Sources, path: &Path, directories: &[PathBuf]) -> Read<Specification> {
-    let (including, functors, variables, specification) = Default::default();
-    let mut reader = Reader { store, sources, directories, including, section: "", functors, variables, specification };
+    let (including, files_read, section, functors, variables, specification) = Default::default();
+    let mut reader =
+        Reader { store, sources, directories, including, files_read, section, functors, variables, specification };
     reader.file(path, Span::NOWHERE).map(|()| reader.specification)
 }
 
@@ -101,6 +107,10 @@ impl Reader<'_> {
         let identity = path.canonicalize().unwrap_or_else(|_| path.into());
         if self.including.contains(&identity) {
             return Err(Diagnostic::error(span, format!("including `{}` here makes a cycle", path.display())).into());
+        }
+        self.files_read += 1;
+        if self.files_read > MOST_FILES {
+            return Err(Diagnostic::error(span, format!("this makes more than {MOST_FILES} inclusions")).into());
         }
         self.including.push(identity);
         let (source, mut start) = (self.sources.add(path.display().to_string(), text.as_str(), false), 0);

@@ -47,7 +47,7 @@ test "what would be misread is refused, at its place" (
     ("(RULES a -> b | a -> c)", "|", "conditional"),
     ("(RULES a ->= b)", "->=", "relative"),
     ("(RULES a -> b", "", "expected a term"),
-    ("(VAR x" ++ NO_BREAK ++ "y)", "x" ++ NO_BREAK ++ "y", "unusual spaces"),
+    ("(VAR x" ++ NO_BREAK ++ "y)", NO_BREAK, "no-break space"),
     ("", "", "expected `(RULES"),
     ("(format CTRS oriented)", "CTRS", "the only format"),
     ("(format TRS :number 2)", ":number", "not supported"),

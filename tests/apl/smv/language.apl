@@ -137,3 +137,31 @@ test "PSL is read only where it is plain LTL" (
     [holds, fails]);
   refused(COUNTER ++ "PSLSPEC always x = 1 -> FALSE", "PSL is not supported", "=");
 );
+
+test "a bounded operator is the same as its steps written out" (
+  for (operator, step) in [("U", "X"), ("S", "Y")] do for high in 0..9 do for low in 0..math::min(high, 2) do (
+    let unrolled := "b";
+    for place in list::reverse(list::range(0, high - 1)) do
+      unrolled := string::concat(["(", if place >= low then "b | " else "", "a & ", step, " ", unrolled, ")"]);
+    let bounded := string::concat(["(a ", operator, " [", low, ",", high, "] b)"]);
+    assert(all_hold("VAR a : boolean; b : boolean; LTLSPEC G (" ++ bounded ++ " <-> " ++ unrolled ++ ")"), bounded)
+  )
+);
+
+test "a range lies in a set if each of its members does" (
+  random::trials(60, proc(generator)(
+    let part := proc(_)(random::choose(generator, ["x", "y", "x + 1", "1..2", "3..3", "0", "4", "(x = y ? 0..3 : y)"]));
+    let whole := "(" ++ string::join(list::map([1, 2, 3], part), " union ") ++ ")";
+    let low := random::int(generator, 0, 2);
+    let high := low + random::int(generator, 0, 2);
+    let each := string::join(list::map(list::range(low, high), proc(n)(string::concat([n, " in ", whole]))), " & ");
+    let claim := string::concat(["(", low, "..", high, " in ", whole, ") <-> (", each, ")"]);
+    assert(all_hold("VAR x : -1..40; y : 0..4; SPEC " ++ claim), claim)
+  ))
+);
+
+test "a choice between a wide range and a symbolic value" (
+  let model := "VAR b : boolean; c : boolean; x : 0..99; e : {p, q, 5}; DEFINE m := b ? x : e; k := c ? m : p; ";
+  assert(all_hold(model ++ "SPEC (k = 5) <-> c & (b ? x = 5 : e = 5) SPEC (k = p) <-> !c | !b & e = p " ++
+    "SPEC (k = m) <-> c | !b & e = p SPEC (k in 6..99) <-> c & b & x > 5 SPEC (5..6 in {k, 6}) <-> k = 5"))
+);

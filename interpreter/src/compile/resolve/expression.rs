@@ -17,7 +17,7 @@ impl Resolver<'_> {
                     return self.assignment(target, value, span, true);
                 }
                 let mut parts = vec![self.binding(target, value, span)?];
-                for binding in std::mem::take(&mut self.frame().visible) {
+                for binding in self.frame().visible.split_off(0) {
                     let Role::Local(local) = binding.role else { continue };
                     let form = self.store_into(binding.spelling, span, true)?;
                     parts.push(Expr { form, parts: vec![Expr::leaf(Form::Local(local), span)], span });

@@ -5,6 +5,7 @@ use super::{Frame, Resolved, Resolver, Role, Setting};
 use crate::compile::expr::{Body, Constant, Definition, Expr, Form, Pattern, Rule, System};
 use crate::syntax::{Diagnostic, Kind, NodeId, Span};
 use crate::term::{Header, Symbol, Term, sym};
+use rustc_hash::FxHashSet;
 
 /// A closure holds this many values beside its code.
 const MOST_CAPTURES: usize = Header::LARGE - 4;
@@ -53,7 +54,7 @@ impl Resolver<'_> {
                     let local = self.new_local(spelling, Role::Local);
                     self.frame().locals[local as usize].starts_empty = index >= arity;
                 }
-                self.frame().visible.retain(|binding| binding.spelling != Term::symbol(sym::WILDCARD));
+                self.frame().visible.hide(Term::symbol(sym::WILDCARD));
                 Body::Procedure { arity, body: self.expression(body)? }
             }
             Kind::Form(sym::RS, &[variables, ref rules @ ..]) => {
@@ -73,10 +74,10 @@ impl Resolver<'_> {
     }
 
     fn declared(&mut self, groups: &[NodeId]) -> Resolved<Vec<Term>> {
-        let mut spellings = Vec::new();
+        let (mut spellings, mut seen) = (Vec::new(), FxHashSet::default());
         for &node in groups.iter().flat_map(|&group| self.tree.children(group)) {
             let spelling = self.spelling(node).ok_or_else(|| self.malformed(node))?;
-            if spellings.contains(&spelling) && spelling != Term::symbol(sym::WILDCARD) {
+            if !seen.insert(spelling) && spelling != Term::symbol(sym::WILDCARD) {
                 return Err(Diagnostic::error(self.tree.span(node), "this name is declared twice").into());
             }
             spellings.push(spelling);
@@ -124,7 +125,7 @@ impl Resolver<'_> {
         let mut rules = Vec::new();
         for (&node, (left, bindings)) in nodes.iter().zip(lefts) {
             rules.push(self.scoped(|this| {
-                this.frame().visible.extend(bindings);
+                bindings.into_iter().for_each(|binding| this.frame().visible.push(binding));
                 this.rest_of_rule(node, left)
             })?);
         }

@@ -6,6 +6,7 @@ mod function;
 mod modulo;
 mod names;
 mod pattern;
+mod scope;
 
 use super::Linker;
 use super::expr::{Body, Constant, Expr, Form, Local, Roots, Variable};
@@ -13,6 +14,7 @@ use super::program::{GlobalId, ModuleId};
 use crate::syntax::{Diagnostic, NodeId, Span, Tree};
 use crate::term::{Symbol, Term};
 use rustc_hash::FxHashSet;
+use scope::Scope;
 
 pub type Resolved<T = Expr> = Result<T, Box<Diagnostic>>;
 
@@ -49,8 +51,7 @@ struct Binding {
 #[derive(Default)]
 struct Frame {
     locals: Vec<Variable>,
-    /// Innermost last.
-    visible: Vec<Binding>,
+    visible: Scope,
     /// The serial of each captured binding, its name, and its value in the enclosing function.
     captures: Vec<(u32, Symbol, Expr)>,
     constants: Vec<Term>,
@@ -128,7 +129,7 @@ impl<'a> Resolver<'a> {
     fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> Resolved<T>) -> Resolved<T> {
         let visible = self.frame().visible.len();
         let result = inside(self)?;
-        self.frame().visible.truncate(visible);
+        self.frame().visible.split_off(visible);
         Ok(result)
     }
 

@@ -43,11 +43,9 @@ impl Resolver<'_> {
     /// The innermost frame that has this spelling in scope, with the binding's role and serial, or no binding if it
     /// is the function's own name.
     pub(super) fn find_local(&self, spelling: Term) -> Option<(usize, Option<(Role, u32)>)> {
-        self.frames.iter().enumerate().rev().find_map(|(level, frame)| {
-            match frame.visible.iter().rfind(|binding| binding.spelling == spelling) {
-                Some(binding) => Some((level, Some((binding.role, binding.serial)))),
-                None => (frame.own_name == Some(spelling)).then_some((level, None)),
-            }
+        self.frames.iter().enumerate().rev().find_map(|(level, frame)| match frame.visible.find(spelling) {
+            Some((_, binding)) => Some((level, Some((binding.role, binding.serial)))),
+            None => (frame.own_name == Some(spelling)).then_some((level, None)),
         })
     }
 
@@ -208,7 +206,7 @@ impl Resolver<'_> {
 
     /// Adds the name in scope, or the mark, that `name` may be a misspelling of.
     pub(super) fn suggest(&mut self, error: Diagnostic, name: &str) -> Diagnostic {
-        let bindings = self.frames.iter().flat_map(|frame| &frame.visible);
+        let bindings = self.frames.iter().flat_map(|frame| frame.visible.iter());
         let mut known: Vec<Symbol> = bindings.map(|binding| name_of(binding.spelling)).collect();
         known.extend(self.module().into_iter().flat_map(|module| module.names.keys().chain(&module.marks)));
         let (store, program) = self.linker.program();

@@ -71,9 +71,7 @@ impl Resolver<'_> {
             return Ok(Pattern::Any);
         }
         let binds = name.is_none() || reading.binders == Binders::Bare && spelling.as_boolean().is_none();
-        let visible = &self.frame().visible;
-        let found =
-            visible.iter().rposition(|binding| binding.spelling == spelling).map(|index| (index, visible[index].role));
+        let found = self.frame().visible.find(spelling).map(|(index, binding)| (index, binding.role));
         let same = |local| Pattern::Equal(Box::new(Expr::leaf(Form::Local(local), span)));
         Ok(match found {
             Some((index, Role::Local(local) | Role::RuleVariable(local))) if index >= reading.first && binds => {

@@ -36,10 +36,12 @@ pub struct Manager {
     pub(super) cache: Cache,
     /// Oldest first.
     pub(super) variables: Vec<Edge>,
+    /// The position of each in `variables`.
+    pub(super) ages: FxHashMap<Edge, usize>,
     /// The parts that an abandoned operation had finished.
     pub(super) unfinished: Vec<Edge>,
     /// Numbers the substitutions, for the cache.
-    pub(super) substitutions: FxHashMap<Vec<Edge>, u32>,
+    pub(super) substitutions: FxHashMap<Vec<(Edge, Edge)>, u32>,
     pub reorders: bool,
     /// An operation stops when the manager holds more bytes than this.
     pub byte_limit: usize,
@@ -68,6 +70,7 @@ impl Manager {
             nodes: Nodes::new(),
             cache: Cache::new(),
             variables: Vec::new(),
+            ages: FxHashMap::default(),
             unfinished: Vec::new(),
             substitutions: FxHashMap::default(),
             reorders: true,
@@ -98,6 +101,7 @@ impl Manager {
         let new: Vec<Edge> =
             (first..first + count).map(|level| self.nodes.make(level as u32, Edge::FALSE, Edge::TRUE)).collect();
         self.variables.extend(&new);
+        self.ages.extend(new.iter().copied().zip(first..));
         self.by_level.extend(&new);
         self.groups.extend((count > 0).then_some(count as u32));
         Some(new)
@@ -105,6 +109,10 @@ impl Manager {
 
     pub fn order(&self) -> &[Edge] {
         &self.by_level
+    }
+
+    pub fn level(&self, variable: Edge) -> u32 {
+        self.nodes.level(variable)
     }
 
     pub(super) fn variable_at(&self, level: u32) -> Edge {

@@ -41,6 +41,7 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("bdd::effort", 1, effort),
     Primitive::new("bdd::limit_effort", 2, limit_effort),
     Primitive::new("bdd::order", 1, order),
+    Primitive::new("bdd::level", 1, level),
     Primitive::new("bdd::reorder", 1, reorder),
     Primitive::new("bdd::set_reordering", 2, set_reordering),
 ];
@@ -294,6 +295,13 @@ fn limit_effort(machine: &mut Machine, given: &[Term]) -> Outcome {
 fn order(machine: &mut Machine, given: &[Term]) -> Outcome {
     let variables = machine.object::<Kernel>(given[0], MANAGER)?.manager.order().to_vec();
     Ok(Call { owner: Some(given[0]) }.list(machine, &variables))
+}
+
+fn level(machine: &mut Machine, given: &[Term]) -> Outcome {
+    let mut call = Call::default();
+    let variable = call.variable(machine, given[0])?;
+    let level = call.with_manager(machine, |manager| manager.level(variable))?;
+    Ok(machine.store.count(level as usize))
 }
 
 fn reorder(machine: &mut Machine, given: &[Term]) -> Outcome {

@@ -3,16 +3,20 @@
 //! Each recurses once for each level, so the depth is bounded by twice `MAX_VARIABLES`. Each may be abandoned with a
 //! [`Pause`]; it then leaves its finished parts with the manager, so that sifting can see what was being built.
 
+use rustc_hash::FxHashMap;
+
 use super::cache::{Key, Operator};
 use super::manager::{Manager, Pause};
 use super::nodes::Edge;
 
 type Outcome = Result<Edge, Pause>;
 
-/// What replaces the variable at each level, down to the last level that changes.
+/// What replaces the variable at each level that changes.
 struct Substitution {
     number: u32,
-    by_level: Vec<Edge>,
+    /// No level from this one down changes.
+    depth: u32,
+    by_level: FxHashMap<u32, Edge>,
 }
 
 impl Manager {
@@ -226,24 +230,25 @@ impl Manager {
 
     /// `f` with each variable of `pairs` replaced by the function beside it.
     pub fn substitute(&mut self, f: Edge, pairs: &[(Edge, Edge)]) -> Outcome {
-        let depth = pairs.iter().map(|&(variable, _)| self.nodes.level(variable) as usize + 1).max().unwrap_or(0);
-        let mut by_level: Vec<Edge> = (0..depth).map(|level| self.variable_at(level as u32)).collect();
-        for &(variable, replacement) in pairs {
-            by_level[self.nodes.level(variable) as usize] = replacement;
-        }
+        let by_level: FxHashMap<u32, Edge> =
+            pairs.iter().map(|&(variable, replacement)| (self.nodes.level(variable), replacement)).collect();
+        let depth = by_level.keys().max().map_or(0, |level| level + 1);
         let fresh = self.substitutions.len() as u32;
-        let number = *self.substitutions.entry(by_level.clone()).or_insert(fresh);
-        self.apply_substitution(f, &Substitution { number, by_level })
+        let number = *self.substitutions.entry(pairs.to_vec()).or_insert(fresh);
+        self.apply_substitution(f, &Substitution { number, depth, by_level })
     }
 
     fn apply_substitution(&mut self, f: Edge, substitution: &Substitution) -> Outcome {
         let (level, low, high) = self.nodes.open(f.regular());
-        let Some(&replacement) = substitution.by_level.get(level as usize) else { return Ok(f) };
+        if level >= substitution.depth {
+            return Ok(f);
+        }
         let key = Key::substitute(f.regular(), substitution.number);
         if let Some(known) = self.cache.get(key) {
             return Ok(known.negated_if(f.is_negated()));
         }
         self.count_miss()?;
+        let replacement = substitution.by_level.get(&level).copied().unwrap_or_else(|| self.variable_at(level));
         let result = if replacement.is_constant() {
             self.apply_substitution(if replacement == Edge::TRUE { high } else { low }, substitution)?
         } else {

@@ -28,11 +28,11 @@ impl Manager {
 
     /// The variables on which `f` depends, oldest first.
     pub fn support(&mut self, f: Edge) -> Vec<Edge> {
-        let mut used = vec![false; self.variables.len()];
-        for index in self.nodes.descendants(&[f]) {
-            used[self.nodes.arena[index as usize].level as usize] = true;
-        }
-        self.variables.iter().copied().filter(|&variable| used[self.nodes.level(variable) as usize]).collect()
+        let nodes = self.nodes.descendants(&[f]);
+        let levels: FxHashSet<u32> = nodes.into_iter().map(|index| self.nodes.arena[index as usize].level).collect();
+        let mut variables: Vec<Edge> = levels.into_iter().map(|level| self.variable_at(level)).collect();
+        variables.sort_by_cached_key(|variable| self.ages[variable]);
+        variables
     }
 
     /// How many assignments to `variables` satisfy `f`; `None` if it depends on another variable.

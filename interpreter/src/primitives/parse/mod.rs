@@ -2,19 +2,19 @@
 
 mod lexer;
 
-use super::string::{ELEMENT_BYTES, offset, range, texts};
+use super::string::{ELEMENT_BYTES, range, texts};
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
 use crate::syntax::diagnostic::nearest;
+use crate::syntax::text::{line_breaks, stray};
 use crate::syntax::{Diagnostic, Severity, Sources, Span};
 use crate::term::{Store, Term};
-use bstr::ByteSlice;
 use lexer::{Pattern, Row};
 use std::ops::Range;
 
 pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("parse::tokenize", 2, tokenize),
-    Primitive::new("parse::position", 2, position),
+    Primitive::new("parse::line_starts", 1, line_starts),
     Primitive::new("parse::suggest", 2, suggest),
     Primitive::new("parse::render", 5, render),
     Primitive::new("parse::report", 5, report),
@@ -69,6 +69,9 @@ fn cut(machine: &mut Machine, text: &[u8], kinds: &[Term], rows: &mut [Row]) -> 
         machine.signal.check()?;
         let (row, stop) = lexer::longest(rows, text, start).ok_or_else(|| unexpected(store, text, start))?;
         if let Some(&[message]) = store.arguments_of(kinds[row], error) {
+            if text.get(stop) == Some(&0) {
+                return Err(unexpected(store, text, stop));
+            }
             let fields = [span(store, start..stop), message];
             return Err(Fault::raised(store.build("syntax_error", &fields)));
         }
@@ -82,26 +85,23 @@ fn cut(machine: &mut Machine, text: &[u8], kinds: &[Term], rows: &mut [Row]) -> 
     Ok(store.list(&tokens))
 }
 
-fn unexpected(store: &mut Store, text: &[u8], start: usize) -> Fault {
+pub fn unexpected(store: &mut Store, text: &[u8], start: usize) -> Fault {
     let (character, length) = bstr::decode_utf8(&text[start..]);
     let message = match character {
         None if matches!(text, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]) => "this is UTF-16; save it as UTF-8".to_string(),
         None => format!("unexpected byte 0x{:02X}, which is not UTF-8", text[start]),
-        Some('\0') => "unexpected zero byte: this is not UTF-8 text".to_string(),
-        Some(character) if character.is_ascii_graphic() => format!("unexpected character `{character}`"),
-        Some(character) if character.is_control() => format!("unexpected character U+{:04X}", u32::from(character)),
-        Some(character) => format!("unexpected character `{character}` (U+{:04X})", u32::from(character)),
+        Some(character) => stray(character),
     };
     syntax_error(store, start..start + length, message)
 }
 
-fn position(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+/// The first line starts after a byte order mark.
+fn line_starts(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     let text = machine.bytes(arguments[0])?;
-    let before = without_mark(&text[..offset(machine, arguments[1], text)?]);
-    let line_start = before.rfind_byte(b'\n').map_or(0, |end| end + 1);
-    let (line, column) = (before.find_iter("\n").count() + 1, before[line_start..].chars().count() + 1);
-    let fields = [machine.store.count(line), machine.store.count(column)];
-    Ok(machine.store.tuple(&fields))
+    let starts: Vec<usize> = std::iter::once(text.len() - without_mark(text).len()).chain(line_breaks(text)).collect();
+    machine.store.reserve(starts.len() * ELEMENT_BYTES)?;
+    let starts: Vec<Term> = starts.into_iter().map(|start| machine.store.count(start)).collect();
+    Ok(machine.store.list(&starts))
 }
 
 fn suggest(machine: &mut Machine, arguments: &[Term]) -> Outcome {
