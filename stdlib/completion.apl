@@ -48,6 +48,7 @@ export terminates := proc(given)(checked(given, termination));
 test "termination" (
   assert(terminates(rs(x, y)(add(z, y) = y, add(s(x), y) = s(add(x, y)))) is yes(lpo([add, .._])));
   assert(terminates([f(g(?x)) -> g(g(f(f(?x))))]) is no(loop(_)));
+  assert(terminates([f(_) -> f(a)]) is no(loop(_)));
   assert(terminates([a -> f(b), b -> a]) == no(loop([a, f(b), f(a)])));
   assert(terminates(rs(x)(x > 0 -> f(x) = f(x))) == unknown("a rule has a condition"));
 );

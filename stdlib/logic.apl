@@ -4,7 +4,7 @@
 // those that may be anything. The search is breadth first, so every answer comes at last, whatever the order of the
 // clauses or rules, and none comes twice. If there are no more, the search for another may not end.
 strict;
-marks append, edge, path, length, add, s, z, a, b, c;
+marks member, append, edge, path, length, add, s, z, a, b, c;
 import "logic/resolution.apl"::{resolution};
 import "logic/narrowing.apl"::{narrowing};
 import "completion/terms.apl"::{proper_rules};
@@ -36,6 +36,12 @@ test "a relation runs in every direction" (
   assert(all(solve(append(?front, ?back, [a]), clauses)) == [{?front: [], ?back: [a]}, {?front: [a], ?back: []}]);
   let open := solve(append(?p, ?q, ?r), clauses);
   assert(next(open) == some({?p: [], ?r: ?q}) & take(open, 1) == [{?p: [?_1], ?r: [?_1, ..?q]}]);
+);
+
+test "each `_` is a variable of its own, which answers leave out" (
+  let clauses := [member(?x, [?x, .._]), member(?x, ?rest) -> member(?x, [_, ..?rest])];
+  assert(all(solve(member((?x, _), [(a, 1), (b, 2)]), clauses)) == [{?x: a}, {?x: b}]);
+  assert(all(narrow(add(?x, _) = s(_), [add(s(z), _) -> s(z)])) == [{?x: s(z)}]);
 );
 
 test "left recursion hides no answer" (

@@ -75,8 +75,8 @@ export indexed := proc(pairs)(map::from_list(list::group_by(list::map(pairs, apa
 /// The rules of an index whose left sides have the root of `t`.
 export candidates := proc(index, t)(map::get_or(index, root(t), []));
 
-/// Lifts `steps(u)`, a list of `(note, result)` at the root of `u`, to every subterm of `t` that is not a variable.
-export anywhere := proc(t, steps)(if is_var(t) then [] else steps(t) ++ below(t, steps));
+// Lifts `steps(u)`, a list of `(note, result)` at the root of `u`, to every subterm of `t` that is not a variable.
+anywhere := proc(t, steps)(if is_var(t) then [] else steps(t) ++ below(t, steps));
 
 /// The same for the proper subterms.
 export below := proc(t, steps)(
@@ -161,8 +161,8 @@ export proper_rules := proc(given)(
 );
 
 directed := rs(l, r, t)(
-  (l -> r) = (l -> r),
-  (l = r)  = (l -> r),
+  (l -> r) = named_wildcards(l -> r),
+  (l = r)  = named_wildcards(l -> r),
   t        = system::fail("expected `left -> right` or `left = right`, found `", t, "`"),
 );
 
@@ -193,7 +193,15 @@ OPERATORS := set::from_list(list::map(string::split("+ - * / % ^ < <= > >= ~ & |
 is_operation := proc(t)(set::has(OPERATORS, term::head(t)));
 is_operand := proc(t)(is_number(t) | t == true | t == false);
 
-named_wildcards := proc(t)(if t == term::symbol("_") then term::rename(?x) else term::map_args(t, named_wildcards));
+WILDCARD := term::symbol("_");
+
+/// `t` with a new variable for each `_`.
+export named_wildcards := proc(t)(
+  // Renamed together with the variables of `t`, the new one differs from them all.
+  let fresh := proc()(term::arg(term::rename((?x, term::variables(t))), 0));
+  let named := proc(u)(if u == WILDCARD then fresh() else term::map_args(u, named));
+  if list::contains(subterms(t), WILDCARD) then named(t) else t
+);
 
 // A constant on a right side is listed as quoted code.
 unquoted := proc(t)(

@@ -5,7 +5,7 @@
 strict;
 marks fork;
 import "../completion/terms.apl"::{parts, root, subterms, is_linear, indexed, candidates, overlaps, narrowings};
-import "../completion/terms.apl"::{below, within, is_reducible, normalizer};
+import "../completion/terms.apl"::{below, within, is_reducible, normalizer, named_wildcards};
 import "../completion/precedence.apl"::{orienting};
 import "../completion/confluence.apl"::{all_forks};
 import "answers.apl"::{answers, conjuncts};
@@ -22,7 +22,8 @@ export narrowing := proc(goal, pairs)(
       ?states = states,
     )
   );
-  answers(variables, settled(variables, list::map(conjuncts(goal), equation)), proc(values, equations)(
+  let wanted := list::map(conjuncts(named_wildcards(goal)), equation);
+  answers(variables, settled(variables, wanted), proc(values, equations)(
     let [first, ..rest] := equations;
     list::flat_map(steps(first, index, is_lazy), rs(unifier, left)(
       (unifier, left) = settled(term::subst(values, unifier), term::subst(conjuncts(left) ++ rest, unifier)),

@@ -1,13 +1,13 @@
 // Resolution for Horn clauses. The leftmost goal is selected, except that a comparison waits for its operands.
 strict;
-import "../completion/terms.apl"::{root, indexed, candidates, overlaps};
+import "../completion/terms.apl"::{root, indexed, candidates, overlaps, named_wildcards};
 import "answers.apl"::{answers, conjuncts};
 
 /// See `logic::solve`.
 export resolution := proc(goal, clauses)(
-  let index := indexed(list::map(clauses, head_first));
+  let index := indexed(list::map(list::map(clauses, named_wildcards), head_first));
   let variables := term::variables(goal);
-  answers(variables, [(variables, conjuncts(goal))], proc(values, goals)(
+  answers(variables, [(variables, conjuncts(named_wildcards(goal)))], proc(values, goals)(
     let (selected, others) := select(goals);
     list::map(resolvents(selected, index), rs(unifier, body)(
       (unifier, body) = term::subst((values, conjuncts(body) ++ others), unifier),

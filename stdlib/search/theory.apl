@@ -5,17 +5,20 @@
 strict;
 marks theory, rule, assoc, comm, step, stutter, traced, whole, such_that;
 import "../completion/terms.apl"::{parts, with_part, within};
+import "conditions.apl"::{seeing};
 
 is_rule := proc(entry)(entry is rule(_, _, _, _));
 
 /// The theory of two rule systems.
 export make := proc(Transitions, Equations)(
   let laws := list::unique(list::filter(rules::list(Transitions) ++ rules::list(Equations), proc(e)(~is_rule(e))));
-  let with_laws := proc(R)(
+  let prepared := proc(R, prepare)(
     let (own_rules, own_laws) := list::partition(rules::list(R), is_rule);
-    if list::length(own_laws) == list::length(laws) then R else rules::make(laws ++ own_rules)
+    let changed := list::map(own_rules, rs(label, c, l, r)(rule(label, c, l, r) = rule(label, prepare(c), l, r)));
+    if list::length(own_laws) == list::length(laws) & changed == own_rules then R else rules::make(laws ++ changed)
   );
-  let (T, E) := (with_laws(Transitions), with_laws(Equations));
+  let E := prepared(Equations, proc(condition)(condition));
+  let T := prepared(Transitions, seeing(E));
   let inside := steps_inside(laws, T);
   theory(laws, T, E, proc(state)(rules::results(state, T) ++ inside(state)))
 );
@@ -84,8 +87,8 @@ bound := proc(pattern, condition)(
 /// function from states to truth values.
 export matcher := proc(th, goal)(
   if term::kind(goal) == 'function then return proc(state)(if goal(state) then [{}] else []);
-  let theory(laws, _, _, _) := th;
-  let (pattern, condition) := case goal of (such_that(?p, ?c) = (p, c), _ = (goal, true));
+  let theory(laws, _, E, _) := th;
+  let (pattern, condition) := case goal of (such_that(?p, ?c) = (p, seeing(E)(c)), _ = (goal, true));
   // The wrapper keeps the pattern from matching only a part of a sum.
   let R := helper(laws ++ [rule(1, condition, whole(pattern), bindings_code(bound(pattern, condition)))]);
   proc(state)(list::map(rules::results(whole(state), R), rs(bindings)((_, bindings) = bindings)))

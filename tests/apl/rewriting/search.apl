@@ -53,3 +53,21 @@ test "transitions apply in every argument, element and value" (
   assert(search::count(space) == 32 & search::finals(space) == [f(b, 2, 3, 4, 5, b, [b], {k: b}, #{b}, {})]);
   assert(search::path(space, search::is_final(space)) is some([_, _, _, _, _]));
 );
+
+test "conditions see the equations" (
+  let Sizes := rs(n)(size(leaf) = 1, size(s(n)) = 1 + size(n), most = 3, is_small(n) = size(n) < most);
+  let grown := proc(Growing)(search::finals(search::from(at(leaf), Growing, Sizes)));
+  for Growing in [
+    rs(x)(size(x) < most -> at(x) = at(s(x))),
+    rs(x)(is_small(x) == true -> at(x) = at(s(x))),
+    rs(x, n)(size(x) is n & ~(math::max(n, size(leaf)) == size(s(s(leaf)))) -> at(x) = at(s(x))),
+  ] do assert(grown(Growing) == [at(s(s(leaf)))]);
+  let space := search::from(at(leaf), rs(x)(up: size(x) < 9 -> at(x) = at(s(x))), Sizes);
+  assert(search::path(space, such_that(at(?x), '(size(?x) == 2))) == some([step(up, {?x: leaf}, at(s(leaf)))]));
+);
+
+test "a condition keeps its connectives where the equations rewrite them" (
+  let Change := rs()(modulo(&, assoc, comm), coin(1) & coin(1) = coin(2));
+  let space := search::from(coin(3), rs(n, m)(n - 1 is m & m > 0 -> coin(n) = coin(m) & coin(1)), Change);
+  assert(search::states(space) == [coin(3), coin(1) & coin(2)]);
+);
