@@ -10,27 +10,31 @@
 strict;
 marks Delta, Bottom, definitions, permutable, insertion, combine, infinite, seq, store, assign, check;
 marks terminated, deadlocked, diverged, running, a, b, c, X, Y, x, on, off, put, stored;
+import "system/options.apl"::{limited_to};
 import "agents/algebra.apl" as algebra;
 import "agents/equivalence.apl" as equivalence;
 
+checked := proc(world)(limited_to(world, [definitions, insertion, permutable, combine]));
+
 /// `transitions(u, world)` lists the pairs `(action, v)` such that `u` can perform the action and become `v`.
-export transitions := algebra::transitions;
+export transitions := proc(u, world)(algebra::transitions(u, checked(world)));
 
 /// `head_form(u, world)` is `u` as a sum of prefixed behaviours and constants, in a fixed order.
-export head_form := proc(u, world)(algebra::sum(algebra::expand(u, world)));
+export head_form := proc(u, world)(algebra::sum(algebra::expand(u, checked(world))));
 
 test "choice is associative, commutative and idempotent, with the unit 0" (
   assert(head_form((b.0 + 0) + (a.0 + b.0), {}) == a.0 + b.0 & head_form(0, {}) == 0);
   assert(transitions(a.Delta || b.Delta, {}) == [(a, b.Delta), (b, a.Delta)]);
   assert(head_form(X, {definitions: rs()(X = X + a.X)}) == Bottom + a.X);
+  assert(system::error_of(proc()(head_form(X, {'definition: rs()(X = a.X)}))) != none);
 );
 
 /// `canonical(u, world)` is the one term, built by prefix and choice, for all that are bisimilar to the finite
 /// behaviour `u`. It raises `infinite(v)` if `u` can reach a behaviour `v` that repeats.
-export canonical := equivalence::canonical;
+export canonical := proc(u, world)(equivalence::canonical(u, checked(world)));
 
 /// `unfold(u, depth, world)` is the canonical form of `u` cut after `depth` actions, with `Bottom` for the rest.
-export unfold := equivalence::unfold;
+export unfold := proc(u, depth, world)(equivalence::unfold(u, depth, checked(world)));
 
 test "canonical forms" (
   let world := {definitions: rs()(X = a.X)};
@@ -41,10 +45,10 @@ test "canonical forms" (
 );
 
 /// `bisimilar(u, v, world)` tells whether two behaviours with finitely many states match each other move for move.
-export bisimilar := equivalence::bisimilar;
+export bisimilar := proc(u, v, world)(equivalence::bisimilar(u, v, checked(world)));
 
 /// `approximates(u, v, world)` tells whether `v` is `u` with some of its `Bottom`s replaced by behaviours.
-export approximates := equivalence::approximates;
+export approximates := proc(u, v, world)(equivalence::approximates(u, v, checked(world)));
 
 test "bisimilarity and approximation" (
   let world := {definitions: rs()(X = a.X, Y = a.a.Y)};
@@ -83,10 +87,11 @@ test "insertion" (
 
 /// `memory` is the insertion function of an imperative action language. In the environment `store({name: value})`,
 /// `assign(name, expression)` changes a value, `check(condition)` passes unseen if it holds, and other actions are
-/// shown with the names in their arguments replaced by values. The expressions are quoted code.
+/// shown with the names in their arguments replaced by values. Expressions are terms of operators, in
+/// which `=` compares any two values.
 export memory := additive(rs(values, name, e, action, u)(
   store(values)[assign(name, e).u] = assigned(values, name, evaluated(e, values), u),
-  store(values)[check(e).u]        = if evaluated(e, values) == true then store(values)[u] else 0,
+  store(values)[check(e).u]        = if is_met(e, values) then store(values)[u] else 0,
   ~(action is assign(_, _) | action is check(_)) ->
     store(values)[action.u]        = term::map_args(action, proc(part)(evaluated(part, values))).store(values)[u],
   store(_)[Delta]                  = Delta,
@@ -94,9 +99,23 @@ export memory := additive(rs(values, name, e, action, u)(
 
 assigned := proc(values, name, value, u)(assign(name, value).store(map::put(values, name, value))[u]);
 
-evaluated := proc(e, values)(can(replaced(e, values)));
+evaluated := proc(e, values)(
+  if map::get(values, e) is some(?value) then return value;
+  case term::map_args(e, proc(part)(evaluated(part, values))) of (
+    (?p = ?q)  = p == q,
+    (?p == ?q) = p == q,
+    (?p != ?q) = p != q,
+    ?other     = can(other),
+  )
+);
 
-replaced := proc(e, values)(map::get_or(values, e, term::map_args(e, proc(part)(replaced(part, values)))));
+is_met := proc(condition, values)(
+  case evaluated(condition, values) of (
+    true  = true,
+    false = false,
+    _     = system::fail("`", condition, "` is neither true nor false in the store ", values),
+  )
+);
 
 /// `simulate(u, steps, choose, world)` runs `u` for at most `steps` actions. `choose(options)` picks one of a list of
 /// pairs `(action, v)`. The result is `(actions, why)`: `terminated`, `deadlocked`, `diverged` or `running(v)`.
@@ -130,5 +149,8 @@ test "the action language" (
   let first := proc(options)(list::get(options, 0));
   assert(simulate(store({x: 0})[X], 9, first, world) == ([assign(x, 1), assign(x, 2), put(2)], terminated));
   assert(simulate(a.0, 9, first, {}) == ([a], deadlocked) & simulate(a.b.0, 1, first, {}) == ([a], running(b.0)));
+  let passes := proc(condition)(traces(store({x: on})[check(condition).a.0], 1, world) == [[a]]);
+  assert(passes(x = on) & passes('(x == on & x != off)) & ~passes(x = off));
+  assert(system::error_of(proc()(passes(x > 1))) != none);
   assert(traces(a.(b.0 + Delta) + c.c.c.0, 2, {}) == [[a], [a, b], [c, c]]);
 );

@@ -4,10 +4,10 @@
 // `stutter`, so that every path is infinite.
 //
 // An atom of a formula is `true`, `false`, a set of states, or a function from a state to `true` or `false`.
-// Formulas are joined by `~`, `&`, `|`, `->` and `<->`.
-// The operators of CTL are `EX`, `AX`, `EF`, `AF`, `EG`, `AG`, `EU(p, q)` and
-// `AU(p, q)`; and with two bounds last `EBF`, `ABF`, `EBG`, `ABG`, `EBU` and `ABU`. Those of LTL are `X`, `F`, `G`, `U`
-// and `V`, and for the past `Y`, `Z`, `O`, `H`, `S` and `T`; `F`, `G`, `U`, `O`, `H` and `S` may have two bounds last.
+// Formulas are joined by `~`, `&`, `|`, `->` and `<->`. The operators of CTL are `EX`, `AX`, `EF`, `AF`, `EG`, `AG`,
+// `EU(p, q)` and `AU(p, q)`; and with two bounds last `EBF`, `ABF`, `EBG`, `ABG`, `EBU` and `ABU`. Those of LTL are
+// `X`, `F`, `G`, `U` and `V`, and for the past `Y`, `Z`, `O`, `H`, `S` and `T`; `F`, `G`, `U`, `O`, `H` and `S` may
+// have two bounds last.
 strict;
 marks structure;
 import "kripke/graph.apl" as graphs;
@@ -59,6 +59,15 @@ test "the graph of a rule system" (
   assert(satisfying(k, '(EBF($(#{1}), 0, 1))) == [2, 1]);
   assert(path_to(k, #{5}) == some([(none, 3), ('triple, 10), ('halve, 5)]) & path_to(k, #{7}) == none);
   assert(holds_ltl(k, '(G($(#{4}) -> O($(#{16}))))) & ~holds_ltl(k, '(G(F($(#{2}))))));
+);
+
+test "what is no formula of the logic gets no verdict" (
+  let k := from_rules([3], Collatz);
+  let error := proc(check, formula)(system::error_of(proc()(check(k, formula))));
+  assert(error(holds, 'G(true)) == some("`G(true)` is neither a formula of CTL nor a set or a test of states"));
+  assert(error(holds_ltl, '(G(true | at(1)))) != none & error(holds_ltl, 'AG(true)) != none);
+  assert(error(holds, 'EBF(true, 1, 0)) == some("the bounds of `EBF` must be 0 <= low <= high"));
+  assert(error(holds_ltl, 'F(true, 2, 1)) != none & error(holds, proc(n)(n)) != none);
 );
 
 test "fairness leaves out paths" (

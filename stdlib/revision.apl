@@ -4,6 +4,7 @@
 // true. `d` is a distance between two worlds, such as `distance`.
 strict;
 marks done, infinity, usage;
+import "system/options.apl"::{limited_to};
 import "revision/belief.apl" as belief;
 import "revision/repair.apl" as repairs;
 import "revision/report.apl"::{changes, repaired_text};
@@ -40,6 +41,9 @@ export candidates := proposed::candidates;
 /// `seed`, as `aplan smv revise` has, and the functions `distance`, `cost` and `candidates`. The result is a map with
 /// the `outcome`, the `edits`, and the `text` after them. Unsuitable options raise `usage(message, hints)`.
 export repair := proc(model, options)(
+  limited_to(options, ['spec, 'only, 'method, 'effort, 'seed, 'distance, 'cost, 'candidates]);
+  if ~list::contains(["minimal", "paper"], map::get_or(options, 'method, "minimal")) then
+    raise(usage("the method is the string \"minimal\" or \"paper\"", []));
   let result := repairs::repair(model, options, proc(work)(done(work())));
   let best := case map::at(result, 'repairs) of ([?first, .._] = first, [] = {'edits: []});
   {'outcome: map::at(result, 'outcome), 'edits: changes(model, best), 'text: repaired_text(model, best)}
@@ -63,5 +67,6 @@ test "a repair" (
   assert(map::at(repair(smv::read(text), {}), 'text) == string::replace(text, "TRUE : 3", "TRUE : 0"));
   let larger := proc(line, size)(if size == 1 then [] else candidates(line, size));
   assert(map::at(repair(smv::read(text), {'candidates: larger}), 'edits) is [?edit] & map::at(edit, 'kind) == "add");
-  assert(try (repair(smv::read(text), {'spec: [2]}); false) catch (usage(_, _) = true));
+  for options in [{'spec: [2]}, {'method: 'paper}] do
+    assert(try (repair(smv::read(text), options); false) catch (usage(_, _) = true));
 );

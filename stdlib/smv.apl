@@ -9,6 +9,7 @@
 // A faulty model or formula raises `rejected((name, text), message, labels, hints)`, whose parts suit `parse::report`.
 strict;
 marks spec, holds;
+import "kripke/logic.apl"::{well_formed};
 import "smv/model.apl"::{from_text, with_text, machine, read_formula};
 import "smv/check.apl"::{decide, decide_on};
 import "smv/report.apl"::{spec_text, spec_line};
@@ -40,8 +41,9 @@ export check := proc(model)(
 );
 
 with_text_read := proc(model, kind, formula)(
-  if is_string(formula) then read_formula(model, kind, formula)
-  else term::map_args(formula, proc(part)(with_text_read(model, kind, part)))
+  let texts_read := proc(p)(if is_string(p) then read_formula(model, kind, p) else term::map_args(p, texts_read));
+  let is_atom := proc(p)(is_string(p) | term::kind(p) == 'handle);
+  texts_read(well_formed(formula, kind, is_atom, "a text or a set of states"))
 );
 
 refutation := proc(model, kind, formula)(
@@ -108,4 +110,5 @@ test "formulas beside the model's own" (
   let model := read(COUNTER);
   assert(counterexample(model, "AG EF n = 2") == none & ltl_counterexample(model, "G (n = 2 -> O up)") == none);
   assert(ltl_counterexample(model, '(F("n = 1"))) == some('trace($([{"n": 0, "up": false}]), some(0))));
+  assert(system::error_of(proc()(counterexample(model, 'ABG("n = 1", 2, 1)))) != none);
 );

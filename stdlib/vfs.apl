@@ -4,8 +4,9 @@
 // *report* is the command's JSON, with maps for objects and terms for values. An *expression* is a term or its text.
 // A faulty specification raises `mistake(span, message, hints)`, and options that cannot be used `rejected(why)`.
 strict;
-marks Engine, Report, Instance, Bool, Scope;
+marks Engine, Doubts, Everything, Report, Instance, Bool, Scope;
 marks io_error, guide, send, receive, action, const, safety, holds, fails, mistake, search;
+import "system/options.apl"::{limited_to};
 import "vfs/reader.apl" as reader;
 import "vfs/model.apl" as models;
 import "vfs/checker.apl" as checker;
@@ -51,6 +52,9 @@ test "a specification is a term" (
   assert((try load("no/such.bp") catch (io_error(?path, _) = path)) == "no/such.bp");
 );
 
+SOLVING := ['solver, 'solver_timeout];
+SEARCHING := ['depth, 'first, 'symbolic, 'must, search, 'seed, 'identity, ..SOLVING];
+
 reported := proc(specification, run)(
   let model := models::of_specification(specification);
   reports::as_maps(reports::data(model, run(model)))
@@ -58,18 +62,24 @@ reported := proc(specification, run)(
 
 /// `check(specification, options)` is the report of `vfs check`. The option `search` is a procedure of a space or the
 /// name of an order, and `identity` is a function that is given a state as a function from expressions to values.
-export check := proc(specification, options)(reported(specification, proc(model)(checking::run(model, options))));
+export check := proc(specification, options)(
+  reported(specification, proc(model)(checking::run(model, limited_to(options, SEARCHING))))
+);
 
 /// `prove(specification, options)` is the report of `vfs prove`.
-export prove := proc(specification, options)(reported(specification, proc(model)(proving::run(model, options))));
+export prove := proc(specification, options)(
+  reported(specification, proc(model)(proving::run(model, limited_to(options, SOLVING))))
+);
 
 /// `scenario(specification, chart, options)` is the report of `vfs scenario` on the text of a chart.
 export scenario := proc(specification, chart, options)(reported(specification, proc(model)(
+  limited_to(options, ['depth, 'permutable, ..SOLVING]);
   Report([], scenarios::conformance(model, reader::chart(chart), solver_for(options), options), [])
 )));
 
 /// `traces(specification, options)` is the report of `vfs traces`.
 export traces := proc(specification, options)(
+  limited_to(options, ['cover, guide, 'tree, 'orders, 'depth, 'symbolic, 'permutable, ..SOLVING]);
   let model := models::of_specification(specification);
   let suite := if map::get(options, guide) is some(?text) then covering::guided(model, text, options)
     else covering::covering(model, options);
@@ -92,6 +102,7 @@ test "the commands" (
   assert(verdicts(check(counter, {})) == {'deadlock: holds, 'range: holds, 'top: holds});
   assert(verdicts(prove(counter, {})) == {'consistency: holds, 'completeness: holds});
   assert(map::values(verdicts(scenario(counter, "a: step(0), (a: step(1) + a: step(2))", {}))) == [holds, fails]);
+  assert(system::error_of(proc()(check(counter, {'strategy: "mine.apl"}))) != none);
   assert(map::at(traces(counter, {}), "covered") == 1);
   assert(permutable(action(1, 0), action(2, 0)) & ~permutable(send(1, 2, 0), receive(1, 2, 0)));
 );
@@ -106,6 +117,7 @@ export successors := searches::successors;
 export depth := spaces::depth_of;
 
 /// `value(space, state, expression)` is the value of an expression. In a symbolic state it may be a term of unknowns.
+/// It is an error if the expression is undefined there.
 export value := proc(space, state, e)(checking::reader(map::at(space, Engine), spaces::state_at(space, state))(e));
 
 /// `best_first(space, cost)` always expands a state of the least `cost(state)`. A cost of `none` prunes the state.
@@ -125,15 +137,20 @@ test "a search that prunes proves nothing" (
 
 /// `explore(specification, options)` is the space that the search of `check` has seen.
 export explore := proc(specification, options)(
-  let (space, _) := checking::explore(models::of_specification(specification), options);
+  let (space, _) := checking::explore(models::of_specification(specification), limited_to(options, SEARCHING));
   space
 );
 
 /// `edges(space)` lists the steps that do not fail as `(state, instance, state)`, as `kripke::from_edges` takes them.
-export edges := proc(space)(list::filter_map(graphs::edges(space), rs(from, name, arguments, to)(
-  to >= 0 -> (from, Instance(name, arguments), to) = some((from, term::build(name, arguments), to)),
-  _ = none,
-)));
+/// It is an error if the search left states out, since a part of the graph would pass for the whole.
+export edges := proc(space)(
+  if ~spaces::is_complete(space) | table::has(map::at(map::at(space, Engine), Doubts), Everything) then
+    system::fail("the search left states out, so there is no whole graph");
+  list::filter_map(graphs::edges(space), rs(from, name, arguments, to)(
+    to >= 0 -> (from, Instance(name, arguments), to) = some((from, term::build(name, arguments), to)),
+    _ = none,
+  ))
+);
 
 /// `state(space, number)` is the term `state([value of each location], constraint)`, with `?v1`, `?v2`, .. for
 /// unknowns.
@@ -147,6 +164,8 @@ test "the graph and its index" (
   let space := explore(read(COUNTER), {});
   assert(edges(space) == [(0, 'up, 1), (1, 'up, 2)] & state(space, 2) == '(state([2], true)));
   assert(ndcs(state(space, 1), origins(space)) == 'up & ndcs(state(space, 0), origins(space)) == 0);
+  assert(system::error_of(proc()(edges(explore(read(COUNTER), {'depth: 1})))) != none);
+  assert(value(space, 1, "2 / n") == 2 & system::error_of(proc()(value(space, 0, "2 / n"))) != none);
   let open := explore(
     read("attribute x: 0..9; attribute y: 0..9 = 3; protocol copy { pre x > 4; post y := 0; }"), {'symbolic: true},
   );

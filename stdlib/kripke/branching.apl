@@ -2,7 +2,7 @@
 strict;
 marks structure, EX, EU, EG, EBU, EBG, ABU;
 import "logic.apl"::{Branching, iterate};
-import "graph.apl"::{before, until, staying_in, everywhere, is_true};
+import "graph.apl"::{before, until, staying_in, everywhere, checked, is_true};
 
 both := proc(these, those)(list::map(list::zip(these, those), rs(a, b)((a, b) = a & b)));
 
@@ -35,5 +35,5 @@ export labelling := proc(k, whole)(
     table::put(known, formula, result);
     result
   );
-  label(whole)
+  label(checked(whole, "CTL"))
 );

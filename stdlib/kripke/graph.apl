@@ -5,6 +5,7 @@
 // A region is a list with a boolean for each state.
 strict;
 marks structure, stutter;
+import "logic.apl"::{well_formed};
 
 /// See `kripke::explore`.
 export explore := proc(initial, successors)(
@@ -41,14 +42,19 @@ export route := proc(k, number)(
   back(number, [])
 );
 
+/// A formula of a logic, "CTL" or "LTL". It is an error if it is none.
+export checked := proc(formula, logic)(
+  well_formed(formula, logic, proc(p)(term::kind(p) == 'set | term::kind(p) == 'function), "a set or a test of states")
+);
+
 /// Whether an atom of a formula is true of a state.
 export is_true := proc(atom, state)(
   if atom == true | atom == false then atom
-  else if term::head(atom) == term::head(#{}) then set::has(atom, state)
+  else if term::kind(atom) == 'set then set::has(atom, state)
   else case atom(state) of (
-    true  = true,
-    false = false,
-    _     = system::fail("`", atom, "` is neither an operator of this logic nor a test of states"),
+    true   = true,
+    false  = false,
+    ?other = system::fail("a test of states gives `", other, "`, which is neither `true` nor `false`"),
   )
 );
 

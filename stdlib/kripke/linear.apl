@@ -5,7 +5,7 @@
 strict;
 marks structure, X, U, Y, S, along;
 import "logic.apl"::{Linear};
-import "graph.apl"::{explore, with_fairness, staying_in, everywhere, is_true};
+import "graph.apl"::{explore, with_fairness, staying_in, everywhere, checked, is_true};
 
 basic := proc(formula)(
   case rules::attempt(formula, Linear) of (
@@ -47,7 +47,7 @@ export can_violate := proc(k, formula)(
 
 /// The product whose fair paths are the paths that violate a formula. Each label of `k` is there as `along(label)`.
 export violations := proc(k, written)(
-  let (structure(numbered, initial_count, edges, fairness), formula) := (k, basic(written));
+  let (structure(numbered, initial_count, edges, fairness), formula) := (k, basic(checked(written, "LTL")));
   let claims := claims_in(formula);
   let guesses := list::map(list::product(list::map(claims, proc(claim)([[], [claim]]))), proc(chosen)(
     set::from_list(list::concat(chosen))

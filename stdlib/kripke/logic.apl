@@ -3,7 +3,7 @@
 // Formulas are joined by `~`, `&`, `|`, `->` and `<->`. A bounded operator has its two bounds last: `EBF(p, 1, 3)`,
 // `G(p, 0, 2)`.
 strict;
-marks EX, AX, EF, AF, EG, AG, EU, AU, EBF, ABF, EBG, ABG, EBU, ABU, X, F, G, U, V, Y, Z, O, H, S, T;
+marks EX, AX, EF, AF, EG, AG, EU, AU, EBF, ABF, EBG, ABG, EBU, ABU, X, F, G, U, V, Y, Z, O, H, S, T, p;
 
 /// One step towards `~`, `&`, `|`, `EX`, `EU`, `EG`, `EBU`, `EBG` and `ABU`.
 export Branching := rs(p, q, low, high)(
@@ -40,6 +40,32 @@ export Linear := rs(p, q, low, high)(
   S(_, q, 0, 0)      = q,
   S(p, q, 0, high)   = q | p & Y(S(p, q, 0, high - 1)),
   S(p, q, low, high) = p & Y(S(p, q, low - 1, high - 1)),
+);
+
+// The forms of formulas, with `p` for a formula and `0` for a bound.
+CONNECTIVES := #{~p, p & p, p | p, p -> p, p <-> p};
+FORMS := {
+  "CTL": set::union(CONNECTIVES, #{
+    EX(p), AX(p), EF(p), AF(p), EG(p), AG(p), EU(p, p), AU(p, p),
+    EBF(p, 0, 0), ABF(p, 0, 0), EBG(p, 0, 0), ABG(p, 0, 0), EBU(p, p, 0, 0), ABU(p, p, 0, 0),
+  }),
+  "LTL": set::union(CONNECTIVES, #{
+    X(p), F(p), G(p), U(p, p), V(p, p), Y(p), Z(p), O(p), H(p), S(p, p), T(p, p),
+    F(p, 0, 0), G(p, 0, 0), U(p, p, 0, 0), O(p, 0, 0), H(p, 0, 0), S(p, p, 0, 0),
+  }),
+};
+
+/// A formula that a script has made for a logic, "CTL" or "LTL". It is an error unless each part is an operator of that
+/// logic or an atom. `atoms` describes those that `is_atom` accepts.
+export well_formed := proc(formula, logic, is_atom, atoms)(
+  if formula == true | formula == false | is_atom(formula) then return formula;
+  let (bounds, operands) := list::partition(term::args(formula), is_int);
+  if ~set::has(map::at(FORMS, logic), term::map_args(formula, proc(part)(if is_int(part) then 0 else p))) then
+    system::fail("`", formula, "` is neither a formula of ", logic, " nor ", atoms);
+  if bounds is [?low, ?high] & (low < 0 | low > high) then
+    system::fail("the bounds of `", term::head(formula), "` must be 0 <= low <= high");
+  for operand in operands do well_formed(operand, logic, is_atom, atoms);
+  formula
 );
 
 /// `start` after `times` applications of `step`. Once the results repeat, whole rounds are skipped (Brent).

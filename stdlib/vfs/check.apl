@@ -79,7 +79,10 @@ export explore := proc(model, options)(
 /// The function that gives the value in a state of an expression, which is a term or a text.
 export reader := proc(engine, state)(
   let scene := lower::context({}, map::at(engine, Store)(state), false);
-  proc(e)(let (value, _) := lower::lowered(map::at(engine, Check)(e), scene); value)
+  proc(e)(case lower::lowered(map::at(engine, Check)(e), scene) of (
+    (_, true)   = system::fail("`", e, "` is undefined in this state"),
+    (?value, _) = value,
+  ))
 );
 
 /// The report on an explored space.

@@ -70,7 +70,7 @@ criterion := proc(engine, kind)(
   case kind of (
     protocols = (some(names), proc(_, _, label, _)(if label == none then [] else [name_of(label)])),
     pairs = (some(list::product([names, names])), proc(last, _, label, _)(
-      if label == none | last == none then [] else [[last, name_of(label)]]
+      if label != none & last is some(?name) then [[name, name_of(label)]] else []
     )),
     goals = (
       let tests := list::map(goals_of(model), rs(name, p)((name, p) = (name, map::at(engine, Test)(p))));
@@ -98,7 +98,7 @@ export covering := proc(model, options)(
   let onwards := proc(origins, tag, used)(
     if universe != none & missing() == [] then return none;
     let gained := array::new(1, []);
-    let found := nearest(engine, origins, tag, proc(_, label)(if kind == pairs then name_of(label) else none),
+    let found := nearest(engine, origins, tag, proc(_, label)(if kind == pairs then some(name_of(label)) else none),
       proc(last, state, label, target)(
         array::set(gained, 0, fresh(last, state, label, target));
         array::get(gained, 0) != []

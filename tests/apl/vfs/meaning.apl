@@ -161,3 +161,7 @@ test "failures and choices are found deep in a large space" (
   );
   assert(outcome(report) == [(deadlock, holds, 0), (range, fails, 6001)]);
 );
+
+test "a protocol may have any name" (
+  assert(map::at(vfs::traces(vfs::read("protocol none {} protocol some {}"), {cover: pairs}), "covered") == 4);
+);
