@@ -13,16 +13,6 @@ Table := rs(i, j, rest)(
 start := thinks(0) & fork(0);
 for i in 1..SEATS - 1 do start := start & thinks(i) & fork(i);
 
-// A table of states is also the queue of a breadth-first search.
-seen := table::new();
-table::insert(seen, normalize(start, rs()(modulo(&, assoc, comm))), ());
-visited := 0;
-while visited < table::size(seen) do (
-  let state := table::key_at(seen, visited);
-  let moves := rules::results(state, Table);
-  if moves == [] then print("deadlock:", state);
-  for (_, later) in moves do table::insert(seen, later, ());
-  visited := visited + 1
-);
-// => deadlock: waits(0) & waits(1) & waits(2) & waits(3) & waits(4)
-print(visited, "states");   // => 82 states
+space := search::from(start, Table, rs()());
+print(search::count(space), "states");   // => 82 states
+print(search::finals(space));            // => [waits(0) & waits(1) & waits(2) & waits(3) & waits(4)]

@@ -4,10 +4,9 @@
 // manager, and equal functions are `==`: `f == false` asks whether `f` has no solution. A *variable* is the function
 // that is true when that variable is. A *cube* is a conjunction of variables, `all([x, y])`, and stands for their set.
 //
-// A manager may change the order of its variables at any time to keep diagrams small. Only `simplify`, `size`, `nodes`,
-// `effort`, `within` and `order` can tell.
+// A manager may change the order of its variables at any time to keep diagrams small. Only `simplify`, `size` and
+// `order` can tell.
 strict;
-marks too_costly;
 
 /// `manager()`: a new manager, with no variables, that reorders its variables when its diagrams grow.
 export manager := native::bdd::manager;
@@ -83,21 +82,6 @@ export minterm := native::bdd::minterm;
 /// `size(f)`: the number of decision nodes in `f`.
 export size := native::bdd::size;
 
-/// `nodes(manager)`: the number of decision nodes that the manager holds, some of which may be garbage.
-export nodes := native::bdd::nodes;
-
-/// `effort(manager)`: the steps that its operations have taken so far. Unlike a time, it is the same in every run.
-export effort := native::bdd::effort;
-
-/// `some(work())`, or `none` if the manager's operations in it take much more than this many steps. It lets a program
-/// try another way. Calls do not nest: the inner allowance replaces the outer while it lasts.
-export within := proc(owner, steps, work)(
-  let outer := native::bdd::limit_effort(owner, effort(owner) + steps);
-  let restore := proc()(native::bdd::limit_effort(owner, outer));
-  try (let result := work(); restore(); some(result))
-  catch (too_costly = (restore(); none), ?other = (restore(); raise(other)))
-);
-
 /// `order(manager)`: the variables in their present order.
 export order := native::bdd::order;
 
@@ -138,16 +122,8 @@ test "reordering shrinks a diagram and keeps its meaning" (
   let f := build();
   assert(size(f) > 500 & order(m) == bits);
   reorder(m);
-  assert(size(f) < 50 & nodes(m) < 200 & order(m) != bits & f == build());
+  assert(size(f) < 50 & order(m) != bits & f == build());
   assert(list::map(order(m), native::bdd::level) == list::range(0, list::length(bits) - 1));
-);
-
-test "costly work can be given up" (
-  let m := manager();
-  let bits := variables(m, 28);
-  let build := proc()(all(list::map(list::zip(bits, list::drop(bits, 14)), rs(a, b)((a, b) = iff(a, b)))));
-  assert(within(m, 1000, build) == none & effort(m) < 10000);
-  assert(within(m, 1000000, build) == some(build()));
 );
 
 test "misuse is an error" (

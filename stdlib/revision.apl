@@ -7,7 +7,7 @@ marks done, infinity, usage;
 import "system/options.apl"::{limited_to};
 import "revision/belief.apl" as belief;
 import "revision/repair.apl" as repairs;
-import "revision/report.apl"::{changes, repaired_text};
+import "revision/report.apl"::{best_of, changes, repaired_text};
 import "revision/candidates.apl" as proposed;
 
 /// `worlds(domains)` is the set of all worlds, given a map from each variable to the list of its values.
@@ -45,7 +45,7 @@ export repair := proc(model, options)(
   if ~list::contains(["minimal", "paper"], map::get_or(options, 'method, "minimal")) then
     raise(usage("the method is the string \"minimal\" or \"paper\"", []));
   let result := repairs::repair(model, options, proc(work)(done(work())));
-  let best := case map::at(result, 'repairs) of ([?first, .._] = first, [] = {'edits: []});
+  let best := best_of(result);
   {'outcome: map::at(result, 'outcome), 'edits: changes(model, best), 'text: repaired_text(model, best)}
 );
 

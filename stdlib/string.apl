@@ -132,24 +132,10 @@ test "numbers" (
   assert(decimal(5 / 2, 0) == "3" & decimal(7, 3) == "7.000");
 );
 
-/// `visible(s)` is `s` as one line that is safe to show. Control characters other than the tab, those that reorder
-/// text, and bytes that are not UTF-8 become escapes such as `\x1B`.
-export visible := native::string::visible;
-
-/// `escape_markup(s)` is `s` as text or a quoted attribute of HTML, XML or SVG. Each of its lines is made `visible`.
-export escape_markup := proc(s)(
-  let entities := [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
-  for (character, entity) in entities do if contains(s, character) then s := replace(s, character, entity);
-  if visible(s) == s then s else join(list::map(split(replace(s, "\r\n", "\n"), "\n"), visible), "\n")
-);
-
 /// `diff(old, new, old_name, new_name)` is the unified diff of two texts, or `""` if they are equal.
 export diff := native::string::diff;
 
-test "text for other tools" (
-  assert(escape_markup("<a b=\"'\">&lt;") == "&lt;a b=&quot;&#39;&quot;&gt;&amp;lt;");
-  assert(visible("ї\t\x1B[2J\n\xE9\u{9B}\u{202E}") == "ї\t\\x1B[2J\\x0A\\xE9\\u{9B}\\u{202E}");
-  assert(escape_markup("\0<\r\n\xFF") == "\\x00&lt;\n\\xFF");
+test "differences" (
   assert(diff("a\nb\n", "a\nc\n", "old", "new") == "--- old\n+++ new\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n");
   assert(diff("a\n", "a\n", "old", "new") == "");
 );

@@ -175,7 +175,7 @@ test "the graph and its index" (
 
 meaning := proc(model, p)(
   let written := if is_string(p) then list::get(reader::without_places(reader::expressions(p)), 0) else p;
-  lower::holds(checker::typed(written, Bool, map::at(model, Scope)), lower::context({}, {}, false))
+  lower::meaning(checker::typed(written, Bool, map::at(model, Scope)))
 );
 
 transformed := proc(specification, name, transform)(

@@ -1,12 +1,13 @@
 // A unified diff as a table, with the numbers of the lines before and after.
 strict;
 import "markup.apl"::{tag};
+import "text.apl"::{visible};
 
 /// The markup for the difference between two texts.
 export difference := proc(old, new)(
   let (before, after, rows) := (0, 0, []);
   let row := proc(class, left, right, sign, text)(
-    tag("tr." ++ class, [tag("th", left), tag("th", right), tag("td", sign), tag("td", string::visible(text))])
+    tag("tr." ++ class, [tag("th", left), tag("th", right), tag("td", sign), tag("td", visible(text))])
   );
   for line in list::drop(string::lines(string::diff(old, new, "", "")), 2) do (
     let text := string::slice(line, 1, string::length(line));

@@ -2,6 +2,7 @@
 // turns it into a string, so no text from a model can escape being escaped.
 strict;
 marks Element, Verbatim;
+import "text.apl"::{visible};
 
 /// An element with attributes, which are `(name, value)` pairs. In `"td.wide.dim"`, classes follow the name.
 export element := proc(selector, attributes, content)(
@@ -20,11 +21,21 @@ EMPTY := #{"meta", "input", "path", "rect"};
 // A line may end after these without a space showing.
 BLOCKS := #{"meta", "title", "style", "script", "header", "section", "table", "tr", "p", "li", "path", "rect", "text"};
 
+ENTITIES := [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
+
+// A string as text or as a quoted attribute, with each of its lines made visible.
+escape := proc(s)(
+  for (character, entity) in ENTITIES do
+    if string::contains(s, character) then s := string::replace(s, character, entity);
+  if visible(s) == s then s
+  else string::join(list::map(string::split(string::replace(s, "\r\n", "\n"), "\n"), visible), "\n")
+);
+
 /// The text of markup.
 export written := proc(markup)(
   let parts := array::new(0, 0);
   let put := proc(part)(array::push(parts, part));
-  let escaped := rules::memo(proc(text)(string::escape_markup(string::concat([text]))));
+  let escaped := rules::memo(proc(text)(escape(string::concat([text]))));
   let write := proc(node)(case node of (
     is_list(node) -> _ = for each in node do write(each),
     Verbatim(?source)  = put(source),
@@ -41,6 +52,8 @@ export written := proc(markup)(
 );
 
 test "text stays text" (
+  assert(written("<a b=\"'\">&lt;") == "&lt;a b=&quot;&#39;&quot;&gt;&amp;lt;");
+  assert(written("\0<\r\n\xFF") == "\\x00&lt;\n\\xFF");
   assert(written(element("a.b..c", [("d", "\"><")], ["<i>", [1, tag("b", "&")]]))
     == "<a class=\"b c\" d=\"&quot;&gt;&lt;\">&lt;i&gt;1<b>&amp;</b></a>");
   assert(written([tag("rect", []), verbatim("a > b")]) == "<rect/>\na > b");

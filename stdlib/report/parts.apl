@@ -5,7 +5,7 @@
 strict;
 marks Answer, holds, fails, unknown, neutral;
 import "markup.apl"::{element, tag, verbatim, written};
-import "text.apl"::{counted, stopped_early};
+import "text.apl"::{counted, stopped_early, visible};
 import "style.apl"::{STYLE};
 import "script.apl"::{SCRIPT};
 
@@ -21,7 +21,7 @@ SETTINGS := [
 /// The text of a page about the file in a command's options. `summary` is a map: 'tool; 'outcome, which is
 /// `(tone, headline)`; 'figures, pairs of a number and what it counts; 'doubts and 'warnings, strings.
 export document := proc(options, summary, body)(
-  let (name, (tone, headline)) := (string::visible(map::at(options, 'file)), map::at(summary, 'outcome));
+  let (name, (tone, headline)) := (visible(map::at(options, 'file)), map::at(summary, 'outcome));
   let notices := proc(key, opening)(list::map(map::get_or(summary, key, []), proc(words)(
     tag("p.notice", [tag("strong", opening), " ", words])
   )));

@@ -12,11 +12,30 @@ REASONS := {
 /// What to say of the limit that `system::within_limits` names.
 export stopped_early := proc(why)("stopped early: " ++ map::at(REASONS, why));
 
+/// A string as one line that is safe to show. Control characters other than the tab, those that reorder text, and
+/// bytes that are not UTF-8 become escapes such as `\x1B`.
+export visible := native::string::visible;
+
+/// A line without the spaces at its end.
+export without_padding := proc(line)(string::slice(line, 0, string::length(string::trim("." ++ line)) - 1));
+
+WIDTH := 100;
+
+/// A heading followed by items with commas between them, on as many lines as they need.
+export wrapped := proc(heading, items)(
+  let (lines, line) := ([], heading);
+  for (place, item) in list::enumerate(items) do
+    if place == 0 then line := line ++ item
+    else if string::width(line) + string::width(item) + 3 <= WIDTH then line := line ++ ", " ++ item
+    else (lines := [line ++ ",", ..lines]; line := string::repeat(" ", string::width(heading)) ++ item);
+  list::reverse([without_padding(line), ..lines])
+);
+
 /// Prints a line that is for people to read.
-export say := proc(line)(print(string::visible(line)));
+export say := proc(line)(print(visible(line)));
 
 /// Writes such a line, given in parts, to standard error.
-export complain := proc(parts)(io::progress(""); io::put_error(string::visible(string::concat(parts)) ++ "\n"));
+export complain := proc(parts)(io::progress(""); io::put_error(visible(string::concat(parts)) ++ "\n"));
 
 /// Prints lines that a program may read back, such as a patch. Only a terminal does not get them byte for byte.
 export put_data := proc(text)(
@@ -25,12 +44,13 @@ export put_data := proc(text)(
 
 /// Lines as a string of the DOT language. Graphviz reads character entities even between quotes.
 export dot_string := proc(lines)(
-  let escaped := proc(line)(list::fold([("\\", "\\\\"), ("\"", "\\\""), ("&", "&amp;")], string::visible(line),
+  let escaped := proc(line)(list::fold([("\\", "\\\\"), ("\"", "\\\""), ("&", "&amp;")], visible(line),
     rs(text, old, new)((text, (old, new)) = string::replace(text, old, new))));
   "\"" ++ string::join(list::map(lines, escaped), "\\n") ++ "\""
 );
 
 test "words" (
   assert(counted(1, "step") == "1 step" & counted(0, "step") == "0 steps");
+  assert(visible("ї\t\x1B[2J\n\xE9\u{9B}\u{202E}") == "ї\t\\x1B[2J\\x0A\\xE9\\u{9B}\\u{202E}");
   assert(dot_string(["\\N &lt;", "\"\0"]) == "\"\\\\N &amp;lt;\\n\\\"\\\\x00\"");
 );

@@ -23,7 +23,8 @@ export distance := proc(a, b)(
 /// The paper's D: the least distance from a world to one of a set, or `infinity`.
 export distance_to := proc(world, others, d)(
   case list::sort(list::map(set::to_list(others), proc(other)(d(other, world)))) of (
-    [?least, .._] = least, [] = infinity
+    [?least, .._] = least,
+    []            = infinity,
   )
 );
 

@@ -5,7 +5,7 @@ import "../smv/command.apl"::{with_model};
 import "../report/file.apl" as report_file;
 import "../report/text.apl"::{complain, stopped_early};
 import "repair.apl"::{repair};
-import "report.apl"::{print_result, result_object, repaired_text};
+import "report.apl"::{print_result, result_object, best_of, repaired_text};
 
 EXIT_CODES := {"repaired": 0, "nothing to do": 0, "impossible": 1, "unknown": 3};
 PARAMETERS := ['distance, 'cost, 'candidates];
@@ -38,8 +38,7 @@ strategy := proc(options)(
 );
 
 save := proc(model, result, file)(
-  let best := case map::at(result, 'repairs) of ([?first, .._] = first, [] = {'edits: []});
-  try (io::write(file, repaired_text(model, best)); true) catch (
+  try (io::write(file, repaired_text(model, best_of(result))); true) catch (
     io_error(_, ?why) = (complain(["error: cannot write ", file, ": ", why]); false),
   )
 );

@@ -81,11 +81,11 @@ suspects := proc(model, m, read, all_sites, singled)(
   list::flat_map(all_sites, proc(site)(
     let lines := lines_of(model, site);
     let (values, novel) := vocabulary::results(model, site, lines);
-    let known := once(proc()(vocabulary::atoms(model, read, reachable(m), site, all_sites)));
+    let known := rules::memo(proc()(vocabulary::atoms(model, read, reachable(m), site, all_sites)));
     let words := {
       'values: values, 'novel: novel,
-      'atoms: once(proc()(list::map(known(), rs(text)((text, _) = text)))),
-      'exact_guards: once(proc()(list::unique(list::map(singled, proc(situation)(
+      'atoms: rules::memo(proc()(list::map(known(), rs(text)((text, _) = text)))),
+      'exact_guards: rules::memo(proc()(list::unique(list::map(singled, proc(situation)(
         vocabulary::reduced_guard(known(), reachable(m), situation)
       ))))),
       'alternatives: proc(name)(
@@ -97,8 +97,6 @@ suspects := proc(model, m, read, all_sites, singled)(
     list::map(lines, proc(line)(map::merge(line, words)))
   ))
 );
-
-once := proc(compute)(let remembered := rules::memo(proc(_)(compute())); proc()(remembered(())));
 
 /// For each use of its site, the steps (a BDD) on which a proposal and the model disagree.
 export differences := proc(encoding, proposed)(

@@ -2,17 +2,15 @@
 // A change that leaves a counterexample possible is no repair, and needs no model checking.
 strict;
 marks trace, recording, cases, apply, among;
-import "../smv/evaluate.apl"::{step, value};
+import "../smv/evaluate.apl"::{value};
+import "../smv/traces.apl" as traces;
 
 /// A trace (traces.apl), ready to be replayed.
 export record := proc(found)(
   let trace(steps, loop) := found;
-  let last := case loop of (some(?place) = list::get(steps, place), none = {});
-  let valuations := list::map(list::zip(steps, list::drop(steps, 1) ++ [last]), rs(now, later)(
-    (now, later) = step(now, later)
-  ));
   let all := 2 ^ list::length(steps) - 1;
-  recording(list::reverse(valuations), all, if loop == none then math::shift_right(all, 1) else all, table::new())
+  let moves := if loop == none then math::shift_right(all, 1) else all;
+  recording(list::reverse(traces::valuations(found)), all, moves, table::new())
 );
 
 without := proc(steps, others)(math::bit_xor(steps, math::bit_and(steps, others)));

@@ -15,6 +15,9 @@ export changes := proc(model, repair)(
   list::map(list::sort_by(told, proc(each)(map::get_or(each, 'number, 0))), proc(each)(map::remove(each, 'number)))
 );
 
+/// The best repair of a result, or one without edits.
+export best_of := proc(result)(case map::at(result, 'repairs) of ([?first, .._] = first, [] = {'edits: []}));
+
 /// The text of a model after a repair.
 export repaired_text := proc(model, repair)(edited(text_of(model), map::at(repair, 'edits)));
 

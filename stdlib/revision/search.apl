@@ -104,8 +104,7 @@ round := proc(search, parent)(
     if spent(search) >= limit then return ();
     for proposed in propose(size, MOST_PROPOSALS * map::at(search, 'effort)) do (
       if bar(search) != none then
-        limit :=
-          math::min(limit, spent(search) + (if is_solid(search) then WORK_TO_POLISH else WORK_TO_IMPROVE));
+        limit := math::min(limit, spent(search) + (if is_solid(search) then WORK_TO_POLISH else WORK_TO_IMPROVE));
       if spent(search) >= limit then break;
       let proposal(line, change, said) := proposed;
       // What another counterexample rules out may still be the first of several edits.
@@ -193,7 +192,7 @@ consider := proc(search, attempt, near, tried)(
   if array::size(near) > most then array::pop(near)
 );
 
-precedes := proc(a, b)(a != b & list::sort([a, b]) == [a, b]);
+precedes := proc(a, b)(term::compare(a, b) < 0);
 
 // Adds to an array that is sorted by a key.
 insert := proc(sorted, new, key)(

@@ -37,8 +37,8 @@ bounded_until := proc(m, p, q, low, high, before)(
   iterate(iterate(states(m, q), high - low, proc(to)(bdd::or(to, step(to)))), low, step)
 );
 
-/// The states from which a path leads through `through` into `goal`.
-export until := proc(m, through, goal)(
+// The states from which a path leads through `through` into `goal`.
+until := proc(m, through, goal)(
   let (found, frontier, depth) := (goal, goal, 0);
   while frontier != false & ~bdd::entails(through, found) do (
     depth := depth + 1;

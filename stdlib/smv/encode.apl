@@ -4,9 +4,10 @@
 // what an edit changed is encoded again.
 strict;
 marks encoding_of, variable, slot, var, next, apply, cases, element, one_of, takes, words, choice, number, vector;
+import "../bdd/cost.apl"::{nodes};
 import "order.apl"::{bit_order};
 import "evaluate.apl"::{is_value};
-import "bits.apl" as bits;
+import "../bdd/numbers.apl" as bits;
 import "domains.apl" as domains;
 import "values.apl" as values;
 
@@ -31,7 +32,7 @@ export new := proc(flat, conditions)(
 /// In a large model, forgets the values of all expressions but some. Sifting would take them for things that matter.
 export keep_only := proc(encoding, expressions)(
   let encoding_of(manager, _, known, _) := encoding;
-  if bdd::nodes(manager) < MANY_NODES then return ();
+  if nodes(manager) < MANY_NODES then return ();
   let kept := list::map(expressions, proc(e)((e, value(encoding, e))));
   table::clear(known);
   for (e, found) in kept do table::put(known, e, found)

@@ -108,8 +108,8 @@ is_subset := proc(part, whole)(
   if list::contains(answers, undefined) then undefined else ~list::contains(answers, false)
 );
 
-/// The number that a word stands for.
-export to_integer := rs(signed, width, bits)(
+// The number that a word stands for.
+to_integer := rs(signed, width, bits)(
   to_integer(word(signed, width, bits)) = if signed & bits >= 2 ^ (width - 1) then bits - 2 ^ width else bits,
 );
 

@@ -2,7 +2,7 @@
 //
 // A path can show only one branch, so it follows the outermost existential operators and stops at a universal one.
 strict;
-marks atom, path, EX, EU, EG, AG, EBU, EBG, ABU;
+marks atom, EX, EU, EG, AG, EBU, EBG, ABU;
 import "../kripke/logic.apl"::{Branching};
 import "machine.apl"::{image};
 import "encode.apl"::{value};
@@ -15,9 +15,9 @@ LONGEST_BOUND := 200;
 /// A path from an initial state that violates a formula, which must not hold.
 export counterexample := rs(m, p, q, e)(
   counterexample(m, p & q) = counterexample(m, if holds(m, p) then q else p),
-  is_all_fair(m) -> counterexample(m, AG(atom(e))) =
-    found(from_start(m, proc(reached)(bdd::minus(reached, value(map::at(m, 'encoding), e))),
-      proc(hits)(stay(m, hits)))),
+  is_all_fair(m) -> counterexample(m, AG(atom(e))) = found(
+    from_start(m, proc(reached)(bdd::minus(reached, value(map::at(m, 'encoding), e))), proc(hits)(stay(m, hits)))
+  ),
   counterexample(m, p) = witness(m, ~p),
 );
 

@@ -8,7 +8,7 @@ import "../kripke/logic.apl"::{Linear};
 import "machine.apl"::{extend, reachable};
 import "relation.apl"::{cluster};
 import "encode.apl"::{value, spare_bit};
-import "bits.apl" as bits;
+import "../bdd/numbers.apl" as bits;
 import "ctl.apl"::{staying_in};
 import "paths.apl"::{lasso};
 

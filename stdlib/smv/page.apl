@@ -3,6 +3,7 @@ strict;
 marks Checked, stopped, spec, trace, warning, Answer, holds, fails, unknown, neutral;
 import "../report/markup.apl"::{tag};
 import "../report/parts.apl" as parts;
+import "../report/text.apl"::{visible};
 import "../report/trace.apl"::{stepper};
 import "instances.apl"::{SELECTOR};
 import "evaluate.apl"::{show};
@@ -21,7 +22,7 @@ export shown := proc(model, found, others)(
   let trace(steps, loop) := found;
   let as_text := proc(pairs)(list::map(pairs, rs(name, value)(
     ($SELECTOR, value) = ("running", value),
-    (name, value)      = (string::visible(name), show(value)),
+    (name, value)      = (visible(name), show(value)),
   )));
   let (rows, before) := ([], {});
   for (place, values) in list::enumerate(steps) do (

@@ -2,6 +2,7 @@
 // of that state meets the condition. `loop` is `none`, or `some(position)` of the step that follows the last.
 strict;
 marks path;
+import "../bdd/cost.apl"::{within};
 import "machine.apl"::{image, preimage, sources, layer, first_layer, one};
 import "encode.apl"::{manager_of};
 
@@ -47,7 +48,7 @@ EFFORT_FOR_SHORTEST := 3000000;
 export from_start := proc(m, hits_in, continuation)(
   let nearest := proc()(first_layer(m, proc(states)(hits_in(states) != false)));
   let manager := manager_of(map::at(m, 'encoding));
-  case if map::at(m, 'turns) == [] then some(nearest()) else bdd::within(manager, EFFORT_FOR_SHORTEST, nearest) of (
+  case if map::at(m, 'turns) == [] then some(nearest()) else within(manager, EFFORT_FOR_SHORTEST, nearest) of (
     some(none) = none,
     some(some(?depth)) = (
       let layers := list::map(list::range(1, depth), proc(back)(layer(m, depth - back)));

@@ -2,6 +2,7 @@
 // can (Burch, Clarke and Long; the order of the conjuncts follows Ranjan and others).
 strict;
 marks plan;
+import "../bdd/cost.apl"::{effort, within};
 
 // Conjuncts are joined until they have this many nodes.
 CLUSTER_SIZE := 2500;
@@ -85,17 +86,17 @@ export backward_stepper := proc(manager, forward_plan, care, plan_for)(
   proc(to, lift)(
     let failures := 0;
     while true do (
-      let ([(planned, prepare), ..others], start) := (get('ways), bdd::effort(manager));
+      let ([(planned, prepare), ..others], start) := (get('ways), effort(manager));
       let attempt := proc()(bdd::and(care, product(planned, lift(prepare(to)))));
-      if bdd::within(manager, math::max(get('credit), 0), attempt) is some(?found) then (
-        put('credit, get('credit) - (bdd::effort(manager) - start));
+      if within(manager, math::max(get('credit), 0), attempt) is some(?found) then (
+        put('credit, get('credit) - (effort(manager) - start));
         return found
       );
       failures := failures + 1;
       if failures > 1 then put('ways, others ++ [(planned, prepare)]);
       put('allowance, 2 * get('allowance));
       put('credit, get('allowance));
-      bdd::within(manager, get('allowance), join)
+      within(manager, get('allowance), join)
     )
   )
 );

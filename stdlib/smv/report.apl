@@ -1,7 +1,7 @@
 // Specifications, traces and warnings as text and as JSON.
 strict;
 marks spec, origin, node, trace, variable, warning, object, null, word, fails;
-import "../report/text.apl"::{complain};
+import "../report/text.apl"::{complain, wrapped};
 import "tokens.apl"::{tidy};
 import "expressions.apl"::{span_of};
 import "instances.apl"::{SELECTOR};
@@ -45,16 +45,7 @@ equation := rs(name, value)(
   equation((name, value))      = name ++ " = " ++ show(value),
 );
 
-LINE_WIDTH := 100;
-
-wrapped := proc(heading, items)(
-  let (lines, line) := ([], string::pad_right("  " ++ heading, 13));
-  for (place, item) in list::enumerate(items) do
-    if place == 0 then line := line ++ item
-    else if string::width(line) + string::width(item) + 3 <= LINE_WIDTH then line := line ++ ", " ++ item
-    else (lines := [line ++ ",", ..lines]; line := string::repeat(" ", 13) ++ item);
-  list::reverse([line, ..lines])
-);
+labelled := proc(heading, items)(wrapped(string::pad_right("  " ++ heading, 13), items));
 
 /// The pairs of a state that differ from those in another, or in `{}`.
 export changes := proc(model, before, values)(
@@ -75,8 +66,8 @@ export trace_lines := proc(model, found)(
       let shown := if changed == [] then ["(no change)"] else list::map(changed, equation);
       let inputs := equations(model, values, true);
       (if loop == some(place) then ["  the loop starts here"] else []) ++
-        wrapped(string::concat(["state ", place + 1]), shown) ++
-        (if inputs == [] then [] else wrapped("  input", inputs))
+        labelled(string::concat(["state ", place + 1]), shown) ++
+        (if inputs == [] then [] else labelled("  input", inputs))
     )
   ));
   lines ++ (case loop of (some(?place) = [string::concat(["  back to state ", place + 1])], none = [])) ++

@@ -56,13 +56,13 @@ widen := proc(flat, narrow)(
   narrow
 );
 
-/// The names of the inputs of a flat model.
-export input_names := proc(flat)(
+// The names of the inputs of a flat model.
+input_names := proc(flat)(
   list::filter_map(map::at(flat, 'variables), rs(name)(variable(name, "IVAR", _) = some(name), _ = none))
 );
 
-// A valuation for each step of a trace, with the state after it if there is one.
-valuations := proc(found)(
+/// A valuation for each step of a trace, with the state after it if there is one.
+export valuations := proc(found)(
   let trace(steps, loop) := found;
   let last := case loop of (some(?place) = list::get(steps, place), none = {});
   list::map(list::zip(steps, list::drop(steps, 1) ++ [last]), rs(now, later)((now, later) = step(now, later)))
@@ -85,8 +85,8 @@ export is_run := proc(flat, found)(
   true
 );
 
-/// Whether the loop of a trace, if it has one, meets each `FAIRNESS` constraint of a flat model.
-export is_fair := proc(flat, found)(
+// Whether the loop of a trace, if it has one, meets each `FAIRNESS` constraint of a flat model.
+is_fair := proc(flat, found)(
   meets_all(flat, found, rs(recurs, e)((recurs, constraint("FAIRNESS", e, _)) = recurs(e), _ = true))
 );
 

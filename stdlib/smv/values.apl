@@ -1,13 +1,13 @@
 // Values that depend on the state, and SMV's operators on them. Such a value is one of
 //   a BDD, for a boolean
 //   choice({constant: where the value is that constant}), for symbolic values and for integers that have few values
-//   number(bits), for other integers (bits.apl)
+//   number(bits), for other integers (bdd/numbers.apl)
 //   mixed(choice of symbolic values, where it is an integer instead, the bits of that), for a merger of those two
 //   vector(signed, bits), for a word: exactly its bits, the lowest first
 // Where an operation is faulty, its result is arbitrary; faults.apl makes sure that nothing depends on it.
 strict;
 marks choice, number, mixed, vector, word, undefined;
-import "bits.apl" as bits;
+import "../bdd/numbers.apl" as bits;
 import "evaluate.apl"::{operate};
 
 // An operation on two choices is tabulated if it has at most this many cases.

@@ -107,11 +107,8 @@ export report := proc(space, incomplete)(
     [("engine", if map::at(engine, IsSymbolic) then "symbolic" else "concrete"), ("states", states),
       ("transitions", transitions), ("complete", incomplete == none), ("never_fired", idle)],
     results,
-    list::map(idle, proc(name)("protocol " ++ term::name(name) ++ where))
-      ++ (
-        if table::has(doubts, Withheld) then ["--must left out steps that only some valuations of a state allow"]
-        else []
-      ),
+    list::map(idle, proc(name)("protocol " ++ term::name(name) ++ where)) ++
+      if table::has(doubts, Withheld) then ["--must left out steps that only some valuations of a state allow"] else [],
   )
 );
 
@@ -186,14 +183,10 @@ blocked_lines := proc(instances)(
   let shown := list::map(list::take(instances, MOST_BLOCKED), rs(label, text)(
     (label, text) = show::expression(label) ++ " needs " ++ text,
   ));
-  case list::drop(instances, MOST_BLOCKED) of (
-    [] = shown,
-    ?rest = (
-      let [(Instance(name, _), _), .._] := rest;
-      shown
-        ++ [show::counted(list::length(rest), "more instance") ++ " of " ++ term::name(name) ++ " cannot fire either"]
-    ),
-  )
+  let rest := list::drop(instances, MOST_BLOCKED);
+  if rest is [(Instance(?name, _), _), .._] then
+    shown ++ [show::counted(list::length(rest), "more instance") ++ " of " ++ term::name(name) ++ " cannot fire either"]
+  else shown
 );
 
 /// The report on a model.

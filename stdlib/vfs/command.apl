@@ -19,7 +19,7 @@ import "chart.apl" as charts;
 import "drawing.apl" as drawing;
 import "report.apl" as reports;
 import "../report/file.apl" as report_file;
-import "../report/text.apl"::{complain};
+import "../report/text.apl"::{complain, visible};
 
 /// Runs the command that a map of options describes, and gives the exit code.
 export main := proc(options)(report_file::preparing(options, "vfs/page.apl", run));
@@ -117,13 +117,12 @@ FORMATS := {
   "z120": ("mpr", charts::z120),
 };
 
-/// A chart in the format of a name.
-export rendered := proc(items, format, title)(let (_, render) := map::at(FORMATS, format); render(items, title));
+rendered := proc(items, format, title)(let (_, render) := map::at(FORMATS, format); render(items, title));
 
 // The function that gives the lines for a chart: the chart itself, or the name of the file that it has been written to.
 artist := proc(options)(proc(name, number, items)(
   let format := map::get_or(options, chart, if map::has(options, output) then "svg" else "text");
-  let title := string::replace(string::visible(term::name(name)), " ", "-")
+  let title := string::replace(visible(term::name(name)), " ", "-")
     ++ (if number is some(?k) then string::concat(["-", k]) else "");
   if format == "none" then return [];
   if ~map::has(options, output) then return string::lines(rendered(items, format, title));
@@ -137,7 +136,7 @@ artist := proc(options)(proc(name, number, items)(
 
 // Charts are written to their files even when the report is JSON.
 emit := proc(options, lines, data)(
-  if ~map::get_or(options, 'json, false) then io::put(string::join(list::map(lines(), string::visible), "\n") ++ "\n")
+  if ~map::get_or(options, 'json, false) then io::put(string::join(list::map(lines(), visible), "\n") ++ "\n")
   else (if map::has(options, output) then lines(); io::put(reports::json_text(data())))
 );
 

@@ -36,24 +36,26 @@ export gaps := proc(model, assumed, solver)(
 
 // Messages of one name are different messages if their arguments are of different kinds.
 kind := rs(type, parts)(
-  Enum(_) = Enum, Tuple(parts) = list::map(parts, kind), List(_, _) = List, type = if types::is_numeric(type) then Real
-    else type,
+  Enum(_)      = Enum,
+  Tuple(parts) = list::map(parts, kind),
+  List(_, _)   = List,
+  type         = if types::is_numeric(type) then Real else type,
 );
 
 // A constant has the type that declares it.
-widened := rs(type, declared, parts, element, capacity)(
-  type is Enum(_) -> widened(type, declared) = if list::contains(declared, type) then type else case
-    list::find(declared, proc(other)(types::is_subtype(type, other))) of (some(?found) = found, none = type),
+widened := rs(type, declared, found, parts, element, capacity)(
+  type is Enum(_) & ~list::contains(declared, type)
+    & list::find(declared, proc(other)(types::is_subtype(type, other))) is some(found) ->
+    widened(type, declared)                  = found,
   widened(Tuple(parts), declared)            = Tuple(list::map(parts, proc(part)(widened(part, declared)))),
   widened(List(element, capacity), declared) = List(widened(element, declared), capacity),
   widened(type, _)                           = type,
 );
 
-any_agent := rs(name, wanted, role)(
-  any_agent(Agent(name, _, wanted), role) =
-    Agent(
-      name, list::map(list::enumerate(wanted), rs(k, type)((k, type) = Variable(term::build(role, [k]), type))), wanted,
-    ),
+any_agent := proc(agent, role)(
+  let Agent(name, _, wanted) := agent;
+  let index := rs(k, type)((k, type) = Variable(term::build(role, [k]), type));
+  Agent(name, list::map(list::enumerate(wanted), index), wanted)
 );
 
 queries := proc(model, assumed, solver, members)(
@@ -80,9 +82,8 @@ queries := proc(model, assumed, solver, members)(
   )));
   let control := control_state(model, receiver);
   let elsewhere := formula::renaming(lower::all_cells(model) ++ arguments, Elsewhere);
-  let cases := if types::at_most(types::size(type_of(control)), MOST_CONTROL_STATES) then types::values(
-    type_of(control)
-  )
+  let cases := if types::at_most(types::size(type_of(control)), MOST_CONTROL_STATES)
+    then types::values(type_of(control))
     else [substitute(control, elsewhere)];
   list::map(cases, proc(value)(proc()(
     let expected := and(equal(substitute(control, elsewhere), value), substitute(and(accepts, assumed), elsewhere));
@@ -112,8 +113,7 @@ finding := proc(model, event, control, values)(
     ["no protocol of " ++ show::expression(receiver) ++ where ++ " accepts " ++ show::event(event)],
     Trace(valuation(model, values), []),
     [event, Note("no protocol accepts it")],
-    [("event", show::event(event)), ("agent", show::expression(receiver)), ..if control == 0 then [] else [
-      ("state", at)
-    ]],
+    [("event", show::event(event)), ("agent", show::expression(receiver))]
+      ++ (if control == 0 then [] else [("state", at)]),
   )
 );

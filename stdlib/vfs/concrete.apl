@@ -1,7 +1,7 @@
 // The concrete engine: a state is a packed valuation, and each protocol instance is one rule specialised to it.
 // engine.apl says what an engine offers.
 strict;
-marks Initial, Rules, Delivering, Roots, Test, Stuck, Store, Merger, Realise, Transition, Effect, Instance, Failed;
+marks Rules, Delivering, Roots, Test, Stuck, Store, Merger, Realise, Transition, Effect, Instance, Failed;
 marks rule;
 import "types.apl" as types;
 import "typing.apl"::{type_given, type_of};
@@ -101,6 +101,6 @@ each_solution := proc(variables, p, values, solver, emit)(
 
 initial_valuations := proc(model, cells, solver, emit)(
   let given := lower::initial_store(model);
-  let condition := lower::holds(map::at(model, Initial), lower::context({}, given, false));
-  each_solution(list::filter(cells, proc(cell)(~map::has(given, cell))), condition, given, solver, emit)
+  let free := list::filter(cells, proc(cell)(~map::has(given, cell)));
+  each_solution(free, lower::initial_condition(model), given, solver, emit)
 );

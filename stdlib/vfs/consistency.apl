@@ -24,8 +24,8 @@ export offers := proc(model, tag)(list::filter_map(map::at(model, Protocols), pr
   ) else none
 )));
 
-/// How a process can begin: pairs of an event and the process after it, and `Done` if it can end at once.
-export beginnings := rs(alternatives, event, rest)(
+// How a process can begin: pairs of an event and the process after it, and `Done` if it can end at once.
+beginnings := rs(alternatives, event, rest)(
   []                             = [Done],
   [Branch(alternatives), ..rest] = list::flat_map(alternatives, proc(alternative)(beginnings(alternative ++ rest))),
   [event, ..rest]                = [(event, rest)],

@@ -60,7 +60,7 @@ nearest := proc(engine, origins, first_tag, advance, wanted, most_steps)(
 name_of := rs(name)(Instance(name, _) = name);
 
 goals_of := proc(model)(list::filter_map(map::at(model, Properties), rs(name, p)(
-  (goal, name, p) = some((name, lower::holds(p, lower::context({}, {}, false)))),
+  (goal, name, p) = some((name, lower::meaning(p))),
   _               = none,
 )));
 
@@ -174,7 +174,7 @@ final_condition := proc(model, e)(
       if is_symbol(name) & ~map::has(scope, Value(name))
           & parse::suggest(term::name(name), list::map(protocol_names(model), term::name)) != none
       then protocol_named(model, name, scopes::at(scope, e));
-      lower::holds(checker::typed(e, Bool, scope), lower::context({}, {}, false))
+      lower::meaning(checker::typed(e, Bool, scope))
     ),
   )
 );

@@ -2,6 +2,7 @@
 strict;
 marks Arrow, Act, Note, Divider, Cut;
 import "../report/markup.apl"::{element, tag, written};
+import "../report/text.apl"::{without_padding};
 import "chart.apl"::{divider_word, rows, rows_with_lifeline};
 import "show.apl" as show;
 
@@ -17,10 +18,7 @@ columns := proc(names, found)(
   );
   for row in list::sort_by(found, rs(a, b)(Arrow(a, b, _, _) = math::abs(a - b), _ = 0)) do case row of (
     Arrow(?a, ?b, ?name, ?arguments) =
-      widen(
-        math::min(a, b), math::max(math::max(a, b), math::min(a, b) + 1),
-        string::width(show::call(name, arguments)) + 7,
-      ),
+      widen(math::min(a, b), if a == b then a + 1 else math::max(a, b), string::width(show::call(name, arguments)) + 7),
     Act(?a, ?text) = widen(a, a + 1, string::width(text) + 4),
     _ = (),
   );
@@ -61,7 +59,7 @@ export text := proc(chart)(
     if shares_line & note == none | row is Divider(_) then lines := [drawn(row), ..lines];
     note := if row is Note(_) then row else none
   );
-  list::map(list::reverse(lines), proc(line)(string::slice(line, 0, string::length(string::trim("." ++ line)) - 1)))
+  list::map(list::reverse(lines), without_padding)
 );
 
 // The size of a column and of a row, in pixels.

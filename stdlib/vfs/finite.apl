@@ -9,7 +9,7 @@ marks Within, Forall, Exists, Div, If, Pick, Concat, Head, Tail, Length;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
-import "bits.apl" as bits;
+import "../bdd/numbers.apl" as bits;
 
 // Numbers with more bits than this have them interleaved, which keeps sums and comparisons small.
 NARROW := 5;
@@ -85,11 +85,11 @@ allocated := proc(variables)(
 
 flattened := rs(layout)(Parts(layout) = list::flat_map(layout, flattened), layout = layout);
 
-unsigned := proc(layout)(bits::add(layout ++ [false], [false]));
+unsigned := proc(layout)(bits::trim(layout ++ [false]));
 
 is_valid := rs(type, layout)(
   is_valid(type, Parts(layout)) = bdd::all(list::map(list::zip(parts_of(type), layout), is_valid)),
-  is_valid(type, layout)        = bits::less(unsigned(layout), bits::constant(types::size(type))),
+  is_valid(type, layout)        = bits::less(unsigned(layout), bits::of_integer(types::size(type))),
 );
 
 decoded := rs(type, layout, truth)(
@@ -97,14 +97,16 @@ decoded := rs(type, layout, truth)(
     let values := list::map(list::zip(parts_of(type), layout), rs(t, l)((t, l) = decoded(t, l, truth)));
     if type is Tuple(_) then types::tuple(values) else list::take(values, list::last(values))
   ),
-  decoded(type, layout, truth) = types::nth(type, bits::natural(list::map(layout, proc(x)(map::at(truth, x))))),
+  decoded(type, layout, truth) = types::nth(type, list::fold(list::reverse(layout), 0, proc(higher, bit)(
+    2 * higher + (if map::at(truth, bit) then 1 else 0)
+  ))),
 );
 
 whole := proc(vector)(Fraction(vector, ONE));
 
-ONE := bits::constant(1);
+ONE := bits::of_integer(1);
 
-number := proc(n)(Fraction(bits::constant(math::numerator(n)), bits::constant(math::denominator(n))));
+number := proc(n)(Fraction(bits::of_integer(math::numerator(n)), bits::of_integer(math::denominator(n))));
 
 vector_of := rs(vector)(Fraction(vector, _) = vector);
 
@@ -116,7 +118,7 @@ code := proc(constant, encoding)(
 
 of_variable := rs(type, layout, encoding, low, constants, bit)(
   of_variable(Bool, [bit], _)           = bit,
-  of_variable(Range(low, _), layout, _) = whole(bits::add(unsigned(layout), bits::constant(low))),
+  of_variable(Range(low, _), layout, _) = whole(bits::add(unsigned(layout), bits::of_integer(low))),
   of_variable(Enum(constants), layout, encoding) =
     picked(unsigned(layout), list::map(constants, proc(constant)(code(constant, encoding)))),
   of_variable(type, Parts(layout), encoding) = (
@@ -160,12 +162,11 @@ applied := rs(p, q, a, b, c, d, m, n, xs, ys, parts)(
   applied(+, [Fraction(a, b), Fraction(c, d)]) = Fraction(bits::add(times(a, d), times(c, b)), times(b, d)),
   applied(-, [Fraction(a, b), Fraction(c, d)]) = Fraction(bits::subtract(times(a, d), times(c, b)), times(b, d)),
   applied(*, [Fraction(a, b), Fraction(c, d)]) = Fraction(times(a, c), times(b, d)),
-  applied(/, [Fraction(a, b), Fraction(c, d)]) =
-    Fraction(
-      bits::negated_where(bits::is_negative(c), times(a, d)), bits::negated_where(bits::is_negative(c), times(b, c)),
-    ),
-  applied(Div, [Fraction(a, _), Fraction(b, _)]) = (let (quotient, _) := bits::divide(a, b); whole(quotient)),
-  applied(%, [Fraction(a, _), Fraction(b, _)])   = (let (_, remainder) := bits::divide(a, b); whole(remainder)),
+  applied(/, [Fraction(a, b), Fraction(c, d)]) = Fraction(
+    bits::negated_where(bits::is_negative(c), times(a, d)), bits::negated_where(bits::is_negative(c), times(b, c)),
+  ),
+  applied(Div, [Fraction(a, _), Fraction(b, _)]) = (let (quotient, _) := bits::divide_down(a, b); whole(quotient)),
+  applied(%, [Fraction(a, _), Fraction(b, _)])   = (let (_, remainder) := bits::divide_down(a, b); whole(remainder)),
   applied(If, [p, a, b])                         = merged(p, a, b),
   applied(Pick, [Fraction(a, _), Items(_, xs)])  = picked(a, xs),
   applied(Length, [Items(n, _)])                 = whole(n),
@@ -174,17 +175,19 @@ applied := rs(p, q, a, b, c, d, m, n, xs, ys, parts)(
   applied(Tail, [Items(n, xs)])                  = Items(bits::subtract(n, ONE), list::drop(xs, 1)),
   applied(Concat, [Items(m, xs), Items(n, ys)])  = Items(bits::add(m, n), list::fold(
     list::range(0, list::length(xs)), [],
-    proc(rest, k)(merged_items(bits::equal(m, bits::constant(k)), list::take(xs, k) ++ ys, rest)),
+    proc(rest, k)(merged_items(bits::equal(m, bits::of_integer(k)), list::take(xs, k) ++ ys, rest)),
   )),
-  applied(`[]`, xs)                              = Items(bits::constant(list::length(xs)), xs),
+  applied(`[]`, xs)                              = Items(bits::of_integer(list::length(xs)), xs),
   applied(_, parts)                              = Parts(parts),
 );
 
-times := proc(a, b)(if b == ONE then a else if a == ONE then b else bits::multiply(a, b));
+times := proc(a, b)(
+  if b == ONE then a else if a == ONE then b else bits::multiply(a, b, list::length(a) + list::length(b))
+);
 
 picked := proc(position, entries)(
   list::fold(list::enumerate(entries), list::last(entries), rs(rest, k, entry)(
-    (rest, (k, entry)) = merged(bits::equal(position, bits::constant(k)), entry, rest),
+    (rest, (k, entry)) = merged(bits::equal(position, bits::of_integer(k)), entry, rest),
   ))
 );
 
@@ -210,7 +213,7 @@ same := rs(a, b, c, d, m, n, xs, ys)(
 // Where the conditions hold of all the items that a list of this length has.
 each_item := proc(length, conditions)(
   bdd::all(list::map(list::enumerate(conditions), rs(k, p)(
-    (k, p) = bdd::implies(bits::less(bits::constant(k), length), p),
+    (k, p) = bdd::implies(bits::less(bits::of_integer(k), length), p),
   )))
 );
 

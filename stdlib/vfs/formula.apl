@@ -104,8 +104,8 @@ export less := rs(a, b, c)(
   less(a, b) = ordered(true, a, b, type_of(a), type_of(b)),
 );
 
-/// `a <= b`.
-export at_most := proc(a, b)(not(less(b, a)));
+// `a <= b`.
+at_most := proc(a, b)(not(less(b, a)));
 
 /// `a` where `p` holds, and `b` elsewhere.
 export choose := rs(p, a, b)(

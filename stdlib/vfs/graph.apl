@@ -21,14 +21,14 @@ export dot := proc(space)(
   let (engine, steps, first_roots) := (map::at(space, Engine), edges(space), list::length(spaces::roots(space)));
   let nodes := list::map(list::range(0, spaces::size(space) - 1), proc(node)(string::concat([
     "  s", node, " [label=", dot_string(described(engine, none, spaces::state_at(space, node))),
-    if node < first_roots then ", peripheries=2" else "", if spaces::is_expanded(space, node) then ""
-    else ", style=dashed", "];",
+    if node < first_roots then ", peripheries=2" else "",
+    if spaces::is_expanded(space, node) then "" else ", style=dashed", "];",
   ])));
   let failure := if list::any(steps, proc(step)(step is (_, _, -1))) then ["  failure [label=\"range\", color=red];"]
     else [];
   let arrows := list::map(steps, rs(from, label, to)((from, label, to) = string::concat([
-    "  s", from, " -> ", if to < 0 then "failure"
-      else string::concat(["s", to]), " [label=", dot_string([show::expression(label)]), "];",
+    "  s", from, " -> ", if to < 0 then "failure" else string::concat(["s", to]),
+    " [label=", dot_string([show::expression(label)]), "];",
   ])));
   string::join(list::concat([["digraph states {", "  node [shape=box];"], nodes, failure, arrows, ["}", ""]]), "\n")
 );

@@ -6,15 +6,15 @@
 // cell that it lacks stands for itself.
 strict;
 marks Range, Tuple, Array, Table, Variable, Cell, Whole, Attribute, Attributes, Agent, Message, Action, Branch;
-marks Read, Old, Forall, Exists, Div, If, Pick, Head, Tail, Select, Store, Context, Undefined;
+marks Initial, Read, Old, Forall, Exists, Div, If, Pick, Head, Tail, Select, Store, Context, Undefined;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl"::{all, and, any, children, choose, equal, equal_lists, fold, is_quantifier, is_value};
 import "formula.apl"::{less, not, or, within};
 import "show.apl" as show;
 
-/// The most values of a type that are written out one by one: as cells, as instances, or in a quantifier.
-export MOST_CASES := 4096;
+// The most values of a type that are written out one by one: as cells, as instances, or in a quantifier.
+MOST_CASES := 4096;
 
 /// Whether the values of a type are few enough to write out.
 export is_small := proc(type)(types::at_most(types::size(type), MOST_CASES));
@@ -101,14 +101,20 @@ export lowered := rs(e, scene, a, b, c)(
   ),
 );
 
-/// `(values, fault)` of a list of checked expressions.
-export lowered_all := proc(items, scene)(
+// `(values, fault)` of a list of checked expressions.
+lowered_all := proc(items, scene)(
   let pairs := list::map(items, proc(e)(lowered(e, scene)));
   gathered(pairs, `[]`)
 );
 
 /// Where a checked formula is defined and true.
 export holds := proc(p, scene)(let (value, failure) := lowered(p, scene); and(not(failure), value));
+
+/// Where a checked formula about the cells themselves is defined and true.
+export meaning := proc(p)(holds(p, context({}, {}, false)));
+
+/// What `init` and the declared values say of the cells without a declared value.
+export initial_condition := proc(model)(holds(map::at(model, Initial), context({}, initial_store(model), false)));
 
 /// Where a checked expression is undefined.
 export undefined := proc(e, scene)(let (_, failure) := lowered(e, scene); failure);

@@ -7,7 +7,7 @@ import "../report/parts.apl" as parts;
 import "../report/trace.apl"::{stepper};
 import "model.apl"::{protocol_names};
 import "cover.apl"::{merged};
-import "report.apl"::{has_witnesses, verdict_word, remark_on, opening_of};
+import "report.apl"::{has_witnesses, verdict_word, remark_on, opening_of, sizes};
 import "suite.apl"::{exit_code};
 import "trace.apl" as trace;
 import "drawing.apl" as drawing;
@@ -70,10 +70,7 @@ of_report := proc(model, report, incomplete, options)(
     'tool: "vfs", 'doubts: doubts_of(incomplete), 'warnings: warnings,
     'outcome: if results is [Result(run, _, holds, _, _)] then (neutral, "No failure in this one run")
       else parts::outcome(answers, "check", doubts_of(incomplete)),
-    'figures: if ~is_search then [] else [
-      (map::at(known, "states"), if map::at(known, "engine") == "symbolic" then "symbolic state" else "state"),
-      (map::at(known, "transitions"), "transition"),
-    ],
+    'figures: if is_search then sizes(known) else [],
   }, [parts::verdicts(answers), if is_search then firing(model, map::at(known, "never_fired"), incomplete) else []])
 );
 

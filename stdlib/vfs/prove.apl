@@ -5,8 +5,8 @@ marks Report, Result, Finding, Trace, After, Instance, Properties, Protocols, Pr
 marks safety, consistency, completeness, holds, fails, unknown;
 import "formula.apl"::{all, and, not, substitute};
 import "lower.apl" as lower;
+import "lower.apl"::{meaning};
 import "transition.apl" as transition;
-import "transformer.apl" as transformer;
 import "solver.apl" as solving;
 import "engine.apl"::{solver_for};
 import "check.apl"::{limited, valuation, violation};
@@ -24,7 +24,7 @@ export run := proc(model, options)(
   ));
   let found := {consistency: array::new(0, 0), completeness: array::new(0, 0)};
   let limit := limited(proc()(
-    if solving::solve(solver, transformer::initial_condition(model)) == Unsat then
+    if solving::solve(solver, lower::initial_condition(model)) == Unsat then
       raise(rejected("no state satisfies `init`"));
     let assumed := induction(model, properties, solver, results);
     for (kind, queries) in [(consistency, overlaps), (completeness, gaps)] do (
@@ -45,8 +45,6 @@ export run := proc(model, options)(
   let safeties := list::map(properties, rs(name)((name, _) = reported(safety, name)));
   Report([], [reported(consistency, consistency), reported(completeness, completeness), ..safeties], [])
 );
-
-meaning := proc(p)(lower::holds(p, lower::context({}, {}, false)));
 
 // Records a result for each property, and gives the conjunction of those proved: the greatest set of them that holds
 // initially and that every protocol keeps.
@@ -78,7 +76,7 @@ induction := proc(model, properties, solver, results)(
 
 false_initially := proc(model, p, solver)(
   let given := lower::initial_store(model);
-  case solving::solution(solver, and(transformer::initial_condition(model), substitute(not(meaning(p)), given))) of (
+  case solving::solution(solver, and(lower::initial_condition(model), substitute(not(meaning(p)), given))) of (
     none = none,
     some(?values) = (
       let start := valuation(model, map::merge(values, given));

@@ -42,7 +42,7 @@ searched := proc(model, name, script, solver, bound)(
     );
     transformer::realise(model, path, true, solver)
   );
-  case transformer::state_of(cells, lower::initial_store(model), transformer::initial_condition(model), solver) of (
+  case transformer::initial_state(model, solver) of (
     some(?state) = discover(state, start, (-1, none, 0)),
     none = return Result(
       scenario, name, fails, none, [Finding(["no initial state has these values"], Trace({}, []), [], [])],

@@ -74,19 +74,14 @@ replayed := proc(model, name, given, solver, options)(
   let moves := proc(_, k)(
     let Demand(protocol, arguments, failing, changes) := array::get(steps, k);
     let step := transition::of_instance(protocol, arguments, {});
-    if ~has_arguments(protocol, arguments) then []
-    else [
-      (
-        if failing then step
-        else restricted(step, all(list::map(effects(step, changes), rs(p)((_, p) = p)))), failing, k + 1,
-      )
-    ]
+    if ~has_arguments(protocol, arguments) then return [];
+    if ~failing then step := restricted(step, all(list::map(effects(step, changes), rs(p)((_, p) = p))));
+    [(step, failing, k + 1)]
   );
   let explain := proc(store, constraint, k)(
     let Demand(Protocol(title, _, _, _, _, _), arguments, _, _) := array::get(steps, k);
-    [string::concat(["it stops at step ", k + 1, ", ", show::call(title, arguments)]), reason(
-      array::get(steps, k), store, constraint, solver,
-    )]
+    let why := reason(array::get(steps, k), store, constraint, solver);
+    [string::concat(["it stops at step ", k + 1, ", ", show::call(title, arguments)]), why]
   );
   pursue(
     map::put(model, Initial, start), name, Script(0, moves, proc(k)(array::size(steps) - k), explain), solver, options,

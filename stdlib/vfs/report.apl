@@ -2,11 +2,10 @@
 strict;
 marks Report, Result, Finding, Trace, After, Failure, Instance, object, consistency, completeness, holds, fails;
 marks unknown, run;
+import "../report/text.apl"::{wrapped};
 import "types.apl"::{is_tuple};
 import "trace.apl" as trace;
 import "show.apl" as show;
-
-WIDTH := 100;
 
 /// The exit code of a report: a failure outranks a doubt.
 export exit_code := rs(results)(Report(_, results, _) = (
@@ -14,8 +13,7 @@ export exit_code := rs(results)(Report(_, results, _) = (
   if has(fails) then 1 else if has(unknown) then 3 else 0
 ));
 
-/// The chart of a finding.
-export chart_of := rs(model, taken, more)(
+chart_of := rs(model, taken, more)(
   chart_of(model, Finding(_, taken, more, _)) = trace::chart(model, taken) ++ more,
 );
 
@@ -75,20 +73,6 @@ for_json := rs(pairs, t)(
   t                               = t,
 );
 
-// A heading followed by items with commas between them, on as many lines as they need.
-wrapped := proc(heading, items)(
-  let (lines, line, is_first) := ([], heading, true);
-  for item in items do (
-    if is_first then line := line ++ item
-    else if string::width(line) + string::width(item) + 3 <= WIDTH then line := line ++ ", " ++ item
-    else (lines := [line ++ ",", ..lines]; line := string::repeat(" ", string::width(heading)) ++ item);
-    is_first := false
-  );
-  list::reverse(
-    [if is_first then string::slice(line, 0, string::length(string::trim("." ++ line)) - 1) else line, ..lines]
-  )
-);
-
 /// A trace as lines of text. `opening` introduces its first state.
 export trace_lines := proc(model, taken, opening)(
   let (Trace(start, _), steps) := (taken, trace::with_sources(taken));
@@ -101,14 +85,12 @@ export trace_lines := proc(model, taken, opening)(
     (n, (label, _, _)) = math::max(n, string::width(show::expression(label))),
   ));
   let digits := string::length(string::concat([list::length(steps)]));
+  let step_lines := rs(k, label, now, outcome)((k, (label, now, outcome)) = wrapped(
+    string::pad_left(string::concat([k + 1]), digits) ++ ". " ++ string::pad_right(show::expression(label), widest + 2),
+    case outcome of (After(?next) = written(now, next, " := "), Failure(?why) = ["fails: " ++ why]),
+  ));
   (if start == {} then [] else wrapped(opening ++ " ", written({}, start, " = ")))
-    ++ list::flat_map(list::enumerate(steps), rs(k, label, now, outcome)(
-    (k, (label, now, outcome)) = wrapped(
-      string::pad_left(string::concat([k + 1]), digits) ++ ". "
-        ++ string::pad_right(show::expression(label), widest + 2),
-      case outcome of (After(?next) = written(now, next, " := "), Failure(?why) = ["fails: " ++ why]),
-    ),
-  ))
+    ++ list::flat_map(list::enumerate(steps), step_lines)
 );
 
 /// Lines, each moved to the right.
@@ -121,13 +103,17 @@ export text := proc(model, report, draw)(
   list::concat([
     list::flat_map(results, proc(result)(result_lines(model, result, draw))),
     list::map(warnings, proc(warning)("warning: " ++ warning)),
-    if ~map::has(known, "states") then []
-    else [show::counted(
-      map::at(known, "states"), if map::at(known, "engine") == "symbolic" then "symbolic state" else "state",
-    )
-      ++ ", " ++ show::counted(map::at(known, "transitions"), "transition")],
+    if map::has(known, "states") then [string::join(list::map(sizes(known), rs(n, noun)(
+      (n, noun) = show::counted(n, noun),
+    )), ", ")] else [],
   ])
 );
+
+/// How much a search has seen, as pairs of a number and what it counts, from a map of its figures.
+export sizes := proc(figures)([
+  (map::at(figures, "states"), if map::at(figures, "engine") == "symbolic" then "symbolic state" else "state"),
+  (map::at(figures, "transitions"), "transition"),
+]);
 
 /// Whether the findings of a kind are single states, which need not be reachable.
 export has_witnesses := proc(kind)(kind == consistency | kind == completeness);

@@ -46,8 +46,8 @@ visible := rs(kind, from, to, name, arguments)(
 
 agent_term := rs(name, indices)(Agent(name, indices, _) = term::build(name, indices));
 
-/// The ways through a process, each a list of events.
-export paths := rs(alternatives, event, rest)(
+// The ways through a process, each a list of events.
+paths := rs(alternatives, event, rest)(
   []                             = [[]],
   [Branch(alternatives), ..rest] =
     list::map(list::product([list::flat_map(alternatives, paths), paths(rest)]), list::concat),

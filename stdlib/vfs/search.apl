@@ -1,6 +1,6 @@
 // The searches that come with the library. A search is a procedure of a space (space.apl) that expands its states.
 strict;
-marks Engine, IsSymbolic, Options, Store, seed, breadth, depth, deepening, random, guided;
+marks Engine, IsSymbolic, Options, Store, seed, breadth, depth, deepening, guided;
 import "formula.apl"::{substitute};
 import "space.apl" as spaces;
 
@@ -38,17 +38,17 @@ bound_of := proc(space)(map::get_or(map::at(space, Options), depth, none));
 
 in_order := proc(nodes)(nodes);
 
-/// Follows each path to its end before it tries another.
-export depth_first := proc(space)(descend(space, bound_of(space), bound_of(space) != none, in_order));
+// Follows each path to its end before it tries another.
+depth_first := proc(space)(descend(space, bound_of(space), bound_of(space) != none, in_order));
 
-/// Depth-first to the depths 0, 1, 2 and so on, so that its traces are shortest ones.
-export iterative_deepening := proc(space)(
+// Depth-first to the depths 0, 1, 2 and so on, so that its traces are shortest ones.
+iterative_deepening := proc(space)(
   let limit := 0;
   while descend(space, limit, true, in_order) & limit != bound_of(space) do limit := limit + 1
 );
 
-/// A random walk that backs up when it meets only states that it has seen.
-export random_walk := proc(space)(
+// A random walk that backs up when it meets only states that it has seen.
+random_walk := proc(space)(
   let generator := random::new(map::get_or(map::at(space, Options), seed, 1));
   descend(space, bound_of(space), bound_of(space) != none, proc(nodes)(random::shuffle(generator, nodes)))
 );
@@ -68,8 +68,8 @@ export best_first := proc(space, cost)(
   )
 );
 
-/// Goes first where a goal or the violation of a safety property seems nearest.
-export guided_search := proc(space)(best_first(space, proc(node)(
+// Goes first where a goal or the violation of a safety property seems nearest.
+guided_search := proc(space)(best_first(space, proc(node)(
   let store := map::at(map::at(space, Engine), Store)(spaces::state_at(space, node));
   case list::map(spaces::open_questions(space), rs(p)((_, _, p) = distance(p, store))) of (
     []         = 0,

@@ -91,13 +91,10 @@ ask := proc(engine, offered, state)(
   let say := proc(parts)(io::put_error(string::concat(parts)));
   let earlier := if state == none then none else some(state);
   if state != none then say(["state: ", string::join(described(engine, none, state), ", "), "\n"]);
-  for (k, label.target) in list::enumerate(offered) do
-    say(
-      [
-        "  ", k + 1, ". ", if label == none then "start"
-          else show::expression(label), "  ", string::join(described(engine, earlier, target), ", "), "\n",
-      ]
-    );
+  for (k, label.target) in list::enumerate(offered) do say([
+    "  ", k + 1, ". ", if label == none then "start" else show::expression(label),
+    "  ", string::join(described(engine, earlier, target), ", "), "\n",
+  ]);
   while true do (
     say(["choose 1..", list::length(offered), ", b to go back or q to stop: "]);
     let answer := case io::read_line() of (some(?line) = string::trim(line), none = "q");

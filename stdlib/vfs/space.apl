@@ -67,13 +67,13 @@ expander := proc(space)(
     let node := array::get(source, 0);
     if table::insert(seen, target, node) then array::push(marked, array::get(marked, node) + 2)
   );
-  let delivering := rules::memo(proc(_)(map::at(engine, Delivering)(receive)));
+  let delivering := rules::memo(proc()(map::at(engine, Delivering)(receive)));
   let last_mark := 2 * math::min(map::get_or(map::at(space, Options), depth, NO_BOUND), NO_BOUND);
   let protocols := list::length(map::at(map::at(engine, Model), Protocols));
   let hasty := map::get_or(map::at(space, Options), first, false);
   proc(from, to)(
     let (tests, watching, states, transitions) := (array::get(open, ANYWHERE), table::size(fired) < protocols, 0, 0);
-    let system := if merge == none & from >= LARGE then delivering(()) else map::at(engine, Rules);
+    let system := if merge == none & from >= LARGE then delivering() else map::at(engine, Rules);
     for node in from..to do (
       let mark := array::get(marked, node);
       if math::bit_and(mark, 1) == 1 | mark > last_mark then continue;

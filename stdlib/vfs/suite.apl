@@ -49,16 +49,17 @@ export data := proc(model, suite, options)(
 export text := proc(model, suite, options, draw)(
   let Suite(runs, covered, missed, why) := suite;
   let picture := proc(name, number, items)(case draw(name, number, items) of ([] = [], ?lines = ["", ..lines]));
-  let body := if map::get_or(options, tree, false) then (
-    let items := merged(model, runs);
+  let scenario_lines := proc(items)(
     ["scenario", ..indented([show::events(without_notes(items)), ..picture('scenario, none, items)])] ++ [""]
-  ) else list::flat_map(list::enumerate(runs),
-  rs(k, run)((k, run) = [string::concat(["trace ", k + 1]), ..indented(list::concat([
+  );
+  let run_lines := rs(k, run)((k, run) = [string::concat(["trace ", k + 1]), ..indented(list::concat([
     trace_lines(model, run, "initially"),
     list::map(linearisations(model, run, options), proc(actions)("order: " ++ string::join(actions, ", "))),
     picture(trace, some(k + 1), traces::chart(model, run)),
     [""],
-  ]))]));
+  ]))]);
+  let body := if map::get_or(options, tree, false) then scenario_lines(merged(model, runs))
+    else list::flat_map(list::enumerate(runs), run_lines);
   let noun := term::name(map::get_or(options, cover, protocols));
   let summary := if map::has(options, guide) then (if runs == [] then ["no trace follows the guide"] else [])
     else [string::concat([

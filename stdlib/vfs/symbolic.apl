@@ -27,10 +27,7 @@ export parts := proc(model, transitions, solver, must, doubts)(
       ))
     ))),
     Roots: proc(emit)(
-      let start := proc()(
-        transformer::state_of(cells, lower::initial_store(model), transformer::initial_condition(model), solver)
-      );
-      if doubting(Everything, none, start) is some(?state) then emit(state)
+      if doubting(Everything, none, proc()(transformer::initial_state(model, solver))) is some(?state) then emit(state)
     ),
     Test: proc(p)(proc(state)(doubting(p, false, proc()(possible(state, substitute(p, store(state)), solver))))),
     Stuck: not(formula::any(list::map(transitions, some_instance_enabled))),

@@ -156,11 +156,10 @@ export why_undefined := proc(p, valuation, solver)(
 export blocked := proc(model, valuation, solver)(list::map(map::at(model, Protocols), proc(protocol)(
   let Protocol(name, _, _, pre, _, _) := protocol;
   let found := list::filter_map(transition::argument_lists(protocol, true), proc(values)(
-    if false_conjunct(pre, transition::scene_of(protocol, values, valuation, false), true, solver) is some(
-      (?position, ?text)
+    case false_conjunct(pre, transition::scene_of(protocol, values, valuation, false), true, solver) of (
+      some((?position, ?text)) = some((-position, (Instance(name, values), text))),
+      none                     = none,
     )
-    then some((-position, (Instance(name, values), text)))
-    else none
   ));
   list::map(list::sort_by(found, rs(key)((key, _) = key)), rs(entry)((_, entry) = entry))
 )));

@@ -4,7 +4,7 @@
 // values take where the constraint holds. What is known stays a value, and a list of known length stays a list. Every
 // other place holds a variable of its own, named after the place. `Hidden` variables occur in the constraint alone.
 strict;
-marks Symbolic, Variable, Item, Hidden, Fresh, Initial, Tuple, List, Array, Store, Unsat;
+marks Symbolic, Variable, Item, Hidden, Fresh, Tuple, List, Array, Store, Unsat;
 marks Failed, GaveUp;
 import "types.apl" as types;
 import "formula.apl" as formula;
@@ -19,8 +19,8 @@ import "trace.apl" as trace;
 /// The store of a state.
 export store_of := rs(cells, values)(store_of(cells, Symbolic(values, _)) = map::from_list(list::zip(cells, values)));
 
-/// `some` state for the valuations that a store takes where a formula holds, or `none` if there are none.
-export state_of := proc(cells, store, p, prover)(
+// `some` state for the valuations that a store takes where a formula holds, or `none` if there are none.
+state_of := proc(cells, store, p, prover)(
   if ~solver::satisfiable(prover, p) then return none;
   let contents := list::map(cells, proc(cell)(lower::content(store, cell)));
   if is_value(contents) then return some(Symbolic(contents, true));
@@ -90,9 +90,9 @@ export formula_of := proc(cells, state)(
   formula::exists(list::filter(formula::variables(p), proc(x)(~list::contains(cells, x))), p)
 );
 
-/// What `init` and the declared values say of the cells without a declared value.
-export initial_condition := proc(model)(
-  lower::holds(map::at(model, Initial), lower::context({}, lower::initial_store(model), false))
+/// `some` state of all the initial valuations of a model, or `none`.
+export initial_state := proc(model, prover)(
+  state_of(lower::all_cells(model), lower::initial_store(model), lower::initial_condition(model), prover)
 );
 
 /// The strongest postcondition: `some` state of all that a transition can lead to from a store under a constraint, or
@@ -123,7 +123,7 @@ export realise := proc(model, path, condition, prover)(
     let found := present(solver::solution(prover, and(constraint, substitute(p, store_of(cells, state)))));
     (found, map::from_list(list::zip(cells, solver::value_under(found, values))))
   );
-  let (state, sources) := (present(state_of(cells, lower::initial_store(model), initial_condition(model), prover)), []);
+  let (state, sources) := (present(initial_state(model, prover)), []);
   for (step, failing) in path do (
     let Symbolic(_, constraint) := state;
     sources := [(state, step, failing), ..sources];

@@ -51,6 +51,9 @@ export subtract := proc(a, b)(trim(sum(aligned(a, list::map(b, bdd::not), 1), tr
 /// `-a`.
 export negate := proc(a)(subtract([false], a));
 
+/// `-a` where the condition holds, and `a` elsewhere.
+export negated_where := proc(condition, a)(choose(condition, negate(a), a));
+
 /// The lowest `width` bits of `a * b`. The higher bits of a product are the costly ones, so they are never built.
 export multiply := proc(a, b, width)(
   let (product, shifted) := (list::repeat(false, width), lowest(a, width));
@@ -75,7 +78,6 @@ export less := proc(a, b)(
 
 /// `(quotient, remainder)`, rounding towards zero. Where `b` is zero they mean nothing.
 export divide := proc(a, b)(
-  let negated_where := proc(condition, n)(choose(condition, negate(n), n));
   let divisor := negated_where(is_negative(b), b);
   let (quotient, remainder) := ([false], [false]);
   for bit in list::reverse(negated_where(is_negative(a), a)) do (
@@ -87,8 +89,24 @@ export divide := proc(a, b)(
   (negated_where(bdd::xor(is_negative(a), is_negative(b)), quotient), negated_where(is_negative(a), remainder))
 );
 
+/// The same, rounding down.
+export divide_down := proc(a, b)(
+  let (quotient, remainder) := divide(a, b);
+  let is_high := bdd::minus(bdd::xor(is_negative(a), is_negative(b)), equal(remainder, [false]));
+  (add(quotient, [is_high]), choose(is_high, add(remainder, b), remainder))
+);
+
 /// `a` moved by `distance` places, of which no more than `width` matter. `move(a, n)` moves it by a constant.
 export shift := proc(a, distance, width, move)(
   let stages := list::enumerate(lowest(distance, math::bit_length(width)));
   list::fold(stages, a, rs(moved, stage, bit)((moved, (stage, bit)) = choose(bit, move(moved, 2 ^ stage), moved)))
+);
+
+test "constants compute as integers do" (
+  for a in -9..9 do for b in -5..5 do (
+    let (x, y) := (of_integer(a), of_integer(b));
+    assert(add(x, y) == of_integer(a + b) & subtract(x, y) == of_integer(a - b));
+    assert(multiply(x, y, 9) == of_integer(a * b) & less(x, y) == (a < b) & equal(x, y) == (a == b));
+    if b != 0 then assert(divide_down(x, y) == (of_integer(math::div(a, b)), of_integer(a % b)))
+  );
 );
