@@ -5,20 +5,21 @@
 strict;
 marks theory, rule, assoc, comm, step, stutter, traced, whole, such_that;
 import "../completion/terms.apl"::{parts, with_part, within};
-import "conditions.apl"::{seeing};
+import "equations.apl"::{seeing};
 
 is_rule := proc(entry)(entry is rule(_, _, _, _));
 
 /// The theory of two rule systems.
 export make := proc(Transitions, Equations)(
   let laws := list::unique(list::filter(rules::list(Transitions) ++ rules::list(Equations), proc(e)(~is_rule(e))));
-  let prepared := proc(R, prepare)(
+  let prepared := proc(R, change)(
     let (own_rules, own_laws) := list::partition(rules::list(R), is_rule);
-    let changed := list::map(own_rules, rs(label, c, l, r)(rule(label, c, l, r) = rule(label, prepare(c), l, r)));
+    let changed := list::map(own_rules, change);
     if list::length(own_laws) == list::length(laws) & changed == own_rules then R else rules::make(laws ++ changed)
   );
-  let E := prepared(Equations, proc(condition)(condition));
-  let T := prepared(Transitions, seeing(E));
+  let E := prepared(Equations, proc(equation)(equation));
+  let (condition, result) := seeing(E);
+  let T := prepared(Transitions, rs(label, c, l, r)(rule(label, c, l, r) = rule(label, condition(c), l, result(r))));
   let inside := steps_inside(laws, T);
   theory(laws, T, E, proc(state)(rules::results(state, T) ++ inside(state)))
 );
@@ -88,7 +89,8 @@ bound := proc(pattern, condition)(
 export matcher := proc(th, goal)(
   if term::kind(goal) == 'function then return proc(state)(if goal(state) then [{}] else []);
   let theory(laws, _, E, _) := th;
-  let (pattern, condition) := case goal of (such_that(?p, ?c) = (p, seeing(E)(c)), _ = (goal, true));
+  let (prepared, _) := seeing(E);
+  let (pattern, condition) := case goal of (such_that(?p, ?c) = (p, prepared(c)), _ = (goal, true));
   // The wrapper keeps the pattern from matching only a part of a sum.
   let R := helper(laws ++ [rule(1, condition, whole(pattern), bindings_code(bound(pattern, condition)))]);
   proc(state)(list::map(rules::results(whole(state), R), rs(bindings)((_, bindings) = bindings)))

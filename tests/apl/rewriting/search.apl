@@ -54,13 +54,16 @@ test "transitions apply in every argument, element and value" (
   assert(search::path(space, search::is_final(space)) is some([_, _, _, _, _]));
 );
 
-test "conditions see the equations" (
+test "conditions and right sides see the equations" (
   let Sizes := rs(n)(size(leaf) = 1, size(s(n)) = 1 + size(n), most = 3, is_small(n) = size(n) < most);
   let grown := proc(Growing)(search::finals(search::from(at(leaf), Growing, Sizes)));
   for Growing in [
     rs(x)(size(x) < most -> at(x) = at(s(x))),
     rs(x)(is_small(x) == true -> at(x) = at(s(x))),
     rs(x, n)(size(x) is n & ~(math::max(n, size(leaf)) == size(s(s(leaf)))) -> at(x) = at(s(x))),
+    rs(x)(case size(x) of (3 = false, _ = true) -> at(x) = at(s(x))),
+    rs(x)(x != s(s(leaf)) -> at(x) = at(if size(x) == 1 then s(s(x)) else x)),
+    rs(x)(x == leaf -> at(x) = (let n := size(x); if n is 1 & x is ?y then at(s(s(y))) else at(x))),
   ] do assert(grown(Growing) == [at(s(s(leaf)))]);
   let space := search::from(at(leaf), rs(x)(up: size(x) < 9 -> at(x) = at(s(x))), Sizes);
   assert(search::path(space, such_that(at(?x), '(size(?x) == 2))) == some([step(up, {?x: leaf}, at(s(leaf)))]));
