@@ -29,13 +29,13 @@ export xor := native::bdd::xor;
 /// `ite(f, g, h)`: `g` where `f` is true, and `h` elsewhere.
 export ite := native::bdd::ite;
 
-/// True where `f` and `g` agree.
+/// `iff(f, g)`: true where `f` and `g` agree.
 export iff := proc(f, g)(not(xor(f, g)));
 
-/// True where `f` is false or `g` is true.
+/// `implies(f, g)`: true where `f` is false or `g` is true.
 export implies := proc(f, g)(ite(f, g, true));
 
-/// True where `f` is true and `g` is false: the difference of two sets.
+/// `minus(f, g)`: true where `f` is true and `g` is false, the difference of two sets.
 export minus := proc(f, g)(ite(g, false, f));
 
 /// `all(functions)`: the conjunction of a list.
@@ -47,16 +47,16 @@ export any := native::bdd::any;
 /// `intersects(f, g)`: whether `f` and `g` have a common solution. It builds nothing.
 export intersects := native::bdd::intersects;
 
-/// Whether every solution of `f` is a solution of `g`. It builds nothing.
+/// `entails(f, g)`: whether every solution of `f` is a solution of `g`. It builds nothing.
 export entails := proc(f, g)(~intersects(f, not(g)));
 
 /// `and_exists(f, g, cube)`: `exists(and(f, g), cube)`, without building the conjunction.
 export and_exists := native::bdd::and_exists;
 
-/// True where some values of the variables in `cube` make `f` true.
+/// `exists(f, cube)`: true where some values of the variables in `cube` make `f` true.
 export exists := proc(f, cube)(and_exists(f, true, cube));
 
-/// True where all values of the variables in `cube` make `f` true.
+/// `forall(f, cube)`: true where all values of the variables in `cube` make `f` true.
 export forall := proc(f, cube)(not(exists(not(f), cube)));
 
 /// `substitute(f, pairs)`: `f` with, for each `(variable, g)` in the list, `g` in place of the variable, all at once.

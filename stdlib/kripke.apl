@@ -14,38 +14,39 @@ import "kripke/graph.apl" as graphs;
 import "kripke/branching.apl"::{labelling};
 import "kripke/linear.apl"::{can_violate};
 
-/// The structure of all that can be reached from a list of initial states. `successors(state)` lists `(label, state)`.
+/// `explore(initial, successors)` is the structure of all that can be reached from a list of initial states.
+/// `successors(state)` lists `(label, state)`.
 export explore := graphs::explore;
 
-/// The structure that a list of `(state, label, state)` gives from a list of initial states.
+/// `from_edges(initial, edges)` is the structure that initial states reach by a list of `(state, label, state)`.
 export from_edges := proc(initial, triples)(
   let leaving := map::from_list(list::group_by(triples, rs(from)((from, _, _) = from)));
   explore(initial, proc(state)(list::map(map::get_or(leaving, state, []), rs(label, to)((_, label, to) = (label, to)))))
 );
 
-/// The structure in which each rule that applies to a state, at its root, is an edge with the rule's label.
+/// `from_rules(initial, R)` has an edge with a rule's label wherever the rule applies to a state, at its root.
 export from_rules := proc(initial, R)(explore(initial, proc(state)(rules::results(state, R))));
 
-/// The structure in which only those paths count that, for each of some functions `condition(state, label)`, leave a
-/// state by an edge that meets it again and again. A formula is then true or false only of states with such a path.
+/// `with_fairness(k, conditions)` is a structure in which a path counts only if it meets each of the listed functions
+/// `condition(state, label)` again and again. A formula is then true or false only of states with such a path.
 export with_fairness := graphs::with_fairness;
 
-/// The states, nearest first.
+/// `states(k)` lists the states, nearest first.
 export states := proc(k)(let structure(numbered, _, _, _) := k; table::keys(numbered));
 
-/// The states that satisfy a CTL formula.
+/// `satisfying(k, formula)` lists the states that satisfy a CTL formula.
 export satisfying := proc(k, formula)(
   list::filter_map(list::zip(states(k), labelling(k, formula)), rs(state)((state, true) = some(state), _ = none))
 );
 
-/// Whether a CTL formula holds in every initial state.
+/// `holds(k, formula)` tells whether a CTL formula holds in every initial state.
 export holds := proc(k, formula)(~list::contains(list::take(labelling(k, ~formula), graphs::initial_count(k)), true));
 
-/// Whether an LTL formula holds on every path from an initial state.
+/// `holds_ltl(k, formula)` tells whether an LTL formula holds on every path from an initial state.
 export holds_ltl := proc(k, formula)(~can_violate(k, formula));
 
-/// `some(steps)` for a shortest path from an initial state to one that satisfies a CTL formula, or `none`. Each step is
-/// `(label, state)`, and the first has the label `none`.
+/// `path_to(k, formula)` is `some(steps)` for a shortest path from an initial state to one that satisfies a CTL
+/// formula, or `none`. Each step is `(label, state)`, and the first has the label `none`.
 export path_to := proc(k, formula)(
   case list::position(labelling(k, formula), true) of (some(?number) = some(graphs::route(k, number)), none = none)
 );

@@ -37,9 +37,10 @@ export contract := belief::contract;
 /// `candidates(line, size)` lists the changes that `repair` tries on a line unless it is given others.
 export candidates := proposed::candidates;
 
-/// Repairs a model of the module `smv`. `options` may have the keys `spec` and `only` (lists), `method`, `effort` and
-/// `seed`, as `aplan smv revise` has, and the functions `distance`, `cost` and `candidates`. The result is a map with
-/// the `outcome`, the `edits`, and the `text` after them. Unsuitable options raise `usage(message, hints)`.
+/// `repair(model, options)` repairs a model of the module `smv`. The options are `spec` and `only` (lists of numbers
+/// and of strings), `method`, `effort` and `seed`, as `aplan smv revise` has, and the functions `distance`, `cost` and
+/// `candidates`. The result is a map with the `outcome`, the `edits`, and the `text` after them. Options that do not
+/// suit the model raise `usage(message, hints)`.
 export repair := proc(model, options)(
   limited_to(options, ['spec, 'only, 'method, 'effort, 'seed, 'distance, 'cost, 'candidates]);
   if ~list::contains(["minimal", "paper"], map::get_or(options, 'method, "minimal")) then

@@ -17,18 +17,18 @@ import "smv/machine.apl" as machines;
 import "smv/explore.apl" as explore;
 import "smv/ctl.apl" as ctl;
 
-/// The model in a file.
+/// `load(path)` is the model in a file.
 export load := proc(file)(from_text(file, io::read(file)));
 
-/// The model in a text.
+/// `read(text)` is the model in a text.
 export read := proc(text)(from_text("the model", text));
 
-/// The model in a changed text. If it declares the same variables as `model`, their sets of states can be mixed, and
-/// only what changed is encoded again.
+/// `reread(model, text)` is the model in a changed text. If it declares the same variables as `model`, their sets of
+/// states can be mixed, and only what changed is encoded again.
 export reread := proc(model, text)(with_text(model, text));
 
-/// The results of a model's own specifications, in order. Each is a map with the keys `kind`, `text`, `line`, `verdict`
-/// (`holds`, `fails`, or the value of a `COMPUTE`) and `trace`, which is as `counterexample` gives it.
+/// `check(model)` lists the results of its own specifications. Each is a map with the keys `kind`, `text`, `line`,
+/// `verdict` (`holds`, `fails`, or the value of a `COMPUTE`) and `trace`, which is as `counterexample` gives it.
 export check := proc(model)(
   list::map(map::at(model, 'specs), proc(property)(
     let spec(kind, formula, _, _) := property;
@@ -51,37 +51,38 @@ refutation := proc(model, kind, formula)(
   if verdict == holds then none else evidence()
 );
 
-/// `none` if a CTL formula holds, and otherwise `some(trace(steps, loop))`. Each step is a state, with the inputs of
-/// the move out of it. `loop` is `none`, or `some(position)` of the step that follows the last.
+/// `counterexample(model, formula)` is `none` if a CTL formula holds, and otherwise `some(trace(steps, loop))`. Each
+/// step is a state, with the inputs of the move out of it. `loop` is `none`, or `some(position)` of the step that
+/// follows the last.
 export counterexample := proc(model, formula)(refutation(model, "CTL", formula));
 
-/// Like `counterexample`, for an LTL formula.
+/// `ltl_counterexample(model, formula)` is like `counterexample`, for an LTL formula.
 export ltl_counterexample := proc(model, formula)(refutation(model, "LTL", formula));
 
-/// The reachable states that start a fair path and satisfy a CTL formula.
+/// `states(model, formula)` is the set of the reachable states that start a fair path and satisfy a CTL formula.
 export states := proc(model, formula)(ctl::states(machine(model), with_text_read(model, "CTL", formula)));
 
-/// The initial states.
+/// `initial(model)` is the set of the initial states.
 export initial := proc(model)(map::at(machine(model), 'initial));
 
-/// The reachable states.
+/// `reachable(model)` is the set of the reachable states.
 export reachable := proc(model)(machines::reachable(machine(model)));
 
-/// The states that one step leads to from a set of reachable states.
+/// `image(model, set)` is the set that one step leads to from the reachable states of a set.
 export image := proc(model, from)(machines::image(machine(model), bdd::and(from, reachable(model))));
 
-/// The reachable states with a step into a set.
+/// `preimage(model, set)` is the set of the reachable states with a step into a set.
 export preimage := proc(model, to)(machines::preimage(machine(model), bdd::and(to, reachable(model)), true));
 
-/// The number of reachable states in a set.
+/// `count(model, set)` is the number of reachable states in a set.
 export count := proc(model, some_states)(machines::count(machine(model), bdd::and(some_states, reachable(model))));
 
-/// The reachable states in a set, as a list.
+/// `enumerate(model, set)` lists the reachable states in a set.
 export enumerate := proc(model, some_states)(
   explore::enumerate(machine(model), bdd::and(some_states, reachable(model)), map::at(machine(model), 'states))
 );
 
-/// The reachable graph, for the module `kripke`. Its edges are labelled with maps of inputs. It has no fairness.
+/// `graph(model)` is the reachable graph, for the module `kripke`. Its labels are maps of inputs. It has no fairness.
 export graph := explore::to_kripke;
 
 COUNTER := "MODULE main IVAR up : boolean; VAR n : 0..3;\n" ++
