@@ -14,7 +14,7 @@ Collect := rs(a, b, x)(
   modulo(+, assoc, comm),
   modulo(*, assoc, comm, unit(1)),
   0 + x = x,
-  x != 1 -> 0 * x = 0,
+  0 * x = 0,
   is_number(a) & is_number(b) -> a * x + b * x = (a + b) * x,
 );
 

@@ -51,7 +51,7 @@ export summands := native::core::summands;
 
 /// `normalize(t, R)` is the leftmost-innermost normal form of `t`, with operators folded on the way.
 export normalize := proc(t, R)(
-  if native::modulo::has_laws(R) then plain(R, descend(native::modulo::doubled(R, t), R)) else descend(t, R)
+  if native::modulo::has_laws(R) then plain(R, descend(native::modulo::lay_out(R, t), R)) else descend(t, R)
 );
 
 // Inside a system with laws, a long sum is a search tree. `plain` makes an ordinary term of it.
@@ -67,6 +67,8 @@ descend := proc(t, R)(native::rules::reduce(R,
       else among(t, with(t, next(descend(l, R)), next(descend(r, R))))
     ),
     3 = among(t, with(t, next(descend(part(t, 0), R)), next(descend(part(t, 1), R)), next(descend(part(t, 2), R)))),
+    // With laws, what is plainly normal has been sealed.
+    5 = part(t, 0),
     _ = among(t, native::core::with_list(t, descend_each(native::core::parts(t), R))),
   )
 ));

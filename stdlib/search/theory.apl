@@ -66,7 +66,8 @@ in_soup := proc(soup, part, operator, steps_of, T, found)(
     found := in_soup(soup, native::core::part(part, 1), operator, steps_of, T, found);
     return in_soup(soup, native::core::part(part, 0), operator, steps_of, T, found)
   );
-  for (label, u) in steps_of(part) do
+  let steps := steps_of(part);
+  if steps != [] then for (label, u) in steps do
     found := [(label, native::modulo::plain(T, native::modulo::replace(T, soup, part, u))), ..found];
   found
 );

@@ -164,6 +164,15 @@ impl Expr {
         Self::leaf(Form::Constant(Constant::Immediate(term)), span)
     }
 
+    /// The symbol or other constant outside the heap that this spells.
+    pub fn as_atom(&self) -> Option<Term> {
+        match self.form {
+            Form::Constant(Constant::Immediate(term)) => Some(term),
+            Form::Apply(symbol) if self.parts.is_empty() => Some(Term::symbol(symbol)),
+            _ => None,
+        }
+    }
+
     /// Whether this or anything in it, outside nested functions, passes `test`.
     pub fn contains(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
         deeper(|| {

@@ -1,6 +1,6 @@
 //! Where a variable of a rule may be a unit, so that its left side matches less than it seems to need.
 
-use super::expr::{Constant, Expr, Form, Local, Pattern, Roots, Rule};
+use super::expr::{Expr, Form, Local, Pattern, Roots, Rule};
 use crate::term::modulo::{Operator, Theory, operator_of};
 use crate::term::{Term, deeper, sym};
 
@@ -11,13 +11,8 @@ pub fn exclusions(theory: &Theory, roots: &Roots, rule: &Rule) -> Vec<(Local, Te
         match (&conjunct.form, &conjunct.parts[..]) {
             (Form::Operator(sym::AND), parts) => conjuncts.extend(parts),
             (Form::Operator(sym::UNEQUAL), [Expr { form: Form::Canonical, parts, .. }, constant])
-                if let (Form::Local(local), []) = (&parts[0].form, &constant.parts[..]) =>
+                if let (Form::Local(local), Some(value)) = (&parts[0].form, constant.as_atom()) =>
             {
-                let value = match constant.form {
-                    Form::Constant(Constant::Immediate(value)) => value,
-                    Form::Apply(symbol) => Term::symbol(symbol),
-                    _ => continue,
-                };
                 if theory.iter().any(|operator| operator.unit == Some(value))
                     && !roots.rules.contains_key(&value.bits())
                 {

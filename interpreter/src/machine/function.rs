@@ -105,6 +105,11 @@ impl Machine {
         function_of(&self.store, value).map(|function| &*function.definition)
     }
 
+    /// The same, for use while the store changes.
+    pub fn shared_definition(&self, value: Term) -> Option<Arc<Definition>> {
+        function_of(&self.store, value).map(|function| function.definition.clone())
+    }
+
     /// A function that passes every call and every strategy on to `handler`, with `data`.
     pub fn custom_function(&mut self, handler: Term, data: Term) -> Term {
         if self.custom == Term::ABSENT {

@@ -141,9 +141,10 @@ fn elements(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     Ok(machine.store.list(&elements))
 }
 
-/// The number of parts, or 4 if there are more or they take work to find.
+/// The number of parts, or 4 if there are more or they take work to find. It is 5 for what `modulo::lay_out` sealed.
 fn width(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     let width = match machine.store.view(arguments[0]) {
+        View::Application(sym::BAG, [_]) => 5,
         View::Application(..) | View::Cons(..) => Header(machine.store.key(arguments[0])).size().min(4),
         View::Map | View::Set => 4,
         _ => 0,

@@ -1,6 +1,6 @@
 //! What the code of a system with laws calls. The first argument is that system, or one of its matchers.
 
-use crate::compile::expr::Body;
+use crate::compile::expr::{Body, System};
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
 use crate::term::Term;
@@ -20,12 +20,7 @@ pub const PRIMITIVES: &[Primitive] = &[
         term if !term.is_node() || !machine.store.has_made_trees() => Ok(term),
         term => machine.store.plain(&theory(machine, arguments[0])?, term),
     }),
-    // What `normalize` starts from.
-    Primitive::new("modulo::doubled", 2, |machine, arguments| {
-        let theory = theory(machine, arguments[0])?;
-        let canonical = machine.store.canonical(&theory, arguments[1])?;
-        machine.store.unfold(&theory, canonical, true)
-    }),
+    Primitive::new("modulo::lay_out", 2, lay_out),
     Primitive::new("modulo::join", 4, |machine, arguments| {
         machine.store.join_step(&operator(machine, arguments)?, arguments[2], arguments[3])
     }),
@@ -65,6 +60,19 @@ fn theory(machine: &Machine, system: Term) -> Outcome<Arc<Theory>> {
 fn operator(machine: &Machine, arguments: &[Term]) -> Outcome<Operator> {
     let theory = laws(machine, arguments[0]).ok_or_else(|| machine.expected("a system with laws", arguments[0]))?;
     Ok(theory[machine.position(arguments[1], theory.len())?])
+}
+
+/// What `normalize` starts from. One who follows its steps is shown the term as it is.
+fn lay_out(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let (theory, is_followed) = (theory(machine, arguments[0])?, machine.observer.hooks().follows);
+    let term = machine.store.canonical(&theory, arguments[1])?;
+    match machine.shared_definition(arguments[0]).as_ref().map(|definition| &definition.body) {
+        Some(Body::System(System { roots, .. })) if !is_followed => {
+            let rewrites = |key: u32| roots.anything || roots.rules.get(&key).is_some_and(|rules| !rules.is_empty());
+            machine.store.laid_out(&theory, &rewrites, term)
+        }
+        _ => machine.store.plain(&theory, term),
+    }
 }
 
 /// `replace(system, multiset, part, new)` is the canonical multiset with `new` in the place of a part of it.

@@ -1,6 +1,6 @@
 //! The total order on terms.
 
-use super::{Store, Term, View, deeper, sym};
+use super::{Header, Store, Term, View, deeper, sym};
 use std::cmp::Ordering;
 
 fn rank(view: View) -> u8 {
@@ -20,8 +20,17 @@ fn rank(view: View) -> u8 {
 }
 
 impl Store {
+    #[inline]
+    pub fn compare(&self, left: Term, right: Term) -> Ordering {
+        let head = |term: Term| self.signature(Header(term.is_node().then(|| self.heap.word(term.0))?));
+        match (head(left), head(right)) {
+            (Some((a, _)), Some((b, _))) if a != b => self.names.compare(a, b),
+            _ => self.compare_deeply(left, right),
+        }
+    }
+
     /// Sharing makes this a loop: the first parts that are not the same term decide.
-    pub fn compare(&self, mut left: Term, mut right: Term) -> Ordering {
+    fn compare_deeply(&self, mut left: Term, mut right: Term) -> Ordering {
         loop {
             if left == right {
                 return Ordering::Equal;

@@ -83,6 +83,16 @@ test "effects are not shared" (
   assert(normalize(f(each(y), each(y)), R) == f(1, 1) & array::size(calls) == 66);
 );
 
+test "what no rule can touch is passed over, and nothing else" (
+  let R := rs(n)(modulo(+, assoc, comm), twice(n) = 2 * n, b = c);
+  let crowd := copies(50, a);
+  assert(normalize(sum([f(twice(2)), g(1), g(b), ..crowd]), R) == sum([f(4), g(1), g(c), ..crowd]));
+  assert(normalize(f(sum(crowd), [b], {1: sum([b, ..crowd])}), R) == f(sum(crowd), [c], {1: sum([c, ..crowd])}));
+  let ones := list::fold(copies(63, 1), 1, proc(all, one)('($all + $one)));
+  assert(normalize(f(ones, '(g(1 < 2) + a)), R) == f(64, a + g(true)));
+  assert(normalize(sum(crowd), rs(x)(modulo(+, assoc, comm), x + x = x)) == a);
+);
+
 test "copies of an operand are collected" (
   let Collect := rs(m, n, a)(modulo(+, assoc, comm), times(m, a) + times(n, a) = times(m + n, a));
   random::trials(20, proc(g)(

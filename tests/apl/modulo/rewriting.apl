@@ -11,6 +11,12 @@ test "a part of a sum or a sequence" (
   assert(normalize(f(a), rs(r)(modulo(+, assoc, comm, unit(0)), a + r = b + r)) == f(b));
 );
 
+test "a zero absorbs, and is then left alone" (
+  let Times := rs(x)(modulo(*, assoc, comm, unit(1)), 0 * x = 0);
+  assert(normalize(f(a * 0 * b, 0), Times) == f(0, 0) & appls(a * 0, Times) == 0 & outcomes(0, Times) == [0]);
+  assert(normalize(and(p, and(ff, q)), rs(x)(modulo(and, assoc, comm, idem), and(x, ff) = ff)) == ff);
+);
+
 test "a failed condition backtracks" (
   let R := rs(x, y)(modulo(+, assoc, comm), x + y == 199 -> n(x) + n(y) = pair(x, y));
   assert(summands(applr(soup(100, proc(i)(n(i))), R)) == summands(soup(98, proc(i)(n(i)))) ++ [pair(99, 100)]);

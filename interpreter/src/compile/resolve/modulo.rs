@@ -1,7 +1,7 @@
 //! `modulo(..)` among the rules of a system.
 
 use super::{Resolved, Resolver};
-use crate::compile::expr::{Constant, Expr, Form, Pattern, System};
+use crate::compile::expr::{Expr, Form, Pattern, System};
 use crate::compile::units::matches_operands;
 use crate::syntax::operator::{Grouping, infix};
 use crate::syntax::{Diagnostic, NodeId};
@@ -72,9 +72,6 @@ impl Resolver<'_> {
             let inside = arms.iter_mut().flat_map(|arm| arm.condition.iter_mut().chain([&mut arm.right]));
             deeper(|| inside.for_each(|expr| self.convert(expr)));
         }
-        let is_atom = |part: &Expr| {
-            matches!(part.form, Form::Constant(Constant::Immediate(_)) | Form::Apply(_)) && part.parts.is_empty()
-        };
         let is_range = |part: &Expr| matches!(part.form, Form::Apply(sym::RANGE));
         let count = expr.parts.len();
         let (parts, form): (_, &dyn Fn() -> Form) = match expr.form {
@@ -92,7 +89,7 @@ impl Resolver<'_> {
             }
             _ => return,
         };
-        for part in expr.parts[parts].iter_mut().filter(|part| !is_atom(part)) {
+        for part in expr.parts[parts].iter_mut().filter(|part| part.as_atom().is_none()) {
             let span = part.span;
             let inner = std::mem::replace(part, Expr::leaf(form(), span));
             part.parts.push(inner);

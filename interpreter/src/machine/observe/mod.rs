@@ -67,7 +67,7 @@ impl Observer {
         self.trace.as_ref()
     }
 
-    pub(super) fn hooks(&self) -> Hooks {
+    pub fn hooks(&self) -> Hooks {
         let (follows, times) = (self.trace.is_some(), self.profile.is_some());
         Hooks { counts: follows || times, times, follows }
     }

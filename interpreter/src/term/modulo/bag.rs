@@ -6,7 +6,6 @@
 use super::{Entry, Operator};
 use crate::fault::{Limit, Outcome};
 use crate::term::{Store, Term};
-use std::cmp::Ordering;
 
 /// A sum of more operands than this is a tree.
 pub(super) const LONGEST_CHAIN: u32 = 40;
@@ -146,24 +145,25 @@ impl Store {
     }
 
     /// Takes the operands of one chain out of another, and puts in those of a third. Only the operands between a change
-    /// and the open end are put in place again.
+    /// and the open end are put in place again. The first and the third together must be short enough for a chain.
     pub(super) fn edit_chain(&mut self, operator: &Operator, chain: Term, removed: Term, added: Term) -> Term {
-        if chain == Term::ABSENT || removed == Term::ABSENT && added == Term::ABSENT {
-            return if chain == Term::ABSENT { added } else { chain };
-        }
         let open = |sum: Term| self.split(operator, sum).unwrap_or((Term::ABSENT, sum));
-        let ((inner, end), (inner_removed, end_removed), (inner_added, end_added)) =
-            (open(chain), open(removed), open(added));
-        if end == end_removed {
-            return self.edit_chain(operator, inner, inner_removed, added);
+        let (mut chain, mut removed, mut added) = (chain, open(removed), (added, open(added)));
+        let (mut ends, mut count) = ([Term::ABSENT; LONGEST_CHAIN as usize], 0);
+        while chain != Term::ABSENT && (removed.1 != Term::ABSENT || added.0 != Term::ABSENT) {
+            let ((inner, end), (inner_added, end_added)) = (open(chain), added.1);
+            if end == removed.1 {
+                (chain, removed) = (inner, open(removed.0));
+            } else if end == end_added && operator.idempotent {
+                added = (inner_added, open(inner_added));
+            } else if end_added != Term::ABSENT && self.compare(end_added, end).is_gt() == operator.leftward {
+                (ends[count], count, added) = (end_added, count + 1, (inner_added, open(inner_added)));
+            } else {
+                (ends[count], count, chain) = (end, count + 1, inner);
+            }
         }
-        let (chain, added, end) = match (added != Term::ABSENT).then(|| self.compare(end_added, end)) {
-            Some(Ordering::Equal) if operator.idempotent => (inner, inner_added, end),
-            Some(order) if order.is_gt() == operator.leftward => (chain, inner_added, end_added),
-            _ => (inner, added, end),
-        };
-        let inner = self.edit_chain(operator, chain, removed, added);
-        self.extend(operator, inner, end)
+        let inner = if chain == Term::ABSENT { added.0 } else { chain };
+        ends[..count].iter().rfold(inner, |sum, &end| self.extend(operator, sum, end))
     }
 
     /// Sorts entries, and makes one of those with the same operand.

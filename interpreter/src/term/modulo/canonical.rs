@@ -1,5 +1,6 @@
 //! Canonical and plain forms.
 
+use super::bag::LONGEST_CHAIN;
 use super::band::canonical_word;
 use super::{Entry, Operator, Theory, operator_of};
 use crate::fault::Outcome;
@@ -16,6 +17,7 @@ impl Store {
             return Ok(term);
         }
         self.remembered(theory.as_ptr() as usize, term, |store| match operator {
+            Some(operator) if operator.is_multiset() && store.is_flat_and_ordered(theory, operator, term) => Ok(term),
             Some(operator) if operator.associative => {
                 store.with_entries(|store, entries| store.canonical_sum(theory, operator, term, entries))
             }
@@ -28,9 +30,37 @@ impl Store {
         })
     }
 
+    /// A quick test for the commonest canonical multisets: short chains, in order, of operands that hold only atoms.
+    fn is_flat_and_ordered(&self, theory: &Theory, operator: &Operator, mut chain: Term) -> bool {
+        let mut outer = Term::ABSENT;
+        for _ in 0..LONGEST_CHAIN {
+            let (inner, operand) = self.split(operator, chain).unwrap_or((Term::ABSENT, chain));
+            let is_flat = operator_of(theory, self.key(operand)).is_none()
+                && self.key(operand) != operator.tree.0
+                && Some(operand) != operator.unit
+                && self.children(operand).iter().all(|child| !child.is_node());
+            let is_ordered = outer == Term::ABSENT
+                || if operand == outer {
+                    !operator.idempotent
+                } else {
+                    self.compare(operand, outer).is_lt() == operator.leftward
+                };
+            if !is_flat || !is_ordered || inner == Term::ABSENT {
+                return is_flat && is_ordered;
+            }
+            (chain, outer) = (inner, operand);
+        }
+        false
+    }
+
     /// A shared subterm is worked on once.
     #[inline]
-    fn remembered(&mut self, purpose: usize, term: Term, work: impl FnOnce(&mut Store) -> Outcome) -> Outcome {
+    pub(super) fn remembered(
+        &mut self,
+        purpose: usize,
+        term: Term,
+        work: impl FnOnce(&mut Store) -> Outcome,
+    ) -> Outcome {
         if let Some(&known) = self.workspace.forms.get(&(purpose, term)) {
             return Ok(known);
         }
@@ -39,7 +69,7 @@ impl Store {
         Ok(form)
     }
 
-    fn map_parts(&mut self, term: Term, mut change: impl FnMut(&mut Store, Term) -> Outcome) -> Outcome {
+    pub(super) fn map_parts(&mut self, term: Term, mut change: impl FnMut(&mut Store, Term) -> Outcome) -> Outcome {
         let mut parts = Vec::new();
         if let View::Application(..) | View::Cons(..) = self.view(term) {
             for index in 0..self.children(term).len() {
@@ -82,7 +112,7 @@ impl Store {
         }
         let whole = if operator.commutative {
             let in_order = |a: &Entry, b: &Entry| self.compare(a.0, b.0).is_lt() || a.0 == b.0 && !operator.idempotent;
-            if unchanged && entries.len() <= super::bag::LONGEST_CHAIN as usize && entries.is_sorted_by(in_order) {
+            if unchanged && entries.len() <= LONGEST_CHAIN as usize && entries.is_sorted_by(in_order) {
                 return Ok(sum);
             }
             self.tally(operator, entries);
@@ -223,23 +253,17 @@ impl Store {
 
     /// A term with its trees written as chains.
     pub fn plain(&mut self, theory: &Theory, term: Term) -> Outcome {
-        self.unfold(theory, term, false)
-    }
-
-    /// A term without trees. If `doubles`, the copies of an operand of a tree are nested as equal halves, so that
-    /// `normalize` gets through them in logarithmic time.
-    pub fn unfold(&mut self, theory: &Theory, term: Term, doubles: bool) -> Outcome {
         if !self.workspace.has_made_trees || self.children(term).is_empty() {
             return Ok(term);
         }
         let operator = theory.iter().find(|operator| operator.commutative && self.is_sum(operator, term));
-        self.remembered(theory.as_ptr() as usize + 1 + usize::from(doubles), term, |store| {
+        self.remembered(theory.as_ptr() as usize + 1, term, |store| {
             let Some(operator) = operator else {
-                return store.map_parts(term, |store, part| store.unfold(theory, part, doubles));
+                return store.map_parts(term, |store, part| store.plain(theory, part));
             };
             let (mut entries, is_tree) = (Vec::new(), store.is_tree(operator, term));
             if is_tree {
-                store.reserve(if doubles { 0 } else { 32 * store.tree_size(term) as usize })?;
+                store.reserve(32 * store.tree_size(term) as usize)?;
                 store.push_tree(term, &mut entries);
             } else if operator.associative {
                 store.push_leaves(operator, term, &mut entries)?;
@@ -248,26 +272,14 @@ impl Store {
             }
             let mut changed = false;
             for entry in &mut entries {
-                let operand = store.unfold(theory, entry.0, doubles)?;
+                let operand = store.plain(theory, entry.0)?;
                 changed |= std::mem::replace(&mut entry.0, operand) != operand;
             }
             // A tree and its chain have different places in the order of terms.
             if changed {
                 entries.sort_by(|a, b| store.compare(a.0, b.0));
             }
-            for entry in entries.iter_mut().filter(|_| doubles) {
-                *entry = (store.doubled(operator, *entry), 1);
-            }
             Ok(if changed || is_tree { store.chain_of(operator, &entries) } else { term })
         })
-    }
-
-    fn doubled(&mut self, operator: &Operator, (operand, count): Entry) -> Term {
-        if count == 1 {
-            return operand;
-        }
-        let half = self.doubled(operator, (operand, count / 2));
-        let even = self.extend(operator, half, half);
-        if count.is_multiple_of(2) { even } else { self.extend(operator, even, operand) }
     }
 }

@@ -8,6 +8,7 @@
 mod bag;
 mod band;
 mod canonical;
+mod descent;
 mod multiset;
 mod pattern;
 mod range;
@@ -83,7 +84,7 @@ type Entry = (Term, u32);
 pub struct Workspace {
     /// Empty vectors to lend.
     entries: Vec<Vec<Entry>>,
-    /// The canonical form of a term, by the address of a theory; at the addresses after it, the plain forms.
+    /// The canonical form of a term, by the address of a theory; at the next two, its plain and laid-out forms.
     forms: FxHashMap<(usize, Term), Term>,
     has_made_trees: bool,
     search: Option<Box<search::State>>,

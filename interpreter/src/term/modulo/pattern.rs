@@ -105,6 +105,8 @@ pub struct Rule {
     /// Two variables, if the rule distributes over their sum: `f(x + y) = f(x) + f(y)`. Any division of the operands
     /// leads to the same end, and halves get there in the least time.
     pub distributed: Option<[usize; 2]>,
+    /// The right side, if it is an atom to which the rule is not to apply: `0 * x = 0` matches `0` when `x` is the unit.
+    pub result: Option<Term>,
     pub is_conditional: bool,
     pub wants_every: bool,
     /// Whether it can do with the part that matched in the place of the context.
@@ -115,8 +117,8 @@ pub struct Matcher {
     pub(super) inputs: Vec<(usize, Node)>,
     pub variables: Vec<Variable>,
     pub(super) reported: usize,
-    /// The unit that the subject must not be.
-    pub(super) refused: Option<Term>,
+    /// What the subject must not be: the unit, and the result if that would end nothing.
+    pub(super) refused: Vec<Term>,
     /// Whether a match may leave a context.
     pub extends: bool,
     /// Whether a match has a cursor, by which to ask for the next.
@@ -210,7 +212,7 @@ impl Matcher {
             variable.need = Need::Always;
         }
         let root = inputs.last().and_then(|input| input.operator(theory)).filter(|_| is_root);
-        let refused = root.and_then(|operator| operator.unit);
+        let refused = root.map_or(Vec::new(), |operator| operator.unit.into_iter().chain(rule.result).collect());
         let (resumes, defers) = (is_conditional || wants_every, false);
         let mut this = Self {
             inputs: Vec::new(),

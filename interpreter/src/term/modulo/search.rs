@@ -63,7 +63,7 @@ pub(super) type Next<'n, 's> = &'n mut dyn FnMut(&mut Search<'s>) -> bool;
 impl Matcher {
     /// A record of the cursor, the two sides of the context (`ABSENT` if empty) and the variables; or `ABSENT`.
     pub fn find(&self, store: &mut Store, attempt: &Attempt) -> Outcome {
-        if self.refused.is_some() && self.refused == attempt.inputs.last().copied() {
+        if attempt.inputs.last().is_some_and(|subject| self.refused.contains(subject)) {
             return Ok(Term::ABSENT);
         }
         let mut state = store.workspace.search.take().unwrap_or_default();

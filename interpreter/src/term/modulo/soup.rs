@@ -3,6 +3,7 @@
 //! It finds what `multiset` would, in the same order. Nothing but the choice of operands can be undone, so it needs no
 //! continuations, and its cursor is one small integer that holds their positions.
 
+use super::Entry;
 use super::bag::LONGEST_CHAIN;
 use super::pattern::{End, Group, Item, Matcher, Node};
 use super::search::Search;
@@ -87,11 +88,9 @@ impl Search<'_> {
             return (!std::mem::take(&mut resume.skips) && self.share_out(group, subject, index, cursor))
                 .then_some(cursor);
         };
-        for position in position_in(resume.cursor, index)..self.state.operands.len() {
-            let ((operand, copies), bound) = (self.state.operands[position], self.state.bound.len());
-            if copies == 0 || !self.may_match(node, operand) {
-                continue;
-            }
+        let (mut from, bound) = (position_in(resume.cursor, index), self.state.bound.len());
+        while let Some(position) = self.next_free(node, from) {
+            let (operand, copies) = self.state.operands[position];
             if self.fits(node, operand) {
                 let cursor = cursor | (position as u32) << (POSITION_BITS * index);
                 self.state.operands[position].1 = copies - 1;
@@ -104,9 +103,22 @@ impl Search<'_> {
             for variable in self.state.bound.drain(bound..) {
                 self.state.values[variable] = Term::ABSENT;
             }
-            resume.cursor = 0;
+            (from, resume.cursor) = (position + 1, 0);
         }
         None
+    }
+
+    /// The first position from `from` on with an operand that is not taken, and has the key that the item needs.
+    #[inline]
+    fn next_free(&self, node: &Node, from: usize) -> Option<usize> {
+        let wanted = match *node {
+            Node::Free(key, _) => Some(key),
+            Node::Constant(constant) => Some(constant.0),
+            _ => None,
+        };
+        let is_free =
+            |&(operand, copies): &Entry| wanted.is_none_or(|key| self.store.key(operand) == key) && copies > 0;
+        Some(from + self.state.operands[from..].iter().position(is_free)?)
     }
 
     /// Matches a simple pattern, and notes the variables that it binds.

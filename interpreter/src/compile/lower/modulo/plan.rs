@@ -132,6 +132,7 @@ impl Lowerer<'_> {
             is_conditional: rule.condition.is_some() || !checks.is_empty(),
             wants_every: every,
             distributed: halves.and_then(|[first, second]| Some([position(first)?, position(second)?])),
+            result: rule.right.as_atom().filter(|_| !every),
             accepts_part: self.normalizing.is_none() && !self.hooks.follows,
         };
         Plan { matcher: Matcher::new(self.theory().unwrap_or(&[]), request), inputs, locals, checks, halves }
