@@ -224,8 +224,8 @@ impl<'s> Search<'s> {
         }
         let most = if operator.idempotent { pool.size } else { left_over / share.times };
         // The last variable is first tried with everything, and the others with one operand.
-        let is_greedy = is_last && !is_single && share.times == 1 && !operator.idempotent && most > 0;
-        let most = if is_single { most.min(1) } else { most - u32::from(is_greedy) };
+        let is_greedy = is_last && !is_single && share.times == 1 && left_over > 0;
+        let most = if is_single { most.min(1) } else { most - u32::from(is_greedy && !operator.idempotent) };
         let anchor = (self.attempt.anchor, share.times);
         let is_anchored = pool.anchored == Some(share.index);
         if is_anchored && self.available(pool, (anchor.0, self.count(pool, anchor.0)), share.taken) < share.times {
