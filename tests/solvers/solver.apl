@@ -1,4 +1,4 @@
-// Tests of the SMT solver that APLAN_TEST_SOLVER names. tests/solvers.rs runs them for each one that is installed.
+// Tests of the SMT solver that APLAN_TEST_SOLVER names. tests/outside.rs runs them for each one that is installed.
 import "../apl/vfs/generator.apl"::{outcome, specification};
 
 OPTIONS := case io::environment("APLAN_TEST_SOLVER") of (some(?name) = {solver: name, solver_timeout: 60}, none = {});
