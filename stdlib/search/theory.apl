@@ -4,7 +4,7 @@
 // `(label, result)` for each transition, with the result not yet in normal form.
 strict;
 marks theory, rule, assoc, comm, step, stutter, traced, whole, such_that;
-import "../completion/terms.apl"::{parts, with_part, within};
+import "../completion/terms.apl"::{parts, with_part, within, named_wildcards};
 import "equations.apl"::{seeing};
 
 is_rule := proc(entry)(entry is rule(_, _, _, _));
@@ -92,6 +92,8 @@ export matcher := proc(th, goal)(
   let theory(laws, _, E, _) := th;
   let (prepared, _) := seeing(E);
   let (pattern, condition) := case goal of (such_that(?p, ?c) = (p, prepared(c)), _ = (goal, true));
+  // Every state is in normal form, so a term that is not could match none.
+  if term::variables(named_wildcards(pattern)) == [] then pattern := normalize(pattern, E);
   // The wrapper keeps the pattern from matching only a part of a sum.
   let R := helper(laws ++ [rule(1, condition, whole(pattern), bindings_code(bound(pattern, condition)))]);
   proc(state)(list::map(rules::results(whole(state), R), rs(bindings)((_, bindings) = bindings)))

@@ -66,6 +66,7 @@ test "conditions and right sides see the equations" (
     rs(x)(x == leaf -> at(x) = (let n := size(x); if n is 1 & x is ?y then at(s(s(y))) else at(x))),
   ] do assert(grown(Growing) == [at(s(s(leaf)))]);
   let space := search::from(at(leaf), rs(x)(up: size(x) < 9 -> at(x) = at(s(x))), Sizes);
+  assert(search::find(search::from(at(0), rs(n)(n < 5 -> at(n) = at(n + 1)), Sizes), at(size(leaf))) == some(at(1)));
   assert(search::path(space, such_that(at(?x), '(size(?x) == 2))) == some([step(up, {?x: leaf}, at(s(leaf)))]));
 );
 
