@@ -49,7 +49,8 @@ test "rules as data" (
 
 /// `explain(t, R)` lists `(label, verdict)` for every rule, tried at the root of `t`. No right side is run.
 /// A verdict is `applies`; `mismatch(path, pattern, subterm)`, where the path lists argument positions from 0;
-/// `unequal(?x, first, second)` for a repeated variable; or `fails(conjunct)`, with the variables' values put in.
+/// `unequal(?x, first, second)` for a repeated variable; `fails(conjunct)`, with the variables' values put in;
+/// `fails(comparison, computed)`; or `depends(for_a_step, for_normalize)`, if the rule applies under only one of those.
 export explain := explanation::explain;
 
 test "why a rule does not apply" (

@@ -4,7 +4,7 @@
 // rules with the same left side and only the first conjuncts of the condition, put before the system's own rules so
 // that a condition can still call on those.
 strict;
-marks rule, applies, mismatch, unequal, fails;
+marks rule, applies, mismatch, unequal, fails, depends;
 
 PROBE := `%probe`;
 
@@ -17,29 +17,68 @@ export explain := proc(t, R)(
   );
   // A probe matches only a whole sum, so the system is asked which of its rules match a part.
   let applying := if has_laws then list::map(rules::results(t, R), proc(result)(term::arg(result, 0))) else [];
+  let lefts := list::map(numbered, rs(left)((_, rule(_, _, left, _)) = left));
   list::map(numbered, proc(entry)(
     let (number, rule(label, condition, left, _)) := entry;
-    (label, case applr(PROBE(number, t), Probes) of (
+    let stepping := case applr(PROBE(number, t), Probes) of (
       list::contains(applying, label) -> _ = applies,
-      has_laws -> none = mismatch([], left, t),
-      none = if difference([([], left, t)], {}) is some(?verdict) then verdict else mismatch([], left, t),
-      some((?held, ?values)) = (
-        let (passed, rest) := (list::take(conjuncts(condition), held), list::drop(conjuncts(condition), held));
-        let bindings := map::from_list(list::zip(bound(left, passed), values));
-        if rest is [?first, .._] then fails(term::subst(readable(first), bindings)) else applies
-      ),
+      has_laws -> none = return (label, mismatch([], left, t)),
+      none = return (label, if difference([([], left, t)], {}) is some(?found) then found else mismatch([], left, t)),
+      ?outcome = verdict(condition, left, outcome),
+    );
+    if ~leans_on(condition, lefts) then return (label, stepping);
+    (label, case reduced(PROBE(number, t), Probes, has_laws) of (
+      none = stepping,
+      ?outcome = either(stepping, verdict(condition, left, outcome)),
     ))
   ))
 );
 
-/// The probes of one rule, the longest first. Each gives how many conjuncts held, and the values bound so far.
+verdict := proc(condition, left, outcome)(
+  let some((held, values, sides)) := outcome;
+  let (passed, rest) := (list::take(conjuncts(condition), held), list::drop(conjuncts(condition), held));
+  if rest == [] then return applies;
+  let shown := term::subst(readable(list::get(rest, 0)), map::from_list(list::zip(bound(left, passed), values)));
+  if sides == [] | sides == term::args(shown) then fails(shown) else fails(shown, term::build(term::head(shown), sides))
+);
+
+/// One verdict from those of a single step and of `normalize`.
+either := rs(stepping, normalizing)(
+  (stepping == applies) == (normalizing == applies) -> either(stepping, normalizing) = normalizing,
+  either(stepping, normalizing) = depends(stepping, normalizing),
+);
+
+/// Whether a condition applies a symbol that the system rewrites, which `normalize` does at once and a step may not.
+/// A system with other left sides than applications could rewrite the outcome of a probe, and is not asked.
+leans_on := proc(condition, lefts)(
+  let is_rewritten := proc(t)(
+    list::any(lefts, proc(left)(term::head(left) == term::head(t) & term::arity(left) == term::arity(t)))
+  );
+  let mentions := rs(t)(mentions(t) = is_rewritten(t) | list::any(term::args(t), mentions));
+  let is_plain := proc(left)(term::kind(left) == 'application | is_symbol(left));
+  list::all(lefts, is_plain) & ~is_rewritten(some(())) & ~is_rewritten(((), (), ())) & mentions(condition)
+);
+
+/// What `normalize` makes of a term whose parts are normal.
+reduced := proc(t, R, has_laws)(
+  if has_laws then native::modulo::plain(R, native::rules::reduce(R, native::modulo::canonical(R, t)))
+  else native::rules::reduce(R, t)
+);
+
+/// The probes of one rule, the longest first. Each gives how many conjuncts held, the values bound so far, and the two
+/// sides of the next conjunct if that compares.
 probes := proc(entry)(
   let (number, rule(_, condition, left, _)) := entry;
   let all := conjuncts(condition);
   list::map(list::reverse(list::range(0, list::length(all))), proc(held)(
-    let passed := list::take(all, held);
-    rule(0, list::fold(passed, true, both), PROBE(number, left), some((held, bound(left, passed))))
+    let (passed, sides) := (list::take(all, held), compared(list::drop(all, held)));
+    rule(0, list::fold(passed, true, both), PROBE(number, left), some((held, bound(left, passed), sides)))
   ))
+);
+
+compared := rs(p)(
+  list::contains([==, !=, <, <=, >, >=], term::head(p)) -> compared([p, .._]) = term::args(p),
+  compared(_) = [],
 );
 
 both := rs(p, q)(both(true, q) = q, both(p, q) = term::build(&, [p, q]));

@@ -199,6 +199,10 @@ fn describe(machine: &Machine, verdict: Term) -> String {
         ("mismatch", [path, pattern, subterm]) => format!("{pattern} does not match {subterm}, at position {path}"),
         ("unequal", [variable, first, second]) => format!("{variable} cannot be both {first} and {second}"),
         ("fails", [conjunct]) => format!("the condition {conjunct} does not hold"),
+        ("fails", [conjunct, computed]) => format!("the condition {conjunct} does not hold: it comes to {computed}"),
+        ("depends", [_, _]) => {
+            format!("in one step, {}; under normalize, {}", describe(machine, parts[0]), describe(machine, parts[1]))
+        }
         _ => machine.brief(verdict),
     }
 }
