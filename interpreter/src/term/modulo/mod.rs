@@ -2,7 +2,7 @@
 //!
 //! Terms that are equal by the laws have one *canonical* form, so `==` still decides. It has no units, its operands are
 //! in order if they commute, and it is nested the way that prints without brackets. One thing is added for speed: a long
-//! commutative sum is kept as a search tree (see `bag`). Trees stay among a system's own rules; whatever leaves them is
+//! commutative sum is kept as a search tree (see `treap`). Trees stay among a system's own rules; whatever leaves them is
 //! first made *plain* again.
 
 mod bag;
@@ -11,6 +11,7 @@ mod canonical;
 mod descent;
 mod multiset;
 mod pattern;
+mod prepare;
 mod range;
 mod search;
 mod sequence;
