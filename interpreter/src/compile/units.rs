@@ -11,13 +11,11 @@ pub fn exclusions(theory: &Theory, roots: &Roots, rule: &Rule) -> Vec<(Local, Te
         match (&conjunct.form, &conjunct.parts[..]) {
             (Form::Operator(sym::AND), parts) => conjuncts.extend(parts),
             (Form::Operator(sym::UNEQUAL), [Expr { form: Form::Canonical, parts, .. }, constant])
-                if let (Form::Local(local), Some(value)) = (&parts[0].form, constant.as_atom()) =>
+                if let (Form::Local(local), Some(value)) = (&parts[0].form, constant.as_atom())
+                    && theory.iter().any(|operator| operator.unit == Some(value))
+                    && !roots.rules.contains_key(&value.bits()) =>
             {
-                if theory.iter().any(|operator| operator.unit == Some(value))
-                    && !roots.rules.contains_key(&value.bits())
-                {
-                    exclusions.push((*local, value));
-                }
+                exclusions.push((*local, value));
             }
             _ => {}
         }
