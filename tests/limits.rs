@@ -67,6 +67,10 @@ fn smv_past_the_limits() {
         (chain(60, |j| format!("VAR l : m{j}; r : m{j};")), "a million statements"),
         (chain(60, |j| format!("ISA m{j} ISA m{j}")), "a million statements"),
         (chain(2000, |j| format!("VAR inner : m{j};")), "1000 deep"),
+        (
+            main(&format!("DEFINE d0 := b; {}", lines(60, |i, j| format!("d{i} := [d{j}, d{j}];")))),
+            "a million elements",
+        ),
         (main("VAR m : main;"), "contains itself"),
         (main(&format!("SPEC {}b{} & slip", "!(".repeat(60), ") = b".repeat(60))), "`slip` is not declared"),
     ];
@@ -119,6 +123,7 @@ fn protocols_past_the_limits() {
         ("attribute n: 0..1000 = 0; init 2^n > 0;".into(), "0..256"),
         ("attribute q: list(0..2, 1000000000) = [];".into(), bits),
         ("attribute q: list(list(0..2, 10000), 10000) = [];".into(), bits),
+        (lines(300, |i, _| format!("attribute f{i}(0..4095): int = 0;")), "a million locations"),
         ("define a = b; define b = a;".into(), "in terms of itself"),
     ];
     refused("vfs check FILE", &cases);
@@ -145,6 +150,13 @@ fn other_formats_past_the_limits() {
         "run FILE",
         &[(format!("print({});", nested("-", "x", "")), "5000 deep"), ("1".repeat(1_000_001), "digits")],
     );
+    let tall = format!("{}z{}", "s(".repeat(4001), ")".repeat(4001));
+    let wide = format!("f({}z)", "z,".repeat(70_000));
+    for side in [tall, wide] {
+        refused("trs normalize FILE z", &[(format!("(RULES {side} -> z)"), "a rule can have at most")]);
+        let rec = format!("CONS\nz : -> S\ns : S -> S\nRULES\nz -> {side}\n");
+        refused("rec FILE", &[(rec, "a rule can have at most")]);
+    }
     let scenario = format!("vfs scenario {} FILE", root().join("examples/protocols/telephone.bp").display());
     let choices = nested("--- [label=alt];", "", "--- [label=end];");
     let cases = [
@@ -154,6 +166,39 @@ fn other_formats_past_the_limits() {
         ("{\"trace\": 1e999999999999}".into(), "too large"),
     ];
     refused(&scenario, &cases);
+}
+
+#[test]
+fn what_is_just_within_the_limits_runs() {
+    let tall = format!("{}c{}", "s(".repeat(4000), ")".repeat(4000));
+    let wide = format!("f({}c)", "c,".repeat(19_990));
+    let protocol = |formula: String| {
+        format!("attribute x: 0..3 = 0; final true; protocol p {{ pre x < 3; post x := x + 1; }} safety s: {formula};")
+    };
+    let sets = lines(60, |i, j| format!("d{i} := d{j} union (d{j} union 0);"));
+    let sets = |target: &str| {
+        format!(
+            "MODULE main VAR b : boolean; x : 0..1; DEFINE d0 := {{0, 1}}; {sets} ASSIGN init({target}) := d60; SPEC b"
+        )
+    };
+    for (words, text, code) in [
+        ("trs normalize FILE z", format!("(RULES z -> {tall} {tall} -> c)"), 0),
+        ("trs normalize FILE z", format!("(RULES {wide} -> c)"), 0),
+        ("trs normalize FILE z", format!("(RULES {}a -> c) {}", "a-".repeat(50_000), "(ORIGIN x)".repeat(10_000)), 0),
+        ("rec FILE", format!("CONS\nz : -> S\nc : -> S\ns : S -> S\nRULES\nz -> {tall}\nEVAL\nz\n"), 0),
+        ("vfs check FILE", protocol(format!("{}0 < 18000", "x + ".repeat(6000))), 1),
+        ("vfs check FILE", protocol(format!("{}0 <= 18000", "x + ".repeat(6000))), 0),
+        (
+            "vfs prove FILE",
+            format!("agent a; protocol p by a {{ process {}a: w; }}", "(a: u + a: v + ()), ".repeat(30)),
+            0,
+        ),
+        ("smv check FILE", sets("x"), 1),
+        ("smv check FILE", sets("b"), 1),
+    ] {
+        let run = on_text(words, &text, 100_000_000);
+        assert!(run.code == Some(code) && !run.errors.contains("Error"), "{text:.100}: {:.400}", run.errors);
+    }
 }
 
 #[test]
@@ -173,7 +218,7 @@ fn a_huge_or_endless_file_is_refused_under_a_cap_on_memory() {
     fs::File::create(scratch.path().join("huge")).unwrap().set_len(1 << 36).unwrap();
     for words in ["run", "check", "rec", "smv check", "smv revise", "vfs check", "trs check"] {
         for file in ["huge", "/dev/zero"] {
-            let line = format!("ulimit -v 8000000; exec \"$0\" {words} {file}");
+            let line = format!("ulimit -v 2000000; exec \"$0\" {words} {file}");
             let run = run(command("sh", scratch.path()).args(["-c", &line, BINARY]));
             assert!(run.code == Some(2) && run.errors.contains("256 megabytes"), "{line}: {}", run.errors);
         }

@@ -36,13 +36,14 @@ shows_bit := rs(arms, first, e)(
   shows_bit(e)                    = e == 0 | e == 1,
 );
 
-members_by := proc(convert, e)(
-  case e of (
-    one_of(?parts) = one_of(list::map(parts, proc(part)(members_by(convert, part)))),
-    cases(?arms)   = cases(list::map(arms, rs(guard, result)((guard, result) = (guard, members_by(convert, result))))),
-    ?low..?high    = one_of(list::map(list::unique([low, high]), convert)),
-    _              = convert(e),
-  )
+members_by := proc(convert, whole)(
+  let converted := rules::memo(rs(parts, arms, low, high, e)(
+    one_of(parts) = one_of(list::map(parts, converted)),
+    cases(arms)   = cases(list::map(arms, rs(guard, result)((guard, result) = (guard, converted(result))))),
+    low..high     = one_of(list::map(list::unique([low, high]), convert)),
+    e             = convert(e),
+  ));
+  converted(whole)
 );
 
 /// Typed expressions that must have a type in common: booleans among other things become integers.

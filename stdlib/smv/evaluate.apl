@@ -82,7 +82,11 @@ branch := proc(context, e)(
 /// The members of a set, or the value of any other expression, as a list of values and `low..high` ranges.
 export members := proc(context, e)(
   case e of (
-    one_of(?parts) = list::flat_map(parts, proc(part)(members(context, part))),
+    context is reading(_, ?known) -> one_of(?parts) = (
+      if ~table::has(known, e) then
+        table::put(known, e, list::unique(list::flat_map(parts, proc(part)(members(context, part)))));
+      table::get_or(known, e, [])
+    ),
     _.._           = [e],
     e is cases(_) | e is element(_, _, _) -> _ =
       case branch(context, e) of (some(?taken) = members(context, taken), none = [undefined]),

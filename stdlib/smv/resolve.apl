@@ -9,7 +9,7 @@ marks wordy;
 marks boolean, integer, symbolic, words, set_of, array_of, row, var, next, apply, cases, element;
 import "errors.apl"::{reject, reject_at, quoted, did_you_mean};
 import "expressions.apl"::{span_of};
-import "instances.apl"::{literal_name, SELECTOR};
+import "instances.apl"::{literal_name, MOST_STATEMENTS, SELECTOR};
 import "evaluate.apl"::{constant};
 import "types.apl" as types;
 import "dialect.apl" as dialects;
@@ -30,7 +30,7 @@ export resolve := proc(context, scope, tree)(
     ("?", [?guard, ?yes, ?no]) = choice(context, scope, [[guard, yes], [node("constant", [true], span), no]], span),
     ("next", [?inside])     = (let (e, type) := resolve(context, scope, inside); (later(context, e, span), type)),
     ("..", [?low, ?high])   = range(low, high, span),
-    ("[..]", _)             = written_array(context, each_of(parts), parts),
+    ("[..]", _)             = written_array(context, each_of(parts), parts, span),
     ("[,]", _)              = reject(span, "an array can be written out only as the whole of a `DEFINE`", []),
     form == "{}" | form == "union" -> _ = (
       let operands := dialects::reconcile(dialect, each_of(parts), span);
@@ -196,10 +196,14 @@ choice := proc(context, scope, arms, span)(
   (types::across(type, results, proc(column)(noted(context, cases(list::zip(guards, column)), span))), type)
 );
 
-written_array := proc(context, operands, trees)(
+written_array := proc(context, operands, trees, span)(
   let (elements, type) := alike(context, operands, trees, "an array");
-  (row(elements), array_of(0, list::length(elements) - 1, type))
+  let whole := array_of(0, list::length(elements) - 1, type);
+  if element_count(whole) > MOST_STATEMENTS then reject(span, "this array has over a million elements", []);
+  (row(elements), whole)
 );
+
+element_count := rs(low, high, inner)(array_of(low, high, inner) = (high - low + 1) * element_count(inner), _ = 1);
 
 range := proc(first, last, span)(
   let bound := rs(number, other)(

@@ -5,7 +5,7 @@
 // A name that no `fun` declares is a variable, and `;` starts a comment. As in SMT-LIB, `|a|` and `a` are one name.
 strict;
 marks problem, ari, token, skip, bracket, name;
-import "problem.apl"::{reject, checked_name, application, natural, here};
+import "problem.apl"::{reject, checked_name, application, located_rule, natural, here};
 
 TOKENS := [(skip, "\\s+|;[^\\r\\n]*"), (bracket, ["(", ")"]), (name, "[^\\s();]+")];
 
@@ -21,7 +21,8 @@ export read := proc(text)(
   while ~parse::at(c, "") do (
     let start := parse::offset(c);
     parse::expect(c, "(");
-    if parse::accept(c, "rule") then array::push(found, (read_rule(c, symbols), parse::span_from(c, start)))
+    if parse::accept(c, "rule") then
+      array::push(found, located_rule(read_rule(c, symbols), parse::span_from(c, start)))
     else if ~parse::at(c, "fun") then parse::expected(c, "`fun` or `rule`")
     else if array::size(found) > 0 then reject(here(c), ["every `fun` must come before the first `rule`"])
     else declare(c, symbols)

@@ -36,6 +36,18 @@ export application := proc(name, arguments, symbols, span)(
   term::build(symbol(name), arguments)
 );
 
+// A rule is compiled like code, which has such limits.
+DEEPEST_RULE := 4000;
+LARGEST_RULE := 20000;
+
+/// `(rule, span)`, unless the rule is too large to be compiled.
+export located_rule := proc(sides, span)(
+  let is_within := proc(t, levels)(levels >= 0 & list::all(term::args(t), proc(part)(is_within(part, levels - 1))));
+  if term::size(sides) > LARGEST_RULE + 1 | ~is_within(sides, DEEPEST_RULE + 1) then
+    reject(span, ["a rule can have at most ", LARGEST_RULE, " symbols, nested at most ", DEEPEST_RULE, " deep"]);
+  (sides, span)
+);
+
 /// Reads a natural number.
 export natural := proc(c, what)(
   let text := term::arg(parse::peek(c), 1);

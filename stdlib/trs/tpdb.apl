@@ -6,7 +6,7 @@
 // know. One that would change the meaning of the rules is refused.
 strict;
 marks problem, tpdb, token, skip, sign, piece, reading, innermost;
-import "problem.apl"::{reject, checked_name, application, natural, here};
+import "problem.apl"::{reject, checked_name, application, located_rule, natural, here};
 
 // A name may hold `-` and `=`, but not an arrow. So it is cut into pieces, which `read_name` joins.
 TOKENS := [
@@ -16,6 +16,9 @@ TOKENS := [
 SUPPORTED := ["VAR", "SIG", "RULES", "STRATEGY"];
 UNSUPPORTED := ["THEORY", "EQUATIONS", "CONDITIONTYPE", "REPLACEMENT-MAP", "STARTTERM", "GOAL"];
 
+// Showing a warning takes time for the whole of its file.
+MOST_WARNINGS := 50;
+
 /// The problem in a text. `warn(span, message)` is told of sections that are passed over.
 export read := proc(text, warn)(
   let c := parse::cursor(text, TOKENS);
@@ -24,7 +27,7 @@ export read := proc(text, warn)(
   while ~parse::at(c, "") do (
     parse::expect(c, "(");
     let (section, span) := read_name(c, "the name of a section");
-    table::put(seen, section, ());
+    let is_new := table::insert(seen, section, ());
     case section of (
       "VAR"      = while ~parse::at(c, ")") do declare_variable(c, symbols, variables),
       "SIG"      = while ~parse::at(c, ")") do declare_symbol(c, symbols, variables),
@@ -41,7 +44,7 @@ export read := proc(text, warn)(
         if list::contains(UNSUPPORTED, string::upper(section)) then reject(span, ["`", section, "` is not supported"]);
         if parse::suggest(string::upper(section), SUPPORTED) is some(?meant) then
           reject(span, ["there is no section `", section, "`; did you mean `", meant, "`?"]);
-        warn(span, "the section `" ++ section ++ "` is ignored");
+        if is_new & table::size(seen) <= MOST_WARNINGS then warn(span, "the section `" ++ section ++ "` is ignored");
         pass_over(c, span)
       ),
     );
@@ -102,12 +105,12 @@ opens_section := rs(first, rest)([] = false, [first, ..rest] = is_section([first
 
 read_name := proc(c, what)(
   let start := parse::offset(c);
-  let text := parse::expect_kind(c, piece, what);
-  while parse::peek(c) is token(piece, ?more, (?next, _)) & next == start + string::length(text) do (
-    text := text ++ more;
+  let pieces := [parse::expect_kind(c, piece, what)];
+  while parse::peek(c) is token(piece, ?more, (?next, _)) & parse::span_from(c, start) == (start, next) do (
+    pieces := [more, ..pieces];
     parse::next(c)
   );
-  (checked_name(text, parse::span_from(c, start)), parse::span_from(c, start))
+  (checked_name(string::concat(list::reverse(pieces)), parse::span_from(c, start)), parse::span_from(c, start))
 );
 
 declare_variable := proc(c, symbols, variables)(
@@ -131,7 +134,7 @@ read_rule := proc(c, names)(
   parse::expect(c, "->");
   let right := read_term(c, names);
   if parse::at(c, "|") then reject(here(c), ["conditional rules are not supported"]);
-  (left -> right, parse::span_from(c, start))
+  located_rule((left -> right), parse::span_from(c, start))
 );
 
 read_term := proc(c, names)(

@@ -25,11 +25,12 @@ export offers := proc(model, tag)(list::filter_map(map::at(model, Protocols), pr
 )));
 
 // How a process can begin: pairs of an event and the process after it, and `Done` if it can end at once.
-beginnings := rs(alternatives, event, rest)(
+beginnings := rules::memo(rs(alternatives, event, rest)(
   []                             = [Done],
-  [Branch(alternatives), ..rest] = list::flat_map(alternatives, proc(alternative)(beginnings(alternative ++ rest))),
+  [Branch(alternatives), ..rest] =
+    list::unique(list::flat_map(alternatives, proc(alternative)(beginnings(alternative ++ rest)))),
   [event, ..rest]                = [(event, rest)],
-);
+));
 
 /// The events that a process can begin with.
 export first_events := proc(process)(
@@ -44,8 +45,8 @@ export same := rs(name, xs, ys, a, b, c, d)(
   same(_, _)                                             = false,
 );
 
-// Where two processes are bisimilar.
-same_process := proc(p, q)(
+// Where two processes are bisimilar. Choices in sequence lead to the same pair in exponentially many ways.
+same_process := rules::memo(proc(p, q)(
   let alike := rs(a, b, u, v)(
     (Done, Done) = true,
     same(a, b) is ?first & first != false -> ((a, u), (b, v)) = and(first, same_process(u, v)),
@@ -56,7 +57,7 @@ same_process := proc(p, q)(
     list::map(table_of, proc(row)(list::get(row, k)))
   ));
   all(list::map(table_of ++ columns, any))
-);
+));
 
 // Where the second transition can do all that the first can.
 can_imitate := proc(first, second)(

@@ -1,11 +1,13 @@
 // Refuses what a short text can make huge: definitions that double at each use, powers of powers, lists of long lists.
 strict;
-marks Range, Enum, List, Variable, Attribute, Parts;
+marks Range, Enum, List, Variable, Attribute, Parts, Tuple, Locations;
 import "scope.apl"::{complain, remembered};
+import "lower.apl"::{is_small};
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 
 MOST_PARTS := 1000000;
+MOST_LOCATIONS := 1000000;
 MOST_BITS := 2^22;
 
 // The size as a tree of an expression or a type, in which a shared part counts each time and a power is a product.
@@ -46,4 +48,12 @@ export bounded_list := proc(element, capacity, scope)(
   if is_int(size) & math::bit_length(size - 1) * capacity > MOST_BITS then
     complain(scope, ["a value of this type needs more than 2^22 bits"], ["leave the capacity out"]);
   List(element, capacity)
+);
+
+/// Counts the locations that will be written out for an attribute with these types of indices, unless that makes too
+/// many.
+export count_locations := proc(indices, scope)(
+  let (total, all) := (remembered(scope, Locations, proc()(array::new(1, 0))), Tuple(indices));
+  array::set(total, 0, array::get(total, 0) + (if is_small(all) then types::size(all) else 1));
+  if array::get(total, 0) > MOST_LOCATIONS then complain(scope, ["this makes more than a million locations"], [])
 );

@@ -17,6 +17,7 @@ import "typing.apl"::{type_of};
 import "reader.apl"::{expressions, without_places};
 import "checker.apl" as checker;
 import "checker.apl"::{checked, typed};
+import "growth.apl" as growth;
 import "scope.apl" as scopes;
 import "scope.apl"::{at, complain, quoted, unknown};
 import "show.apl" as show;
@@ -109,9 +110,10 @@ owned := proc(written, members, scope)(
 );
 
 with_start := proc(path, owner_indices, declaration, scope)(
-  let attribute(_, indices, written, start) := declaration;
+  let attribute(name, indices, written, start) := declaration;
   let target := checker::declared_attribute(path, owner_indices, indices, written, scope);
-  let Attribute(_, _, t) := target;
+  let Attribute(_, index_types, t) := target;
+  growth::count_locations(index_types, at(scope, name));
   if start is some(?e) then (
     typed(e, t, scope);
     let value := checker::constant(e, scope);

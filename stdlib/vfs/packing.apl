@@ -4,13 +4,16 @@
 // holds without allocating. So does the length of a list that has a capacity. Any other cell has a field to itself.
 // Code names the fields by the variables of `pattern`.
 strict;
-marks Bool, Range, Enum, List, Unbounded, Variable, State, Layout, Bits, Boxed;
+marks Bool, Range, Enum, List, Unbounded, Variable, State, Layout, Bits, Boxed, rejected;
 marks Within, Div, If, Pick, Concat, Head, Tail, Length, Select, Store;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
 
 WORD_BITS := 30;
+
+// The code of a rule holds each field of two states at once.
+MOST_FIELDS := 30000;
 
 /// The layout for a list of cells.
 export layout := proc(cells)(
@@ -24,6 +27,8 @@ export layout := proc(cells)(
       used := used + width
     ) else (places := [(cell, Boxed(count)), ..places]; count := count + 1)
   );
+  if count > MOST_FIELDS then
+    raise(rejected(string::concat(["a state needs more than ", MOST_FIELDS, " words; try --symbolic"])));
   Layout(map::from_list(places), math::max(count, 1))
 );
 

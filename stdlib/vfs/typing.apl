@@ -9,8 +9,20 @@ export type_of := proc(e)(type_given(e, {}));
 
 /// The type of an expression, given a map in which `Bounds(part)` may narrow the range of an integer part.
 export type_given := proc(e, facts)(
+  if facts == {} & (e is _ + _ | e is _ - _ | e is _ * _ | e is If(_, _, _)) then return recalled(e);
   let type := inferred(e, facts);
   if facts != {} & map::get(facts, Bounds(e)) is some(?known) & type is Range(_, _) then meet(type, known) else type
+);
+
+// A long sum or chain of `if` is asked about at each of its links. The table is emptied when it grows large.
+recent := table::new();
+
+recalled := proc(e)(
+  if table::get(recent, e) is some(?type) then return type;
+  let type := inferred(e, {});
+  if table::size(recent) == 2^16 then table::clear(recent);
+  table::put(recent, e, type);
+  type
 );
 
 inferred := rs(e, a, b, type, facts, operator)(

@@ -19,6 +19,10 @@ const SECTIONS: [&str; 6] = ["SORTS", "CONS", "OPNS", "VARS", "RULES", "EVAL"];
 /// Files that each include the next twice would otherwise be read an exponential number of times.
 const MOST_FILES: usize = 1000;
 
+/// A rule is compiled like code, which has such limits.
+const DEEPEST_RULE: usize = 4000;
+const LARGEST_RULE: usize = 20_000;
+
 /// What is left of a line.
 struct Line<'a> {
     rest: &'a str,
@@ -85,6 +89,7 @@ struct Reader<'a> {
     directories: &'a [PathBuf],
     including: Vec<PathBuf>,
     files_read: usize,
+    symbols_in_rule: usize,
     section: &'static str,
     functors: FxHashSet<(Symbol, usize)>,
     variables: FxHashMap<Symbol, Term>,
@@ -93,9 +98,19 @@ struct Reader<'a> {
 
 /// An included file is looked for beside the one that includes it, and then in `directories`.
 pub fn read(store: &mut Store, sources: &mut Sources, path: &Path, directories: &[PathBuf]) -> Read<Specification> {
-    let (including, files_read, section, functors, variables, specification) = Default::default();
-    let mut reader =
-        Reader { store, sources, directories, including, files_read, section, functors, variables, specification };
+    let (including, files_read, symbols_in_rule, section, functors, variables, specification) = Default::default();
+    let mut reader = Reader {
+        store,
+        sources,
+        directories,
+        including,
+        files_read,
+        symbols_in_rule,
+        section,
+        functors,
+        variables,
+        specification,
+    };
     reader.file(path, Span::NOWHERE).map(|()| reader.specification)
 }
 
@@ -175,6 +190,7 @@ impl Reader<'_> {
 
     fn rule(&mut self, line: &mut Line) -> Read {
         let mut bound = FxHashSet::default();
+        self.symbols_in_rule = 0;
         let left = self.term(line, Place::Left(&mut bound))?;
         line.expect("->")?;
         let right = self.term(line, Place::Right(&bound))?;
@@ -200,6 +216,12 @@ impl Reader<'_> {
         loop {
             let (name, span) = line.name().ok_or_else(|| line.expected("a term"))?;
             let name = self.store.intern(name);
+            self.symbols_in_rule += 1;
+            if !matches!(place, Place::Goal) && (self.symbols_in_rule > LARGEST_RULE || open.len() > DEEPEST_RULE) {
+                let message =
+                    format!("a rule can have at most {LARGEST_RULE} symbols, nested at most {DEEPEST_RULE} deep");
+                return Err(Diagnostic::error(span, message).into());
+            }
             if line.take("(") {
                 open.push((name, span, terms.len()));
                 continue;
