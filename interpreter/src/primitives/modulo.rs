@@ -38,7 +38,7 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("modulo::replace", 4, replace),
     Primitive::variadic("modulo::next", |machine, arguments| find(machine, arguments, false)),
     Primitive::variadic("modulo::complete", |machine, arguments| find(machine, arguments, true)),
-    Primitive::new("modulo::arrange", 1, arrange),
+    Primitive::new("modulo::arrange", 2, arrange),
 ];
 
 /// A function that wraps a system, as `rules::memo` does, has the laws of that system.
@@ -100,7 +100,18 @@ fn find(machine: &mut Machine, arguments: &[Term], repeats: bool) -> Outcome {
 /// The choices above a mark are matches, each followed by its result. Leaves the result of each distinct match, in the
 /// order of the bindings.
 fn arrange(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let mark = machine.position(arguments[0], machine.choices.len() + 1)?;
+    let mark = machine.position(arguments[1], machine.choices.len() + 1)?;
+    if machine.store.has_made_trees() {
+        // A tree and its chain have different places in the order of terms.
+        let theory = theory(machine, arguments[0])?;
+        for record in machine.choices[mark..].iter_mut().step_by(2) {
+            let mut fields = machine.store.children(*record).to_vec();
+            for binding in fields.iter_mut().skip(3) {
+                *binding = machine.store.plain(&theory, *binding)?;
+            }
+            *record = machine.store.tuple(&fields);
+        }
+    }
     let Machine { store, choices, .. } = machine;
     let (pairs, _) = choices[mark..].as_chunks_mut::<2>();
     let fields = |pair: &[Term; 2], first: usize| store.children(pair[0]).get(first..).unwrap_or(&[]);

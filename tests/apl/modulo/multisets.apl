@@ -35,6 +35,12 @@ test "operands that a pattern does not tell apart" (
   assert(outcomes(p(1) + p(2), R) == [q] & outcomes(p(1) + q, R) == []);
 );
 
+test "long sums are in order among the bindings" (
+  let R := rs(rest)(modulo(+, assoc, comm), drop(p(_) + rest) = rest);
+  let found := list::map(rules::results(drop(sum(list::map(list::range(1, 50), proc(i)(p(i))))), R), rs(u)((_, u) = u));
+  assert(list::length(found) == 50 & found == list::sort(found));
+);
+
 test "a product of sums is the sum of the products" (
   let systems := [
     rs(a, b, c)(modulo(+, assoc, comm), modulo(*, assoc, comm), a * (b + c) = a * b + a * c),

@@ -111,7 +111,7 @@ impl Lowerer<'_> {
         }
         self.place(exhausted);
         if let Some(mark) = mark {
-            self.native("modulo::arrange", &[mark]);
+            self.native("modulo::arrange", &[Atom::Constant(self.prototype), mark]);
         }
         self.jump(unmatched);
     }
