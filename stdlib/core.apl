@@ -1,6 +1,6 @@
 // The prelude. Every file sees what this one exports.
 //
-// A rule system has four entries beside its calls, which `native::rules::step`, `choices`, `results` and `reduce` enter.
+// Beside its calls, a rule system has four entries: `native::rules::step`, `choices`, `results` and `reduce`.
 // Compiled rules call `normalize`, `descend` and `settle` by name.
 strict;
 marks index, a, b, c, f, g, s, z, add, at, left, right, oops;
@@ -85,7 +85,7 @@ descend_each := rs(t, ts, R)(
   descend_each([t, ..ts], R) = [next(descend(t, R)), ..descend_each(ts, R)],
 );
 
-// What a rule of an index does with an application that it makes: which symbols are rewritten changes as the index grows.
+// What a rule of an index does with an application that it makes, since the symbols that an index rewrites can change.
 settle := proc(t, R)(
   if native::rules::data(R) is index(_, ?roots, _, _) & native::map::has(roots, native::index::root(t))
     // A number or a list that an operator computed is no application of a symbol, even if a rule matches it.

@@ -6,7 +6,7 @@ marks done, oops;
 /// large. `try` does not catch it.
 export fail := native::system::fail;
 
-/// `error_of(work)` calls `work()`, and gives `some(message)` if that is an error, or else `none`. It is meant for tests.
+/// `error_of(work)` calls `work()`, and gives `some(message)` if that is an error, or else `none`. It is for tests.
 export error_of := proc(work)(try (native::system::catch_mistakes(); work(); none) catch (?message = some(message)));
 
 /// `within_limits(work)` is `done(work())`, or `stopped(why)` if a limit strikes first; `why` is `steps`, `time`,

@@ -15,13 +15,10 @@ export canonical := proc(u, world)(
 
 /// The canonical form of the first `depth` actions of `u`, with `Bottom` for what follows them.
 export unfold := proc(u, depth, world)(
-  let known := table::new();
-  let form := proc(v, left)(
-    if left == 0 then return if transitions(v, world) == [] then sum(endings(v, world)) else Bottom;
-    if ~table::has(known, (v, left)) then
-      table::put(known, (v, left), below_prefixes(v, world, proc(next)(form(next, left - 1))));
-    table::get_or(known, (v, left), none)
-  );
+  let form := rules::memo(rs(v, left)(
+    form(v, 0)    = if transitions(v, world) == [] then sum(endings(v, world)) else Bottom,
+    form(v, left) = below_prefixes(v, world, proc(next)(form(next, left - 1))),
+  ));
   form(u, depth)
 );
 

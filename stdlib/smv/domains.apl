@@ -2,23 +2,17 @@
 // Each value has a code, from 0, which is written in binary.
 strict;
 marks words, word;
+import "../table/cache.apl"::{positions};
 import "evaluate.apl"::{show};
 
 /// The domain of the type `boolean`.
 export BOOLEANS := [false, true];
 
-// A list may be long, and is searched at each use of one of its values.
-codes := rules::memo(proc(values)(
-  let found := table::new();
-  for value in values do table::put(found, value, table::size(found));
-  found
-));
-
 /// The number of values.
 export size := rs(low, high, width, values)(
   size(low..high)       = high - low + 1,
   size(words(_, width)) = 2 ^ width,
-  size(values)          = table::size(codes(values)),
+  size(values)          = table::size(positions(values)),
 );
 
 /// The number of bits in a code.
@@ -28,7 +22,7 @@ export bit_count := proc(domain)(math::bit_length(size(domain) - 1));
 export decode := rs(low, signed, width, values, code)(
   decode(low.._, code)               = low + code,
   decode(words(signed, width), code) = word(signed, width, code),
-  decode(values, code)               = table::key_at(codes(values), code),
+  decode(values, code)               = table::key_at(positions(values), code),
 );
 
 /// `some(code)` of a value, or `none` if it is not in the domain.
@@ -37,7 +31,7 @@ export encode := proc(domain, value)(
     (?low..?high, _) = if is_int(value) & low <= value & value <= high then some(value - low) else none,
     (words(?signed, ?width), word(?signed, ?width, ?bits)) = some(bits),
     (words(_, _), _) = none,
-    _                = table::get(codes(domain), value),
+    _                = table::get(positions(domain), value),
   )
 );
 

@@ -8,6 +8,7 @@
 //   'is_total: whether every state is known to have a successor                  'memory: see `remember`
 strict;
 marks var, next, takes, constraint;
+import "../table/cache.apl"::{cached};
 import "encode.apl"::{value, is_valid, is_input, bits_of, manager_of, keep_only};
 import "cone.apl"::{laws_for};
 import "instances.apl"::{SELECTOR, running};
@@ -66,13 +67,7 @@ export extend := proc(m, pairs, changes)(
 );
 
 /// `compute()`, which is called only the first time that a machine is asked for this key.
-export remember := proc(m, key, compute)(
-  let memory := map::at(m, 'memory);
-  case table::get(memory, key) of (
-    some(?found) = found,
-    none         = (let found := compute(); table::put(memory, key, found); found),
-  )
-);
+export remember := proc(m, key, compute)(cached(map::at(m, 'memory), key, compute));
 
 /// A set of states, as a condition on the state that a step leads to.
 export primed := proc(m, states)(

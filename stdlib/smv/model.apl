@@ -7,6 +7,7 @@
 // A faulty model raises `rejected(source, message, labels, hints)`, whose parts suit `parse::report`.
 strict;
 marks rejected, model_error, syntax_error, variable, spec, var, bits, members, choice, everything, shared;
+import "../table/cache.apl"::{cached};
 import "reader.apl"::{read, read_expression};
 import "expressions.apl"::{span_of};
 import "flatten.apl"::{flatten, restrict};
@@ -85,16 +86,10 @@ export read_formula := proc(model, kind, text)(
 );
 
 machine_over := proc(model, chosen)(
-  let built := map::at(model, 'machines);
-  if ~table::has(built, chosen) then table::put(built, chosen, machines::new(model, map::at(model, 'encoding), chosen));
-  table::get_or(built, chosen, ())
+  cached(map::at(model, 'machines), chosen, proc()(machines::new(model, map::at(model, 'encoding), chosen)))
 );
 
-remembered := proc(model, question, compute)(
-  let answers := map::at(model, 'answers);
-  if ~table::has(answers, question) then table::put(answers, question, compute());
-  table::get_or(answers, question, ())
-);
+remembered := proc(model, question, compute)(cached(map::at(model, 'answers), question, compute));
 
 all_names := proc(model)(
   remembered(model, everything, proc()(list::map(map::at(model, 'variables), rs(name)(variable(name, _, _) = name))))

@@ -1,7 +1,7 @@
 // The commands `aplan trs normalize`, `check` and `complete`.
 strict;
-marks problem, innermost, io_error, syntax_error, usage, error, warning, done, stopped, object;
-marks yes, no, unknown, loop, fork, joinable, newman, orthogonal, completed, unorientable, unfinished;
+marks problem, innermost, io_error, syntax_error, usage, error, warning, done, object;
+marks no, unknown, loop, fork, joinable, newman, orthogonal, completed, unorientable, unfinished;
 import "../report/text.apl" as words;
 import "formats.apl"::{read, read_term, show, without_clashes, file_lines};
 import "orders.apl"::{allowed, described};

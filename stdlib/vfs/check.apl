@@ -8,6 +8,7 @@ marks Report, Result, Finding, Question, Findings, Fired, Enough, Trace, Failure
 marks Model, Solver, Doubts, Stuck, Store, IsSymbolic, Engine, Initial, Final, Properties, Withheld, rejected, object;
 marks deadlock, range, safety, goal, holds, fails, unknown, done, search, identity, depth;
 marks Check, steps, time, memory, interrupt;
+import "../report/text.apl"::{counted};
 import "formula.apl"::{and, not};
 import "formula.apl" as formula;
 import "lower.apl" as lower;
@@ -185,7 +186,7 @@ blocked_lines := proc(instances)(
   ));
   let rest := list::drop(instances, MOST_BLOCKED);
   if rest is [(Instance(?name, _), _), .._] then
-    shown ++ [show::counted(list::length(rest), "more instance") ++ " of " ++ term::name(name) ++ " cannot fire either"]
+    shown ++ [counted(list::length(rest), "more instance") ++ " of " ++ term::name(name) ++ " cannot fire either"]
   else shown
 );
 

@@ -8,6 +8,7 @@ marks Bool, Real, Range, Enum, Tuple, List, Nothing, Unbounded, Variable, Attrib
 marks Read, Old, Forall, Exists, Div, If, Concat, Head, Tail, Length, Value, Type, Actor, Locals, Place, Active;
 marks InPost, Untyped;
 marks const, attribute, define, enumeration, forall, exists, div, old, head, tail, length, bool, int, real;
+import "../report/text.apl"::{counted};
 import "types.apl" as types;
 import "typing.apl"::{element, type_of};
 import "formula.apl"::{fold, is_value};
@@ -85,8 +86,8 @@ found := proc(e)(
 /// A checked expression that must fit a type.
 export typed := proc(e, wanted, scope)(let result := checked(e, scope); require(result, wanted, at(scope, e)); result);
 
-/// Checked expressions, one for each of the types, as the arguments of `name`.
-export typed_all := proc(name, arguments, wanted, scope)(
+// Checked expressions, one for each of the types, as the arguments of `name`.
+typed_all := proc(name, arguments, wanted, scope)(
   require_count(name, arguments, list::length(wanted), scope);
   list::map(list::zip(arguments, wanted), rs(e, t)((e, t) = typed(e, t, scope)))
 );
@@ -94,7 +95,7 @@ export typed_all := proc(name, arguments, wanted, scope)(
 /// Raises a mistake unless `name` has been given so many arguments.
 export require_count := proc(name, arguments, count, scope)(
   if list::length(arguments) != count then
-    complain(scope, [quoted(name), " takes ", show::counted(count, "argument"), ", not ", list::length(arguments)], [])
+    complain(scope, [quoted(name), " takes ", counted(count, "argument"), ", not ", list::length(arguments)], [])
 );
 
 /// A checked expression.

@@ -3,6 +3,7 @@ strict;
 marks Model, Rules, Roots, Test, Merger, Realise, IsSymbolic, Doubts, Properties, Scope, Instance, Failed;
 marks Route, Suite, GaveUp, Everything, Note, Branch, Bool, Value, rejected;
 marks protocols, pairs, goals, transitions, goal, cover, depth, tree;
+import "../report/text.apl"::{counted};
 import "formula.apl"::{is_value};
 import "reader.apl"::{expressions, without_places};
 import "checker.apl" as checker;
@@ -52,7 +53,7 @@ nearest := proc(engine, origins, first_tag, advance, wanted, most_steps)(
       discover(target, advance(tag, label), (next, label.target, length + 1))
     );
     next := next + 1;
-    if next % 1024 == 0 then io::progress(show::counted(next, "state"))
+    if next % 1024 == 0 then io::progress(counted(next, "state"))
   );
   none
 );

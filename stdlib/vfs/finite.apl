@@ -6,6 +6,7 @@
 strict;
 marks Bool, Range, Enum, Tuple, List, Variable, Fraction, Parts, Items, Encoding, Sat, Unsat;
 marks Within, Forall, Exists, Div, If, Pick, Concat, Head, Tail, Length;
+import "../table/cache.apl"::{cached};
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
@@ -130,8 +131,7 @@ of_variable := rs(type, layout, encoding, low, constants, bit)(
 
 encoded := proc(e, encoding)(
   let Encoding(_, _, known) := encoding;
-  if ~table::has(known, e) then table::put(known, e, translated(e, encoding));
-  table::get_or(known, e, none)
+  cached(known, e, proc()(translated(e, encoding)))
 );
 
 translated := rs(e, encoding, a, b, type)(

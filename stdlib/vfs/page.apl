@@ -2,6 +2,7 @@
 strict;
 marks Checked, Generated, stopped;
 marks Report, Result, Finding, Suite, Trace, After, Failure, Instance, Answer, run, holds, fails, unknown, neutral;
+import "../report/text.apl"::{counted};
 import "../report/markup.apl"::{element, tag};
 import "../report/parts.apl" as parts;
 import "../report/trace.apl"::{stepper};
@@ -79,7 +80,7 @@ firing := proc(model, idle, incomplete)(
   let fired := list::filter(names, proc(name)(~set::has(is_idle, name)));
   parts::section("Coverage", [
     parts::meter(list::length(fired), list::length(names),
-      show::counted(list::length(names), "protocol") ++ " fired in the states explored"),
+      counted(list::length(names), "protocol") ++ " fired in the states explored"),
     parts::chips(if incomplete == none then "never fire" else "not seen to fire", unknown, list::map(idle, term::name)),
     parts::chips("fired", neutral, list::map(fired, term::name)),
   ])
@@ -92,8 +93,8 @@ of_suite := proc(model, suite, options)(
   let tone := case exit_code(suite, options) of (0 = if missed == [] then holds else neutral, 1 = fails, _ = unknown);
   // How many transitions there are is not known until all are covered.
   let has_total := ~is_guided & (kind != "transitions" | incomplete == none);
-  let headline := if has_total then string::concat([covered, " of ", show::counted(total, noun), " covered"])
-    else if ~is_guided then show::counted(covered, noun) ++ " covered"
+  let headline := if has_total then string::concat([covered, " of ", counted(total, noun), " covered"])
+    else if ~is_guided then counted(covered, noun) ++ " covered"
     else if runs != [] then "A trace follows the guide"
     else if incomplete == none then "No trace follows the guide"
     else "No trace found";
@@ -103,7 +104,7 @@ of_suite := proc(model, suite, options)(
     'figures: [(list::length(runs), "trace"), (list::length(list::flat_map(runs, names_in)), "step")],
   }, [
     if ~has_total then [] else [
-      parts::meter(covered, total, show::counted(total, noun)),
+      parts::meter(covered, total, counted(total, noun)),
       parts::chips("not covered", if tone == fails then fails else unknown, missed),
     ],
     usage(model, runs),

@@ -3,6 +3,7 @@
 strict;
 marks Script, Protocol, Transition, Effect;
 marks Symbolic, Result, Finding, Trace, Failed, GaveUp, scenario, holds, fails, unknown, depth;
+import "../report/text.apl"::{counted};
 import "formula.apl"::{and, substitute};
 import "lower.apl" as lower;
 import "transition.apl" as transition;
@@ -64,7 +65,7 @@ searched := proc(model, name, script, solver, bound)(
       )
     );
     next := next + 1;
-    if next % 64 == 0 then io::progress(show::counted(next, "state"))
+    if next % 64 == 0 then io::progress(counted(next, "state"))
   );
   if cut then return Result(scenario, name, unknown, some(string::concat(["the search stopped at depth ", bound])), []);
   let (stuck, progress) := table::key_at(seen, furthest);

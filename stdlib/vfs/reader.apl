@@ -1,4 +1,4 @@
-// Reads the text of a `.bp` file into a specification: a list of declarations, as docs/protocols.md lists them.
+// Reads the text of a `.bp` file into a specification: a list of declarations, as in docs/protocol-library.md.
 //
 // Every name, type and expression comes as `term @ span`, for messages. `without_places` drops the spans.
 strict;

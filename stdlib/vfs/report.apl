@@ -2,7 +2,7 @@
 strict;
 marks Report, Result, Finding, Trace, After, Failure, Instance, object, consistency, completeness, holds, fails;
 marks unknown, run;
-import "../report/text.apl"::{wrapped};
+import "../report/text.apl"::{counted, wrapped};
 import "types.apl"::{is_tuple};
 import "trace.apl" as trace;
 import "show.apl" as show;
@@ -103,9 +103,9 @@ export text := proc(model, report, draw)(
   list::concat([
     list::flat_map(results, proc(result)(result_lines(model, result, draw))),
     list::map(warnings, proc(warning)("warning: " ++ warning)),
-    if map::has(known, "states") then [string::join(list::map(sizes(known), rs(n, noun)(
-      (n, noun) = show::counted(n, noun),
-    )), ", ")] else [],
+    if map::has(known, "states")
+    then [string::join(list::map(sizes(known), rs(n, noun)((n, noun) = counted(n, noun))), ", ")]
+    else [],
   ])
 );
 
@@ -129,7 +129,7 @@ export remark_on := rs(reason, kind, steps)(
   Result(_, _, _, some(reason), _) = "(" ++ reason ++ ")",
   Result('goal, _, _, _, [])       = "(it is unreachable)",
   ~has_witnesses(kind) -> Result(kind, _, _, _, [Finding(_, Trace(_, steps), _, _)]) =
-    if steps == [] then "at the start" else "after " ++ show::counted(list::length(steps), "step"),
+    if steps == [] then "at the start" else "after " ++ counted(list::length(steps), "step"),
   _ = "",
 );
 

@@ -8,6 +8,7 @@
 // It has the key `InPost` in a postcondition, and `Untyped` where the types of parameters are unknown.
 strict;
 marks Locals, Place, Active, Known, mistake;
+import "../table/cache.apl"::{cached};
 
 /// A scope that declares nothing.
 export empty := proc()({Locals: {}, Active: #{}, Known: table::new()});
@@ -46,10 +47,4 @@ export inside := proc(scope, key)(
 );
 
 /// `compute()`, which is called only the first time that a specification needs it.
-export remembered := proc(scope, key, compute)(
-  let known := map::at(scope, Known);
-  if table::get(known, key) is some(?found) then return found;
-  let found := compute();
-  table::put(known, key, found);
-  found
-);
+export remembered := proc(scope, key, compute)(cached(map::at(scope, Known), key, compute));

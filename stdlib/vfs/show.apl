@@ -3,7 +3,6 @@ strict;
 marks Bool, Real, Range, Enum, Tuple, List, Array, Nothing, Unbounded, Table, Variable, Renamed, Cell, Whole, Member;
 marks Attribute, Read, Old, Within, Forall, Exists, Div, If, Pick, Concat, Head, Tail, Length, Select, Store;
 marks Agent, Message, Action, Branch, Instance, Item, Hidden, Choice;
-import "../report/text.apl" as words;
 import "types.apl"::{is_tuple};
 
 /// `name(a, b)`, or the bare name if there are no arguments.
@@ -115,9 +114,6 @@ export event := rs(from, to, name, arguments, alternatives)(
 
 /// A process.
 export events := proc(items)(if items == [] then "()" else string::join(list::map(items, event), ", "));
-
-/// `1 state`, `2 states`.
-export counted := words::counted;
 
 test "only the parentheses needed" (
   let x := Variable(Cell(Member("p", 1, "x"), [0]), Range(0, 3));

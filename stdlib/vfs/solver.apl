@@ -3,6 +3,7 @@
 strict;
 marks Sat, Unsat, Unknown, Unreadable, GaveUp, Program, Seconds, Child, Failures, Answers, Pushed, Silent, Owing;
 marks Array, Table, Select, Store, line, timeout, closed, io_error, syntax_error, rejected;
+import "../table/cache.apl"::{cached};
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
@@ -29,16 +30,14 @@ export new := proc(program, seconds)(
 field := proc(solver, key)(table::get_or(solver, key, none));
 
 /// Whether a formula has a solution. The values of `Sat` may leave out variables that do not matter.
-export solve := proc(solver, p)(
-  let answers := field(solver, Answers);
-  if ~table::has(answers, p) then table::put(answers, p, case simplify(p, true) of (
+export solve := proc(solver, p)(cached(field(solver, Answers), p, proc()(
+  case simplify(p, true) of (
     true  = Sat({}),
     false = Unsat,
     field(solver, Program) == none & finite::can_decide(q) -> ?q = finite::solve(q),
     ?q    = ask(solver, q),
-  ));
-  field(answers, p)
-);
+  )
+)));
 
 /// `some(values)` or `none`. It raises `GaveUp(why)` if the solver cannot tell.
 export solution := proc(solver, p)(

@@ -1,6 +1,7 @@
 // A suite of traces (cover.apl) as text for people and as data for programs.
 strict;
 marks Suite, Note, Branch, object, cover, guide, tree, orders, permutable, protocols, pairs, trace;
+import "../report/text.apl"::{counted};
 import "trace.apl" as traces;
 import "cover.apl"::{merged};
 import "scenario.apl"::{behaviour, default_permutability};
@@ -63,8 +64,8 @@ export text := proc(model, suite, options, draw)(
   let noun := term::name(map::get_or(options, cover, protocols));
   let summary := if map::has(options, guide) then (if runs == [] then ["no trace follows the guide"] else [])
     else [string::concat([
-      show::counted(covered, string::slice(noun, 0, string::length(noun) - 1)), " covered by ",
-      show::counted(list::length(runs), "trace"),
+      counted(covered, string::slice(noun, 0, string::length(noun) - 1)), " covered by ",
+      counted(list::length(runs), "trace"),
     ]), ..if missed == [] then [] else ["not covered: " ++ string::join(missed, ", ")]];
   body ++ summary ++ (if why is some(?reason) then ["incomplete: " ++ reason] else [])
 );

@@ -6,6 +6,7 @@
 // is `Table(type, default, {index: value})`.
 strict;
 marks Bool, Real, Range, Enum, Tuple, List, Array, Nothing, Unbounded, Table;
+import "../table/cache.apl"::{positions};
 
 /// The type of all integers.
 export INTEGER := Range(Unbounded, Unbounded);
@@ -33,13 +34,6 @@ tighter := proc(f, a, b)(if a == Unbounded then b else if b == Unbounded then a 
 
 /// Whether the bounds are both numbers and `a <= b`.
 export at_most := proc(a, b)(a != Unbounded & b != Unbounded & a <= b);
-
-// An enumeration may be long, and is searched at each use of one of its constants.
-positions := rules::memo(proc(constants)(
-  let found := table::new();
-  for constant in constants do table::put(found, constant, ());
-  found
-));
 
 /// The position of a constant in an enumeration's list, or -1.
 export position := proc(constants, constant)(
