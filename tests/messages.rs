@@ -56,6 +56,7 @@ messages! { "run"
     unbound_variable: "R := rs(x, stray)(f(x) = g(stray));",
     dropped_term: "prnt(1);\nprint(2);",
     condition_that_cannot_hold: "R := rs(x)(is_numbr(x) -> f(x) = x);",
+    unquoted_comparison: "print(such_that(at(?n), ?n % 2 == 0), such_that(at(?n), '(?n == 3)));",
     assigns_captured_local: "f := proc(total)(list::map([1], proc(x)(total := total + x)));",
     assigns_undeclared_name: "f := proc(total)(totl := 1);",
     unknown_member: "print(list::revers([1]));",

@@ -123,6 +123,26 @@ impl Resolver<'_> {
         }
     }
 
+    /// Warns of `?n == 3` as an argument that was meant to be quoted. It is `false` before anything can give `?n` a value.
+    pub(super) fn check_early_comparison(&mut self, sides: &[Expr], span: Span) {
+        let mut variable = None;
+        let mut varies = |expr: &Expr| match expr.form {
+            Form::Constant(Constant::Immediate(term)) => {
+                variable = variable.or(term.as_variable());
+                false
+            }
+            Form::Apply(head) | Form::Operator(head) => self.may_be_rewritten(head, expr.parts.len()),
+            _ => true,
+        };
+        if !sides.iter().any(|side| side.contains(&mut varies))
+            && let Some(name) = variable
+        {
+            let message =
+                format!("`?{}` is a term here, so this comparison always has the same value", self.text(name));
+            self.warn(Diagnostic::warning(span, message).hint("if it is to be tested later, quote it: '(..)"));
+        }
+    }
+
     /// Warns of an arm such as `some(v) = v`.
     pub(super) fn check_missing_question_mark(&mut self, left: NodeId, right: NodeId) {
         let tree = self.tree;

@@ -94,6 +94,11 @@ impl Resolver<'_> {
             (sym::ASSIGN, &[target, value]) => return self.assignment(target, value, span, false),
             (sym::PROC | sym::RS, _) => return self.function(node, None, false),
             _ if head.is_construct() => self.control(node, head, children)?,
+            (sym::EQUAL | sym::UNEQUAL, _) => {
+                let sides = self.expressions(children)?;
+                self.check_early_comparison(&sides, span);
+                (Form::Operator(head), sides)
+            }
             _ if head.computes() => (Form::Operator(head), self.expressions(children)?),
             _ => (Form::Apply(head), self.expressions(children)?),
         };
