@@ -225,6 +225,19 @@ fn a_huge_or_endless_file_is_refused_under_a_cap_on_memory() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn deep_and_endless_recursion_end_well_under_a_small_cap_on_memory() {
+    let capped = |argument: &str| {
+        let program = format!("depth := rs(n)(0 = 0, n = 1 + depth(n - 1)); depth({argument})");
+        let line = "ulimit -v 250000; exec \"$0\" --max-memory 40M -e \"$1\"";
+        run(command("sh", root()).args(["-c", line, BINARY, &program]))
+    };
+    assert_eq!(capped("300000").output, "300000\n");
+    let endless = capped("-1");
+    assert!(endless.code == Some(3) && endless.errors.contains("memory"), "{}", endless.errors);
+}
+
 /// A quadratic cost would take a hundred times the steps.
 #[test]
 fn ten_times_the_input_takes_at_most_twenty_times_the_steps() {

@@ -17,8 +17,15 @@ use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command};
 use std::process::ExitCode;
 
-/// Primitives that recurse, such as those on BDDs, get this much stack.
-const STACK_BYTES: usize = 256 << 20;
+/// The stack for machine code and for primitives that recurse. Both make do with less, at some cost in time.
+fn stack_bytes() -> usize {
+    const AMPLE: usize = 256 << 20;
+    #[cfg(unix)]
+    if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
+        return AMPLE.min((cap / 8) as usize);
+    }
+    AMPLE
+}
 
 fn command() -> Command {
     Command::new("aplan")
@@ -87,5 +94,5 @@ pub fn main() -> ExitCode {
         engine.machine.report_observations();
         exit_code
     };
-    ExitCode::from(stacker::grow(STACK_BYTES, work))
+    ExitCode::from(stacker::grow(stack_bytes(), work))
 }

@@ -1,2 +1,3 @@
 x := 1;
-print(?x, f(?x, ?y), ?x == ?x, ?x == 'x);  // => ?x f(?x, ?y) true false
+v := ?x;
+print(?x, f(?x, ?y), v == ?x, v == 'x);  // => ?x f(?x, ?y) true false

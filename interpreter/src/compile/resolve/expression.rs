@@ -171,10 +171,10 @@ impl Resolver<'_> {
         })
     }
 
-    /// `let target := value`. A rule system that is an argument of `value`, as in `rules::memo(rs(..)(..))`, can only
+    /// `let target := value`. A function that is an argument of `value`, as in `rules::memo(rs(..)(..))`, can only
     /// see the finished function through a cell.
     fn declaration(&mut self, target: NodeId, value: NodeId, span: Span, parts: &mut Vec<Expr>) -> Resolved<()> {
-        let Some(spelling) = self.spelling(target).filter(|&spelling| self.wraps_own_rules(value, spelling)) else {
+        let Some(spelling) = self.spelling(target).filter(|&spelling| self.wraps_itself(value, spelling)) else {
             parts.push(self.binding(target, value, span)?);
             return Ok(());
         };

@@ -34,12 +34,36 @@ impl Resolver<'_> {
         }
     }
 
-    /// Whether `node` is a call, one of whose arguments is a rule system that applies `spelling`.
-    pub(super) fn wraps_own_rules(&self, node: NodeId, spelling: Term) -> bool {
-        let Kind::Form(sym::CALL, parts) = self.tree.kind(node) else { return false };
-        let systems = parts.iter().filter(|&&part| matches!(self.tree.kind(part), Kind::Form(sym::RS, _)));
-        systems.flat_map(|&system| self.tree.walk(system, |_| true)).any(|node| {
-            matches!(self.tree.kind(node), Kind::Form(sym::CALL, &[callee, ..]) if self.spelling(callee) == Some(spelling))
+    /// Whether `node` is a call with an argument that calls the result by the name `spelling`. Any rule system does
+    /// that by applying the name. A procedure does only under `rules::memo`, and only if the name is new: elsewhere it
+    /// may run before there is a result, or mean an older function of that name.
+    pub(super) fn wraps_itself(&mut self, node: NodeId, spelling: Term) -> bool {
+        let tree = self.tree;
+        let Kind::Form(sym::CALL, parts @ &[wrapper, ..]) = tree.kind(node) else { return false };
+        let is_new = self.find_local(spelling).is_none()
+            && spelling.as_symbol().is_none_or(|name| self.find_global(name).is_none());
+        let takes_procedures = is_new && self.is_memo(wrapper);
+        let functions = parts.iter().filter(|&&part| match tree.kind(part) {
+            Kind::Form(sym::PROC, _) => takes_procedures,
+            kind => matches!(kind, Kind::Form(sym::RS, _)),
+        });
+        functions.flat_map(|&function| tree.walk(function, |_| true)).any(|node| {
+            matches!(tree.kind(node), Kind::Form(sym::CALL, &[callee, ..]) if self.spelling(callee) == Some(spelling))
+        })
+    }
+
+    fn is_memo(&mut self, callee: NodeId) -> bool {
+        let global = match self.tree.kind(callee) {
+            Kind::Name(name) if self.find_local(Term::symbol(name)).is_none() => self.find_global(name),
+            Kind::Form(sym::MEMBER, &[module, name]) => match self.member(callee, module, name) {
+                Ok(Expr { form: Form::Global(global), .. }) => Some(global),
+                _ => None,
+            },
+            _ => None,
+        };
+        let (store, program) = self.linker.program();
+        global.map(|global| &program.globals[global as usize]).is_some_and(|global| {
+            store.name(global.name) == "memo" && program.standard.get(&store.intern("rules")) == Some(&global.module)
         })
     }
 
