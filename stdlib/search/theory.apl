@@ -5,6 +5,7 @@
 strict;
 marks theory, rule, assoc, comm, step, stutter, traced, whole, such_that;
 import "../completion/terms.apl"::{parts, with_part, within, named_wildcards};
+import "collapse.apl"::{with_companions, OTHERS};
 import "equations.apl"::{seeing};
 
 is_rule := proc(entry)(entry is rule(_, _, _, _));
@@ -14,7 +15,7 @@ export make := proc(Transitions, Equations)(
   let laws := list::unique(list::filter(rules::list(Transitions) ++ rules::list(Equations), proc(e)(~is_rule(e))));
   let prepared := proc(R, change)(
     let (own_rules, own_laws) := list::partition(rules::list(R), is_rule);
-    let changed := list::map(own_rules, change);
+    let changed := list::flat_map(own_rules, proc(own)(with_companions(change(own), laws)));
     if list::length(own_laws) == list::length(laws) & changed == own_rules then R else rules::make(laws ++ changed)
   );
   let E := prepared(Equations, proc(equation)(equation));
@@ -72,8 +73,9 @@ in_soup := proc(soup, part, operator, steps_of, T, found)(
   found
 );
 
-// Code for the map from these variables to their values.
-bindings_code := proc(variables)(
+// Code for the map from the user's variables among these to their values.
+bindings_code := proc(all)(
+  let variables := list::filter(all, proc(variable)(variable != OTHERS));
   let paired := proc(values)(map::from_list(list::zip(variables, values)));
   '($paired($variables))
 );

@@ -34,3 +34,20 @@ test "four philosophers" (
   assert(search::count(space) == 3^4 - 1);
   assert(search::finals(space) == [waiting(0) & waiting(1) & waiting(2) & waiting(3)]);
 );
+
+test "a left side that collapses to a sum matches a part of a longer one" (
+  let (soup, word) := (modulo(f, assoc, comm), modulo(f, assoc));
+  for (laws, left, start, end) in [
+    ([soup, modulo(g, assoc, unit(n))], g(?x, f(a, c)), f(a, f(b, c)), f(b, done(n))),
+    ([soup, modulo(g, comm, idem)], g(f(a, ?x), f(a, c)), f(a, f(b, c)), f(b, done(c))),
+    ([soup, modulo(g, unit(n)), modulo(h, unit(n))], g(h(?x, _), h(f(a, c), n)), f(a, f(b, c)), f(b, done(n))),
+    ([word, modulo(g, unit(n))], g(f(a, b), ?x), f(a, f(b, c)), f(done(n), c)),
+    ([word, modulo(g, unit(n))], g(f(b, c), ?x), f(a, f(b, c)), f(a, done(n))),
+    ([word, modulo(g, unit(n))], g(f(b, c), ?x), f(a, f(b, f(c, d))), f(a, f(done(n), d))),
+  ] do (
+    let R := rules::make(laws ++ [rule(ends, true, left, done(?x))]);
+    assert(search::path(search::from(start, R, rs()()), end) is some([step(ends, ?bindings, $end)])
+      & map::keys(bindings) == [?x]);
+    assert(search::states(search::from(start, rs()(), R)) == [end])
+  );
+);

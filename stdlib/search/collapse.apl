@@ -1,0 +1,51 @@
+// Left sides that collapse to a sum. If `*` has a unit, `x * (a + b)` also stands for `a + b`, which is a subterm of
+// `a + b + c`. The engine looks at the parts of a sum only for a left side that applies its operator, so such a rule needs
+// companions that do.
+strict;
+marks rule, assoc, comm, idem, unit;
+
+/// The variable that a companion has for the other operands. No pattern can spell it.
+export OTHERS := term::var("other operands");
+
+// The laws of the operator that a pattern applies.
+laws_at := proc(pattern, laws)(
+  if native::core::width(pattern) != 2 then []
+  else list::flat_map(laws, proc(law)(if term::args(law) is [$(term::head(pattern)), ..?named] then named else []))
+);
+
+collapses := proc(pattern, laws)(list::any(laws_at(pattern, laws), proc(law)(law is idem | law is unit(_))));
+
+// Whether an application of an operator with these laws may equal one operand, given the other.
+may_vanish := proc(other, named, laws)(
+  list::any(named, rs(u)(
+    idem    = true,
+    unit(u) = other == u | is_var(other) | other == term::symbol("_") | collapses(other, laws),
+    _       = false,
+  ))
+);
+
+// The parts of a pattern that it may collapse to.
+remnants := proc(pattern, laws)(
+  if ~collapses(pattern, laws) then return [];
+  let [p, q] := term::args(pattern);
+  list::flat_map([(p, q), (q, p)], rs(kept, other)(
+    may_vanish(other, laws_at(pattern, laws), laws) -> (kept, other) = [kept, ..remnants(kept, laws)],
+    _ = [],
+  ))
+);
+
+/// A rule, followed by its companions under these `modulo(..)` terms.
+export with_companions := proc(original, laws)(
+  let rule(label, condition, l, r) := original;
+  let (found, seen) := ([original], #{term::head(l)});
+  for sum in remnants(l, laws) do (
+    let (operator, named) := (term::head(sum), laws_at(sum, laws));
+    if list::contains(named, assoc) & ~set::has(seen, operator) then (
+      let beside := proc(join)(rule(label, condition, join(l), join(r)));
+      found := found ++ [beside(proc(t)(term::build(operator, [t, OTHERS])))];
+      if ~list::contains(named, comm) then found := found ++ [beside(proc(t)(term::build(operator, [OTHERS, t])))];
+      seen := set::add(seen, operator)
+    )
+  );
+  found
+);
