@@ -6,7 +6,8 @@ strict;
 marks syntax_error;
 
 // With this before its name, no symbol of a file is one that the language computes with, such as `+` or `true`.
-MARK := " ";
+// A trace shows such a symbol without it.
+MARK := "\0";
 
 /// The symbol that a name in a file stands for.
 export symbol := proc(name)(term::symbol(MARK ++ name));

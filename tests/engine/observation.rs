@@ -110,6 +110,15 @@ fn systems_with_laws_show_the_whole_sum() {
 }
 
 #[test]
+fn rewrite_systems_are_traced_by_their_own_names() {
+    let scratch = Scratch::new(&[("sum.trs", "(VAR x) (RULES +(0, x) -> x  p(s(x)) -> true)")]);
+    let traced = scratch.run(&["--trace", "trs", "normalize", "sum.trs", "s(+(0, true))"]);
+    assert_eq!(traced.errors, "rs.1 at [0]: +(0, true) → true\n");
+    let profiled = scratch.run(&["--profile", "trs", "complete", "sum.trs"]);
+    assert!(profiled.errors.contains("--profile='*'"), "{}", profiled.errors);
+}
+
+#[test]
 fn rec_problems_are_traced_and_profiled() {
     let [plain, observed] = [&[][..], &["--trace", "--profile"]]
         .map(|options| run(command(BINARY, root()).args(["rec", "examples/rec/sort.rec"]).args(options)));

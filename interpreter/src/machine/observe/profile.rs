@@ -67,9 +67,13 @@ impl Machine {
         rows.push(row(String::new(), rest, ["(the rest)", "", ""].map(String::from)));
         let count: u64 = shown.iter().map(|watched| watched.count).sum();
         rows.push(row(count.to_string(), total, ["(in all)", "", ""].map(String::from)));
+        let advice = match shown.is_empty() && selection.names().next().is_none() {
+            true => "None of your rules ran; --profile='*' shows those of the library\n",
+            false => "",
+        };
 
         self.forget_profile();
-        self.host.complain(table(&rows).as_bytes());
+        self.host.complain((table(&rows) + advice).as_bytes());
     }
 
     /// After an entry at the prompt: shows the profile only if a rule was applied.
