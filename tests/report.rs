@@ -60,6 +60,8 @@ fn outcome(page: &str) -> String {
 #[test]
 fn each_command_writes_a_page_and_is_otherwise_unchanged() {
     let desk = Desk::new();
+    desk.write("stuck.smv", "MODULE main VAR b : boolean; INIT b TRANS b & !next(b)");
+    desk.write("empty.smv", "MODULE main VAR b : boolean; INIT b & !b");
     for (words, expected) in [
         ("vfs check telephone.bp", "fails: 1 of 4 checks fails"),
         ("vfs check telephone.bp -D FORWARDING=false --json", "holds: All 4 checks hold"),
@@ -70,6 +72,9 @@ fn each_command_writes_a_page_and_is_otherwise_unchanged() {
         ("vfs scenario telephone.bp telephone.chart", "holds: All 2 checks hold"),
         ("vfs simulate endless.bp --seed 1", "neutral: No failure in this one run"),
         ("smv check mutex.smv --witnesses", "fails: 1 of 3 specifications fails"),
+        ("smv simulate mutex.smv --steps 30", "neutral: One random run"),
+        ("smv simulate stuck.smv", "neutral: A run to a state with no successor"),
+        ("smv simulate empty.smv", "fails: No initial state"),
         ("smv revise light.smv --only light", "holds: Repaired with 2 edits"),
         ("smv revise light.smv --only user", "fails: No repair is possible"),
         ("smv revise mutex.smv", "unknown: Nothing to repair, but 1 specification fails"),
@@ -92,6 +97,7 @@ fn what_was_cut_short_never_reads_as_holding() {
         ("vfs traces endless.bp --guide never --depth 3", 0),
         ("vfs simulate endless.bp --seed 1 --steps 100000000 --max-steps 100000", 0),
         ("smv check endless.smv --max-steps 500000", 1),
+        ("smv simulate endless.smv --steps 100000000 --max-steps 500000", 0),
         ("smv revise endless.smv --max-steps 500000", 0),
     ] {
         let (code, page) = desk.page(words);

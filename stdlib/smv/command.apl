@@ -1,6 +1,7 @@
 // The commands `aplan smv check`, `simulate` and `graph`.
 strict;
-marks rejected, io_error, error, note, old, spec, trace, done, stopped, holds, fails, unknown, object, Checked;
+marks rejected, io_error, error, note, old, spec, trace, done, stopped, holds, fails, unknown, object;
+marks Checked, Run;
 import "model.apl"::{read_flat, encoded, machine, machine_for};
 import "machine.apl"::{reachable, count};
 import "check.apl"::{decide, model_warnings, vacuity_warnings};
@@ -124,7 +125,7 @@ check := proc(flat, options)(
 run_at_random := proc(model, options)(
   let length := map::at(options, 'steps);
   case simulate(model, length, random::new(map::at(options, 'seed))) of (
-    none = (io::put_error("error: the model has no initial state\n"); 1),
+    none = (io::put_error("error: the model has no initial state\n"); report_file::save(options, 1, none)),
     some(trace(?steps, ?loop)) = (
       let is_stuck := list::length(steps) <= length;
       if map::at(options, 'json) then
@@ -133,7 +134,7 @@ run_at_random := proc(model, options)(
         for line in report::trace_lines(model, trace(steps, loop)) do words::say(line);
         if is_stuck then print("  this state has no successor")
       );
-      0
+      report_file::save(options, 0, Run(model, trace(steps, loop), is_stuck))
     ),
   )
 );

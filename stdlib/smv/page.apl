@@ -1,6 +1,6 @@
-// The results of a check as a web page.
+// The results of a check, or a random run, as a web page.
 strict;
-marks Checked, stopped, spec, trace, warning, Answer, holds, fails, unknown, neutral;
+marks Checked, Run, stopped, spec, trace, warning, Answer, holds, fails, unknown, neutral;
 import "../report/markup.apl"::{tag};
 import "../report/parts.apl" as parts;
 import "../report/text.apl"::{visible};
@@ -9,11 +9,15 @@ import "instances.apl"::{SELECTOR};
 import "evaluate.apl"::{show};
 import "report.apl"::{spec_text, spec_line, line_of, pairs_of, changes, is_partial};
 
-/// The text of a page, for a check or for a command that a limit stopped while it read the model. A check has a
+/// The text of a page, for a check, a run, `none` if no run can start, or a command that a limit stopped. A check has a
 /// `(verdict, some(trace) or none)` for each specification, the number of reachable states, and `some` limit or `none`.
-export page := rs(model, results, warnings, total, limit, why, options)(
+export page := rs(model, results, warnings, total, limit, path, is_stuck, why, options)(
   page(Checked(model, results, warnings, total, limit), options) =
     of_check(model, results, warnings, total, limit, options),
+  page(Run(model, path, is_stuck), options) = parts::document(options, {
+    'tool: "smv", 'outcome: (neutral, if is_stuck then "A run to a state with no successor" else "One random run"),
+  }, parts::section("The run", shown(model, path, []))),
+  page(none, options) = parts::document(options, {'tool: "smv", 'outcome: (fails, "No initial state")}, []),
   page(stopped(why), options) = parts::unfinished("smv", why, options),
 );
 

@@ -20,7 +20,7 @@ pub fn command() -> Command {
     let simulate = on_model("simulate", "Prints a random run of a model")
         .arg(number("steps", "10", "How many steps to take"))
         .arg(number("seed", "1", "Chooses the run"))
-        .arg(json());
+        .args([json(), bridge::report()]);
     let graph = on_model("graph", "Prints the reachable states of a model as a Graphviz graph")
         .arg(number("max_states", "500", "Refuses a model with more reachable states").long("max-states"));
     Command::new("smv")
