@@ -109,3 +109,28 @@ test "a match may need a longer spelling of a word" (
   let refusal := system::error_of(proc()(applr(ends(a.b.c.d.e), Never)));
   assert(refusal is some(?message) & string::contains(message, "more than 4 distinct operands"), refusal);
 );
+
+test "a condition that compares variables finds what it finds behind a call" (
+  for_each_theory(proc(declaration, laws)(
+    random::trials(25, proc(g)(
+      let pattern := o(random_term(g, [?x, ?z, h(?x)], random::int(g, 1, 2)), o(?y, ?w));
+      let numbers := if is_band(laws) then [1, 2^40] else [1, 2, 5 / 2, 2^40, e, h(1)];
+      let subject := random_term(g, numbers, random::int(g, 2, 5));
+      let (variables, order) := (term::variables(pattern), random::choose(g, [`<`, `<=`, `>`, `>=`]));
+      let comparison := term::build(order, [random::choose(g, [2, ..variables]), random::choose(g, [1, ..variables])]);
+      let holds := proc(left, right)(can(term::build(order, [left, right])) == true);
+      let [found, expected] := list::map([comparison, '($holds($(term::arg(comparison, 0)), $(term::arg(comparison, 1))))],
+        proc(test)(rules::results(subject, rules::make([
+          declaration, rule(1, '($is_number(?y) & $test), pattern, variables),
+        ]))));
+      assert(found == expected, declaration, pattern, comparison, subject, found, expected)
+    ))
+  ));
+);
+
+test "a comparison after an effect does not spare the effect" (
+  let tried := array::new(0, 0);
+  let note := proc(n)(array::push(tried, n); true);
+  applr('(1 . 2 . 3), rs(x, y)(modulo(., assoc), note(x) & x > y -> x.y = y.x));
+  assert(array::to_list(tried) == [1, 2]);
+);

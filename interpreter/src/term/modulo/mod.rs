@@ -18,7 +18,7 @@ mod sequence;
 mod soup;
 mod treap;
 
-pub use pattern::{Matcher, Need, Node, Rule, Variable};
+pub use pattern::{Comparison, Matcher, Need, Node, Rule, Variable};
 pub use search::Attempt;
 
 use super::{Header, Store, Symbol, Term, sym};

@@ -2,6 +2,7 @@
 
 use super::Operator;
 use crate::term::{Object, Term};
+use std::cmp::Ordering;
 
 #[derive(Clone)]
 pub enum Node {
@@ -34,6 +35,8 @@ pub struct Group {
     pub(super) is_root: bool,
     /// What becomes of the operands before and after those that the rule changes. If they commute, both are the same.
     pub(super) ends: [End; 2],
+    /// Whether it is a whole sequence with a variable at the closed end that takes any rest, which need not be looked at.
+    pub(super) has_tail: bool,
     /// No multiset with fewer operands matches.
     pub(super) fewest: u32,
     /// Its only items, if they are first given half of the operands each; see [`Rule::distributed`].
@@ -88,6 +91,29 @@ impl Default for Variable {
     }
 }
 
+/// A test that a condition starts with, such as `x > y`. The search passes over the matches that are sure to fail it,
+/// which is much quicker than to report each and resume.
+pub struct Comparison {
+    /// Each is a variable or a constant.
+    pub sides: [Node; 2],
+    pub holds: fn(Ordering) -> bool,
+}
+
+impl Comparison {
+    pub(super) fn fails(&self, values: &[Term]) -> bool {
+        let [left, right] = self.sides.each_ref().map(|side| match *side {
+            Node::Variable(variable) => values[variable].as_small(),
+            Node::Constant(term) => term.as_small(),
+            _ => None,
+        });
+        left.zip(right).is_some_and(|(left, right)| !(self.holds)(left.cmp(&right)))
+    }
+
+    pub(super) fn reads(&self, variable: usize) -> bool {
+        self.sides.iter().any(|side| matches!(*side, Node::Variable(read) if read == variable))
+    }
+}
+
 /// What a matcher is made for.
 pub struct Rule {
     /// A pattern for each input, with only `Free` for applications.
@@ -105,6 +131,7 @@ pub struct Rule {
     /// The right side, if it is an atom to which the rule is not to apply: `0 * x = 0` matches `0` when `x` is the unit.
     pub result: Option<Term>,
     pub is_conditional: bool,
+    pub comparisons: Vec<Comparison>,
     pub wants_every: bool,
     /// Whether it can do with the part that matched in the place of the context.
     pub accepts_part: bool,
@@ -114,6 +141,7 @@ pub struct Matcher {
     pub(super) inputs: Vec<(usize, Node)>,
     pub variables: Vec<Variable>,
     pub(super) reported: usize,
+    pub(super) comparisons: Vec<Comparison>,
     /// What the subject must not be: the unit, and the result if that would end nothing.
     pub(super) refused: Vec<Term>,
     /// Whether a match may leave a context.

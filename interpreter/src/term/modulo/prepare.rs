@@ -2,7 +2,7 @@
 
 use super::pattern::{End, Group, Item, Matcher, Need, Node, Rule, Variable};
 use super::{Operator, Theory, operator_of};
-use crate::term::deeper;
+use crate::term::{Term, deeper};
 
 /// A sum is compiled in at most this many ways; see [`Matcher::group`].
 const MOST_VARIANTS: usize = 64;
@@ -80,6 +80,7 @@ impl Matcher {
             inputs: Vec::new(),
             variables,
             reported,
+            comparisons: rule.comparisons,
             refused,
             extends: false,
             resumes,
@@ -157,6 +158,7 @@ impl Matcher {
             afterwards,
             is_root,
             ends,
+            has_tail: false,
             fewest: 0,
             halves: None,
         }];
@@ -173,6 +175,7 @@ impl Matcher {
             let inner = operand.operator(theory).inspect(|inner| operand.push_operands(inner, &mut factors));
             let factors: Option<Vec<usize>> = factors.into_iter().map(|factor| self.as_variable(factor)).collect();
             if let Some(variable) = self.as_variable(operand) {
+                self.exclude_unit_if_compared(variable, operator);
                 variants.iter_mut().for_each(|group| group.items.push(Item::Variable { variable, times: 1 }));
                 continue;
             }
@@ -207,6 +210,16 @@ impl Matcher {
         let mut nodes: Vec<Node> =
             variants.into_iter().map(|group| self.arrange(group, carried.unwrap_or(&[]))).collect();
         if nodes.len() == 1 { nodes.swap_remove(0) } else { Node::Either(nodes) }
+    }
+
+    /// Only numbers are ordered.
+    fn exclude_unit_if_compared(&mut self, variable: usize, operator: &Operator) {
+        if let Some(unit) = operator.unit.filter(|unit| unit.as_small().is_none())
+            && self.variables[variable].excluded == Term::ABSENT
+            && self.comparisons.iter().any(|comparison| comparison.reads(variable))
+        {
+            self.variables[variable].excluded = unit;
+        }
     }
 
     /// Finds the variables that take the rest, and orders the items.
@@ -250,6 +263,10 @@ impl Matcher {
         } else if group.items.len() > 1 && !carried.is_empty() {
             let sides = [(group.items.first(), &carried[..1]), (group.items.last(), &carried[carried.len() - 1..])];
             group.ends = sides.map(|(item, carried)| if is_rest(item, carried) { End::Rest } else { End::Context });
+        } else if !group.is_root && !group.operator.idempotent {
+            let closed = if group.operator.leftward { group.items.first() } else { group.items.last() };
+            group.has_tail = matches!(closed, Some(&Item::Variable { variable, .. })
+                if self.occurrences[variable] == 1 && !self.variables[variable].is_single);
         }
         if let [Item::Variable { variable: first, times: 1 }, Item::Variable { variable: second, times: 1 }] =
             group.items[..]

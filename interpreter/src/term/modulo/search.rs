@@ -94,7 +94,8 @@ impl<'s> Search<'s> {
         self.state.path.extend(self.store.children(attempt.cursor));
         let mut skips = attempt.cursor != Term::ABSENT && !attempt.repeats;
         self.parts(&matcher.inputs, &|_, index| attempt.inputs[index], &mut |search| {
-            if !std::mem::take(&mut skips) {
+            let is_new = !std::mem::take(&mut skips);
+            if is_new && !matcher.comparisons.iter().any(|comparison| comparison.fails(&search.state.values)) {
                 let cursor = if matcher.resumes { search.store.record(&search.state.path) } else { Term::UNIT };
                 found = search.report(cursor);
             }

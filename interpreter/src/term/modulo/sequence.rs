@@ -17,20 +17,62 @@ struct Word<'g> {
     is_anchored: bool,
     /// Where the match begins.
     start: u32,
+    spread: Spread,
+}
+
+/// How many operands the items before a tail take.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spread {
+    Any,
+    OneEach,
+    NotOneEach,
 }
 
 const UNBOUNDED: u32 = u32::MAX;
 
 impl<'s> Search<'s> {
     pub(super) fn sequence(&mut self, group: &Group, subject: Term, next: Next<'_, 's>) -> bool {
-        let (operator, is_anchored) = (&group.operator, group.is_root && self.attempt.anchor != Term::ABSENT);
-        let mut word = Word { group, first: 0, length: 0, is_anchored, start: 0 };
-        // An anchored match sees only as many operands as it can use. Those beyond them pass for one.
+        let is_anchored = group.is_root && self.attempt.anchor != Term::ABSENT;
+        let word = Word { group, first: 0, length: 0, is_anchored, start: 0, spread: Spread::Any };
+        if !group.has_tail || group.operator.leftward || self.reach(&word) != UNBOUNDED {
+            return self.word(word, subject, next);
+        }
+        // A rule such as `f(x.rest)` most often ends with its first match, and that needs only the first operands.
+        self.may_begin(group, subject)
+            && self.any(0, 2, |search, option| {
+                let spread = if option == 0 { Spread::OneEach } else { Spread::NotOneEach };
+                search.word(Word { spread, ..word }, subject, next)
+            })
+    }
+
+    /// A quick test of the items before the first variable, for a chain that is open at its beginning.
+    fn may_begin(&self, group: &Group, mut chain: Term) -> bool {
+        for item in &group.items {
+            let (Item::Rigid(node), Some((inner, operand))) = (item, self.store.split(&group.operator, chain)) else {
+                break;
+            };
+            if !self.may_match(node, operand) {
+                return false;
+            }
+            chain = inner;
+        }
+        true
+    }
+
+    /// The most operands that the items can take, but for one at the closed end that takes any rest.
+    fn reach(&self, word: &Word) -> u32 {
+        let Group { operator, items, ends, has_tail, .. } = word.group;
         let closed = usize::from(!operator.leftward);
-        let skipped = (group.ends[closed] == End::Rest).then(|| closed * (group.items.len() - 1));
-        let counted = (0..group.items.len()).filter(|&index| Some(index) != skipped);
-        let width = counted.fold(0, |width: u32, index| width.saturating_add(self.widths(&word, index).1));
-        (word.first, word.length) = self.spell(group, subject, if is_anchored { width } else { UNBOUNDED });
+        let skipped = (ends[closed] == End::Rest || *has_tail).then(|| closed * (items.len() - 1));
+        let counted = (0..items.len()).filter(|&index| Some(index) != skipped);
+        counted.fold(0, |width: u32, index| width.saturating_add(self.widths(word, index).1))
+    }
+
+    fn word(&mut self, mut word: Word, subject: Term, next: Next<'_, 's>) -> bool {
+        let (Word { group, is_anchored, .. }, operator, width) = (word, &word.group.operator, self.reach(&word));
+        // A match at the open end sees only as many operands as it can use. Those beyond them pass for one.
+        let most = if is_anchored || group.has_tail { width } else { UNBOUNDED };
+        (word.first, word.length) = self.spell(group, subject, most);
         let starts = match group.ends[0] {
             End::Context if !is_anchored => 0..word.length,
             End::Context if operator.leftward => word.length.saturating_sub(width)..word.length,
@@ -82,13 +124,17 @@ impl<'s> Search<'s> {
     fn widths(&self, word: &Word, index: usize) -> (u32, u32) {
         let Group { operator, items, ends, .. } = word.group;
         let Item::Variable { variable, .. } = items[index] else { return (1, 1) };
-        let fewest = u32::from(operator.unit.is_none());
+        if word.spread == Spread::OneEach && index + 1 < items.len() {
+            return (1, 1);
+        }
+        let about = &self.matcher.variables[variable];
+        let fewest = u32::from(operator.unit.is_none_or(|unit| unit == about.excluded));
         let (open, open_index) = if operator.leftward { (1, items.len() - 1) } else { (0, 0) };
         // Were the rest at the open end any longer, there would be a match without the anchor.
         if word.is_anchored && ends[open] == End::Rest && index == open_index {
             return (fewest, fewest);
         }
-        (fewest, if self.matcher.variables[variable].is_single { 1 } else { UNBOUNDED })
+        (fewest, if about.is_single { 1 } else { UNBOUNDED })
     }
 
     /// Matches the items from `index` on, when the operands before `position` are covered.
@@ -97,6 +143,13 @@ impl<'s> Search<'s> {
         let reaches_end = ends[1] != End::Context || word.is_anchored && operator.leftward;
         if index == items.len() {
             return (position == word.length || !reaches_end) && self.finish_sequence(word, position, next);
+        }
+        match word.spread {
+            Spread::NotOneEach if position as usize != index => {
+                return self.items(&Word { spread: Spread::Any, ..*word }, index, position, next);
+            }
+            Spread::NotOneEach if index + 1 == items.len() => return false,
+            _ => {}
         }
         let (mut fewest, mut most) = self.widths(word, index);
         if operator.idempotent {

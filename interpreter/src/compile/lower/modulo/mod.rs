@@ -4,6 +4,7 @@
 //! [`Matcher`](crate::term::modulo::Matcher) finds. Under `normalize`, a sum grows by one operand at a time, and is
 //! normal before each. So a redex must have the new operand, the *anchor*, and no search looks at the whole sum.
 
+mod condition;
 mod distribution;
 mod plan;
 mod rule;

@@ -2,10 +2,10 @@
 
 use super::super::{Atom, Lowerer};
 use crate::compile::code::Reg;
-use crate::compile::expr::{Constant, Expr, Form, Local, Pattern, Rule};
+use crate::compile::expr::{Expr, Form, Local, Pattern, Rule};
 use crate::compile::units::exclusions;
 use crate::term::modulo::{self, Matcher, Need, Node, Variable};
-use crate::term::{Symbol, Term, deeper, sym};
+use crate::term::{Symbol, Term, deeper};
 
 pub(super) struct Plan<'r> {
     pub matcher: Matcher,
@@ -130,52 +130,12 @@ impl Lowerer<'_> {
             is_root: matches!(rule.left, Pattern::Modulo { is_root: true, .. }),
             carried: carried.collect(),
             is_conditional: rule.condition.is_some() || !checks.is_empty(),
+            comparisons: if checks.is_empty() { self.leading_comparisons(rule, &locals) } else { Vec::new() },
             wants_every: every,
             distributed: halves.and_then(|[first, second]| Some([position(first)?, position(second)?])),
             result: rule.right.as_atom().filter(|_| !every),
             accepts_part: self.normalizing.is_none() && !self.hooks.follows,
         };
         Plan { matcher: Matcher::new(self.theory().unwrap_or(&[]), request), inputs, locals, checks, halves }
-    }
-
-    /// Adds the variables that cannot be sums if the condition holds. This does the work of sorts in a typed language.
-    fn push_singles(&mut self, condition: &Expr, singles: &mut Vec<Local>) {
-        let parts = &condition.parts[..];
-        let is_number =
-            |part: &Expr| matches!(part.form, Form::Constant(Constant::Immediate(term)) if term.as_small().is_some());
-        match &condition.form {
-            Form::Operator(sym::AND) => deeper(|| parts.iter().for_each(|part| self.push_singles(part, singles))),
-            Form::Operator(sym::LESS | sym::AT_MOST | sym::GREATER | sym::AT_LEAST) => {
-                self.push_atoms(condition, singles)
-            }
-            Form::Operator(sym::EQUAL) if parts.iter().any(is_number) => {
-                parts.iter().for_each(|part| self.push_atoms(part, singles));
-            }
-            Form::Is(Pattern::Key(key, _)) if self.law_number(*key).is_none() => {
-                if let [Expr { form: Form::Local(local), .. }] = parts[0].parts[..] {
-                    singles.push(local);
-                }
-            }
-            _ if let Some((name, [Expr { form: Form::Local(local), .. }])) = self.as_primitive_call(condition) => {
-                singles.extend(name.starts_with("core::is_").then_some(*local));
-            }
-            _ => {}
-        }
-    }
-
-    /// Adds the variables that must be numbers for `expr` to compute.
-    fn push_atoms(&mut self, expr: &Expr, atoms: &mut Vec<Local>) {
-        match expr.form {
-            Form::Local(local) => atoms.push(local),
-            Form::Canonical => self.push_atoms(&expr.parts[0], atoms),
-            Form::Operator(operator) if (sym::PLUS..=sym::AT_LEAST).contains(&operator) => {
-                let key = self.linker.store().key_of(operator, expr.parts.len());
-                let rules = self.own_system().and_then(|system| system.roots.rules.get(&key));
-                if rules.is_none_or(Vec::is_empty) {
-                    deeper(|| expr.parts.iter().for_each(|part| self.push_atoms(part, atoms)));
-                }
-            }
-            _ => {}
-        }
     }
 }

@@ -1,0 +1,90 @@
+//! What the condition of a rule tells about its matches before it runs.
+
+use super::super::Lowerer;
+use crate::compile::expr::{Constant, Expr, Form, Local, Pattern, Rule};
+use crate::term::modulo::{Comparison, Node};
+use crate::term::{Symbol, deeper, sym};
+use std::cmp::Ordering;
+
+impl Lowerer<'_> {
+    /// Adds the variables that cannot be sums if the condition holds. This does the work of sorts in a typed language.
+    pub(super) fn push_singles(&mut self, condition: &Expr, singles: &mut Vec<Local>) {
+        let parts = &condition.parts[..];
+        let is_number =
+            |part: &Expr| matches!(part.form, Form::Constant(Constant::Immediate(term)) if term.as_small().is_some());
+        match &condition.form {
+            Form::Operator(sym::AND) => deeper(|| parts.iter().for_each(|part| self.push_singles(part, singles))),
+            Form::Operator(sym::LESS | sym::AT_MOST | sym::GREATER | sym::AT_LEAST) => {
+                self.push_atoms(condition, singles)
+            }
+            Form::Operator(sym::EQUAL) if parts.iter().any(is_number) => {
+                parts.iter().for_each(|part| self.push_atoms(part, singles));
+            }
+            Form::Is(Pattern::Key(key, _)) if self.law_number(*key).is_none() => {
+                if let [Expr { form: Form::Local(local), .. }] = parts[0].parts[..] {
+                    singles.push(local);
+                }
+            }
+            _ => singles.extend(self.tested_for_kind(condition)),
+        }
+    }
+
+    /// Adds the variables that must be numbers for `expr` to compute.
+    fn push_atoms(&mut self, expr: &Expr, atoms: &mut Vec<Local>) {
+        match expr.form {
+            Form::Local(local) => atoms.push(local),
+            Form::Canonical => self.push_atoms(&expr.parts[0], atoms),
+            Form::Operator(operator) if (sym::PLUS..=sym::AT_LEAST).contains(&operator) => {
+                if !self.has_rules_for(operator, expr.parts.len()) {
+                    deeper(|| expr.parts.iter().for_each(|part| self.push_atoms(part, atoms)));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The comparisons of the rule's variables that come before any conjunct that could have an effect.
+    pub(super) fn leading_comparisons(&mut self, rule: &Rule, locals: &[Local]) -> Vec<Comparison> {
+        let (mut conjuncts, mut comparisons) = (Vec::from_iter(&rule.condition), Vec::new());
+        while let Some(conjunct) = conjuncts.pop() {
+            if matches!(conjunct.form, Form::Operator(sym::AND)) {
+                conjuncts.extend(conjunct.parts.iter().rev());
+            } else if let Some(comparison) = self.as_comparison(conjunct, locals) {
+                comparisons.push(comparison);
+            } else if self.tested_for_kind(conjunct).is_none() {
+                break;
+            }
+        }
+        comparisons
+    }
+
+    fn as_comparison(&mut self, test: &Expr, locals: &[Local]) -> Option<Comparison> {
+        let (&Form::Operator(operator), [left, right]) = (&test.form, &test.parts[..]) else { return None };
+        let holds = match operator {
+            _ if self.has_rules_for(operator, 2) => return None,
+            sym::LESS => Ordering::is_lt,
+            sym::AT_MOST => Ordering::is_le,
+            sym::GREATER => Ordering::is_gt,
+            sym::AT_LEAST => Ordering::is_ge,
+            _ => return None,
+        };
+        let side = |side: &Expr| match side.form {
+            Form::Local(local) => locals.binary_search(&local).ok().map(Node::Variable),
+            _ => side.as_atom().filter(|atom| atom.as_small().is_some()).map(Node::Constant),
+        };
+        Some(Comparison { sides: [side(left)?, side(right)?], holds })
+    }
+
+    /// The `x` of a test such as `is_number(x)`.
+    fn tested_for_kind(&mut self, test: &Expr) -> Option<Local> {
+        match self.as_primitive_call(test)? {
+            (name, [Expr { form: Form::Local(local), .. }]) if name.starts_with("core::is_") => Some(*local),
+            _ => None,
+        }
+    }
+
+    fn has_rules_for(&mut self, operator: Symbol, arity: usize) -> bool {
+        let key = self.linker.store().key_of(operator, arity);
+        self.own_system().and_then(|system| system.roots.rules.get(&key)).is_some_and(|rules| !rules.is_empty())
+    }
+}
