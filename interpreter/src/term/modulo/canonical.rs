@@ -6,6 +6,9 @@ use super::{Entry, Operator, Theory, operator_of};
 use crate::fault::Outcome;
 use crate::term::{Header, Store, Term, View, deeper, sym};
 
+/// How far apart the rests of a sequence are that are remembered to be canonical.
+const REMEMBERED_STRIDE: usize = 8;
+
 impl Store {
     pub fn canonical(&mut self, theory: &Theory, term: Term) -> Outcome {
         if !term.is_node() {
@@ -18,6 +21,7 @@ impl Store {
         }
         self.remembered(theory.as_ptr() as usize, term, |store| match operator {
             Some(operator) if operator.is_multiset() && store.is_flat_and_ordered(theory, operator, term) => Ok(term),
+            Some(operator) if operator.is_sequence() && store.is_canonical_chain(theory, operator, term)? => Ok(term),
             Some(operator) if operator.associative => {
                 store.with_entries(|store, entries| store.canonical_sum(theory, operator, term, entries))
             }
@@ -51,6 +55,26 @@ impl Store {
             (chain, outer) = (inner, operand);
         }
         false
+    }
+
+    /// Whether a sequence is canonical. Some of its rests are remembered, so that a system that calls itself on each
+    /// rest does not look at every operand again.
+    fn is_canonical_chain(&mut self, theory: &Theory, operator: &Operator, mut chain: Term) -> Outcome<bool> {
+        let (purpose, mut rests) = (theory.as_ptr() as usize, Vec::new());
+        for count in 1_usize.. {
+            let (inner, operand) = self.split(operator, chain).unwrap_or((Term::ABSENT, chain));
+            let is_single = !self.is_sum(operator, operand) && Some(operand) != operator.unit;
+            if !is_single || self.canonical(theory, operand)? != operand {
+                return Ok(false);
+            }
+            if inner == Term::ABSENT || self.workspace.forms.get(&(purpose, inner)) == Some(&inner) {
+                break;
+            }
+            rests.extend(count.is_multiple_of(REMEMBERED_STRIDE).then_some(inner));
+            chain = inner;
+        }
+        self.workspace.forms.extend(rests.into_iter().map(|rest| ((purpose, rest), rest)));
+        Ok(true)
     }
 
     /// A shared subterm is worked on once.

@@ -51,6 +51,11 @@ impl Operator {
         self.associative && self.commutative
     }
 
+    /// Whether only the brackets and units of a sum are free to change.
+    pub fn is_sequence(&self) -> bool {
+        self.associative && !self.commutative && !self.idempotent
+    }
+
     /// Whether an application of it can be equal to something that is not one.
     pub fn collapses(&self) -> bool {
         self.idempotent || self.unit.is_some()

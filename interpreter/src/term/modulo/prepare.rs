@@ -263,7 +263,7 @@ impl Matcher {
         } else if group.items.len() > 1 && !carried.is_empty() {
             let sides = [(group.items.first(), &carried[..1]), (group.items.last(), &carried[carried.len() - 1..])];
             group.ends = sides.map(|(item, carried)| if is_rest(item, carried) { End::Rest } else { End::Context });
-        } else if !group.is_root && !group.operator.idempotent {
+        } else if !group.is_root && group.operator.is_sequence() {
             let closed = if group.operator.leftward { group.items.first() } else { group.items.last() };
             group.has_tail = matches!(closed, Some(&Item::Variable { variable, .. })
                 if self.occurrences[variable] == 1 && !self.variables[variable].is_single);
