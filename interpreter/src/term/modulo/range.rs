@@ -7,8 +7,21 @@ use std::cmp::Ordering;
 
 impl Search<'_> {
     /// The first position to try, and the one after the last.
-    pub(super) fn range(&self, tree: Term, node: &Node) -> (u32, u32) {
-        (self.boundary(tree, node, Ordering::Equal), self.boundary(tree, node, Ordering::Greater))
+    pub(super) fn range(&self, mut tree: Term, node: &Node) -> (u32, u32) {
+        // Both ends lie the same way until an operand is found between them.
+        let mut before = 0;
+        while let Some(root) = self.store.branch(tree) {
+            let after = || before + root.size - self.store.tree_size(root.right);
+            match self.probe(root.operand, node).unwrap_or(Ordering::Equal) {
+                Ordering::Less => (tree, before) = (root.right, after()),
+                Ordering::Greater => tree = root.left,
+                Ordering::Equal => {
+                    let first = before + self.boundary(root.left, node, Ordering::Equal);
+                    return (first, after() + self.boundary(root.right, node, Ordering::Greater));
+                }
+            }
+        }
+        (before, before)
     }
 
     /// The position of the first operand that is at least `bound`, when compared with what is known of a pattern.
