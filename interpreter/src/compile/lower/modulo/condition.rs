@@ -34,10 +34,11 @@ impl Lowerer<'_> {
         match expr.form {
             Form::Local(local) => atoms.push(local),
             Form::Canonical => self.push_atoms(&expr.parts[0], atoms),
-            Form::Operator(operator) if (sym::PLUS..=sym::AT_LEAST).contains(&operator) => {
-                if !self.has_rules_for(operator, expr.parts.len()) {
-                    deeper(|| expr.parts.iter().for_each(|part| self.push_atoms(part, atoms)));
-                }
+            Form::Operator(operator)
+                if (sym::PLUS..=sym::AT_LEAST).contains(&operator)
+                    && !self.has_rules_for(operator, expr.parts.len()) =>
+            {
+                deeper(|| expr.parts.iter().for_each(|part| self.push_atoms(part, atoms)));
             }
             _ => {}
         }
