@@ -155,6 +155,13 @@ pub struct Roots {
     pub open: bool,
 }
 
+impl Roots {
+    /// An operator with laws has an entry even if it has no rule.
+    pub fn has_rules_for(&self, key: u32) -> bool {
+        self.rules.get(&key).is_some_and(|rules| !rules.is_empty())
+    }
+}
+
 impl Expr {
     pub fn leaf(form: Form, span: Span) -> Self {
         Self { form, parts: Vec::new(), span }

@@ -58,6 +58,11 @@ impl Program {
         self.standard.get(&sym::CORE).map(|&core| &self.modules[core])
     }
 
+    /// Whether the standard module of this name defines it.
+    pub fn is_standard(&self, global: GlobalId, module: Symbol) -> bool {
+        self.standard.get(&module) == Some(&self.globals[global as usize].module)
+    }
+
     pub fn is_fixed(&self, global: GlobalId) -> bool {
         let global = &self.globals[global as usize];
         global.assignments == 1 && !self.modules[global.module].interactive

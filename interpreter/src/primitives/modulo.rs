@@ -68,7 +68,7 @@ fn lay_out(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     let term = machine.store.canonical(&theory, arguments[1])?;
     match machine.shared_definition(arguments[0]).as_ref().map(|definition| &definition.body) {
         Some(Body::System(System { roots, .. })) if !is_followed => {
-            let rewrites = |key: u32| roots.anything || roots.rules.get(&key).is_some_and(|rules| !rules.is_empty());
+            let rewrites = |key: u32| roots.anything || roots.has_rules_for(key);
             machine.store.laid_out(&theory, &rewrites, term)
         }
         _ => machine.store.plain(&theory, term),

@@ -10,10 +10,8 @@ impl Resolver<'_> {
     pub fn finish(mut self) -> Resolved<()> {
         for (usage, name, span) in std::mem::take(&mut self.doubtful) {
             let name = self.text(name);
-            let in_prelude = matches!(usage, Usage::Global(global) if {
-                let program = self.linker.program().1;
-                program.standard.get(&sym::CORE) == Some(&program.globals[global as usize].module)
-            });
+            let in_prelude =
+                matches!(usage, Usage::Global(global) if self.linker.program().1.is_standard(global, sym::CORE));
             let error = Diagnostic::error(span, format!("`{name}` is a symbol in this pattern, but it is also a name"))
                 .hint(format!(
                     "write '{name} or `{name}` for the symbol, ${name} for the name's value, or ?{name} to bind it"

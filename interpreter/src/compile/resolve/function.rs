@@ -40,9 +40,10 @@ impl Resolver<'_> {
     pub(super) fn wraps_itself(&mut self, node: NodeId, spelling: Term) -> bool {
         let tree = self.tree;
         let Kind::Form(sym::CALL, parts @ &[wrapper, ..]) = tree.kind(node) else { return false };
-        let is_new = self.find_local(spelling).is_none()
-            && spelling.as_symbol().is_none_or(|name| self.find_global(name).is_none());
-        let takes_procedures = is_new && self.is_memo(wrapper);
+        let takes_procedures = parts.iter().any(|&part| matches!(tree.kind(part), Kind::Form(sym::PROC, _)))
+            && self.find_local(spelling).is_none()
+            && spelling.as_symbol().is_none_or(|name| self.find_global(name).is_none())
+            && self.is_memo(wrapper);
         let functions = parts.iter().filter(|&&part| match tree.kind(part) {
             Kind::Form(sym::PROC, _) => takes_procedures,
             kind => matches!(kind, Kind::Form(sym::RS, _)),
@@ -62,8 +63,9 @@ impl Resolver<'_> {
             _ => None,
         };
         let (store, program) = self.linker.program();
-        global.map(|global| &program.globals[global as usize]).is_some_and(|global| {
-            store.name(global.name) == "memo" && program.standard.get(&store.intern("rules")) == Some(&global.module)
+        global.is_some_and(|global| {
+            store.name(program.globals[global as usize].name) == "memo"
+                && program.is_standard(global, store.intern("rules"))
         })
     }
 
@@ -173,10 +175,9 @@ impl Resolver<'_> {
             Form::Call => {
                 let Form::Global(global) = expr.parts[0].form else { return true };
                 let (store, program) = self.linker.program();
-                let global = &program.globals[global as usize];
-                let module = |name: Symbol| program.standard.get(&name) == Some(&global.module);
-                let tests_kind = module(sym::CORE) && store.name(global.name).starts_with("is_");
-                !(tests_kind || module(store.intern("math")))
+                let name = store.name(program.globals[global as usize].name);
+                let tests_kind = program.is_standard(global, sym::CORE) && name.starts_with("is_");
+                !(tests_kind || program.is_standard(global, store.intern("math")))
             }
             Form::SetGlobal(_) | Form::Closure(_) => true,
             _ => false,

@@ -1,23 +1,25 @@
 //! What the condition of a rule tells about its matches before it runs.
 
 use super::super::Lowerer;
-use crate::compile::expr::{Constant, Expr, Form, Local, Pattern, Rule};
+use crate::compile::expr::{Expr, Form, Local, Pattern, Rule};
 use crate::term::modulo::{Comparison, Node};
-use crate::term::{Symbol, deeper, sym};
+use crate::term::{Symbol, Term, deeper, sym};
 use std::cmp::Ordering;
+
+fn small_integer(expr: &Expr) -> Option<Term> {
+    expr.as_atom().filter(|atom| atom.as_small().is_some())
+}
 
 impl Lowerer<'_> {
     /// Adds the variables that cannot be sums if the condition holds. This does the work of sorts in a typed language.
     pub(super) fn push_singles(&mut self, condition: &Expr, singles: &mut Vec<Local>) {
         let parts = &condition.parts[..];
-        let is_number =
-            |part: &Expr| matches!(part.form, Form::Constant(Constant::Immediate(term)) if term.as_small().is_some());
         match &condition.form {
             Form::Operator(sym::AND) => deeper(|| parts.iter().for_each(|part| self.push_singles(part, singles))),
             Form::Operator(sym::LESS | sym::AT_MOST | sym::GREATER | sym::AT_LEAST) => {
                 self.push_atoms(condition, singles)
             }
-            Form::Operator(sym::EQUAL) if parts.iter().any(is_number) => {
+            Form::Operator(sym::EQUAL) if parts.iter().any(|part| small_integer(part).is_some()) => {
                 parts.iter().for_each(|part| self.push_atoms(part, singles));
             }
             Form::Is(Pattern::Key(key, _)) if self.law_number(*key).is_none() => {
@@ -71,7 +73,7 @@ impl Lowerer<'_> {
         };
         let side = |side: &Expr| match side.form {
             Form::Local(local) => locals.binary_search(&local).ok().map(Node::Variable),
-            _ => side.as_atom().filter(|atom| atom.as_small().is_some()).map(Node::Constant),
+            _ => small_integer(side).map(Node::Constant),
         };
         Some(Comparison { sides: [side(left)?, side(right)?], holds })
     }
@@ -86,6 +88,6 @@ impl Lowerer<'_> {
 
     fn has_rules_for(&mut self, operator: Symbol, arity: usize) -> bool {
         let key = self.linker.store().key_of(operator, arity);
-        self.own_system().and_then(|system| system.roots.rules.get(&key)).is_some_and(|rules| !rules.is_empty())
+        self.own_system().is_some_and(|system| system.roots.has_rules_for(key))
     }
 }

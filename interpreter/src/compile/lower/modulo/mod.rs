@@ -114,7 +114,7 @@ impl<'a> Lowerer<'a> {
     fn join_entry(&mut self, system: &System, number: usize) {
         let (operator, left, right) = (self.operator(number), self.fresh(), self.fresh());
         let operands = [Atom::Reg(left), Atom::Reg(right)];
-        if system.roots.rules[&operator.header.0].is_empty() && !system.roots.anything {
+        if !system.roots.has_rules_for(operator.header.0) && !system.roots.anything {
             let from = self.native_on("modulo::combine", number, &operands);
             return self.emit(Instruction::Return { from });
         }
