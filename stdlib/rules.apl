@@ -51,6 +51,8 @@ test "rules as data" (
 /// A verdict is `applies`; `mismatch(path, pattern, subterm)`, where the path lists argument positions from 0;
 /// `unequal(?x, first, second)` for a repeated variable; `fails(conjunct)`, with the variables' values put in;
 /// `fails(comparison, computed)`; or `depends(for_a_step, for_normalize)`, if the rule applies under only one of those.
+/// `R` may be a theory or a space of the module `search`. Then `t` is normalised first, and a rule that applies only to
+/// a subterm gets `inside(subterm)`, or `frozen(subterm)` if no transition can enter that.
 export explain := explanation::explain;
 
 test "why a rule does not apply" (

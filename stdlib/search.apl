@@ -4,46 +4,61 @@
 // A goal is a pattern with `?x` for variables, which must match a whole state, modulo the laws; or
 // `such_that(pattern, quoted condition)`; or a function from a state to `true` or `false`.
 strict;
-marks space, theory, step, lasso, matches, unknown, such_that, stutter;
+marks step, lasso, matches, unknown, such_that, stutter;
 marks at, both, twice, up, reset, a, b, EF, AF, AG, G, F;
 import "report/text.apl"::{dot_string};
 import "search/theory.apl" as theories;
+import "search/goals.apl" as goals;
+import "search/warnings.apl"::{vocabulary};
 import "search/lasso.apl"::{violation};
 
-// `space(theory, found, expanded)`: `found` is a table from each state to the position of the one that first led to it,
-// and the cell `expanded` counts the states whose successors are in it.
+/// `theory(Transitions, Equations, frozen)` is one value for a rewrite theory. Use `rs()()` for no equations.
+/// A `modulo` in either system holds for both. No transition enters an argument that the list `frozen` names, as in
+/// `[f(_, frozen)]`.
+export theory := theories::make;
 
-/// `from(start, Transitions, Equations)` is the space of all that the term can become. Use `rs()()` for no equations.
-/// A `modulo` in either system holds for both.
-export from := proc(start, Transitions, Equations)(
-  let (th, found) := (theories::make(Transitions, Equations), table::new());
-  let theory(_, _, E, _) := th;
-  table::put(found, normalize(start, E), none);
-  space(th, found, array::new(1, 0))
+// In a space, `found` is a table from each state to the position of the one that first led to it, and the cell
+// `expanded` counts the states whose successors are in it.
+
+/// `space(start, theory)` is the space of all that the term can become.
+export space := proc(start, th)(
+  if term::kind(th) != 'map | ~map::has(th, 'transitions) then
+    system::fail("expected what `search::theory` gives, found `", th, "`");
+  let (found, normal) := (table::new(), theories::settler(th));
+  table::put(found, normal(start), none);
+  {
+    'theory: th, 'steps: theories::stepper(th), 'normal: normal, 'found: found, 'expanded: array::new(1, 0),
+    'words: rules::memo(proc()(vocabulary([start, map::at(th, 'code)]))), 'explain: map::at(th, 'explain),
+  }
 );
+
+/// `from(start, Transitions, Equations)` is `space(start, theory(Transitions, Equations, []))`.
+export from := proc(start, Transitions, Equations)(space(start, theory(Transitions, Equations, [])));
 
 // Explores until there is a state at this position, and says whether there is.
 reaches := proc(s, position)(
-  let space(theory(_, _, E, steps), found, expanded) := s;
+  let (steps, normal) := (map::at(s, 'steps), map::at(s, 'normal));
+  let (found, expanded) := (found_in(s), map::at(s, 'expanded));
   let here := array::get(expanded, 0);
   while position >= table::size(found) & here < table::size(found) do (
     // Most results are known states, which need not be normalised again.
     for (_, u) in steps(table::key_at(found, here)) do
-      if ~table::has(found, u) then table::insert(found, normalize(u, E), here);
+      if ~table::has(found, u) then table::insert(found, normal(u), here);
     here := here + 1;
     array::set(expanded, 0, here)
   );
   position < table::size(found)
 );
 
-found_in := rs(found)(found_in(space(_, found, _)) = found);
-theory_of := rs(th)(theory_of(space(th, _, _)) = th);
+found_in := proc(s)(map::at(s, 'found));
+matcher_for := proc(s, goal)(goals::matcher(map::at(s, 'theory), map::at(s, 'words)(), goal));
 
 /// `successors(space, state)` lists `(label, state)` for each transition from a state in normal form.
 export successors := proc(s, state)(
-  let space(theory(_, _, E, steps), found, _) := s;
-  let normal := rs(label, u)((label, u) = (label, if table::has(found, u) then u else normalize(u, E)));
-  list::unique(list::map(steps(state), normal))
+  let (found, normal) := (found_in(s), map::at(s, 'normal));
+  list::unique(list::map(map::at(s, 'steps)(state), rs(label, u)(
+    (label, u) = (label, if table::has(found, u) then u else normal(u)),
+  )))
 );
 
 /// `count(space)` is the number of states.
@@ -56,10 +71,7 @@ export count := proc(s)(
 export states := proc(s)(count(s); table::keys(found_in(s)));
 
 /// `is_final(space)` is the goal that holds of the states without a transition.
-export is_final := proc(s)(
-  let theory(_, _, _, steps) := theory_of(s);
-  proc(state)(steps(state) == [])
-);
+export is_final := proc(s)(proc(state)(map::at(s, 'steps)(state) == []));
 
 /// `finals(space)` lists the states without a transition, nearest first.
 export finals := proc(s)(list::filter(states(s), is_final(s)));
@@ -77,7 +89,7 @@ test "transitions apply anywhere, and equations after them" (
 /// `solutions(space, goal)` gives `(state, bindings)` for each way in which a state meets the goal, nearest first. They
 /// come lazily: ask `logic::next`, `logic::take` or `logic::all` for them.
 export solutions := proc(s, goal)(
-  let (matcher, cursor) := (theories::matcher(theory_of(s), goal), array::from_list([0, []]));
+  let (matcher, cursor) := (matcher_for(s, goal), array::from_list([0, []]));
   proc()(
     while array::get(cursor, 1) == [] do (
       let position := array::get(cursor, 0);
@@ -96,7 +108,7 @@ export find := proc(s, goal)(case solutions(s, goal)() of (some((?state, _)) = s
 
 /// `find_within(space, goal, steps)` is like `find`, but is `unknown` if it would have to go beyond so many steps.
 export find_within := proc(s, goal, steps)(
-  let (matcher, found, depths) := (theories::matcher(theory_of(s), goal), found_in(s), array::new(0, 0));
+  let (matcher, found, depths) := (matcher_for(s, goal), found_in(s), array::new(0, 0));
   while reaches(s, array::size(depths)) do (
     let (state, parent) := (table::key_at(found, array::size(depths)), table::value_at(found, array::size(depths)));
     let depth := if parent == none then 0 else array::get(depths, parent) + 1;
@@ -122,7 +134,7 @@ export path := proc(s, goal)(
 
 // The steps of a walk of `(label, state)` from the start.
 explained := proc(s, moves)(
-  let (explain, start) := (theories::explainer(theory_of(s)), table::key_at(found_in(s), 0));
+  let (explain, start) := (theories::explainer(map::at(s, 'theory)), table::key_at(found_in(s), 0));
   list::map(list::zip([(none, start), ..moves], moves), rs(earlier, label, to)(
     ((_, earlier), (label, to)) = explain(earlier, label, to),
   ))
@@ -141,12 +153,14 @@ test "goals in a space without end" (
 export graph := proc(s)(kripke::explore([table::key_at(found_in(s), 0)], proc(state)(successors(s, state))));
 
 with_tests := proc(s, formula)(
-  if formula is matches(?goal) then (
-    let matcher := theories::matcher(theory_of(s), goal);
-    rules::memo(proc(state)(matcher(state) != []))
+  let test := proc(goal)(let matcher := matcher_for(s, goal); rules::memo(proc(state)(matcher(state) != [])));
+  if formula is matches(?goal) then return test(goal);
+  case term::kind(formula) of (
+    'function    = test(formula),
+    'set         = term::map_args(formula, map::at(s, 'normal)),
+    'application = term::map_args(formula, proc(part)(with_tests(s, part))),
+    _            = formula,
   )
-  else if term::kind(formula) == 'application then term::map_args(formula, proc(part)(with_tests(s, part)))
-  else formula
 );
 
 /// `holds(space, formula)` tells whether a CTL formula holds at the start. Formulas are those of `kripke`, and

@@ -8,9 +8,15 @@ marks rule, applies, mismatch, unequal, fails, depends;
 
 PROBE := `%probe`;
 
+/// See `rules::explain`. A theory or a space of the module `search` is a map that brings its own explanation.
 export explain := proc(t, R)(
-  let listed := rules::list(R);
-  let numbered := list::enumerate(list::filter(listed, proc(entry)(entry is rule(_, _, _, _))));
+  if term::kind(R) == 'map & map::get(R, 'explain) is some(?own) then own(t) else verdicts(t, R, rules::list(R))
+);
+
+/// The verdicts of `R`, in the words of the rules `written`, from which its own were made conjunct by conjunct.
+export verdicts := proc(t, R, written)(
+  let (listed, is_rule) := (rules::list(R), proc(entry)(entry is rule(_, _, _, _)));
+  let numbered := list::enumerate(list::filter(listed, is_rule));
   let has_laws := list::length(numbered) < list::length(listed);
   let Probes := native::observe::internal(
     rules::make(list::flat_map(numbered, probes) ++ [rule(0, true, PROBE(_, _), none)] ++ listed)
@@ -18,7 +24,7 @@ export explain := proc(t, R)(
   // A probe matches only a whole sum, so the system is asked which of its rules match a part.
   let applying := if has_laws then list::map(rules::results(t, R), proc(result)(term::arg(result, 0))) else [];
   let lefts := list::map(numbered, rs(left)((_, rule(_, _, left, _)) = left));
-  list::map(numbered, proc(entry)(
+  list::map(list::enumerate(list::filter(written, is_rule)), proc(entry)(
     let (number, rule(label, condition, left, _)) := entry;
     let stepping := case applr(PROBE(number, t), Probes) of (
       list::contains(applying, label) -> _ = applies,
@@ -26,7 +32,7 @@ export explain := proc(t, R)(
       none = return (label, if difference([([], left, t)], {}) is some(?found) then found else mismatch([], left, t)),
       ?outcome = verdict(condition, left, outcome),
     );
-    if ~leans_on(condition, lefts) then return (label, stepping);
+    if listed != written | ~leans_on(condition, lefts) then return (label, stepping);
     (label, case reduced(PROBE(number, t), Probes, has_laws) of (
       none = stepping,
       ?outcome = either(stepping, verdict(condition, left, outcome)),

@@ -1,17 +1,12 @@
 // Left sides that collapse to a sum. If `*` has a unit, `x * (a + b)` also stands for `a + b`, which is a subterm of
-// `a + b + c`. The engine looks at the parts of a sum only for a left side that applies its operator, so such a rule needs
-// companions that do.
+// `a + b + c`. The engine looks at the parts of a sum only for a left side that applies its operator, so such a rule
+// needs companions that do.
 strict;
 marks rule, assoc, comm, idem, unit;
+import "code.apl"::{is_free, laws_at};
 
 /// The variable that a companion has for the other operands. No pattern can spell it.
 export OTHERS := term::var("other operands");
-
-// The laws of the operator that a pattern applies.
-laws_at := proc(pattern, laws)(
-  if native::core::width(pattern) != 2 then []
-  else list::flat_map(laws, proc(law)(if term::args(law) is [$(term::head(pattern)), ..?named] then named else []))
-);
 
 collapses := proc(pattern, laws)(list::any(laws_at(pattern, laws), proc(law)(law is idem | law is unit(_))));
 
@@ -19,7 +14,7 @@ collapses := proc(pattern, laws)(list::any(laws_at(pattern, laws), proc(law)(law
 may_vanish := proc(other, named, laws)(
   list::any(named, rs(u)(
     idem    = true,
-    unit(u) = other == u | is_var(other) | other == term::symbol("_") | collapses(other, laws),
+    unit(u) = other == u | is_free(other) | collapses(other, laws),
     _       = false,
   ))
 );

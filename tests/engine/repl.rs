@@ -108,4 +108,17 @@ fn why_gives_the_reason_for_each_rule() {
         rule 3: ?x cannot be both g(b) and 1\nrule up: the condition 1 > 2 does not hold\nrule 5: applies\n",
     );
     session(":why f(a)").fails(2, &["a term and a rule system"]);
+    session(":why f(a, b), rs(x)(f(x) = a)")
+        .succeeds_with("rule 1: f(?x) does not match f(a, b): the number of arguments is 2, not 1\n");
+}
+
+#[test]
+fn why_understands_a_theory() {
+    let theory =
+        "T := search::theory(rs(x)(up: size(x) < 1 -> at(x) = a), rs()(size(z) = 0, size(o) = 1), [f(frozen)])";
+    session(&format!("{theory}\n:why at(z), T\n:why at(o), search::space(a, T)\n:why g(at(z)), T\n:why f(at(z)), T"))
+        .succeeds_with(
+            "rule up: applies\nrule up: the condition size(o) < 1 does not hold: it comes to 1 < 1\n\
+            rule up: applies inside, to at(z)\nrule up: would apply to at(z), but that is in a frozen argument\n",
+        );
 }

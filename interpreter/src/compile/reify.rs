@@ -9,6 +9,9 @@ use crate::term::{Header, Store, Symbol, Term, View, deeper, sym};
 pub trait Lookup {
     fn global(&self, global: GlobalId) -> Term;
 
+    /// A function that reads this name by its number, if the code is to see the values that it gets later.
+    fn reader(&self, global: GlobalId) -> Option<Term>;
+
     /// The definition of a prototype, and its constants.
     fn definition(&self, store: &Store, prototype: Term) -> Option<(std::sync::Arc<Definition>, Vec<Term>)>;
 }
@@ -28,10 +31,21 @@ struct Reifier<'a> {
 pub fn rules(store: &mut Store, lookup: &dyn Lookup, function: Term) -> Option<Vec<Term>> {
     let (definition, pool) = lookup.definition(store, function)?;
     let Body::System(system) = &definition.body else { return None };
-    let values = [&[function], &store.children(function)[super::lower::FIRST_CAPTURE..]].concat();
-    let outer: Vec<Term> = values.into_iter().map(|value| as_code(store, value)).collect();
+    let outer = surroundings(store, function);
     let mut reifier = Reifier { store, lookup, definition: &definition, pool: &pool, outer: &outer, bound: Vec::new() };
     Some(reifier.system(system, sym::MODULO, sym::RULE))
+}
+
+/// Code for an equivalent function. `None` unless `function` is a procedure or a system of written or made rules.
+pub fn source(store: &mut Store, lookup: &dyn Lookup, function: Term) -> Option<Term> {
+    let (definition, pool) = lookup.definition(store, function)?;
+    let outer = surroundings(store, function);
+    Reifier { store, lookup, definition: &definition, pool: &pool, outer: &outer, bound: Vec::new() }.whole()
+}
+
+fn surroundings(store: &mut Store, function: Term) -> Vec<Term> {
+    let values = [&[function], &store.children(function)[super::lower::FIRST_CAPTURE..]].concat();
+    values.into_iter().map(|value| as_code(store, value)).collect()
 }
 
 /// Code whose value is this term.
@@ -114,7 +128,13 @@ impl Reifier<'_> {
             Form::Captured(index) => return self.outer[1 + *index as usize],
             Form::Plain { .. } | Form::Canonical => return parts[0],
             Form::Itself => return self.outer[0],
-            Form::Global(global) => return as_code(self.store, self.lookup.global(*global)),
+            Form::Global(global) => match self.lookup.reader(*global) {
+                Some(reader) => {
+                    parts = vec![reader, self.store.count(*global as usize)];
+                    sym::CALL
+                }
+                None => return as_code(self.store, self.lookup.global(*global)),
+            },
             Form::Closure(prototype) => return self.function(prototype.get(self.pool), parts),
             Form::Collection(sym::MAP) => return self.store.compose(sym::MAP, &parts),
             Form::Apply(head) | Form::Collection(head) | Form::Quoted(head) | Form::Operator(head) => *head,
@@ -175,24 +195,29 @@ impl Reifier<'_> {
             outer: &outer,
             bound: Vec::new(),
         };
+        inner.whole().unwrap_or(prototype)
+    }
+
+    fn whole(&mut self) -> Option<Term> {
+        let definition = self.definition;
         match &definition.body {
             Body::Procedure { arity, body } => {
                 let empty = definition.locals.iter().filter(|variable| variable.starts_empty).count();
-                let declared: Vec<Term> = (0..arity + empty).map(|local| inner.variable(local as Local)).collect();
-                let body = inner.code(body);
+                let declared: Vec<Term> = (0..arity + empty).map(|local| self.variable(local as Local)).collect();
+                let body = self.code(body);
                 let parts = [
                     self.store.apply(sym::GROUP, &declared[..*arity]),
                     self.store.apply(sym::GROUP, &declared[*arity..]),
                     body,
                 ];
-                self.store.apply(sym::PROC, &parts)
+                Some(self.store.apply(sym::PROC, &parts))
             }
             Body::System(system) => {
-                let rules = inner.system(system, sym::LAW, sym::ARM);
+                let rules = self.system(system, sym::LAW, sym::ARM);
                 let parts: Vec<Term> = std::iter::once(Term::symbol(sym::GROUP)).chain(rules).collect();
-                self.store.apply(sym::RS, &parts)
+                Some(self.store.apply(sym::RS, &parts))
             }
-            _ => prototype,
+            _ => None,
         }
     }
 }

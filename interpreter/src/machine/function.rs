@@ -126,7 +126,16 @@ impl Machine {
 
     /// The rules of a system that was written or made, as data.
     pub fn listed_rules(&mut self, value: Term) -> Option<Vec<Term>> {
-        reify::rules(&mut self.store, &Globals(&self.globals), value)
+        reify::rules(&mut self.store, &Globals { values: &self.globals, program: &self.program, reader: None }, value)
+    }
+
+    /// The code of a function that is not the library's. It reads a name that may change by `rules::global`.
+    pub fn source_of(&mut self, value: Term) -> Option<Term> {
+        if self.program.sources.get(self.definition(value)?.span.source).is_some_and(|source| source.in_library) {
+            return None;
+        }
+        let reader = self.primitive("rules::global");
+        reify::source(&mut self.store, &Globals { values: &self.globals, program: &self.program, reader }, value)
     }
 
     /// Why `value` cannot be entered by this selector, if it cannot.
@@ -300,11 +309,19 @@ impl Linker for Machine {
     }
 }
 
-struct Globals<'a>(&'a [Term]);
+struct Globals<'a> {
+    values: &'a [Term],
+    program: &'a Program,
+    reader: Option<Term>,
+}
 
 impl reify::Lookup for Globals<'_> {
     fn global(&self, global: GlobalId) -> Term {
-        Some(self.0[global as usize]).filter(|&value| value != Term::ABSENT).unwrap_or(Term::UNIT)
+        Some(self.values[global as usize]).filter(|&value| value != Term::ABSENT).unwrap_or(Term::UNIT)
+    }
+
+    fn reader(&self, global: GlobalId) -> Option<Term> {
+        self.reader.filter(|_| !self.program.is_fixed(global) || self.values[global as usize] == Term::ABSENT)
     }
 
     fn definition(&self, store: &Store, prototype: Term) -> Option<(Arc<Definition>, Vec<Term>)> {

@@ -24,6 +24,13 @@ pub const PRIMITIVES: &[Primitive] = &[
             machine.listed_rules(arguments[0]).ok_or_else(|| machine.expected("a rule system", arguments[0]))?;
         Ok(machine.store.list(&rules))
     }),
+    Primitive::new("rules::source", 1, |machine, arguments| {
+        let code = machine.source_of(arguments[0]);
+        Ok(machine.store.option(code))
+    }),
+    Primitive::new("rules::global", 1, |machine, arguments| {
+        Ok(machine.global(machine.natural(arguments[0])? as u32).unwrap_or(Term::UNIT))
+    }),
     Primitive::new("rules::custom", 2, |machine, arguments| Ok(machine.custom_function(arguments[0], arguments[1]))),
     Primitive::new("rules::data", 1, |machine, arguments| Ok(machine.custom_data(arguments[0]).unwrap_or(Term::NONE))),
     Primitive::new("rules::name", 1, |machine, arguments| {

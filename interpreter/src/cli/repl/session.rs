@@ -8,7 +8,7 @@ use crate::machine::Machine;
 use crate::syntax::layout::lay_out;
 use crate::syntax::print::{self, Style};
 use crate::syntax::{Diagnostic, Severity, read_text};
-use crate::term::{Term, View};
+use crate::term::{Store, Term, View};
 use crate::{Engine, Error};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ pub const COMMANDS: [(&str, &str, &str); 7] = [
     ("load", "FILE", "runs a file as if it were typed here"),
     ("reload", "", "runs the loaded files again, and the files that they import"),
     ("time", "CODE", "runs CODE, and shows how long it took"),
-    ("why", "TERM, R", "says of each rule of R why it does not apply to TERM"),
+    ("why", "TERM, R", "says why each rule of R does not apply to TERM; R may be a theory or space of `search`"),
     ("step", "CODE", "runs CODE one rule at a time; `:step TERM, R` steps through normalize(TERM, R)"),
     ("quit", "", "leaves, as Ctrl-D does"),
 ];
@@ -195,8 +195,14 @@ fn describe(machine: &Machine, verdict: Term) -> String {
     let View::Application(head, parts) = machine.store.view(verdict) else { return machine.brief(verdict) };
     let texts: Vec<String> = parts.iter().map(|&part| machine.brief(part)).collect();
     match (machine.store.name(head), &texts[..]) {
-        ("mismatch", [_, pattern, subterm]) if parts[0] == Term::NIL => format!("{pattern} does not match {subterm}"),
-        ("mismatch", [path, pattern, subterm]) => format!("{pattern} does not match {subterm}, at position {path}"),
+        ("mismatch", [path, pattern, subterm]) => {
+            let place = if parts[0] == Term::NIL { String::new() } else { format!(", at position {path}") };
+            let remark = arities(&machine.store, parts[1], parts[2])
+                .map(|(wanted, found)| format!(": the number of arguments is {found}, not {wanted}"));
+            format!("{pattern} does not match {subterm}{place}{}", remark.unwrap_or_default())
+        }
+        ("inside", [subterm]) => format!("applies inside, to {subterm}"),
+        ("frozen", [subterm]) => format!("would apply to {subterm}, but that is in a frozen argument"),
         ("unequal", [variable, first, second]) => format!("{variable} cannot be both {first} and {second}"),
         ("fails", [conjunct]) => format!("the condition {conjunct} does not hold"),
         ("fails", [conjunct, computed]) => format!("the condition {conjunct} does not hold: it comes to {computed}"),
@@ -205,6 +211,16 @@ fn describe(machine: &Machine, verdict: Term) -> String {
         }
         _ => machine.brief(verdict),
     }
+}
+
+/// How many arguments two terms give the same symbol, if that differs.
+fn arities(store: &Store, first: Term, second: Term) -> Option<(usize, usize)> {
+    let root = |term: Term| match store.view(term) {
+        View::Application(head, parts) => Some((head, parts.len())),
+        _ => term.as_symbol().map(|head| (head, 0)),
+    };
+    let (first, second) = (root(first)?, root(second)?);
+    (first.0 == second.0 && first.1 != second.1).then_some((first.1, second.1))
 }
 
 fn summary_of_commands() -> String {
