@@ -77,7 +77,7 @@ fn each_command_writes_a_page_and_is_otherwise_unchanged() {
         ("smv simulate empty.smv", "fails: No initial state"),
         ("smv revise light.smv --only light", "holds: Repaired with 2 edits"),
         ("smv revise light.smv --only user", "fails: No repair is possible"),
-        ("smv revise mutex.smv", "unknown: Nothing to repair, but 1 specification fails"),
+        ("smv revise mutex.smv --spec 1", "unknown: Nothing to repair, but 1 specification fails"),
     ] {
         let (plain, reported) = (desk.run(words), desk.run(&format!("{words} --report page.html")));
         assert_eq!((plain.code, plain.output, plain.errors), (reported.code, reported.output, reported.errors));
@@ -215,6 +215,6 @@ fn explanations_name_what_a_newcomer_would_miss() {
     desk.write("m.bp", model);
     let told = desk.run("vfs check m.bp").output;
     assert!(told.contains("here on(0) = true, on(1) = true") && told.contains("a `final` formula"), "{told}");
-    let told = desk.run("smv revise mutex.smv").output;
+    let told = desk.run("smv revise mutex.smv --spec 1").output;
     assert!(told.contains("false in the given model, and not aimed at: LTL G"), "{told}");
 }

@@ -6,7 +6,7 @@
 // counts, so is a state from which the rest of the model can force a way out, since no repair can stop it.
 // Each step keeps all that a repair could use. So if no start remains there is no repair; otherwise nothing is known.
 strict;
-marks goal, assignment, atom, var, next, rejected;
+marks goal, assignment, constraint, atom, var, next, rejected;
 marks EX, AX, EF, AF, EG, AG, EU, AU, EBF, ABF, EBG, ABG, EBU, ABU, G, X;
 import "../smv/model.apl"::{with_assignments, machine};
 import "../smv/machine.apl"::{extend, primed, reachable};
@@ -20,6 +20,10 @@ export conflict := proc(model, only, goals)(
   let kept := list::filter(map::at(model, 'assignments), rs(name)(
     assignment(_, name, _, _, _) = only is some(?chosen) & ~set::has(chosen, name)
   ));
+  // Without `only`, the proof must hold whatever an edit makes of an `INIT`, `INVAR` or `TRANS`.
+  if only == none then model := map::put(model, 'constraints, list::filter(map::at(model, 'constraints), rs(kind)(
+    constraint(kind, _, _) = kind == "FAIRNESS" | kind == "COMPASSION"
+  )));
   let free := try with_assignments(model, kept) catch (rejected(_, _, _, _) = return none);
   let is_refuted := proc(places)(
     is_impossible(free, only, list::filter(goals, proc(each)(list::contains(places, term::arg(each, 2)))))

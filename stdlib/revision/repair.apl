@@ -88,15 +88,13 @@ permitted := proc(model, words)(
 attempt := proc(model, asked, options, facts)(
   progress::begin("the model as it is");
   let held := holding(model);
-  let chosen := list::filter(if asked == [] then ctl_places(model) else list::unique(asked), proc(place)(
-    ~list::contains(held, place)
-  ));
-  table::put(facts, 'chosen, chosen);
-  let accounted := held ++ chosen;
-  table::put(facts, 'unchosen, list::filter_map(list::enumerate(map::at(model, 'specs)), rs(place, kind)(
-    kind != "COMPUTE" & ~list::contains(accounted, place) -> (place, spec(kind, _, _, _)) = some(place),
+  let failing := list::filter_map(list::enumerate(map::at(model, 'specs)), rs(place, kind)(
+    kind != "COMPUTE" & ~list::contains(held, place) -> (place, spec(kind, _, _, _)) = some(place),
     _ = none,
-  )));
+  ));
+  let (chosen, unchosen) := list::partition(failing, proc(place)(asked == [] | list::contains(asked, place)));
+  table::put(facts, 'chosen, chosen);
+  table::put(facts, 'unchosen, unchosen);
   if chosen == [] then return table::put(facts, 'outcome, "nothing to do");
   let goals := proc(places)(list::flat_map(places, proc(place)(goals_of(model, place))));
   let is_hopeless := proc(places)(

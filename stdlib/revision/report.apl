@@ -50,6 +50,11 @@ export warnings := proc(model, repair)(
     premise(place) = "this makes a premise unreachable in " ++ titled(model, place),
     unfair         = "this leaves some states with no fair path, and no specification sees those",
   )) ++
+  list::filter_map(changes(model, repair), proc(change)(
+    let target := map::at(change, 'target);
+    if map::at(change, 'kind) == "assign" & map::at(change, 'before) == "" & string::starts_with(target, "next(")
+    then some("this assigns " ++ quoted(target) ++ ", which was free and may stand for the environment") else none
+  )) ++
   list::map(map::get_or(repair, 'broken, []), proc(place)("this breaks " ++ titled(model, place))) ++
   case list::map(map::at(repair, 'lost), proc(pair)(equation(model, pair))) of (
     []    = [],
@@ -68,7 +73,7 @@ export print_result := proc(model, result)(
       say("warning: " ++ stopped_early(why) ++ "; a better repair may exist")
   );
   case map::at(result, 'outcome) of (
-    "nothing to do" = (say("nothing to do: no CTL specification that was asked for fails"); say_caveats()),
+    "nothing to do" = (say("nothing to do: no specification that was asked for fails"); say_caveats()),
     "impossible" = (
       say("impossible: it is proved that no assignments to the permitted variables satisfy" ++
         if map::at(result, 'conflict) is [_] then "" else " all of");
@@ -82,6 +87,7 @@ export print_result := proc(model, result)(
     "unknown" = (
       say("unknown: found no repair, and no proof that there is none, for");
       list_specs('chosen);
+      if map::at(model, 'constraints) != [] then say("constraints, such as `INIT` and `TRANS`, are not edited");
       if map::at(result, 'checked) > 0 then
         say("the search gave up after checking " ++ counted(map::at(result, 'checked), "candidate") ++
           "; `--effort` widens it")

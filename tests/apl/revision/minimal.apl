@@ -62,6 +62,13 @@ test "a repair that makes a premise unreachable comes last" (
 test "no repair by a dead end or by leaving no fair path" (
   let text := "MODULE main VAR b : boolean; ASSIGN init(b) := FALSE; next(b) := !b; ";
   assert(ending(text ++ "FAIRNESS b SPEC AG !b", {}) == "impossible");
-  assert(ending(text ++ "TRANS next(b) != b SPEC AG !b", {}) == "impossible");
+  assert(ending(text ++ "TRANS next(b) != b SPEC AG !b", {only: ["b"]}) == "impossible");
+  assert(ending(text ++ "TRANS next(b) != b SPEC AG !b", {}) != "impossible");
   assert(ending(text ++ "SPEC AG AF b", {}) == "nothing to do");
+);
+
+test "every kind of specification is an aim" (
+  let text := "MODULE main VAR n : 0..3; ASSIGN init(n) := 0; next(n) := case n < 3 : n + 1; TRUE : 3; esac; ";
+  expect(text ++ "SPEC EF n = 3 LTLSPEC G F n = 0", {}, "TRUE : 3", "TRUE : 0");
+  assert(smv::counterexample(smv::read(repaired(text ++ "INVARSPEC n < 3", {})), "AG n < 3") == none);
 );

@@ -1,5 +1,5 @@
 // Random small models. A repair is confirmed without BDDs, and `impossible` by trying every way to assign `x`.
-marks spec, variable;
+marks variable;
 import "../smv/explicit.apl"::{structure_of, is_satisfied};
 import "../../../stdlib/smv/evaluate.apl"::{step, value};
 
@@ -32,10 +32,7 @@ random_model := proc(generator)(
   ])
 );
 
-required := proc(model)(
-  let k := structure_of(model);
-  list::filter(map::at(model, 'specs), proc(each)(each is spec("CTL", _, _, _) | is_satisfied(k, each)))
-);
+required := proc(model)(map::at(model, 'specs));
 
 is_repair := proc(k, specs)(~kripke::holds(k, false) & list::all(specs, proc(each)(is_satisfied(k, each))));
 
