@@ -67,6 +67,25 @@ fn a_limit_keeps_the_verdicts_found() {
 }
 
 #[test]
+fn a_run_or_a_graph_that_a_limit_stops_is_shown_as_far_as_it_goes() {
+    let (code, got) = answer("simulate --steps 100000000 --max-steps 300000", TOGGLE);
+    let length = |member: &str| got[member].as_array().unwrap().len();
+    assert!(code == Some(3) && length("trace") > 10 && length("trace") == length("inputs") + 1, "{got}");
+    assert_eq!(got["dead_end"], false);
+    let run = smv("graph --max-steps 300000", "MODULE main VAR n : 0..400;");
+    assert!(run.code == Some(3) && run.output.contains("s0 -> s1;"), "{}", run.errors);
+    assert!(run.output.ends_with("the step limit was reached\";\n}\n"), "{}", run.output);
+}
+
+#[test]
+fn psl_that_is_not_read_is_unknown_and_says_why() {
+    let (code, got) = answer("check", "MODULE main VAR b : boolean;\nPSLSPEC always {b; !b};\nSPEC EF b");
+    assert_eq!(code, Some(3));
+    assert_eq!([&got["specs"][0]["verdict"], &got["specs"][1]["verdict"]], ["unknown", "holds"]);
+    assert!(got["warnings"][0]["message"].as_str().unwrap().contains("a sequence"));
+}
+
+#[test]
 fn a_faulty_model_gets_no_verdict() {
     let run = smv("check --json", "MODULE main\nVAR n : 0..1;\nSPEC TRUE\nSPEC 1 / n = 1");
     assert_eq!((run.code, run.output.as_str()), (Some(2), ""));

@@ -1,9 +1,9 @@
 // Decides the specifications of a model (model.apl), and finds what its author should be warned of.
 //
-// A verdict is `holds`, `fails`, or for a `COMPUTE` a number, `infinity` or `undefined`. A warning is
-// `warning(message, spans, trace or none)`.
+// A verdict is `holds`, `fails`, `unknown` for PSL that is not read, or for a `COMPUTE` a number, `infinity` or
+// `undefined`. A warning is `warning(message, spans, trace or none)`.
 strict;
-marks spec, origin, atom, path, next, holds, fails, warning, AG, G, MIN, MAX;
+marks spec, origin, atom, unread, path, next, holds, fails, unknown, warning, start, anywhere, AG, MIN, MAX;
 import "model.apl"::{machine_for};
 import "machine.apl"::{dead_ends, image, sources, one, can_reach, reachable};
 import "encode.apl"::{value, is_input};
@@ -14,6 +14,8 @@ import "laws.apl"::{conjuncts};
 import "paths.apl"::{from_start, stay};
 import "explain.apl"::{counterexample, witness, is_existential};
 import "traces.apl"::{of_path, is_compassionate};
+import "shapes.apl"::{invariant, needs_only_paths};
+import "early.apl"::{from_part};
 import "ctl.apl" as ctl;
 import "ltl.apl" as ltl;
 
@@ -32,13 +34,14 @@ export decide_on := proc(model, m, kind, formula)(
       some(?find) = (fails, shown(find)),
       none        = (holds, nothing),
     ),
-    ("CTL", _) =
-      if ~ctl::holds(m, formula) then (fails, shown(proc()(counterexample(m, formula))))
-      else (holds, proc()(
-        if is_existential(formula) & ctl::fair(m) != false then some(of_path(model, m, witness(m, formula))) else none
-      )),
-    map::at(m, 'compassion) == [] & ~is_about_steps(model, e) -> (_, G(atom(?e))) =
-      decide_on(model, m, "CTL", AG(atom(e))),
+    (_, unread(_)) = (unknown, nothing),
+    ("CTL", ?p & ?q) = (
+      for part in [p, q] do if decide_on(model, m, kind, part) is (fails, ?evidence) then return (fails, evidence);
+      (holds, proc()(shown_true(model, m, formula)))
+    ),
+    (kind == "CTL" | map::at(m, 'compassion) == []) & invariant(formula) is some(?e) & ~is_about_steps(model, e) -> _ =
+      decide_ctl(model, m, AG(atom(e))),
+    ("CTL", _) = decide_ctl(model, m, formula),
     _ = case ltl::refute(m, formula) of (
       some(?find) = (fails, proc()(
         let (product, found) := find();
@@ -49,6 +52,27 @@ export decide_on := proc(model, m, kind, formula)(
       none        = (holds, nothing),
     ),
   )
+);
+
+decide_ctl := proc(model, whole, formula)(
+  let m := enough_for(whole, formula);
+  if ctl::holds(m, formula) then (holds, proc()(shown_true(model, m, formula)))
+  else (fails, proc()(some(of_path(model, m, counterexample(m, formula)))))
+);
+
+shown_true := proc(model, m, formula)(
+  if is_existential(formula) & ctl::fair(m) != false then some(of_path(model, m, witness(m, formula))) else none
+);
+
+// A part of a machine that has the paths to settle a CTL formula, or else the whole.
+enough_for := proc(m, formula)(
+  if ctl::is_all_fair(m) & formula is AG(atom(_)) then return m;
+  let (can_fail, can_hold) := (needs_only_paths(~formula), needs_only_paths(formula));
+  let settles := proc(part)(
+    can_fail & ~ctl::holds(part, formula) | can_hold & bdd::entails(map::at(m, 'initial), ctl::states(part, formula))
+  );
+  if (can_fail | can_hold) & from_part(m, proc(part)(if settles(part) then some(part) else none)) is some(?part)
+  then part else m
 );
 
 is_about_steps := proc(model, e)(
@@ -74,7 +98,7 @@ export model_warnings := proc(model, m)(
   let warn := proc(message)([warning(message, [], none)]);
   if map::at(m, 'initial) == false then return warn("there is no initial state, so every specification holds");
   let no_paths :=
-    if ~ctl::is_all_fair(m) & ctl::fair(m) == false then (
+    if ~ctl::is_all_fair(m) & ctl::holds(enough_for(m, false), false) then (
       let lacking := if map::at(m, 'justice) == [] then "infinite" else "fair";
       warn("no path is " ++ lacking ++ ", so every CTL and LTL specification holds")
     )
@@ -87,18 +111,28 @@ export model_warnings := proc(model, m)(
   [warning(message, [], some(of_path(model, m, find()))), ..no_paths]
 );
 
-/// The warnings about a specification that holds: implications in it whose premise is never true.
-export vacuity_warnings := proc(model, property)(
+/// The warnings about a specification with its verdict: why it is unknown, or what makes it hold for no good reason.
+export spec_warnings := rs(model, property, what, item)(
+  spec_warnings(model, property, holds) = vacuity_warnings(model, property),
+  spec_warnings(_, spec(_, unread(what), _, origin(_, item)), _) = [warning(
+    "this is not checked, since PSL with " ++ what ++ " is not supported; write it as an `LTLSPEC` or a `SPEC`",
+    [span_of(item)], none,
+  )],
+  spec_warnings(_, _, _) = [],
+);
+
+// The implications whose premise is never true. A region is `start` or `anywhere`, so that a formula without an
+// implication costs no search.
+vacuity_warnings := proc(model, property)(
   let spec(kind, formula, _, origin(_, item)) := property;
   let m := machine_for(model, formula);
-  let universe := if kind == "INVAR" then reachable(m) else ctl::fair(m);
-  if universe == false then return [];
-  let first := if kind == "INVAR" then universe else bdd::and(universe, map::at(m, 'initial));
+  let universe := proc()(if kind == "INVAR" then reachable(m) else ctl::fair(m));
+  let states_of := proc(region)(if region == start then bdd::and(universe(), map::at(m, 'initial)) else universe());
   let blame := proc(implication, premise, region)(
-    if bdd::intersects(region, premise) then return [];
+    if universe() == false | bdd::intersects(states_of(region), premise) then return [];
     let when :=
-      if region != universe then "false in every initial state"
-      else if universe == reachable(m) then "never true"
+      if states_of(region) != universe() then "false in every initial state"
+      else if universe() == reachable(m) then "never true"
       else "never true on an infinite, fair path";
     let span := place_of(map::at(model, 'context), implication, span_of(item));
     [warning("this implication holds only because its premise is " ++ when, [span], none)]
@@ -114,12 +148,12 @@ export vacuity_warnings := proc(model, property)(
         [] = search(q, region),
         ?found = found,
       ),
-      kind == "CTL" & ~bdd::intersects(region, ctl::states(m, p)) -> (?p -> _) = blame(part, false, region),
+      kind == "CTL" & blame(part, ctl::states(m, p), region) is [?found] -> (?p -> _) = [found],
       (_ -> ?q) = search(q, region),
       ?p & ?q   = search(p, region) ++ search(q, region),
       part is ~_ | part is (_ <-> _) | part is (_ | _) -> _ = [],
-      _ = list::flat_map(term::args(part), proc(inner)(search(inner, universe))),
+      _ = list::flat_map(term::args(part), proc(inner)(search(inner, anywhere))),
     )
   );
-  list::unique(search(formula, first))
+  list::unique(search(formula, if kind == "INVAR" then anywhere else start))
 );

@@ -19,7 +19,8 @@ meaning := rs(m, e, p, q, low, high)(
   meaning(m, p | q)    = bdd::or(states(m, p), states(m, q)),
   meaning(m, EX(p))    = preimage(m, states(m, p), true),
   meaning(m, EU(p, q)) = until(m, states(m, p), states(m, q)),
-  meaning(m, EG(p))    = if states(m, p) == fair(m) then fair(m) else staying_in(m, states(m, p), []),
+  meaning(m, EG(p))    =
+    if states(m, p) == fair(m) & ~map::has(m, 'is_part) then fair(m) else staying_in(m, states(m, p), []),
   meaning(m, EBU(p, q, low, high)) = bounded_until(m, p, q, low, high, proc(to)(states(m, EX(to)))),
   meaning(m, ABU(p, q, low, high)) = bounded_until(m, p, q, low, high, proc(to)(states(m, ~EX(~to)))),
   meaning(m, EBG(p, low, high)) = (
@@ -82,8 +83,7 @@ export fair := proc(m)(
 );
 
 /// Whether a formula holds in every fair initial state.
-export holds := rs(m, p, q, e)(
-  holds(m, p & q) = holds(m, p) & holds(m, q),
+export holds := rs(m, p, e)(
   is_all_fair(m) -> holds(m, AG(atom(e))) =
     ~can_reach(m, proc(reached)(~bdd::entails(reached, value(map::at(m, 'encoding), e)))),
   holds(m, AG(p)) = states(m, ~p) == false,

@@ -1,9 +1,10 @@
-// The dialect of NuSMV before 2.5, in which 0 and 1 are the booleans and `mod` binds looser than `+`.
+// The dialect of NuSMV before 2.5, in which 0 and 1 are the booleans, `mod` binds looser than `+`, and a `case` in
+// which no arm applies is 1.
 //
 // A model is read in it only if the present dialect fails, and only if it writes a 0 or a 1 where a boolean belongs.
 // A dialect is `modern`, or `old(evidence)` with an array that gathers the spans of such places.
 strict;
-marks modern, old, node, boolean, integer, set_of, apply, cases, one_of;
+marks modern, old, node, boolean, integer, mixed, set_of, apply, cases, one_of;
 import "types.apl"::{member_type, CONNECTIVES};
 
 /// A typed expression where a boolean, or a set of them, belongs.
@@ -30,8 +31,25 @@ bit := rs(e)(bit(0) = false, bit(1) = true, bit(e) = apply("bit", [e]));
 
 figure := rs(e)(figure(false) = 0, figure(true) = 1, figure(e) = apply("toint", [e]));
 
+// It is not written as 1, which would count as evidence.
+UNWRITTEN_ONE := apply("toint", [true]);
+
+/// The `(guard, result)` arms of a `case` whose results have a type, with the last arm that the dialect implies.
+export with_default := proc(dialect, arms, type)(
+  if dialect == modern | list::last(arms) is (true, _) then arms
+  else case member_type(type) of (
+    boolean = arms ++ [(true, true)],
+    integer = arms ++ [(true, UNWRITTEN_ONE)],
+    mixed   = arms ++ [(true, UNWRITTEN_ONE)],
+    _       = arms,
+  )
+);
+
 shows_bit := rs(arms, first, e)(
-  shows_bit(cases(arms))          = (let (_, result) := list::last(arms); shows_bit(result)),
+  shows_bit(cases(arms))          = case list::reverse(arms) of (
+    [(true, $UNWRITTEN_ONE), (_, ?result), .._] = shows_bit(result),
+    [(_, ?result), .._]                         = shows_bit(result),
+  ),
   shows_bit(one_of([first, .._])) = shows_bit(first),
   shows_bit(e)                    = e == 0 | e == 1,
 );

@@ -6,15 +6,14 @@ marks atom, EX, EU, EG, AG, EBU, EBG, ABU;
 import "../kripke/logic.apl"::{Branching};
 import "machine.apl"::{image};
 import "encode.apl"::{value};
-import "ctl.apl"::{states, fair, holds, is_all_fair};
+import "ctl.apl"::{states, fair, is_all_fair};
 import "paths.apl"::{stay, lead_in, towards, from_start, lasso};
 
 // A bounded operator is followed step by step, so not beyond this.
 LONGEST_BOUND := 200;
 
 /// A path from an initial state that violates a formula, which must not hold.
-export counterexample := rs(m, p, q, e)(
-  counterexample(m, p & q) = counterexample(m, if holds(m, p) then q else p),
+export counterexample := rs(m, p, e)(
   is_all_fair(m) -> counterexample(m, AG(atom(e))) = found(
     from_start(m, proc(reached)(bdd::minus(reached, value(map::at(m, 'encoding), e))), proc(hits)(stay(m, hits)))
   ),

@@ -1,11 +1,11 @@
 // A model's states one at a time: random runs, enumeration, and the whole graph of a small model.
 strict;
-marks path, var;
+marks path, trace, var;
 import "../report/text.apl"::{dot_string};
 import "model.apl"::{machine};
 import "machine.apl"::{image, inputs_between};
 import "encode.apl"::{of_values, is_valid};
-import "traces.apl"::{of_path, values_in};
+import "traces.apl"::{of_path, values_in, replay_step};
 import "report.apl"::{equations};
 
 // A random solution of `f`, as a minterm over some of its variables.
@@ -18,21 +18,26 @@ at_random := proc(generator, f, bits)(
   chosen
 );
 
-/// `some(trace)` of a random run with this many steps, or fewer if it meets a dead end; `none` with no initial state.
-export simulate := proc(model, length, generator)(
+/// Makes a random run with this many steps, or fewer if it meets a dead end. It calls `visit(inputs, state)` for each
+/// state, with the inputs of the step into it, which are `{}` for the first.
+export simulate := proc(model, length, generator, visit)(
   let m := machine(model);
   let choose := proc(states)(at_random(generator, states, map::at(m, 'now)));
-  if map::at(m, 'initial) == false then return none;
-  let (state, steps) := (choose(map::at(m, 'initial)), []);
+  if map::at(m, 'initial) == false then return ();
+  let state := choose(map::at(m, 'initial));
+  let trace([values], _) := of_path(model, m, path([(state, true)], none));
+  visit({}, values);
   for _ in 1..length do (
     let successors := image(m, state);
     if successors == false then break;
     let successor := choose(successors);
-    let inputs := at_random(generator, inputs_between(m, state, true, successor), map::at(m, 'input_bits));
-    steps := [(state, inputs), ..steps];
-    state := successor
-  );
-  some(of_path(model, m, path(list::reverse([(state, true), ..steps]), none)))
+    let chosen := at_random(generator, inputs_between(m, state, true, successor), map::at(m, 'input_bits));
+    let (inputs, later) := (values_in(m, chosen, map::at(m, 'inputs)), values_in(m, successor, map::at(m, 'states)));
+    replay_step(model, map::merge(values, inputs), later);
+    visit(inputs, later);
+    state := successor;
+    values := later
+  )
 );
 
 /// The solutions of `f` over some variables of a machine, in order, each as a map from names to values.
@@ -65,11 +70,10 @@ export to_kripke := proc(model)(
   ))
 );
 
-/// The reachable graph in Graphviz's DOT language. Initial states have a double border. An edge shows the first inputs
-/// that take it, unless all do.
-export to_dot := proc(model)(
-  let (m, borders, lines) := (machine(model), table::new(), array::from_list([]));
-  let write := proc(parts)(array::push(lines, string::concat(["  ", ..parts])));
+/// Calls `write(parts)` for each statement of the reachable graph in Graphviz's DOT language. Initial states have a
+/// double border. An edge shows the first inputs that take it, unless all do.
+export to_dot := proc(model, write)(
+  let (m, borders) := (machine(model), table::new());
   for state in states_in(m, map::at(m, 'initial)) do table::put(borders, state, ", peripheries=2");
   let place := 0;
   while place < table::size(borders) do (
@@ -80,8 +84,7 @@ export to_dot := proc(model)(
       write(["s", place, " -> s", table::index_of(borders, to), edge_label(model, m, inputs), ";"])
     );
     place := place + 1
-  );
-  string::join(["digraph states {", "  node [shape=box];", ..array::to_list(lines)] ++ ["}", ""], "\n")
+  )
 );
 
 edge_label := proc(model, m, inputs)(

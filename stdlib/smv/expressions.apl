@@ -75,13 +75,11 @@ operand := proc(c)(
   let (start, _) := span;
   if kind == identifier then (
     parse::next(c);
-    if parse::at(c, "(") then
-      reject(span, quoted(text) ++ " is not a function", ["nuXmv's functions are not supported; is a `;` missing?"]);
-    return node("name", [text], span)
+    return if parse::at(c, "(") then call(c, text, span) else node("name", [text], span)
   );
   if kind == digits | text == "+" then return integer(c);
   if kind == word_constant then (parse::next(c); return node("constant", [word_value(text, span)], span));
-  if map::has(ARITIES, text) then return call(c, start);
+  if map::has(ARITIES, text) then (parse::next(c); return call(c, text, span));
   let read_rest := case text of (
     "TRUE"  = proc()(("constant", [true])),
     "FALSE" = proc()(("constant", [false])),
@@ -109,8 +107,10 @@ export refuse_word_arrays := proc(span)(
 /// Reads the closing text, and gives back what was read before it.
 export closed_by := proc(c, text, inside)(parse::expect(c, text); inside);
 
-call := proc(c, start)(
-  let token(_, function, span) := parse::next(c);
+call := proc(c, function, span)(
+  let (start, _) := span;
+  if ~map::has(ARITIES, function) then
+    reject(span, quoted(function) ++ " is not a function", ["nuXmv's functions are not supported; is a `;` missing?"]);
   if ~parse::accept(c, "(") then refuse_keyword(function, span, "an expression");
   let operands := closed_by(c, ")", parse::separated(c, ",", expression));
   let arity := map::at(ARITIES, function);

@@ -1,4 +1,4 @@
-// Turns the modules of a text into one flat model, and refuses it if a name, a type or an assignment is wrong.
+// Turns a text into one flat model, and refuses it if a name, a type or an assignment is wrong.
 //
 // A flat model is a map with these keys. An origin is `origin(scope, item)`, with the item's syntax (reader.apl).
 //   'variables    [variable(name, kind, domain)], where kind is "VAR", "IVAR" or "FROZENVAR" (domains.apl)
@@ -11,11 +11,13 @@
 //   'is_total     whether the laws are sure to leave every state a successor
 //   'processes    their names, or []
 //   'context      for resolve.apl, to read more expressions        'tracker   for dependencies.apl
-//   'dialect      `modern`, or `old(span of a 0 or 1 that is a boolean)`
+//   'dialect      `modern`, or `old(span of a 0 or 1 that is a boolean)`                  'tree      its modules (reader.apl)
 strict;
-marks node, placed, names, known, instance, input, modern, old, model_error, origin;
+marks node, placed, names, known, instance, input, modern, old, origin;
 marks variable, assignment, constraint, spec, var, next, row, array_of, words, boolean, integer;
 import "errors.apl"::{reject, reject_at, quoted};
+import "tokens.apl" as tokens;
+import "reader.apl"::{read};
 import "expressions.apl"::{span_of, WIDEST_WORD};
 import "instances.apl"::{expand, declare, declared_name, literal_name, is_declaration, is_definition};
 import "instances.apl"::{MOST_STATEMENTS, SELECTOR};
@@ -30,20 +32,21 @@ import "types.apl" as types;
 // The BDD kernel has room for twice as many variables, and some to spare.
 MOST_BITS := 30000;
 
-/// The flat model of a list of modules, in whichever dialect they are written.
-export flatten := proc(tree)(
-  try map::put(flatten_as(modern, tree), 'dialect, modern)
-  catch (model_error(?message, ?labels, ?hints) = (
+/// The flat model of a text, in whichever dialect it is written.
+export flatten := proc(text)(
+  try (let tree := read(tokens::cursor(text)); map::merge(flatten_as(modern, tree), {'dialect: modern, 'tree: tree}))
+  catch (?problem = (
     let evidence := array::from_list([]);
-    let insist := proc()(if array::size(evidence) == 0 then reject_at(labels, message, hints));
-    let flat := try flatten_as(old(evidence), dialects::regroup(tree)) catch (?problem = (insist(); raise(problem)));
+    let insist := proc()(if array::size(evidence) == 0 then raise(problem));
+    let tree := try read(tokens::old_cursor(text)) catch (_ = raise(problem));
+    let flat := try flatten_as(old(evidence), dialects::regroup(tree)) catch (?other = (insist(); raise(other)));
     insist();
-    map::put(flat, 'dialect, old(list::get(list::sort(array::to_list(evidence)), 0)))
+    map::merge(flat, {'dialect: old(list::get(list::sort(array::to_list(evidence)), 0)), 'tree: tree})
   ))
 );
 
 flatten_as := proc(dialect, tree)(
-  let (entities, constants, items, processes) := expand(tree);
+  let (entities, constants, items, processes) := expand(tree, dialect != modern);
   let notes := table::new();
   let context := names(entities, constants, notes, dialect);
   let declared := array::from_list(if processes == [] then [] else [variable(SELECTOR, "IVAR", processes)]);

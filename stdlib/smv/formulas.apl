@@ -1,7 +1,7 @@
 // Turns the syntax of a specification into a formula of kripke/logic.apl, whose atoms are `atom(flat condition)`.
 // An atom is as large as it can be: it reaches up to the nearest temporal operator.
 strict;
-marks node, atom;
+marks node, atom, unread;
 import "errors.apl"::{reject};
 import "resolve.apl"::{condition, note_place};
 import "types.apl"::{connect, CONNECTIVES};
@@ -15,7 +15,7 @@ LONGEST_LTL_BOUND := 1000;
 MOST_LTL_STEPS := 2500;
 
 /// The formula for a specification of a kind: "CTL", "LTL", "PSL", "INVAR", or "COMPUTE", which gives `MIN(p, q)` or
-/// `MAX(p, q)`.
+/// `MAX(p, q)`. PSL that is not LTL gives `unread(what it has)`.
 export formula := proc(context, scope, kind, tree)(
   let operators := if kind == "INVAR" then #{} else if kind == "LTL" | kind == "PSL" then LTL else CTL;
   let steps := array::new(1, 0);
@@ -23,6 +23,7 @@ export formula := proc(context, scope, kind, tree)(
     let node(form, parts, span) := part;
     case (form, parts) of (
       ("()", [?inside]) = convert(inside),
+      ("unread", [?what]) = unread(what),
       ("!", [?p])       = case convert(p) of (atom(?e) = atom('(~$e)), ?other = '(~$other)),
       set::has(CONNECTIVES, form) -> (_, [?p, ?q]) = (
         let (operands, wrap) := case [convert(p), convert(q)] of (

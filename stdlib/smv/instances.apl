@@ -22,8 +22,8 @@ DEEPEST_INSTANCE := 1000;
 
 /// `(entities, constants, items, processes)`: a table from full names to `(entity, span)`; a table of the symbolic
 /// constants; each item of each instance as `placed(item, scope, process)`, in the order of the text; and the names of
-/// the processes, of which there are none or several.
-export expand := proc(tree)(
+/// the processes, of which there are none or several. In the old dialect, to define a parameter is to define its actual.
+export expand := proc(tree, is_old)(
   let modules := table::new();
   for node(_, [node(_, [title], span), parameters, items], _) in tree do (
     if table::get(modules, title) is some((_, _, ?earlier)) then refuse_twice(title, span, earlier);
@@ -42,8 +42,11 @@ export expand := proc(tree)(
 
   // A definition may reach into another instance through a parameter, so it waits until all of those are known.
   for placed(item, scope, _) in found do
-    if item is node("DEFINE", [?target, ?body], _) then
-      declare(entities, declared_name(entities, scope, target), definition(body, scope), span_of(target));
+    if item is node("DEFINE", [?target, ?body], _) then (
+      let name := declared_name(entities, scope, target);
+      let some(defined) := if is_old then through_parameters(entities, some(name), 0) else some(name);
+      declare(entities, defined, definition(body, scope), span_of(target))
+    );
   let names := if table::size(processes) > 1 then table::keys(processes) else [];
   if names != [] & table::get(constants, "running") is some(?place) then
     reject(place, "`running` is reserved in a model with processes", []);
@@ -181,10 +184,14 @@ spell := proc(entities, scope, path, depth)(
   )
 );
 
+// A parameter whose actual is not a name, such as a number, stands for itself, and so can be given members.
 through_parameters := proc(entities, spelt, depth)(
   if spelt is some(?name) & table::get(entities, name) is some((parameter(?actual, ?caller), _)) then (
     if depth > table::size(entities) then reject(span_of(actual), "this parameter is defined by itself", []);
-    through_parameters(entities, spell(entities, caller, actual, depth + 1), depth + 1)
+    case spell(entities, caller, actual, depth + 1) of (
+      none    = spelt,
+      ?passed = through_parameters(entities, passed, depth + 1),
+    )
   )
   else spelt
 );

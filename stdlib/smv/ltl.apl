@@ -11,11 +11,16 @@ import "encode.apl"::{value, spare_bit};
 import "../bdd/numbers.apl" as bits;
 import "ctl.apl"::{staying_in};
 import "paths.apl"::{lasso};
+import "early.apl"::{from_part};
 
 /// `none` if a formula holds on every fair path from an initial state. Otherwise `some(find)`, where `find()` is
 /// `(machine, path)`: a path that violates it, in a machine that has `m`'s variables.
 export refute := proc(m, formula)(
   let product := with_tableau(m, formula);
+  case from_part(product, fair_path) of (none = fair_path(product), ?found = found)
+);
+
+fair_path := proc(product)(
   let compassion := map::at(product, 'compassion);
   let region := staying_in(product, reachable(product), compassion);
   if region == false then none

@@ -145,6 +145,17 @@ export reachable := proc(m)(
   ))
 );
 
+/// Whether the reachable states are known.
+export is_searched := proc(m)(table::has(map::at(m, 'memory), 'reachable));
+
+/// The machine whose steps stay in a region, which paths inside it must reach from the initial states. Its 'is_total
+/// still speaks of the whole.
+export part_of := proc(m, region)(
+  let part := extend(m, [], {'parts: map::at(m, 'parts) ++ [primed(m, region)], 'is_part: true});
+  remember(part, 'reachable, proc()(region));
+  part
+);
+
 /// The reachable states with a step that meets a condition and leads into a set of reachable states.
 export preimage := proc(m, to, condition)(
   let stepper := remember(m, 'stepper, proc()(

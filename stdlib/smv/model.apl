@@ -1,5 +1,5 @@
 // A model that has been read and found free of faults. It is a flat model (flatten.apl) with more keys:
-//   'source    `(file name, text)`              'tree      its modules (reader.apl)
+//   'source    `(file name, text)`
 //   'encoding  encode.apl                       'faults    what faults.apl has worked out
 //   'machines  the machines built so far, by the names of their variables
 //   'index     cone.apl                         'answers   what has been worked out to choose among machines
@@ -8,7 +8,7 @@
 strict;
 marks rejected, model_error, syntax_error, variable, spec, var, bits, members, choice, everything, shared;
 import "../table/cache.apl"::{cached};
-import "reader.apl"::{read, read_expression};
+import "reader.apl"::{read_expression};
 import "expressions.apl"::{span_of};
 import "flatten.apl"::{flatten, restrict};
 import "laws.apl"::{with_laws};
@@ -47,10 +47,10 @@ export with_assignments := proc(earlier, assignments)(
 
 build := proc(source, earlier)(encoded(read_flat(source), earlier));
 
-/// The quick half of `from_text`: the flat model of `(name, text)`, with its 'source and 'tree.
+/// The quick half of `from_text`: the flat model of `(name, text)`, with its 'source.
 export read_flat := proc(source)(
   let (_, text) := source;
-  blaming(source, proc()(let tree := read(text); map::merge(flatten(tree), {'source: source, 'tree: tree})))
+  blaming(source, proc()(map::put(flatten(text), 'source, source)))
 );
 
 /// The other half, which builds BDDs. `earlier` is `none`, or `some(model)` whose BDDs may be shared.

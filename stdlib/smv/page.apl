@@ -14,7 +14,9 @@ import "report.apl"::{spec_text, spec_line, line_of, pairs_of, changes, is_parti
 export page := rs(model, results, warnings, total, limit, path, is_stuck, why, options)(
   page(Checked(model, results, warnings, total, limit), options) =
     of_check(model, results, warnings, total, limit, options),
-  page(Run(model, path, is_stuck), options) = parts::document(options, {
+  page(Run(_, trace([], _), _, some(why)), options) = parts::unfinished("smv", why, options),
+  page(Run(model, path, is_stuck, limit), options) = parts::document(options, {
+    'doubts: parts::doubts_of(limit),
     'tool: "smv", 'outcome: (neutral, if is_stuck then "A run to a state with no successor" else "One random run"),
   }, parts::section("The run", shown(model, path, []))),
   page(none, options) = parts::document(options, {'tool: "smv", 'outcome: (fails, "No initial state")}, []),

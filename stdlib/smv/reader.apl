@@ -9,17 +9,26 @@
 // A type is "boolean" [], "word" [signed, width], ".." [low, high], "{}" [value, ..], "array" [low, high, type] or
 // "instance" [name, is_process, [e, ..]]. An array written out in a `DEFINE` is "[..]" [e, ..].
 strict;
-marks node, token, identifier, keyword, digits;
+marks node, token, identifier, digits, psl_sign;
 import "errors.apl"::{reject, quoted, did_you_mean};
 import "tokens.apl" as tokens;
 import "expressions.apl"::{expression, arithmetic, selection, name, integer, finish, closed_by};
 import "expressions.apl"::{refuse_word_arrays};
+import "psl.apl"::{psl};
 
-/// The modules of a text.
-export read := proc(text)(modules(tokens::cursor(text)));
+/// The modules at a cursor (tokens.apl).
+export read := proc(c)(without_psl_signs(c, modules));
 
-/// The expression that is all of a text.
-export read_expression := proc(text)(let c := tokens::cursor(text); closed_by(c, "", expression(c)));
+/// The expression that is all of a text. It may be of either dialect.
+export read_expression := proc(text)(
+  without_psl_signs(tokens::old_cursor(text), proc(c)(closed_by(c, "", expression(c))))
+);
+
+// Where the reading stops at a sign such as `==`, that sign is the cause.
+without_psl_signs := proc(c, read_all)(
+  try read_all(c) catch (parse::peek(c) is token(psl_sign, ?sign, ?span) -> _ =
+    reject(span, "SMV writes " ++ quoted(map::at(tokens::SPELLINGS, sign)) ++ " for " ++ quoted(sign), []))
+);
 
 modules := proc(c)(
   let start := parse::offset(c);
@@ -34,10 +43,7 @@ in_parentheses := proc(c, item)(
   if ~parse::accept(c, "(") | parse::accept(c, ")") then [] else closed_by(c, ")", parse::separated(c, ",", item))
 );
 
-at_section := proc(c)(
-  let token(kind, text, _) := parse::peek(c);
-  text == "" | kind == keyword & (text == "MODULE" | text == "FUN" | list::contains(tokens::SECTIONS, text))
-);
+at_section := proc(c)(tokens::starts_section(parse::peek(c)));
 
 sections := proc(c)(
   if parse::at(c, "") | parse::at(c, "MODULE") then [] else (let first := section(c); first ++ sections(c))
@@ -119,8 +125,9 @@ type_specifier := proc(c)(
     [token(_, "process", _), .._] = (parse::next(c); instance(c, true)),
     [token(_, "array", _), .._]   = (parse::next(c); array_type(c)),
     [token(_, "{", _), .._]       = (parse::next(c); ("{}", closed_by(c, "}", parse::separated(c, ",", enumerated)))),
-    is_word(text) | is_word(second) -> [token(keyword, _, _), token(_, ?second, _), .._] = word_type(c),
     second == ";" | second == "(" -> [token(identifier, _, _), token(_, ?second, _), .._] = instance(c, false),
+    is_word(text) | string::ends_with(text, "signed") & is_word(second) -> [_, token(_, ?second, _), .._] =
+      word_type(c),
     _ = ("..", bounds(c)),
   );
   finish(c, start, form, parts)
@@ -187,44 +194,4 @@ quantity := proc(c)(
   let token(_, extreme, (start, _)) := parse::peek(c);
   if ~parse::accept(c, "MIN") & ~parse::accept(c, "MAX") then parse::expected(c, "`MIN` or `MAX`");
   finish(c, start, extreme, pair(c, "[", "]"))
-);
-
-// PSL's operators bind unlike SMV's. So only its three plain invariance and liveness forms are read, as LTL, and only
-// where parentheses leave no choice.
-psl := proc(c)(
-  let formula := psl_formula(c);
-  if ~parse::at(c, ";") & ~at_section(c) then refuse_psl(c);
-  formula
-);
-
-psl_formula := proc(c)(
-  let start := parse::offset(c);
-  let prefixed := proc(form)(finish(c, start, form, [psl_operand(c)]));
-  if parse::accept(c, "always") then return prefixed("G");
-  if parse::accept(c, "never") then return finish(c, start, "G", [prefixed("!")]);
-  if parse::accept(c, "eventually") then (if ~parse::accept(c, "!") then refuse_psl(c); return prefixed("F"));
-  let first := psl_operand(c);
-  let token(_, operator, _) := parse::peek(c);
-  let comparisons := if first is node("!", _, _) then [] else ["=", "!=", "<", "<=", ">", ">="];
-  if ~list::contains(["&", "|", "->", "<->", ..comparisons], operator) then return first;
-  parse::next(c);
-  finish(c, start, operator, [first, psl_operand(c)])
-);
-
-psl_operand := proc(c)(
-  let token(kind, text, (start, _)) := parse::peek(c);
-  if parse::accept(c, "!") then return finish(c, start, "!", [parse::nested(c, psl_operand)]);
-  if ~parse::accept(c, "(") then
-    return if kind == identifier | kind == digits | text == "TRUE" | text == "FALSE" then psl_atom(c)
-    else refuse_psl(c);
-  let inside := parse::nested(c, psl_formula);
-  if parse::accept(c, ")") then finish(c, start, "()", [inside]) else refuse_psl(c)
-);
-
-psl_atom := proc(c)(if parse::ahead(c) is [_, token(_, "(", _), .._] then refuse_psl(c) else selection(c));
-
-refuse_psl := proc(c)(
-  let token(_, _, span) := parse::peek(c);
-  reject(span, "PSL is not supported, except for `always`, `never` and `eventually!` in fully parenthesised formulas",
-    ["write the property as an `LTLSPEC` or a `SPEC`"])
 );

@@ -57,30 +57,39 @@ export is_partial := proc(model, steps)(list::any(map::at(model, 'variables), rs
   variable(name, kind, _) = kind != "IVAR" & ~map::has(list::get(steps, 0), name)
 )));
 
+/// The lines for a state of a trace, numbered from 0: what differs from the state before, or from `{}`.
+export state_lines := proc(model, place, before, values)(
+  let changed := changes(model, before, values);
+  let shown := if changed == [] then ["(no change)"] else list::map(changed, equation);
+  labelled(string::concat(["state ", place + 1]), shown)
+);
+
+/// The lines for the inputs of a step.
+export input_lines := proc(model, values)(
+  case equations(model, values, true) of ([] = [], ?inputs = labelled("  input", inputs))
+);
+
 /// The lines that show a trace: its first state, and then what each step changes.
 export trace_lines := proc(model, found)(
   let trace(steps, loop) := found;
   let lines := list::flat_map(list::enumerate(list::zip(steps, [{}, ..steps])), rs(place, values, before)(
-    (place, (values, before)) = (
-      let changed := changes(model, before, values);
-      let shown := if changed == [] then ["(no change)"] else list::map(changed, equation);
-      let inputs := equations(model, values, true);
-      (if loop == some(place) then ["  the loop starts here"] else []) ++
-        labelled(string::concat(["state ", place + 1]), shown) ++
-        (if inputs == [] then [] else labelled("  input", inputs))
-    )
+    (place, (values, before)) = (if loop == some(place) then ["  the loop starts here"] else []) ++
+      state_lines(model, place, before, values) ++ input_lines(model, values)
   ));
   lines ++ (case loop of (some(?place) = [string::concat(["  back to state ", place + 1])], none = [])) ++
     if is_partial(model, steps) then ["  (variables that cannot matter here are left out)"] else []
 );
 
+/// The JSON object for the inputs of a step, or else for its state.
+export step_object := proc(model, values, are_inputs)(
+  object(list::map(pairs_of(model, values, are_inputs), rs(name, value)(
+    (name, value) = (name, if value is word(_, _, _) then show(value) else value)
+  )))
+);
+
 /// The members "trace", "inputs" and "loop" of a JSON object, for `some(trace)` or `none`.
 export trace_members := proc(model, found)(
-  let objects := proc(steps, are_inputs)(list::map(steps, proc(values)(
-    object(list::map(pairs_of(model, values, are_inputs), rs(name, value)(
-      (name, value) = (name, if value is word(_, _, _) then show(value) else value)
-    )))
-  )));
+  let objects := proc(steps, are_inputs)(list::map(steps, proc(values)(step_object(model, values, are_inputs))));
   case found of (
     none = [("trace", null), ("inputs", null), ("loop", null)],
     some(trace(?steps, ?loop)) = [

@@ -193,7 +193,9 @@ choice := proc(context, scope, arms, span)(
   let trees := list::map(arms, list::last);
   let operands := list::map(trees, proc(tree)(resolve(context, scope, tree)));
   let (results, type) := alike(context, operands, trees, "the results of a `case`");
-  (types::across(type, results, proc(column)(noted(context, cases(list::zip(guards, column)), span))), type)
+  let names(_, _, _, dialect) := context;
+  let chosen := proc(column)(cases(dialects::with_default(dialect, list::zip(guards, column), type)));
+  (types::across(type, results, proc(column)(noted(context, chosen(column), span))), type)
 );
 
 written_array := proc(context, operands, trees, span)(

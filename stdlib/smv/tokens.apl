@@ -1,6 +1,6 @@
 // The words and signs of the SMV language.
 strict;
-marks token, skip, error, keyword, identifier, digits, word_constant, sign;
+marks token, skip, error, keyword, identifier, digits, word_constant, sign, psl_sign;
 
 /// The keywords that begin a part of a module.
 export SECTIONS := [
@@ -8,18 +8,26 @@ export SECTIONS := [
   "JUSTICE", "COMPASSION", "ISA", "SPEC", "CTLSPEC", "LTLSPEC", "PSLSPEC", "INVARSPEC", "COMPUTE",
 ];
 
-KEYWORDS := SECTIONS ++ string::split(
-  "MODULE NAME IN MIN MAX FUN CONSTRAINT ITYPE SIMPWFF NEXTWFF CTLWFF LTLWFF COMPWFF COMPID READ WRITE CONSTARRAY " ++
-  "process array of boolean word Word signed unsigned bool word1 extend resize sizeof uwconst swconst toint count " ++
-  "abs min max typeof case esac mod next init self union in xor xnor TRUE FALSE " ++
+OLD_KEYWORDS := SECTIONS ++ string::split(
+  "MODULE NAME IN MIN MAX process array of boolean case esac mod next init self union in xor xnor TRUE FALSE " ++
   "EX AX EF AF EG AG E A U BU EBF ABF EBG ABG X F G V Y Z O H S T",
   " ",
 );
 
-ROWS := [
+// A model in the old dialect (dialect.apl) may use these as names.
+LATER_KEYWORDS := string::split(
+  "FUN CONSTRAINT ITYPE SIMPWFF NEXTWFF CTLWFF LTLWFF COMPWFF COMPID READ WRITE CONSTARRAY " ++
+  "word Word signed unsigned bool word1 extend resize sizeof uwconst swconst toint count abs min max typeof",
+  " ",
+);
+
+/// The signs that only PSL has, with what SMV writes for each.
+export SPELLINGS := {"==": "=", "&&": "&", "||": "|", "^": "xor"};
+
+rows := proc(keywords)([
   (skip, "[ \\t\\r\\n\\f]+|--[^\\r\\n]*|/--([^-]|-[^-]|--+[^-/])*--+/"),
   (error("this comment is never closed by `--/`"), ["/--"]),
-  (keyword, KEYWORDS),
+  (keyword, keywords),
   (identifier, "[A-Za-z_][A-Za-z0-9_$#-]*|\"[^\"\\r\\n]*\""),
   (digits, "[0-9]+"),
   (word_constant, "0[us]?[bBoOdDhH][0-9]*_[0-9a-fA-F][0-9a-fA-F_]*"),
@@ -27,11 +35,22 @@ ROWS := [
   (error("real numbers are an extension of nuXmv, which is not supported"), "[0-9]+\\.[0-9]+|[fF]'[0-9]+/[0-9]+"),
   (error("`@` annotations are an extension of nuXmv, which is not supported"), ["@"]),
   (error("this line is for the C preprocessor: run the file through `cpp -P` first"), "#[ \\t]*[a-z]+"),
-  (error("SMV writes `=`, `&` and `|` singly"), ["==", "&&", "||"]),
-];
+  (psl_sign, map::keys(SPELLINGS)),
+]);
+
+ROWS := rows(OLD_KEYWORDS ++ LATER_KEYWORDS);
 
 /// A `parse` cursor over SMV text.
 export cursor := proc(text)(parse::cursor(text, ROWS));
+
+/// The same for the old dialect, which has fewer keywords.
+export old_cursor := proc(text)(parse::cursor(text, rows(OLD_KEYWORDS)));
+
+/// Whether a token ends the section before it.
+export starts_section := rs(kind, text)(
+  token(kind, text, _) =
+    text == "" | kind == keyword & (text == "MODULE" | text == "FUN" | list::contains(SECTIONS, text)),
+);
 
 /// A piece of SMV text on one line, without its comments.
 export tidy := proc(text)(

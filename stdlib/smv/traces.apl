@@ -85,6 +85,14 @@ export is_run := proc(flat, found)(
   true
 );
 
+/// It is an error unless a flat model can go from a state, with its inputs, to another.
+export replay_step := proc(flat, now, later)(
+  let (moving, arrived) := (step(now, later), step(later, {}));
+  for (time, e) in map::at(flat, 'laws) do
+    if time != "init" & value(if time == "next" then moving else arrived, e) != true then
+      system::fail("a step was found that the model cannot take")
+);
+
 // Whether the loop of a trace, if it has one, meets each `FAIRNESS` constraint of a flat model.
 is_fair := proc(flat, found)(
   meets_all(flat, found, rs(recurs, e)((recurs, constraint("FAIRNESS", e, _)) = recurs(e), _ = true))

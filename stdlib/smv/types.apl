@@ -114,6 +114,7 @@ unary := proc(operator, a, type)(
     ("toint", integer)                 = (a, integer),
     ("toint", boolean)                 = (apply("toint", [a]), integer),
     ("toint", words(_, _))             = (apply("toint", [a]), integer),
+    ("bool", boolean)                  = (a, boolean),
     ("bool", integer)                  = ('(~$(apply("=", [a, 0]))), boolean),
     ("bool", words(false, 1))          = (apply("=", [a, word(false, 1, 1)]), boolean),
     ("word1", boolean)                 = (apply("word1", [a]), words(false, 1)),

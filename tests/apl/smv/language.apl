@@ -1,6 +1,7 @@
-// The corners of the SMV language. Each expected answer is that of NuSMV 2.7.0, except in the last three tests.
+// The corners of the SMV language. Each expected answer is that of NuSMV 2.7.0, except for the old dialect, for
+// PSL that is not read, and for compassion with inputs.
 strict;
-marks rejected, holds, fails, infinity, undefined, trace;
+marks rejected, holds, fails, unknown, infinity, undefined, trace;
 
 results := proc(body)(smv::check(smv::read("MODULE main " ++ body)));
 
@@ -132,10 +133,43 @@ test "the old dialect" (
   refused("VAR b : boolean; SPEC b + 1 < 3", "convert with `toint`", "b");
 );
 
-test "PSL is read only where it is plain LTL" (
-  assert(verdicts(COUNTER ++ "PSLSPEC always ((x = 1) -> (eventually! (x = 5))); PSLSPEC never (x = 2)") ==
-    [holds, fails]);
-  refused(COUNTER ++ "PSLSPEC always x = 1 -> FALSE", "PSL is not supported", "=");
+test "what else the old dialect allows" (
+  let old := "VAR b : boolean; ASSIGN init(b) := 0; ";
+  assert(all_hold(old ++ "VAR count : 0..3; op : {READ, WRITE, min}; word : word[2]; m : max(count); " ++
+    "ASSIGN init(count) := 2; init(op) := min; SPEC m.abs = 3 & op != READ & bool(word[0:0] xor !word[0:0]) " ++
+    "MODULE max(signed) DEFINE abs := signed + 1;"));
+  refused("VAR count : boolean; SPEC count = TRUE", "found the keyword `count`", "count");
+  assert(all_hold(old ++ "VAR g : outer(b, y); SPEC y MODULE outer(a, z) VAR h : not(a, z); " ++
+    "MODULE not(a, out) DEFINE out := !a;"));
+  refused("VAR g : not(y); MODULE not(out) DEFINE out := TRUE;", "declared twice", "out");
+  assert(all_hold(old ++ "VAR n : 0..2; ASSIGN next(b) := case b : b; esac; init(n) := case b : 2; esac; " ++
+    "SPEC n = 1 & AX b"));
+  refused(old ++ "VAR s : {p, q}; ASSIGN init(s) := case b : p; esac;", "no arm", "case b : p; esac");
+  refused("VAR n : 0..1; b : boolean; ASSIGN next(b) := case b : n; !b : n; esac;", "gives an integer",
+    "case b : n; !b : n; esac");
+);
+
+test "a boolean may be cast to a boolean, and a constant parameter given members" (
+  assert(all_hold("VAR b : boolean; ASSIGN init(b) := bool(TRUE); next(b) := !bool(b); SPEC b & AX !b"));
+  for actual in ["0", "FALSE", "nil"] do
+    assert(all_hold("CONSTANTS nil; VAR c : cell(" ++ actual ++ "); MODULE cell(p) DEFINE p.in_ := TRUE; SPEC p.in_"));
+);
+
+test "PSL that is LTL in other words" (
+  let psl := proc(formulas)(verdicts(COUNTER ++ string::concat(list::map(formulas, proc(p)("PSLSPEC " ++ p ++ ";")))));
+  assert(list::unique(psl([
+    "always x = 1 -> next x = 2", "always eventually! x == 5", "next[2] (x = 2) && x = 0", "next_a![1:3] (x > 0)",
+    "next_e[1:3] (x = 3)", "x < 3 until! x = 3", "x < 9 until x = 9", "x < 4 until!_ x = 3", "x = 1 before x = 2",
+    "x = 2 before!_ x = 2", "[x < 9 W FALSE]", "X! x = 1", "X !(x = 0)", "G F (x in {4, 5})",
+  ])) == [holds]);
+  assert(list::unique(psl([
+    "never x = 2", "x < 9 until! x = 9", "x < 3 until_ x = 3", "x = 2 before x = 2", "x = 9 before! x = 8",
+    "FALSE -> FALSE -> FALSE", "TRUE xor TRUE && FALSE", "[x < 9 U FALSE]",
+  ])) == [fails]);
+  assert(psl(["{x = 0; x = 1} |=> {x = 2[*1]}", "forall i in {0:2} : F x = i", "AG x < 9", "x = 0"]) ==
+    [unknown, unknown, unknown, holds]);
+  refused(COUNTER ++ "PSLSPEC always (x = );", "expected an expression", ")");
+  refused(COUNTER ++ "SPEC x == 0", "SMV writes `=` for `==`", "==");
 );
 
 test "a bounded operator is the same as its steps written out" (

@@ -3,7 +3,10 @@ strict;
 marks spec, trace, holds;
 import "generate.apl" as generate;
 import "explicit.apl"::{structure_of, is_satisfied, on_states};
-import "../../../stdlib/smv/model.apl"::{machine};
+import "../../../stdlib/smv/model.apl"::{machine, read_formula};
+import "../../../stdlib/smv/machine.apl"::{layer, part_of};
+import "../../../stdlib/smv/shapes.apl"::{invariant, needs_only_paths};
+import "../../../stdlib/smv/ctl.apl" as ctl;
 import "../../../stdlib/smv/paths.apl"::{by_turns, stay};
 import "../../../stdlib/smv/traces.apl"::{of_path};
 
@@ -42,6 +45,34 @@ test "every counterexample of a richer model replays" (
     for result in smv::check(smv::read(generate::model(generator, true))) do
       assert((map::at(result, 'verdict) == 'fails) == (map::at(result, 'trace) != none))
   ))
+);
+
+test "what the first layers show of a formula about some paths is true of the whole" (
+  random::trials(40, proc(generator)(
+    let model := smv::read(generate::model(generator, false));
+    let m := machine(model);
+    for depth in 0..2 do (
+      let part := part_of(m, bdd::any(list::map(list::range(0, depth), proc(each)(layer(m, each)))));
+      for spec(kind, formula, _, _) in map::at(model, 'specs) do for p in [formula, ~formula] do
+        if kind == "CTL" & needs_only_paths(p) then assert(bdd::entails(ctl::states(part, p), ctl::states(m, p)))
+    )
+  ))
+);
+
+test "invariants in disguise" (
+  let model := smv::read("MODULE main VAR a : boolean; b : boolean;");
+  let is_one := proc(kind)(proc(text)(invariant(read_formula(model, kind, text)) != none));
+  assert(list::all(["!EF a", "!E [TRUE U a]", "AG AG a", "AG (a & !EF b)", "!(EF a | EF b)"], is_one("CTL")));
+  assert(list::all(["!F a", "FALSE V a", "G a & G b", "!(TRUE U F a)", "!(G a -> F b)"], is_one("LTL")));
+  assert(~list::any(["a", "EF a", "AG a | AG b", "a & AG b", "AG (a | AG b)", "!E [a U b]"], is_one("CTL")));
+  assert(~list::any(["G F a", "!G a", "G [0,2] a", "G a -> G b", "a V b"], is_one("LTL")));
+);
+
+test "a short path is found among more states than can be searched" (
+  let results := smv::check(smv::read("MODULE main IVAR up : boolean; VAR w : word[40]; " ++
+    "ASSIGN init(w) := 0ud40_0; next(w) := up ? w + 0ud40_1 : w; DEFINE p := w = 0ud40_3; FAIRNESS !up " ++
+    "SPEC EF p SPEC !EF p SPEC AG (p -> AX p) LTLSPEC G (p -> X p) LTLSPEC F p"));
+  assert(list::map(results, proc(result)(map::at(result, 'verdict))) == [holds, ..list::repeat('fails, 4)]);
 );
 
 test "a path found one process at a time replays, and ends where it should" (
