@@ -4,7 +4,7 @@
 // *report* is the command's JSON, with maps for objects and terms for values. An *expression* is a term or its text.
 // A faulty specification raises `mistake(span, message, hints)`, and options that cannot be used `rejected(why)`.
 strict;
-marks Engine, Doubts, Everything, Report, Instance, Bool, Scope;
+marks Engine, Doubts, Everything, Space, Job, Instance, Bool, Scope;
 marks io_error, guide, send, receive, action, const, safety, holds, fails, mistake, search;
 import "system/options.apl"::{limited_to};
 import "vfs/reader.apl" as reader;
@@ -24,6 +24,7 @@ import "vfs/scenario.apl" as scenarios;
 import "vfs/graph.apl" as graphs;
 import "vfs/report.apl" as reports;
 import "vfs/suite.apl" as suites;
+import "vfs/limits.apl"::{finished};
 import "vfs/show.apl" as show;
 
 /// `read(text)` is the specification that the text of a `.bp` file holds, once it has passed the type checker. It may
@@ -55,35 +56,35 @@ test "a specification is a term" (
 SOLVING := ['solver, 'solver_timeout];
 SEARCHING := ['depth, 'first, 'symbolic, 'must, search, 'seed, 'identity, ..SOLVING];
 
-reported := proc(specification, run)(
+reported := proc(specification, job)(
   let model := models::of_specification(specification);
-  reports::as_maps(reports::data(model, run(model)))
+  reports::as_maps(reports::data(model, finished(job(model))))
 );
 
 /// `check(specification, options)` is the report of `vfs check`. The option `search` is a procedure of a space or the
 /// name of an order, and `identity` is a function that is given a state as a function from expressions to values.
 export check := proc(specification, options)(
-  reported(specification, proc(model)(checking::run(model, limited_to(options, SEARCHING))))
+  reported(specification, proc(model)(checking::job(model, limited_to(options, SEARCHING), table::new())))
 );
 
 /// `prove(specification, options)` is the report of `vfs prove`.
 export prove := proc(specification, options)(
-  reported(specification, proc(model)(proving::run(model, limited_to(options, SOLVING))))
+  reported(specification, proc(model)(proving::job(model, limited_to(options, SOLVING))))
 );
 
 /// `scenario(specification, chart, options)` is the report of `vfs scenario` on the text of a chart.
 export scenario := proc(specification, chart, options)(reported(specification, proc(model)(
   limited_to(options, ['depth, 'permutable, ..SOLVING]);
-  Report([], scenarios::conformance(model, reader::chart(chart), solver_for(options), options), [])
+  scenarios::job(model, reader::chart(chart), [], solver_for(options), options)
 )));
 
 /// `traces(specification, options)` is the report of `vfs traces`.
 export traces := proc(specification, options)(
   limited_to(options, ['cover, guide, 'tree, 'orders, 'depth, 'symbolic, 'permutable, ..SOLVING]);
   let model := models::of_specification(specification);
-  let suite := if map::get(options, guide) is some(?text) then covering::guided(model, text, options)
+  let job := if map::get(options, guide) is some(?text) then covering::guided(model, text, options)
     else covering::covering(model, options);
-  reports::as_maps(suites::data(model, suite, options))
+  reports::as_maps(suites::data(model, finished(job), options))
 );
 
 /// `verdicts(report)` maps the name of each result to its verdict.
@@ -100,7 +101,7 @@ export permutable := scenarios::default_permutability;
 test "the commands" (
   let counter := read(COUNTER);
   assert(verdicts(check(counter, {})) == {'deadlock: holds, 'range: holds, 'top: holds});
-  assert(verdicts(prove(counter, {})) == {'consistency: holds, 'completeness: holds});
+  assert(verdicts(prove(counter, {})) == {'consistency: holds, 'completeness: holds, 'range: holds});
   assert(map::values(verdicts(scenario(counter, "a: step(0), (a: step(1) + a: step(2))", {}))) == [holds, fails]);
   assert(system::error_of(proc()(check(counter, {'strategy: "mine.apl"}))) != none);
   assert(map::at(traces(counter, {}), "covered") == 1);
@@ -137,8 +138,10 @@ test "a search that prunes proves nothing" (
 
 /// `explore(specification, options)` is the space that the search of `check` has seen.
 export explore := proc(specification, options)(
-  let (space, _) := checking::explore(models::of_specification(specification), limited_to(options, SEARCHING));
-  space
+  let kept := table::new();
+  let Job(work, _) := checking::job(models::of_specification(specification), limited_to(options, SEARCHING), kept);
+  finished(Job(work, proc(_)(())));
+  if table::get(kept, Space) is some(?space) then space else system::fail("a limit struck before the search began")
 );
 
 /// `edges(space)` lists the steps that do not fail as `(state, instance, state)`, as `kripke::from_edges` takes them.

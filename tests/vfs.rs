@@ -113,6 +113,47 @@ fn a_limit_reports_what_was_found_so_far() {
 }
 
 #[test]
+fn a_larger_limit_never_reports_less() {
+    let desk = Desk::new();
+    desk.write(
+        "climb.bp",
+        "agent a; attribute n: 0..40 = 0; safety low: n < 40;
+         protocol up by a { pre n < 40; process a: up; post n := n + 1; } protocol top { pre n = 40; post n := 41; }",
+    );
+    desk.write("climb.chart", "a: up, (a: up + a: down)");
+    for verb in ["check", "prove", "traces", "simulate --seed 1 --steps 50", "scenario"] {
+        let chart = if verb == "scenario" { "climb.chart" } else { "" };
+        let run = |limit: &str| desk.run(&format!("{verb} climb.bp {chart} --json {limit}"));
+        let whole = run("");
+        let (mut reported, mut failed, mut steps) = (false, false, 2_000);
+        loop {
+            let cut = run(&format!("--max-steps {steps}"));
+            assert!(!cut.errors.contains(".apl:"), "{verb} {steps}: {}", cut.errors);
+            let report: Value = serde_json::from_str(&cut.output).unwrap_or_default();
+            let has_report = report["results"].is_array() || report["traces"].is_array();
+            assert!(has_report || !reported, "{verb} {steps}");
+            assert!(cut.code == Some(1) || !failed, "{verb} {steps}");
+            (reported, failed, steps) = (has_report, cut.code == Some(1), steps * 3 / 2);
+            if cut.output == whole.output {
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn traces_found_before_a_limit_are_kept() {
+    let desk = Desk::new();
+    desk.write(
+        "endless.bp",
+        "attribute n: int = 0; protocol up { pre n >= 0; post n := n + 1; } protocol odd { pre n < -1; }
+         protocol down { pre n = 0; post n := -1; }",
+    );
+    let (exit, report) = desk.json("traces endless.bp --max-steps 5000000");
+    assert_eq!((exit, &report["covered"], &report["missed"]), (3, &json!(2), &json!(["odd"])));
+}
+
+#[test]
 fn bad_input_is_named_and_nothing_runs() {
     let desk = Desk::new();
     desk.write("slip.bp", "attribute n: 0..3 = 0;\nprotocol p { post m := 1; }\n");
@@ -184,6 +225,8 @@ fn a_solver_that_fails_decides_nothing() {
     let answering = |answer| format!("while read line; do [ \"$line\" = '(check-sat)' ] && echo '{answer}'; done");
     for (script, reason) in [
         ("exec sleep 60".to_string(), "gave no answer in 1 s"),
+        ("exec yes ''".to_string(), "gave no answer in 1 s"),
+        ("exec yes '('".to_string(), "gave "),
         ("echo broken >&2".to_string(), "stopped without an answer broken"),
         (answering("unknown"), "answered `unknown`"),
         (answering("(error \"no\")"), "answered: (error \"no\")"),

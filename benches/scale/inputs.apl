@@ -105,6 +105,11 @@ protocols := proc(n)([
   each(n, proc(i)(["protocol p", i, " { pre x = ", if i < 4 then i - 1 else i, "; post x := ", i, "; }"])),
 ]);
 
+// Each protocol can fire only after the one before.
+chain := proc(n)([
+  "attribute x: 0..", n, " = 0;\n", each(n, proc(i)(["protocol p", i, " { pre x = ", i - 1, "; post x := ", i, "; }"])),
+]);
+
 attributes := proc(n)([
   each(n, proc(i)(["attribute a", i, ": bool = false;"])),
   "final a1;\nprotocol set { pre ~a1; post a1 := true; }\n",
@@ -148,6 +153,7 @@ SHAPES := [
   ("tpdb-rules", tpdb, "trs normalize FILE start"),
   ("ari-functions", ari, "trs normalize FILE start"),
   ("bp-protocols", protocols, "vfs check FILE"),
+  ("bp-traces", chain, "vfs traces FILE"),
   ("bp-attributes", attributes, "vfs check FILE"),
   ("bp-constants", constants, "vfs check FILE"),
   ("bp-states", states, "vfs check FILE"),

@@ -76,13 +76,14 @@ export mermaid := proc(chart)(
     )))
 );
 
-Z120_KEYWORDS := set::from_list(string::split("action after all alt as before begin block by call comment concurrent "
-  ++ "condition connect create data decomposed def empty end endconcurrent endexpr endinstance endmethod endmsc "
-  ++ "endsuspension env equalpar escape exc expr external found from gate in inf inherits inline inst instance label "
-  ++ "language loop lost method msc mscdocument msg nestable nonnestable offset opt order origin otherwise out par "
-  ++ "parenthesis process receive redefined reference related replyin replyout reset seq service set shared starttimer "
-  ++ "stop stoptimer subst suspension system text tim time timeout timer to top undef using utilities variables via "
-  ++ "virtual when wildcards", " "));
+Z120_KEYWORDS := set::from_list(string::split(
+  "action after all alt as before begin block bottom by call comment concurrent condition connect create data "
+  ++ "decomposed def empty end endconcurrent endexpr endinstance endmethod endmsc endsuspension env equalpar escape "
+  ++ "exc expr external final finalized found from gate in inf inherits initial inline inst instance int_boundary "
+  ++ "label language loop lost method msc mscdocument msg nestable nonnestable offset opt order origin otherwise out "
+  ++ "par parenthesis process receive redefined reference related replyin replyout reset seq service set shared "
+  ++ "starttimer stop stoptimer subst suspension system text tim time timeout timer to top undef using utilities "
+  ++ "variables via virtual when wildcards", " "));
 
 // A name of Z.120 has only letters, digits, underlines and full stops, and is no keyword.
 z120_name := proc(text)(

@@ -5,9 +5,9 @@
 // `Finding(lines of text, trace, further events for its chart, further fields for JSON)`.
 strict;
 marks Report, Result, Finding, Question, Findings, Fired, Enough, Trace, Failure, Instance, GaveUp, Everything;
-marks Model, Solver, Doubts, Stuck, Store, IsSymbolic, Engine, Initial, Final, Properties, Withheld, rejected, object;
-marks deadlock, range, safety, goal, holds, fails, unknown, done, search, identity, depth;
-marks Check, steps, time, memory, interrupt;
+marks Model, Solver, Doubts, Stuck, Store, IsSymbolic, Engine, Initial, Final, Properties, Job, rejected, object;
+marks deadlock, range, safety, goal, holds, fails, unknown, premise, search, identity, depth;
+marks Check, Space, Questions, Cause, Start, Found;
 import "../report/text.apl"::{counted};
 import "formula.apl"::{and, not};
 import "formula.apl" as formula;
@@ -18,63 +18,71 @@ import "trace.apl" as trace;
 import "engine.apl" as engines;
 import "space.apl" as spaces;
 import "search.apl" as searches;
+import "vacuity.apl" as vacuity;
+import "limits.apl"::{LEFT_OUT, affordable};
 import "show.apl" as show;
 
 // So many blocked instances of one protocol are written out.
 MOST_BLOCKED := 6;
 
+/// `(where a property is undefined, where `final` is)`.
+export undefined_formulas := proc(model)(
+  let undefined := proc(p)(lower::undefined(p, lower::context({}, {}, false)));
+  let anywhere := list::map(map::at(model, Properties), rs(p)((_, _, p) = undefined(p)));
+  (formula::any(anywhere), undefined(map::at(model, Final)))
+);
+
 /// What a search asks of the states of an engine, as space.apl describes it.
 export questions := proc(engine)(
-  let (model, stuck, scene) := (map::at(engine, Model), map::at(engine, Stuck), lower::context({}, {}, false));
-  let (final, properties) := (map::at(model, Final), map::at(model, Properties));
+  let (model, stuck) := (map::at(engine, Model), map::at(engine, Stuck));
+  let (anywhere, at_the_end) := undefined_formulas(model);
   [
-    Question(deadlock, deadlock, and(stuck, not(lower::holds(final, scene))), true),
-    Question(range, range, and(stuck, lower::undefined(final, scene)), true),
-    Question(range, range, formula::any(list::map(properties, rs(p)((_, _, p) = lower::undefined(p, scene)))), false),
-    ..list::map(properties, rs(name, p)(
-      (safety, name, p) = Question(safety, name, not(lower::holds(p, scene)), false),
-      (goal, name, p)   = Question(goal, name, lower::holds(p, scene), false),
+    Question(deadlock, deadlock, and(stuck, not(lower::meaning(map::at(model, Final)))), true),
+    Question(range, range, and(stuck, at_the_end), true),
+    Question(range, range, anywhere, false),
+    ..list::map(map::at(model, Properties), rs(name, p)(
+      (safety, name, p) = Question(safety, name, not(lower::meaning(p)), false),
+      (goal, name, p)   = Question(goal, name, lower::meaning(p), false),
     )),
   ]
 );
 
-/// `some(why)` if a limit or Ctrl-C cut the work short, or else `none`.
-export limited := proc(work)(
-  let outcome := system::within_limits(work);
-  io::progress("");
-  if outcome is done(_) then none else limit_reached()
-);
-
-/// `some(why)` if that has happened in this run, or else `none`.
-export limit_reached := proc()(case system::stopped() of (
-  none            = none,
-  some(interrupt) = some("interrupted"),
-  some(steps)     = some("stopped by --max-steps"),
-  some(time)      = some("stopped by --timeout"),
-  some(memory)    = some("stopped by --max-memory"),
+/// The job (limits.apl) that gives the report of the search that the options name. The table `kept` gets the space,
+/// under the key `Space`.
+export job := proc(model, options, kept)(Job(
+  proc()(engines::using(model, options, proc(engine)(explore(engine, options, kept)))),
+  proc(limit)(report(model, options, kept, limit)),
 ));
 
-/// `(space, some(why the search is incomplete) or none)` after the search that the options name.
-export explore := proc(model, options)(
-  let engine := engines::new(model, options);
+explore := proc(engine, options, kept)(
+  let (model, doubts) := (map::at(engine, Model), map::at(engine, Doubts));
   let key := if map::get(options, identity) is some(?class) then some(proc(state)(class(reader(engine, state))))
     else none;
-  let space := spaces::new(engine, questions(engine), options, key);
-  let strategy := map::get_or(options, search, searches::breadth_first);
-  let cause := array::new(1, none);
-  let limit := limited(proc()(
-    try (spaces::start(space); map::get_or(searches::BY_NAME, strategy, strategy)(space)) catch (
-      Enough       = array::set(cause, 0, some("stopped at the first failure")),
-      GaveUp(?why) = array::set(cause, 0, some(why)),
-    )
+  let asked := questions(engine) ++ list::map(vacuity::of_model(model), rs(name, p)(
+    (name, p) = Question(premise, (name, p), lower::meaning(p), false),
   ));
-  let doubt := table::get(map::at(engine, Doubts), Everything);
-  let unfinished := if spaces::is_complete(space) then none
-    else if map::get(options, depth) is some(?bound) then some(string::concat(["the search stopped at depth ", bound]))
-    else some("the search left states out");
-  (space, list::fold([unfinished, doubt, array::get(cause, 0), limit], none, proc(so_far, why)(
-    if why == none then so_far else why
-  )))
+  let space := spaces::new(engine, asked, options, key);
+  let strategy := map::get_or(options, search, searches::breadth_first);
+  table::put(kept, Questions, list::group_by(asked, rs(name)(Question(_, name, _, _) = name)));
+  table::put(kept, Space, space);
+  try table::put(kept, Start, undefined_init(model, map::at(engine, Solver))) catch (
+    GaveUp(?why) = table::put(doubts, range, why),
+  );
+  try (spaces::start(space); map::get_or(searches::BY_NAME, strategy, strategy)(space)) catch (
+    Enough       = table::put(kept, Cause, "stopped at the first failure"),
+    GaveUp(?why) = table::put(kept, Cause, why),
+  )
+);
+
+/// `some(why)` if the search of a job left states out, or else `none`.
+export incompleteness := proc(options, kept, limit)(
+  if limit != none then return limit;
+  let some(space) := table::get(kept, Space);
+  let doubt := table::get(map::at(map::at(space, Engine), Doubts), Everything);
+  if table::has(kept, Cause) then table::get(kept, Cause)
+  else if doubt != none | spaces::is_complete(space) then doubt
+  else if map::get(options, depth) is some(?bound) then some(string::concat(["the search stopped at depth ", bound]))
+  else some("the search left states out")
 );
 
 /// The function that gives the value in a state of an expression, which is a term or a text.
@@ -86,43 +94,60 @@ export reader := proc(engine, state)(
   ))
 );
 
-/// The report on an explored space.
-export report := proc(space, incomplete)(
-  let engine := map::at(space, Engine);
-  let (model, doubts) := (map::at(engine, Model), map::at(engine, Doubts));
-  let (states, transitions) := spaces::counts(space);
-  let at_start := undefined_init(model, map::at(engine, Solver), doubts);
+report := proc(model, options, kept, limit)(
+  let checks := [(deadlock, deadlock), (range, range), ..list::map(map::at(model, Properties), rs(kind, name)(
+    (kind, name, _) = (kind, name),
+  ))];
+  let figures := proc(is_symbolic, counts, is_complete, idle)([
+    ("engine", if is_symbolic then "symbolic" else "concrete"), ("states", term::arg(counts, 0)),
+    ("transitions", term::arg(counts, 1)), ("complete", is_complete), ("never_fired", idle),
+  ]);
+  if ~table::has(kept, Space) then return Report(
+    figures(map::get_or(options, 'symbolic, false), (0, 0), false, protocol_names(model)),
+    list::map(checks, rs(kind, name)((kind, name) = Result(kind, name, unknown, limit, []))), [],
+  );
+  let (some(space), incomplete) := (table::get(kept, Space), incompleteness(options, kept, limit));
+  let (engine, at_start) := (map::at(space, Engine), table::get_or(kept, Start, []));
   if spaces::size(space) == 0 & incomplete == none & at_start == [] then raise(rejected("no state satisfies `init`"));
-  let groups := list::group_by(questions(engine), rs(kind, name)(Question(kind, name, _, _) = (kind, name)));
-  let results := list::map(groups, proc(group)(
-    let ((kind, name), asked) := group;
-    let own_doubts := list::filter_map([name, ..list::map(asked, rs(p)(Question(_, _, p, _) = p))], proc(key)(
-      table::get(doubts, key)
-    ));
-    if kind == range & at_start != [] then Result(kind, name, fails, none, at_start)
-    else result(space, kind, name, if incomplete == none & own_doubts is [?why, .._] then some(why) else incomplete)
+  let (doubts, asked) := (map::at(engine, Doubts), map::from_list(table::get_or(kept, Questions, [])));
+  let doubt_about := proc(name)(
+    let keys := [name, ..list::map(map::at(asked, name), rs(p)(Question(_, _, p, _) = p))];
+    if incomplete == none & list::filter_map(keys, proc(key)(table::get(doubts, key))) is [?why, .._] then some(why)
+    else incomplete
+  );
+  let findings := map::at(space, Findings);
+  let shares := math::max(table::size(findings), 1);
+  let longest := affordable(model, shares * spaces::size(space)) / shares;
+  let results := list::map(checks, rs(kind, name)(
+    at_start != [] -> (range, _) = Result(range, range, fails, none, at_start),
+    (kind, name) = result(space, kind, name, doubt_about(name), longest),
   ));
   let idle := list::filter(protocol_names(model), proc(name)(~table::has(map::at(space, Fired), name)));
   let where := if incomplete == none then " never fires" else " does not fire in the states explored";
-  Report(
-    [("engine", if map::at(engine, IsSymbolic) then "symbolic" else "concrete"), ("states", states),
-      ("transitions", transitions), ("complete", incomplete == none), ("never_fired", idle)],
-    results,
-    list::map(idle, proc(name)("protocol " ++ term::name(name) ++ where)) ++
-      if table::has(doubts, Withheld) then ["--must left out steps that only some valuations of a state allow"] else [],
-  )
+  let vacuous := list::filter(vacuity::of_model(model), proc(pair)(
+    ~table::has(findings, pair) & doubt_about(pair) == none & ~table::has(findings, term::arg(pair, 0))
+  ));
+  Report(figures(map::at(engine, IsSymbolic), spaces::counts(space), incomplete == none, idle), results, list::concat([
+    list::map(idle, proc(name)("protocol " ++ term::name(name) ++ where)),
+    list::map(vacuous, vacuity::warning),
+    if map::has(options, identity) then [BY_IDENTITY] else [],
+  ]))
 );
 
-undefined_init := proc(model, solver, doubts)(
+BY_IDENTITY := "of the states with one `identity`, only the first was explored: what was not found is absent only if "
+  ++ "they behave alike";
+
+/// The findings, one or none, that `init` is undefined somewhere.
+export undefined_init := proc(model, solver)(
   let (given, init) := (lower::initial_store(model), map::at(model, Initial));
-  try case solving::solution(solver, lower::undefined(init, lower::context({}, given, false))) of (
+  case solving::solution(solver, lower::undefined(init, lower::context({}, given, false))) of (
     none = [],
     some(?values) = (
       let start := valuation(model, map::merge(values, given));
       let some(why) := trace::why_undefined(init, start, solver);
       [Finding(["`init` is undefined: " ++ why], Trace(start, []), [], [])]
     ),
-  ) catch (GaveUp(?why) = (table::put(doubts, range, why); []))
+  )
 );
 
 /// The valuation of all the cells under a solution.
@@ -130,16 +155,18 @@ export valuation := proc(model, values)(
   map::from_list(list::map(lower::all_cells(model), proc(cell)((cell, solving::value_under(values, cell)))))
 );
 
-result := proc(space, kind, name, doubt)(
+// A trace of more than `longest` steps is left out.
+result := proc(space, kind, name, doubt, longest)(
   let engine := map::at(space, Engine);
+  let (if_found, otherwise) := if kind == goal then (holds, fails) else (fails, holds);
   case (table::get(map::at(space, Findings), name), doubt) of (
+    spaces::depth_of(space, node) > longest -> (some(Found(?node, _, _)), _) =
+      Result(kind, name, if_found, some(LEFT_OUT), []),
     (some(?found), _) = try (
-      let finding := explained(
-        map::at(engine, Model), map::at(engine, Solver), kind, name, spaces::trace_of(space, found),
-      );
-      Result(kind, name, if kind == goal then holds else fails, none, [finding])
+      let run := spaces::trace_of(space, found);
+      Result(kind, name, if_found, none, [explained(map::at(engine, Model), map::at(engine, Solver), kind, name, run)])
     ) catch (GaveUp(?why) = Result(kind, name, unknown, some(why), [])),
-    (none, none) = Result(kind, name, if kind == goal then fails else holds, none, []),
+    (none, none) = Result(kind, name, otherwise, none, []),
     _            = Result(kind, name, unknown, doubt, []),
   )
 );
@@ -189,6 +216,3 @@ blocked_lines := proc(instances)(
     shown ++ [counted(list::length(rest), "more instance") ++ " of " ++ term::name(name) ++ " cannot fire either"]
   else shown
 );
-
-/// The report on a model.
-export run := proc(model, options)(let (space, incomplete) := explore(model, options); report(space, incomplete));

@@ -1,6 +1,7 @@
 // The commands of `aplan vfs`.
 strict;
-marks Checked, Generated, Report, Reported, syntax_error, mistake, rejected, io_error, error;
+marks Checked, Generated, Job, Report, Suite, Space, Reported, stopped;
+marks syntax_error, mistake, rejected, io_error, error;
 marks command, file, define, chart, output, graph, strategy, search, identity, permutability, permutable;
 marks scenario, guide, cover;
 import "reader.apl" as reader;
@@ -17,9 +18,10 @@ import "suite.apl" as suites;
 import "graph.apl" as graphs;
 import "chart.apl" as charts;
 import "drawing.apl" as drawing;
+import "limits.apl" as limits;
 import "report.apl" as reports;
 import "../report/file.apl" as report_file;
-import "../report/text.apl"::{complain, visible};
+import "../report/text.apl"::{complain, stopped_early, visible};
 
 /// Runs the command that a map of options describes, and gives the exit code.
 export main := proc(options)(report_file::preparing(options, "vfs/page.apl", run));
@@ -27,14 +29,11 @@ export main := proc(options)(report_file::preparing(options, "vfs/page.apl", run
 run := proc(given)(
   let refuse := proc(parts)(complain(["error: ", ..parts]); 2);
   try (
-    let options := prepared(given);
-    let model := loaded(map::at(options, file), map::get_or(options, define, []));
-    case map::at(options, command) of (
-      'check    = explore(model, options),
-      'prove    = present(model, prove::run(model, options), none, options),
-      'traces   = test_cases(model, options),
-      'scenario = present(model, Report([], conformance(model, options), []), none, options),
-      'simulate = present(model, Report([], [simulate::walk(model, options)], []), none, options),
+    let kept := table::new();
+    case limits::presented(system::within_limits, proc()(job(prepared(given), kept)), proc(present)(present())) of (
+      some(?conclude) = conclude(),
+      system::stopped() is some(?why) -> none =
+        (complain([stopped_early(why)]); report_file::save(given, 3, stopped(why))),
     )
   ) catch (
     Reported                 = 2,
@@ -86,28 +85,52 @@ prepared := proc(options)(
   options
 );
 
-explore := proc(model, options)(
-  let (space, incomplete) := check::explore(model, options);
-  let code := present(model, check::report(space, incomplete), incomplete, options);
-  if map::get(options, graph) is some(?path) then io::write(path, graphs::dot(space));
-  code
+// The job of a command. Its report is a function that makes all the text, and gives the function that prints it.
+job := proc(options, kept)(
+  let model := loaded(map::at(options, file), map::get_or(options, define, []));
+  let Job(work, report) := case map::at(options, command) of (
+    'check    = check::job(model, options, kept),
+    'prove    = prove::job(model, options),
+    'traces   = test_cases(model, options),
+    'scenario = conformance(model, options),
+    'simulate = simulate::job(model, options),
+  );
+  Job(work, proc(limit)(proc()(
+    let doubt := if table::has(kept, Space) then check::incompleteness(options, kept, limit) else limit;
+    let (text, code, subject) := outcome(model, report(limit), doubt, options);
+    let picture := if map::has(options, graph) & table::get(kept, Space) is some(?space) then some(graphs::dot(space))
+      else none;
+    proc()(
+      io::put(text);
+      if picture is some(?dot) then io::write(map::at(options, graph), dot);
+      report_file::save(options, code, subject)
+    )
+  )))
 );
+
+test_cases := proc(model, options)(case map::get(options, guide) of (
+  some(?text) = reading("--guide", text, proc(_)(covering::guided(model, text, options))),
+  none        = covering::covering(model, options),
+));
 
 conformance := proc(model, options)(
   let (path, solver) := (map::at(options, scenario), solver_for(options));
   reading(path, io::read(path), proc(text)(
     let begins := proc(pattern)(string::captures(text, PREAMBLE ++ pattern) != none);
-    if begins("\\{") then return replay::conformance(model, json::parse(text), solver, options);
+    if begins("\\{") then return replay::job(model, json::parse(text), solver, options);
     if begins("(?:sequenceDiagram|msc\\s+[\\w.]+\\s*;|mscdocument|<svg)") then
       raise(rejected(path ++ ": a scenario is a process, a chart for mscgen, or a trace in JSON"));
-    scenarios::conformance(
-      model, if begins("msc\\s*\\{") then mscgen::chart(text) else reader::chart(text), solver, options,
-    )
+    let (events, warnings) := if begins("msc" ++ GAP ++ "\\{")
+      then mscgen::chart(text, proc(e)(models::is_agent(model, e)))
+      else (reader::chart(text), []);
+    scenarios::job(model, events, warnings, solver, options)
   ))
 );
 
+GAP := "(?:\\s|(?:#|//)[^\\r\\n]*[\\r\\n]|/\\*(?:[^*]|\\*+[^*/])*\\*+/)*";
+
 // What may stand before the word that tells a scenario's format.
-PREAMBLE := "^(?:\\xEF\\xBB\\xBF)?(?:\\s|(?:#|//)[^\\r\\n]*[\\r\\n]|/\\*(?:[^*]|\\*+[^*/])*\\*+/)*";
+PREAMBLE := "^(?:\\xEF\\xBB\\xBF)?" ++ GAP;
 
 FORMATS := {
   "text": ("txt", proc(items, _)(string::concat(list::map(drawing::text(items), proc(line)(line ++ "\n"))))),
@@ -134,25 +157,18 @@ artist := proc(options)(proc(name, number, items)(
   ["chart: " ++ path]
 ));
 
-// Charts are written to their files even when the report is JSON.
-emit := proc(options, lines, data)(
-  if ~map::get_or(options, 'json, false) then io::put(string::join(list::map(lines(), visible), "\n") ++ "\n")
-  else (if map::has(options, output) then lines(); io::put(reports::json_text(data())))
-);
-
-present := proc(model, report, incomplete, options)(
-  emit(options, proc()(reports::text(model, report, artist(options))), proc()(reports::data(model, report)));
-  let doubt := if incomplete == none then check::limit_reached() else incomplete;
-  report_file::save(options, reports::exit_code(report), Checked(model, report, doubt))
-);
-
-test_cases := proc(model, options)(
-  let suite := case map::get(options, guide) of (
-    some(?text) = reading("--guide", text, proc(_)(covering::guided(model, text, options))),
-    none        = covering::covering(model, options),
+// `(the text to print, the exit code, the subject of the page)`. Charts go to their files even when the text is JSON.
+outcome := proc(model, found, doubt, options)(
+  let (lines, data, code, subject) := case found of (
+    Report(_, _, _) = (
+      proc()(reports::text(model, found, artist(options))), proc()(reports::data(model, found)),
+      reports::exit_code(found), Checked(model, found, doubt),
+    ),
+    Suite(_, _, _, _) = (
+      proc()(suites::text(model, found, options, artist(options))), proc()(suites::data(model, found, options)),
+      suites::exit_code(found, options), Generated(model, found),
+    ),
   );
-  emit(options, proc()(suites::text(model, suite, options, artist(options))), proc()(
-    suites::data(model, suite, options)
-  ));
-  report_file::save(options, suites::exit_code(suite, options), Generated(model, suite))
+  if ~map::get_or(options, 'json, false) then (string::join(list::map(lines(), visible), "\n") ++ "\n", code, subject)
+  else (if map::has(options, output) then lines(); (reports::json_text(data()), code, subject))
 );

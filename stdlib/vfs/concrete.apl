@@ -2,7 +2,7 @@
 // engine.apl says what an engine offers.
 strict;
 marks Rules, Delivering, Roots, Test, Stuck, Store, Merger, Realise, Transition, Effect, Instance, Failed;
-marks rule;
+marks TooWide, rule;
 import "types.apl" as types;
 import "typing.apl"::{type_given, type_of};
 import "formula.apl" as formula;
@@ -14,7 +14,14 @@ import "packing.apl" as packing;
 import "solver.apl"::{satisfiable};
 import "trace.apl" as trace;
 
-/// The parts of the concrete engine for a model and its transitions.
+// The most values of wide types that are tried for one step, or for the initial states.
+MOST_TRIES := 2^24;
+
+// The same for a step that every state can take and that keeps the value chosen, since each successor takes it again.
+MOST_FREE_TRIES := 2^14;
+
+/// The parts of the concrete engine for a model and its transitions. They raise `TooWide` where a choice has too many
+/// values to try.
 export parts := proc(model, transitions, solver)(
   let cells := lower::all_cells(model);
   let shape := packing::layout(cells);
@@ -52,7 +59,7 @@ predicate := proc(p, shape, solver)(
   if ~packing::has_code(p) then (
     let cells := formula::variables(p);
     proc(state)(satisfiable(solver, substitute(p, packing::unpack(shape, state, cells))))
-  ) else rules::make([rule(1, packing::code(shape, p), packing::pattern(shape), true), rule(2, true, ?other, false)])
+  ) else packing::predicate(shape, p)
 );
 
 // A transition that has values to choose is interpreted, once for each valuation of the cells that it reads.
@@ -61,7 +68,10 @@ interpreted := proc(step, shape, solver)(
   let unknowns := transition::unknowns(step);
   let used := formula::variables([enabled, fault, constraint, ..map::values(updates)]);
   let cells := list::filter(used, proc(x)(~list::contains(unknowns, x)));
-  let remembered := rules::memo(proc(valuation)(outcomes(step, valuation, solver)));
+  let is_free := list::all(formula::variables([enabled, constraint]), proc(x)(list::contains(unknowns, x)))
+    & list::any(map::values(updates), proc(e)(list::contains(unknowns, e)));
+  let most := if is_free then MOST_FREE_TRIES else MOST_TRIES;
+  let remembered := rules::memo(proc(valuation)(outcomes(step, valuation, most, solver)));
   proc(state)(list::fold(remembered(packing::unpack(shape, state, cells)), 0, rs(sum, label, changes)(
     (sum, (label, Failed))  = sum + label.Failed,
     (sum, (label, changes)) = sum + label.packing::changed(shape, state, changes),
@@ -69,13 +79,13 @@ interpreted := proc(step, shape, solver)(
 );
 
 // The pairs of an instance and either the values that it gives to cells or `Failed`.
-outcomes := proc(step, valuation, solver)(
+outcomes := proc(step, valuation, most, solver)(
   let Transition(Instance(name, arguments), parameters, enabled, fault, Effect(choices, constraint, updates)) := step;
   let found := array::new(0, 0);
-  each_solution(parameters, substitute(enabled, valuation), valuation, solver, proc(given)(
+  each_solution(parameters, substitute(enabled, valuation), valuation, most, solver, proc(given)(
     let (label, before) := (Instance(name, substitute(arguments, given)), array::size(found));
     if ~satisfiable(solver, substitute(fault, given)) then
-      each_solution(choices, substitute(constraint, given), given, solver, proc(chosen)(
+      each_solution(choices, substitute(constraint, given), given, most, solver, proc(chosen)(
         array::push(found, (label, map::map_values(updates, proc(e)(
           trace::closed_value(substitute(e, chosen), solver)
         ))))
@@ -86,15 +96,19 @@ outcomes := proc(step, valuation, solver)(
 );
 
 // Calls `emit` with each extension of a map by values of the variables that satisfy a formula.
-each_solution := proc(variables, p, values, solver, emit)(
+each_solution := proc(variables, p, values, most, solver, emit)(
   if p == false then return ();
   if variables is [?x, ..?rest] then (
     let facts := assume({}, p);
-    let with := proc(value)(each_solution(rest, substitute(p, {x: value}), map::put(values, x, value), solver, emit));
-    if map::get(facts, x) is some(?value) then (if types::contains(type_of(x), value) then with(value))
+    let with := proc(value, left)(
+      each_solution(rest, substitute(p, {x: value}), map::put(values, x, value), left, solver, emit)
+    );
+    if map::get(facts, x) is some(?value) then (if types::contains(type_of(x), value) then with(value, most))
     else (
       let candidates := type_given(x, facts);
-      for k in 0..types::size(candidates) - 1 do with(types::nth(candidates, k))
+      let left := if lower::is_small(candidates) then most else math::div(most, types::size(candidates));
+      if left == 0 then raise(TooWide);
+      for k in 0..types::size(candidates) - 1 do with(types::nth(candidates, k), left)
     )
   ) else if satisfiable(solver, p) then emit(values)
 );
@@ -102,5 +116,5 @@ each_solution := proc(variables, p, values, solver, emit)(
 initial_valuations := proc(model, cells, solver, emit)(
   let given := lower::initial_store(model);
   let free := list::filter(cells, proc(cell)(~map::has(given, cell)));
-  each_solution(free, lower::initial_condition(model), given, solver, emit)
+  each_solution(free, lower::initial_condition(model), given, MOST_TRIES, solver, emit)
 );

@@ -1,7 +1,7 @@
 // Traces as test cases: a small set that covers the protocols, or one that follows a guide.
 strict;
 marks Model, Rules, Roots, Test, Merger, Realise, IsSymbolic, Doubts, Properties, Scope, Instance, Failed;
-marks Route, Suite, GaveUp, Everything, Note, Branch, Bool, Value, rejected;
+marks Job, Route, Leg, Suite, GaveUp, Everything, Note, Branch, Bool, Value, rejected;
 marks protocols, pairs, goals, transitions, goal, cover, depth, tree;
 import "../report/text.apl"::{counted};
 import "formula.apl"::{is_value};
@@ -13,7 +13,7 @@ import "lower.apl" as lower;
 import "transition.apl"::{argument_lists};
 import "trace.apl" as trace;
 import "engine.apl" as engines;
-import "check.apl"::{limited};
+import "limits.apl"::{LEFT_OUT, affordable};
 import "show.apl" as show;
 
 roots_of := proc(engine)(
@@ -24,11 +24,12 @@ roots_of := proc(engine)(
   array::to_list(found)
 );
 
-// The shortest way from one of the origins to a step that is `wanted(tag, state, label, target)`, as
-// `some(Route(origin, steps, last state, tag))`. The tag is a memory of the way, which `advance(tag, label)` updates.
-// An origin is offered as a step with the label `none`. Each call starts afresh, since a symbolic state that an earlier
-// one covers may not allow all that the earlier one does.
-nearest := proc(engine, origins, first_tag, advance, wanted, most_steps)(
+// Walks breadth-first from the origins, and offers each step to `visit(tag, state, label, target, route)`, until that
+// gives `true` or `most` states have been left. `route()` is `Route(origin, steps, last state, tag)` for the way to the
+// step's end. The tag is a memory of the way, which `advance(tag, label)` updates. An origin is offered as a step with
+// the label `none`. Each walk starts afresh, since a symbolic state that an earlier one covers may not allow all that
+// the earlier one does. `offered` keeps, for a state at which a walk ended, the steps from that one on.
+walk := proc(engine, origins, first_tag, advance, most_steps, most, offered, visit)(
   let (seen, mergers, next) := (table::new(), rules::memo(proc(_)(map::at(engine, Merger)())), 0);
   let route := proc(node, steps, last, tag)(
     while table::value_at(seen, node) is (?previous, ?step, _) & previous >= 0 do (
@@ -36,26 +37,33 @@ nearest := proc(engine, origins, first_tag, advance, wanted, most_steps)(
       node := previous
     );
     let (origin, _) := table::key_at(seen, node);
-    some(Route(origin, steps, last, tag))
+    Route(origin, steps, last, tag)
   );
   let discover := proc(state, tag, way)(
     if ~(mergers(tag) is some(?merge) & merge(state) != state) then table::insert(seen, (state, tag), way)
   );
+  let steps_from := proc(state)(
+    list::filter(summands(ndcs(state, map::at(engine, Rules))), proc(step)(~(step is _.Failed)))
+  );
   for state in origins do (
-    if wanted(first_tag, state, none, state) then return some(Route(state, [], state, first_tag));
+    if visit(first_tag, state, none, state, proc()(Route(state, [], state, first_tag))) then return ();
     discover(state, first_tag, (-1, none, 0))
   );
-  while next < table::size(seen) do (
+  while next < table::size(seen) & next != most do (
     let ((state, tag), (_, _, length)) := (table::key_at(seen, next), table::value_at(seen, next));
-    if length == most_steps then (table::put(map::at(engine, Doubts), depth, true); return none);
-    for label.target in summands(ndcs(state, map::at(engine, Rules))) do if target != Failed then (
-      if wanted(tag, state, label, target) then return route(next, [label.target], target, advance(tag, label));
-      discover(target, advance(tag, label), (next, label.target, length + 1))
+    if length == most_steps then (if most == none then table::put(map::at(engine, Doubts), depth, true); return ());
+    let every := if table::has(offered, (state, tag)) then none else steps_from(state);
+    let pending := table::get_or(offered, (state, tag), every);
+    while pending is [?label . ?target, ..?rest] do (
+      if visit(tag, state, label, target, proc()(route(next, [label.target], target, advance(tag, label)))) then
+        return table::put(offered, (state, tag), pending);
+      pending := rest
     );
+    for label.target in (if every == none then steps_from(state) else every) do
+      discover(target, advance(tag, label), (next, label.target, length + 1));
     next := next + 1;
     if next % 1024 == 0 then io::progress(counted(next, "state"))
-  );
-  none
+  )
 );
 
 name_of := rs(name)(Instance(name, _) = name);
@@ -65,105 +73,160 @@ goals_of := proc(model)(list::filter_map(map::at(model, Properties), rs(name, p)
   _               = none,
 )));
 
-// `(some(all the items) or none, the function from a step to the items that it covers)`.
+// `some(all the items to cover)`, or `none` if only the search can tell.
+universe := proc(model, kind)(case kind of (
+  protocols   = some(protocol_names(model)),
+  pairs       = some(list::product([protocol_names(model), protocol_names(model)])),
+  goals       = some(list::filter_map(map::at(model, Properties), rs(name)((goal, name, _) = some(name), _ = none))),
+  transitions = none,
+));
+
+// The function from a step to the items that it covers.
 criterion := proc(engine, kind)(
-  let (model, names) := (map::at(engine, Model), protocol_names(map::at(engine, Model)));
   case kind of (
-    protocols = (some(names), proc(_, _, label, _)(if label == none then [] else [name_of(label)])),
-    pairs = (some(list::product([names, names])), proc(last, _, label, _)(
-      if label != none & last is some(?name) then [[name, name_of(label)]] else []
-    )),
+    protocols = proc(_, _, label, _)(if label == none then [] else [name_of(label)]),
+    pairs = proc(last, _, label, _)(if label != none & last is some(?name) then [[name, name_of(label)]] else []),
     goals = (
-      let tests := list::map(goals_of(model), rs(name, p)((name, p) = (name, map::at(engine, Test)(p))));
-      (some(map::keys(map::from_list(tests))), proc(_, _, _, target)(
+      let tests := list::map(goals_of(map::at(engine, Model)), rs(name, p)(
+        (name, p) = (name, map::at(engine, Test)(p)),
+      ));
+      proc(_, _, _, target)(
         list::filter_map(tests, rs(name, holds)((name, holds) = if holds(target) then some(name) else none))
-      ))
+      )
     ),
     transitions = (
       let class := case map::at(engine, Merger)() of (some(?merge) = merge, none = proc(state)(state));
-      (none, proc(_, state, label, target)(if label == none then [] else [(class(state), label, class(target))]))
+      proc(_, state, label, target)(if label == none then [] else [(class(state), label, class(target))])
     ),
   )
 );
 
-/// `Suite(traces, how many items they cover, the items missed, some(why the search was cut short) or none)`. Each trace
-/// goes on to the nearest item not yet covered for as long as there is one; for a tree, each is a shortest one.
+// A trace goes on only to what is found within so many states, since the rest may be out of its reach for ever.
+NEARBY := {false: 10000, true: 200};
+
+/// The job (limits.apl) that gives `Suite(traces, how many items they cover, the items missed, some(why the search was
+/// cut short) or none)`. Each trace goes on to the nearest item not yet covered for as long as there is one nearby; for
+/// a tree, each is a shortest one.
 export covering := proc(model, options)(
-  let (engine, kind) := (engines::new(model, options), map::get_or(options, cover, protocols));
-  let ((universe, items), covered, runs) := (criterion(engine, kind), table::new(), array::new(0, 0));
+  let (kind, kept) := (map::get_or(options, cover, protocols), array::new(1, none));
+  let work := proc(engine)(
+    let runs := array::new(0, 0);
+    array::set(kept, 0, (engine, runs));
+    search(engine, options, runs)
+  );
+  Job(proc()(engines::using(model, options, work)), proc(limit)(
+    let (traces, covered, doubt) := realised(model, array::get(kept, 0), limit);
+    let every := universe(model, kind);
+    let missed := list::map(list::filter(items_of(every), proc(item)(~table::has(covered, item))), proc(item)(
+      if is_list(item) then string::join(list::map(item, term::name), " then ") else term::name(item)
+    ));
+    Suite(traces, table::size(covered), missed, if every != none & missed == [] then none else doubt)
+  ))
+);
+
+items_of := rs(items)(some(items) = items, none = []);
+
+// Adds to `runs` one `(origin, condition at its end, array of Leg(steps, items that they gain))` for each trace.
+search := proc(engine, options, runs)(
+  let (model, kind, covered) := (map::at(engine, Model), map::get_or(options, cover, protocols), table::new());
+  let (items, bound, offered) := (criterion(engine, kind), map::get_or(options, depth, -1), table::new());
+  let total := if universe(model, kind) is some(?every) then list::length(every) else -1;
   let fresh := proc(tag, state, label, target)(
     list::filter(items(tag, state, label, target), proc(x)(~table::has(covered, x)))
   );
-  let missing := proc()(if universe is some(?every) then list::filter(every, proc(x)(~table::has(covered, x))) else []);
-  let bound := map::get_or(options, depth, -1);
-  let onwards := proc(origins, tag, used)(
-    if universe != none & missing() == [] then return none;
-    let gained := array::new(1, []);
-    let found := nearest(engine, origins, tag, proc(_, label)(if kind == pairs then some(name_of(label)) else none),
-      proc(last, state, label, target)(
-        array::set(gained, 0, fresh(last, state, label, target));
-        array::get(gained, 0) != []
-      ),
-      if bound < 0 then bound else bound - used);
-    if found is some(?route) then some((route, array::get(gained, 0))) else none
+  let advance := proc(_, label)(if kind == pairs then some(name_of(label)) else none);
+  let take := proc(legs, steps, gained)(
+    array::push(legs, Leg(steps, gained));
+    for item in gained do table::put(covered, item, true)
+  );
+  let extend := proc(legs, last, tag, used)(
+    let found := array::new(1, none);
+    if table::size(covered) != total then
+      walk(engine, [last], tag, advance, if bound < 0 then bound else bound - used,
+        map::at(NEARBY, map::at(engine, IsSymbolic)), offered, proc(at, state, label, target, route)(
+          fresh(at, state, label, target) is ?gained & gained != [] & (array::set(found, 0, (route(), gained)); true)
+        ));
+    if array::get(found, 0) is (Route(_, ?steps, ?further, ?later), ?gained) then (
+      take(legs, steps, gained);
+      extend(legs, further, later, used + list::length(steps))
+    )
   );
   // A symbolic state only may satisfy a goal, and going on from it could leave the valuations that do.
   let one_goal := kind == goals & map::at(engine, IsSymbolic);
-  let kept := array::new(1, 0);
-  let limit := guarded(engine, proc()(
+  guarded(engine, proc()(
     let roots := roots_of(engine);
-    while onwards(roots, none, 0) is some((Route(?origin, ?steps, ?last, ?tag), ?gained)) do (
-      let path := list::reverse(steps);
-      for item in (if one_goal then list::take(gained, 1) else gained) do table::put(covered, item, true);
-      while ~one_goal & ~map::get_or(options, tree, false)
-          & onwards([last], tag, list::length(path)) is some((Route(_, ?more, ?further, ?later), ?also)) do (
-        for item in also do table::put(covered, item, true);
-        path := list::reverse(more) ++ path;
-        last := further;
-        tag := later
+    if total == 0 then return ();
+    walk(engine, roots, none, advance, bound, none, table::new(), proc(at, state, label, target, route)(
+      while fresh(at, state, label, target) is [?first, ..?others] do (
+        let (Route(origin, steps, last, tag), legs) := (route(), array::new(0, 0));
+        array::push(runs, (origin, if one_goal then map::at(map::from_list(goals_of(model)), first) else true, legs));
+        take(legs, steps, if one_goal then [first] else [first, ..others]);
+        if ~one_goal & ~map::get_or(options, tree, false) then extend(legs, last, tag, list::length(steps))
       );
-      let condition := if one_goal then map::at(map::from_list(goals_of(model)), list::get(gained, 0)) else true;
-      array::push(runs, map::at(engine, Realise)(origin, list::reverse(path), condition));
-      array::set(kept, 0, table::size(covered))
-    )
-  ));
-  for item in list::drop(table::keys(covered), array::get(kept, 0)) do table::remove(covered, item);
-  let missed := list::map(missing(), proc(item)(
-    if is_list(item) then string::join(list::map(item, term::name), " then ") else term::name(item)
-  ));
-  Suite(array::to_list(runs), table::size(covered), missed, if universe != none & missed == [] then none else limit)
+      table::size(covered) == total
+    ))
+  ))
 );
 
-// Does the work, and gives `some(why)` if a limit, the depth bound or the solver kept it from being complete.
-guarded := proc(engine, work)(
+guarded := proc(engine, work)(try work() catch (GaveUp(?why) = table::put(map::at(engine, Doubts), Everything, why)));
+
+// `(traces, a table of the items that they cover, some(why there may be more) or none)` from `(engine, runs)`.
+realised := proc(model, kept, limit)(
+  let (traces, covered) := (array::new(0, 0), table::new());
+  if kept == none then return ([], covered, limit);
+  let (engine, runs) := kept;
   let doubts := map::at(engine, Doubts);
-  let limit := limited(proc()(try work() catch (GaveUp(?why) = table::put(doubts, Everything, why))));
-  case (limit, list::find(table::values(doubts), is_string)) of (
+  let length_of := proc(legs)(
+    list::sum(list::map(array::to_list(legs), rs(steps)(Leg(steps, _) = list::length(steps))))
+  );
+  let left := affordable(model, list::sum(list::map(array::to_list(runs), rs(legs)((_, _, legs) = length_of(legs)))));
+  for (origin, condition, legs) in runs do (
+    let shown := [];
+    for Leg(steps, gained) in legs do (
+      left := left - list::length(steps);
+      if left >= 0 then shown := [(steps, gained), ..shown] else table::put(doubts, Everything, LEFT_OUT)
+    );
+    if shown != [] then guarded(engine, proc()(
+      let path := list::flat_map(list::reverse(shown), rs(steps)((steps, _) = steps));
+      array::push(traces, map::at(engine, Realise)(origin, path, condition));
+      for (_, gained) in shown do for item in gained do table::put(covered, item, true)
+    ))
+  );
+  (array::to_list(traces), covered, case (limit, list::find(table::values(doubts), is_string)) of (
     (some(?why), _) = some(why),
     (_, some(?why)) = some(why),
     _               = if table::has(doubts, depth) then some("the search stopped at the depth bound") else none,
-  )
+  ))
 );
 
-/// The `Suite` of a shortest trace in which the items of a guide occur in order, with any steps between them. An item
-/// is a protocol, with or without arguments, where `_` is any value. The last may be a goal or a formula.
+/// The job that gives the `Suite` of a shortest trace in which the items of a guide occur in order, with any steps
+/// between them. An item is a protocol, with or without arguments, where `_` is any value. The last may be a goal or a
+/// formula.
 export guided := proc(model, guide, options)(
-  let (engine, written) := (engines::new(model, options), expressions(guide));
+  let (written, kept) := (expressions(guide), array::new(1, none));
   let (last, _) := checker::split(list::last(written));
   let (patterns, condition) := if list::contains(protocol_names(model), last) then (written, true)
     else (list::take(written, list::length(written) - 1), final_condition(model, list::last(written)));
-  let (holds, runs) := (map::at(engine, Test)(condition), array::new(0, 0));
   let advance := rs(pattern, rest, label)(
     matches(pattern, label) -> ([pattern, ..rest], label) = rest,
     (rest, _) = rest,
   );
   let (steps, bound) := (list::map(patterns, proc(e)(step_pattern(model, e))), map::get_or(options, depth, -1));
-  let limit := guarded(engine, proc()(
-    let done := proc(left, _, label, target)(advance(left, label) == [] & holds(target));
-    if nearest(engine, roots_of(engine), steps, advance, done, bound) is some(Route(?origin, ?path, _, _)) then
-      array::push(runs, map::at(engine, Realise)(origin, path, condition))
-  ));
-  if array::size(runs) == 1 then Suite(array::to_list(runs), 1, [], none) else Suite([], 0, [guide], limit)
+  let work := proc(engine)(
+    let (holds, runs) := (map::at(engine, Test)(condition), array::new(0, 0));
+    array::set(kept, 0, (engine, runs));
+    guarded(engine, proc()(
+      walk(engine, roots_of(engine), steps, advance, bound, none, table::new(), proc(left, _, label, target, route)(
+        if advance(left, label) == [] & holds(target) & route() is Route(?origin, ?path, _, _) then
+          array::push(runs, (origin, condition, array::from_list([Leg(path, [])])));
+        array::size(runs) == 1
+      ))
+    ))
+  );
+  Job(proc()(engines::using(model, options, work)), proc(limit)(case realised(model, array::get(kept, 0), limit) of (
+    ([], _, ?doubt) = Suite([], 0, [guide], doubt),
+    (?traces, _, _) = Suite(traces, 1, [], none),
+  )))
 );
 
 final_condition := proc(model, e)(

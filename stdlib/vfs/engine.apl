@@ -15,7 +15,7 @@
 // `receive` and give the bare instance. That spares building `instance.state`, which is a third of a large search.
 strict;
 marks Model, Solver, IsSymbolic, Doubts, Initial, Final, Properties, Protocols, Check;
-marks Protocol, Post, guide, symbolic, must, solver, solver_timeout;
+marks Protocol, Post, TooWide, guide, symbolic, must, solver, solver_timeout;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
@@ -29,8 +29,13 @@ import "symbolic.apl" as symbolic_engine;
 /// The solver that the options ask for.
 export solver_for := proc(options)(solving::new(map::get(options, solver), map::get_or(options, solver_timeout, 10)));
 
-/// The engine for a model: the concrete one, unless the options or an infinite choice call for the symbolic one.
-export new := proc(model, options)(
+/// `work(engine)` with the engine for a model: the concrete one, unless the options or an infinite choice call for the
+/// symbolic one. If a choice turns out to have too many values to try, the work starts again with that.
+export using := proc(model, options, work)(
+  try work(new(model, options)) catch (TooWide = work(new(model, map::put(options, symbolic, true))))
+);
+
+new := proc(model, options)(
   let (prover, doubts, implied) := (solver_for(options), table::new(), map::get_or(options, must, false));
   let is_symbolic := map::get_or(options, symbolic, false) | implied | has_infinite_choice(model);
   // `must` is a condition on each instance, and a guide names instances.

@@ -4,13 +4,14 @@
 // enumeration as its number, a tuple as `Parts([..])` and a list as `Items(length, [..])`. Items beyond the length mean
 // nothing.
 strict;
-marks Bool, Range, Enum, Tuple, List, Variable, Fraction, Parts, Items, Encoding, Sat, Unsat;
+marks Bool, Range, Enum, Tuple, List, Variable, Fraction, Parts, Items, Encoding, Sat, Unsat, Unknown;
 marks Within, Forall, Exists, Div, If, Pick, Concat, Head, Tail, Length;
 import "../table/cache.apl"::{cached};
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
 import "../bdd/numbers.apl" as bits;
+import "../bdd/cost.apl" as cost;
 
 // Numbers with more bits than this have them interleaved, which keeps sums and comparisons small.
 NARROW := 5;
@@ -31,9 +32,19 @@ all_variables := proc(p)(
   list::unique(table::keys(indices) ++ table::keys(others))
 );
 
-/// `Sat(values)`, with a map that gives each free variable a value, or `Unsat`.
-export solve := proc(p)(
-  let (layouts, free) := (allocated(all_variables(p)), formula::variables(p));
+/// `Sat(values)`, with a map that gives each free variable a value, or `Unsat`. If `effort` is `some(steps)` and that
+/// is not enough, it is `Unknown(why)`.
+export solve := proc(p, effort)(
+  let manager := bdd::manager();
+  let decide := proc()(solved(p, manager));
+  case (if effort is some(?steps) then cost::within(manager, steps, decide) else some(decide())) of (
+    some(?answer) = answer,
+    none          = Unknown("the decision diagrams grew too large"),
+  )
+);
+
+solved := proc(p, manager)(
+  let (layouts, free) := (allocated(all_variables(p), manager), formula::variables(p));
   let encoding := Encoding(layouts, table::new(), table::new());
   let domains := list::map(free, proc(x)(is_valid(type_of(x), map::at(layouts, x))));
   let solutions := bdd::all(domains);
@@ -57,8 +68,7 @@ width := proc(type)(math::bit_length(types::size(type) - 1));
 
 widths := proc(type)(if parts_of(type) == [] then [width(type)] else list::flat_map(parts_of(type), widths));
 
-allocated := proc(variables)(
-  let manager := bdd::manager();
+allocated := proc(variables, manager)(
   let wide := list::filter(list::flat_map(variables, proc(x)(widths(type_of(x)))), proc(n)(n > NARROW));
   let shape := proc(type, scalar)(
     if parts_of(type) == [] then scalar(width(type))

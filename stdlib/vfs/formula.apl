@@ -75,8 +75,22 @@ export equal := rs(a, b, c, x, y)(
   is_list(a) & is_list(b) | types::is_tuple(a) & types::is_tuple(b) -> equal(a, b) =
     equal_lists(term::args(a), term::args(b)),
   is_value(b) & (is_value(x) | is_value(y)) -> equal(If(c, x, y), b) = choose(c, equal(x, b), equal(y, b)),
+  is_written_out(a) & is_written_out(b) -> equal(a, b) = all([
+    equal(default_of(a), default_of(b)),
+    ..list::map(list::unique(indices_of(a) ++ indices_of(b)), proc(at)(
+      equal(fold(Select(a, at)), fold(Select(b, at)))
+    )),
+  ]),
+  is_value(b) -> equal(a, b) = if types::contains(type_of(a), b) then (a = b) else false,
   equal(a, b) = if types::overlap(type_of(a), type_of(b)) then (a = b) else false,
 );
+
+// Whether an expression is an array of which all but a few elements have one known value.
+is_written_out := rs(a)(Store(a, _, _) = is_written_out(a), a = a is Table(_, _, _));
+
+default_of := rs(a)(Store(a, _, _) = default_of(a), Table(_, a, _) = a);
+
+indices_of := rs(a, at, entries)(Store(a, at, _) = [at, ..indices_of(a)], Table(_, _, entries) = map::keys(entries));
 
 /// Whether two lists of expressions are equal, element by element.
 export equal_lists := proc(xs, ys)(
@@ -177,6 +191,7 @@ export fold := rs(e, a, b, c, p, q, x, type, default, entries)(
   is_list(a) -> Length(a)      = list::length(a),
   Length(Concat(a, b))         = fold(fold(Length(a)) + fold(Length(b))),
 
+  Select(If(p, a, b), c)    = choose(p, fold(Select(a, c)), fold(Select(b, c))),
   Select(Store(a, x, b), c) = choose(equal(c, x), b, fold(Select(a, c))),
   is_value(x) -> Select(Table(_, default, entries), x) = map::get_or(entries, x, default),
   Select(Table(_, default, entries), x) =
@@ -263,6 +278,7 @@ export renaming := proc(originals, tag)(map::from_list(list::map(originals, proc
 test "constructors compute what they can" (
   let (x, p) := (Variable("x", Range(0, 3)), Variable("p", Bool));
   assert(less(x, 4) == true & equal(7, x) == false & equal((x, p), (2, false)) == ((x = 2) & ~p));
+  assert(equal(x, 1 / 2) == false);
   assert(within(x + 1, Range(0, 3)) == (x <= 2) & fold(Length(Concat([x], [x]))) == 2);
   assert(substitute(If(p, x + 1, 0), {p: true, x: 2}) == 3 & not(p & x < 2) == (~p | 2 <= x));
 );

@@ -10,7 +10,7 @@ marks Initial, Read, Old, Forall, Exists, Div, If, Pick, Head, Tail, Select, Sto
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl"::{all, and, any, children, choose, equal, equal_lists, fold, is_quantifier, is_value};
-import "formula.apl"::{less, not, or, within};
+import "formula.apl"::{has_part, less, not, occurs, or, within};
 import "show.apl" as show;
 
 // The most values of a type that are written out one by one: as cells, as instances, or in a quantifier.
@@ -19,8 +19,18 @@ MOST_CASES := 4096;
 /// Whether the values of a type are few enough to write out.
 export is_small := proc(type)(types::at_most(types::size(type), MOST_CASES));
 
-/// Whether a quantifier over `x` is written out: not if that makes too many copies of the quantifiers in its body.
-export is_unrolled := proc(x, body)(is_small(type_of(x)) & types::size(type_of(x)) * copies(body) <= 32 * MOST_CASES);
+/// Whether a quantifier over `x` is written out: not if that makes too many copies of the quantifiers in its body. More
+/// are worth making where `x` is an index, since each copy then reads a cell of its own.
+export is_unrolled := proc(x, body)(
+  is_small(type_of(x)) & types::size(type_of(x)) * copies(body) <= (if is_index(x, body) then 32 else 1) * MOST_CASES
+);
+
+/// Whether a variable occurs in an index of an attribute or of an agent.
+export is_index := rules::memo(proc(x, e)(has_part(e, rs(indices)(
+  Read(_, indices)     = occurs(x, indices),
+  Agent(_, indices, _) = occurs(x, indices),
+  _                    = false,
+))));
 
 copies := rules::memo(proc(e)(
   let inner := list::fold(children(e), 1, proc(most, part)(math::max(most, copies(part))));

@@ -2,6 +2,7 @@
 //
 //   Attributes   a list of `(Attribute(path, index types, type), some(initial value) or none)`
 //   Protocols    a list of `Protocol(name, parameters, some(agent) or none, pre, process, Post(assignments, formulas))`
+//   Named        a map from the name of each protocol to it
 //   Initial, Final   formulas        Properties   a list of `(safety or goal, name, formula)`
 //   Scope        for checking further expressions        Enumerations   the types, in the order written
 //
@@ -9,7 +10,7 @@
 // `Branch(processes)`.
 strict;
 marks Attributes, Protocols, Initial, Final, Properties, Scope, Protocol, Post, Message, Action, Branch, Constant;
-marks Enumerations, Bool, Enum, Nothing, Variable, Attribute, Member, Read, Value, Type, Actor, InPost, Untyped;
+marks Named, Enumerations, Bool, Enum, Nothing, Variable, Attribute, Member, Read, Value, Type, Actor, InPost, Untyped;
 marks const, type, agent, attribute, define, protocol, init, final, safety, goal, enumeration, message, action, choice;
 marks deadlock, range, consistency, completeness;
 import "types.apl" as types;
@@ -41,6 +42,7 @@ export of_specification := proc(declarations)(
   {
     Attributes: list::reverse(attributes), Protocols: list::reverse(protocols), Properties: list::reverse(properties),
     Initial: joined(&, true, list::reverse(initial)), Final: joined(|, false, list::reverse(finals)), Scope: scope,
+    Named: map::from_list(list::map(protocols, proc(each)((term::arg(each, 0), each)))),
     Enumerations: list::map(enumerations(declarations), proc(constants)(Enum(without_places(constants)))),
   }
 );
@@ -166,9 +168,13 @@ export with_constant := proc(declarations, name, value)(
 
 /// The protocol of a name. `scope` gives the place of the mistake if there is none.
 export protocol_named := proc(model, name, scope)(
-  let protocols := map::at(model, Protocols);
-  for candidate in protocols do if candidate is Protocol($name, _, _, _, _, _) then return candidate;
-  unknown(scope, "protocol", name, protocol_names(model))
+  if map::get(map::at(model, Named), name) is some(?found) then found
+  else unknown(scope, "protocol", name, protocol_names(model))
+);
+
+/// Whether a term has the name of an agent, and as many arguments as that has indices.
+export is_agent := proc(model, e)(
+  map::get(map::at(model, Scope), Actor(term::head(e))) is some((?indices, _)) & list::length(indices) == term::arity(e)
 );
 
 /// The names of the protocols.

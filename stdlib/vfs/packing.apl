@@ -4,8 +4,8 @@
 // holds without allocating. So does the length of a list that has a capacity. Any other cell has a field to itself.
 // Code names the fields by the variables of `pattern`.
 strict;
-marks Bool, Range, Enum, List, Unbounded, Variable, State, Layout, Bits, Boxed, rejected;
-marks Within, Div, If, Pick, Concat, Head, Tail, Length, Select, Store;
+marks Bool, Range, Enum, List, Unbounded, Variable, State, Layout, Bits, Boxed, rejected, rule;
+marks Within, Forall, Exists, Div, If, Pick, Concat, Head, Tail, Length, Select, Store;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
@@ -120,12 +120,33 @@ export code := rs(shape, e, a, b, c, operator)(
   code(shape, Head(a, _))    = '($first($(code(shape, a)))),
   code(shape, Tail(a))       = '($rest_of($(code(shape, a)))),
   code(shape, Length(a))     = '(list::length($(code(shape, a)))),
+  code(shape, Forall(a, b))  = '(~$(searching(shape, a, formula::not(b)))),
+  code(shape, Exists(a, b))  = searching(shape, a, b),
   code(shape, Within(a, b))  = '($(types::contains)($b, $(code(shape, a)))),
   e is Select(_, _) | e is Store(_, _, _) -> code(shape, e) = '($(formula::fold)($(inside(shape, e)))),
   code(shape, e)             = inside(shape, e),
 );
 
 inside := proc(shape, e)(term::map_args(e, proc(part)(code(shape, part))));
+
+/// The function that tells whether a formula of which `has_code` is true holds in a state.
+export predicate := proc(shape, p)(
+  rules::make([rule(1, code(shape, p), pattern(shape), true), rule(2, true, ?other, false)])
+);
+
+// Code that tries each value of `x` in `p`. The loop runs once for each valuation of what else `p` reads.
+searching := proc(shape, x, p)(
+  let (free, type) := (list::filter(formula::variables(p), proc(y)(y != x)), type_of(x));
+  let places := list::map(list::enumerate([x, ..free]), rs(k, y)((k, y) = (y, Boxed(k))));
+  let inner := Layout(map::from_list(places), list::length(places));
+  let [own, ..others] := fields(inner);
+  let holds := rules::make([rule(1, code(inner, p), (own, others), true), rule(2, true, ?other, false)]);
+  let has_witness := rules::memo(proc(values)(
+    for k in 0..types::size(type) - 1 do if holds(types::nth(type, k), values) then return true;
+    false
+  ));
+  '($has_witness($(code(shape, free))))
+);
 
 // A packed integer and a constant, as two numbers that compare alike without a shift.
 in_place := proc(shape, cell, value)(
@@ -192,13 +213,17 @@ chain := proc(operands, unit, join)(
   join(chain(list::take(operands, half), unit, join), chain(list::drop(operands, half), unit, join))
 );
 
-/// Whether an expression has code: it has no quantifier, and does not nest too deep.
-export has_code := proc(e)(is_shallow(e, 2000));
+// The most values that quantifiers, one inside another, may try.
+MOST_TRIES := 2^20;
 
-is_shallow := proc(e, allowed)(
+/// Whether an expression has code: it does not nest too deep, and its quantifiers have few enough values to try.
+export has_code := proc(e)(is_modest(e, 2000, 1));
+
+is_modest := proc(e, allowed, tries)(
+  if formula::is_quantifier(e) then tries := types::times(tries, types::size(type_of(term::arg(e, 0))));
   let parts := case e of (_ & _ = formula::conjuncts(e), _ | _ = formula::disjuncts(e), _ = formula::children(e));
   let left := allowed - (if e is (_ & _) | e is (_ | _) then math::min(list::length(parts), LONGEST_CHAIN) else 1);
-  left >= 0 & ~formula::is_quantifier(e) & list::all(parts, proc(part)(is_shallow(part, left)))
+  left >= 0 & types::at_most(tries, MOST_TRIES) & list::all(parts, proc(part)(is_modest(part, left, tries)))
 );
 
 extracted := proc(k, shift, width)(

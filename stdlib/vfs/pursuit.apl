@@ -1,7 +1,7 @@
 // Looks for a run that meets a script, step by step. It works on symbolic states, so that whatever the script leaves
 // open, an argument or an initial value, stays open.
 strict;
-marks Script, Protocol, Transition, Effect;
+marks Job, Report, Script, Protocol, Transition, Effect;
 marks Symbolic, Result, Finding, Trace, Failed, GaveUp, scenario, holds, fails, unknown, depth;
 import "../report/text.apl"::{counted};
 import "formula.apl"::{and, substitute};
@@ -11,22 +11,26 @@ import "transformer.apl" as transformer;
 import "symbolic.apl"::{subsumption};
 import "solver.apl"::{satisfiable};
 import "trace.apl" as trace;
-import "check.apl"::{limited};
 import "show.apl" as show;
 
-/// The result for a script, which is `Script(start, moves, remaining, explain)`:
+/// The job (limits.apl) that reports on a list of `(name, model, function that gives a script)`, with some warnings. A
+/// script is `Script(start, moves, remaining, explain)`:
 ///
 ///   start                        the progress made before the first step
 ///   moves(store, progress)       the steps to try, as `(transition, whether it is to fail, progress after it)`
 ///   remaining(progress)          how much of the script is left; 0 when it is met
 ///   explain(store, p, progress)  lines that say why nothing goes further from a store under the constraint `p`
-export pursue := proc(model, name, script, solver, options)(
-  let result := array::new(1, none);
-  let limit := limited(proc()(array::set(result, 0,
-    try searched(model, name, script, solver, map::get_or(options, depth, -1))
-    catch (GaveUp(?why) = Result(scenario, name, unknown, some(why), []))
-  )));
-  if limit == none then array::get(result, 0) else Result(scenario, name, unknown, limit, [])
+export pursuing := proc(tasks, warnings, solver, options)(
+  let (results, numbered) := (table::new(), list::enumerate(tasks));
+  Job(
+    proc()(for (k, (name, model, script)) in numbered do table::put(results, k,
+      try searched(model, name, script(), solver, map::get_or(options, depth, -1))
+      catch (GaveUp(?why) = Result(scenario, name, unknown, some(why), []))
+    )),
+    proc(limit)(Report([], list::map(numbered, rs(k, name)(
+      (k, (name, _, _)) = table::get_or(results, k, Result(scenario, name, unknown, limit, [])),
+    )), warnings)),
+  )
 );
 
 searched := proc(model, name, script, solver, bound)(

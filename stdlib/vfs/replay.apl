@@ -9,21 +9,22 @@ import "model.apl"::{expression_in, protocol_named};
 import "lower.apl" as lower;
 import "transition.apl" as transition;
 import "solver.apl"::{satisfiable};
-import "pursuit.apl"::{obstacle, pursue, restricted};
+import "pursuit.apl"::{obstacle, pursuing, restricted};
 import "show.apl" as show;
 
 refuse := proc(parts)(raise(rejected(string::concat(parts))));
 
 is_object := proc(t)(term::kind(t) == 'map);
 
-/// A result for each trace in a JSON document: a trace itself, or the output of another command.
-export conformance := proc(model, document, solver, options)(
+/// The job (limits.apl) that gives a result for each trace in a JSON document: a trace itself, or the output of another
+/// command.
+export job := proc(model, document, solver, options)(
   let found := traces_in(document);
   if found == [] then refuse(["there is no trace here: expected an object with a list under \"trace\""]);
-  list::map(list::enumerate(found), rs(k, given)((k, given) = (
+  pursuing(list::map(list::enumerate(found), rs(k, given)((k, given) = (
     let title := map::get_or(given, "name", if found is [_] then "scenario" else string::concat(["trace ", k + 1]));
-    replayed(model, term::symbol(string::concat([title])), given, solver, options)
-  )))
+    task(model, term::symbol(string::concat([title])), given, solver)
+  ))), [], solver, options)
 );
 
 traces_in := proc(t)(
@@ -65,7 +66,7 @@ locations := proc(model, pairs)(list::filter_map(pairs, rs(name, value)(
   ),
 )));
 
-replayed := proc(model, name, given, solver, options)(
+task := proc(model, name, given, solver)(
   if ~is_list(map::at(given, "trace")) then refuse(["\"trace\" must be a list"]);
   let start := list::fold(locations(model, members(given, "initial")), map::at(model, Initial), rs(p, e, value)(
     (p, (e, value)) = term::build(&, [(e = value), p]),
@@ -83,9 +84,7 @@ replayed := proc(model, name, given, solver, options)(
     let why := reason(array::get(steps, k), store, constraint, solver);
     [string::concat(["it stops at step ", k + 1, ", ", show::call(title, arguments)]), why]
   );
-  pursue(
-    map::put(model, Initial, start), name, Script(0, moves, proc(k)(array::size(steps) - k), explain), solver, options,
-  )
+  (name, map::put(model, Initial, start), proc()(Script(0, moves, proc(k)(array::size(steps) - k), explain)))
 );
 
 STEP_FIELDS := ["protocol", "arguments", "changes", "events", "failure"];

@@ -16,7 +16,7 @@ import "transition.apl" as transition;
 import "trace.apl" as trace;
 import "solver.apl"::{satisfiable};
 import "consistency.apl"::{same};
-import "pursuit.apl"::{obstacle, pursue, restricted};
+import "pursuit.apl"::{obstacle, pursuing, restricted};
 import "show.apl" as show;
 
 // A chart with more paths than this is refused.
@@ -69,25 +69,25 @@ export behaviour := rs(alternatives, event, rest)(
   [event, ..rest] = list::fold(list::reverse(actions([event])), behaviour(rest), proc(u, a)(visible(a).Delta * u)),
 );
 
-/// A result for each path of a chart, which is a process as the reader gives it.
-export conformance := proc(model, written, solver, options)(
+/// The job (limits.apl) that gives a result for each path of a chart, which is a process as the reader gives it.
+export job := proc(model, written, warnings, solver, options)(
   let scope := map::at(model, Scope);
   let chart := process_of(written, scope);
   for item in written do require_constants(item, scope);
   if path_count(chart) > MOST_PATHS then
     scopes::complain(scope, ["the chart has more than ", MOST_PATHS, " paths"], []);
   let permutes := map::get_or(options, permutable, default_permutability);
-  let (steps, every) := (with_paths(model), list::unique(paths(chart)));
-  list::map(list::enumerate(every), rs(k, path)((k, path) = pursue(
-    model, term::symbol(if every is [_] then "scenario" else string::concat(["path ", k + 1])),
-    Script(
+  let (steps, every) := (rules::memo(proc()(with_paths(model))), list::unique(paths(chart)));
+  pursuing(list::map(list::enumerate(every), rs(k, path)((k, path) = (
+    term::symbol(if every is [_] then "scenario" else string::concat(["path ", k + 1])),
+    model,
+    proc()(Script(
       Progress(actions(path), #{}),
-      proc(store, progress)(moves(steps, store, progress, permutes)),
+      proc(store, progress)(moves(steps(), store, progress, permutes)),
       rs(left)(Progress(left, _) = list::length(left)),
-      proc(store, constraint, progress)(explanation(steps, path, store, constraint, progress, solver)),
-    ),
-    solver, options,
-  )))
+      proc(store, constraint, progress)(explanation(steps(), path, store, constraint, progress, solver)),
+    )),
+  ))), warnings, solver, options)
 );
 
 require_constants := rs(alternatives, item, scope)(

@@ -1,41 +1,53 @@
 // One run of a system, step by step, by seed or by the user's choice.
 strict;
 marks Model, Solver, Rules, Roots, Test, Store, Realise, IsSymbolic, Doubts, Question, Result, Finding, Failed, Enough;
-marks GaveUp, Back, Quit, Chosen, rejected, goal, range, run, holds, fails, unknown, seed, steps;
+marks Job, Report, GaveUp, Back, Quit, Chosen, rejected, goal, range, run, holds, fails, unknown, seed, steps;
 import "formula.apl"::{conjuncts};
 import "lower.apl" as lower;
 import "transformer.apl" as transformer;
 import "trace.apl" as trace;
 import "engine.apl" as engines;
-import "check.apl"::{explained, limited, questions};
+import "check.apl"::{explained, questions};
+import "limits.apl"::{LEFT_OUT, affordable};
 import "show.apl" as show;
 
 // The choice is among this many initial states at most.
 MOST_ROOTS := 10000;
 
-/// The result of a run that goes on until it fails, ends, is long enough, or the user stops it. With a seed the choices
-/// are random. Without one they are read from standard input.
-export walk := proc(model, options)(
-  let engine := engines::new(model, options);
-  let generator := random::new(map::get_or(options, seed, 0));
-  let choose := if map::has(options, seed) then proc(_, offered, _)(Chosen(random::choose(generator, offered)))
-    else ask;
+/// The job (limits.apl) that reports on a run, which goes on until it fails, ends, is long enough, or the user stops
+/// it. With a seed the choices are random. Without one they are read from standard input.
+export job := proc(model, options)(
   let most := map::get_or(options, steps, if map::has(options, seed) then 20 else -1);
-  let history := array::new(0, 0);
-  let ending := array::new(1, none);
-  let limit := limited(proc()(array::set(ending, 0, wander(engine, history, choose, most))));
-  let (solver, doubt) := (map::at(engine, Solver), list::find(table::values(map::at(engine, Doubts)), is_string));
-  try case (array::to_list(history), array::get(ending, 0)) of (
-    ([], _) = Result(run, run, unknown, some("no initial state was chosen"), []),
-    ([_.?root, ..?path], some((?kind, ?name, ?p))) =
-      Result(kind, name, fails, none, [explained(model, solver, kind, name, map::at(engine, Realise)(root, path, p))]),
-    ([_.?root, ..?path], none) = (
-      let why := if limit == none then doubt else limit;
-      Result(run, run, if why == none then holds else unknown, why, [
-        Finding([], map::at(engine, Realise)(root, path, true), [], [])
-      ])
+  let (walk, ending) := (array::new(1, none), array::new(1, none));
+  let work := proc(engine)(
+    let (history, generator) := (array::new(0, 0), random::new(map::get_or(options, seed, 0)));
+    let choose := if map::has(options, seed) then proc(_, offered, _)(Chosen(random::choose(generator, offered)))
+      else ask;
+    array::set(walk, 0, (engine, history));
+    array::set(ending, 0, wander(engine, history, choose, most))
+  );
+  Job(proc()(engines::using(model, options, work)), proc(limit)(Report([], [case array::get(walk, 0) of (
+    array::size(history) > 0 -> (?engine, ?history) = try result(engine, history, array::get(ending, 0), limit) catch (
+      GaveUp(?why) = Result(run, run, unknown, some(why), []),
     ),
-  ) catch (GaveUp(?why) = Result(run, run, unknown, some(why), []))
+    _ = Result(run, run, unknown, if limit == none then some("no initial state was chosen") else limit, []),
+  )], [])))
+);
+
+result := proc(engine, history, ending, limit)(
+  let (model, solver, count) := (map::at(engine, Model), map::at(engine, Solver), array::size(history) - 1);
+  let (_.root, shown) := (array::get(history, 0), affordable(model, count));
+  let realised := proc(p)(
+    map::at(engine, Realise)(root, list::map(list::range(1, shown), proc(k)(array::get(history, k))), p)
+  );
+  let why := if shown < count then some(string::concat([LEFT_OUT, " beyond step ", shown, " of ", count]))
+    else if limit == none then list::find(table::values(map::at(engine, Doubts)), is_string)
+    else limit;
+  case ending of (
+    shown < count -> some((?kind, ?name, _)) = Result(kind, name, fails, some(LEFT_OUT), []),
+    some((?kind, ?name, ?p)) = Result(kind, name, fails, none, [explained(model, solver, kind, name, realised(p))]),
+    none = Result(run, run, if why == none then holds else unknown, why, [Finding([], realised(true), [], [])]),
+  )
 );
 
 // Fills the history with `none.root` and then the steps. Gives `some((kind, name, formula))` if the run ends in a

@@ -1,31 +1,35 @@
-// Formulas as SMT-LIB text, and the values that a solver answers with.
+// Formulas as SMT-LIB text.
 //
 // A constant of an enumeration is a number, a tuple is a datatype, a list is a sequence, and a type's bounds are
 // asserted. No name from the user's file reaches the solver.
 strict;
-marks Bool, Real, Range, Enum, Tuple, List, Array, Unbounded, Table, Variable, Script, Unreadable, skip;
-marks Within, Forall, Exists, Div, If, Pick, Concat, Head, Tail, Length, Select, Store, Atom, Bracket;
+marks Bool, Real, Range, Enum, Tuple, List, Array, Nothing, Unbounded, Table, Variable, Script;
+marks Within, Forall, Exists, Div, If, Pick, Concat, Head, Tail, Length, Select, Store;
 import "types.apl" as types;
 import "typing.apl"::{element, type_of};
 import "formula.apl" as formula;
 
-/// An empty script: it numbers the variables, constants and datatypes that its formulas use.
-export script := proc()(Script(table::new(), table::new(), table::new()));
+// A list of no greater capacity is written item by item.
+SHORT := 64;
+
+/// An empty script: it numbers the variables, constants, datatypes and conversions that its formulas use. z3 remembers
+/// a datatype after `pop`, so the scripts for one solver share the table `tuples`, and no name changes its meaning.
+export script := proc(tuples)(Script(table::new(), table::new(), tuples, table::new()));
 
 numbered := proc(names, key)(table::insert(names, key, true); table::index_of(names, key));
 
 call := proc(parts)("(" ++ string::join(parts, " ") ++ ")");
 
-name := rs(variables, x)(name(Script(variables, _, _), x) = string::concat(["v", numbered(variables, x)]));
+name := rs(variables, x)(name(Script(variables, _, _, _), x) = string::concat(["v", numbered(variables, x)]));
 
-code := rs(constants, constant)(code(Script(_, constants, _), constant) = numbered(constants, constant));
+code := rs(constants, constant)(code(Script(_, constants, _, _), constant) = numbered(constants, constant));
 
 sort := rs(s, parts, index, type)(
   sort(_, Bool)               = "Bool",
   sort(_, Real)               = "Real",
   sort(s, List(type, _))      = call(["Seq", sort(s, type)]),
   sort(s, Array(index, type)) = call(["Array", sort(s, index), sort(s, type)]),
-  s is Script(_, _, ?tuples) -> sort(s, Tuple(parts)) =
+  s is Script(_, _, ?tuples, _) -> sort(s, Tuple(parts)) =
     string::concat(["T", numbered(tuples, list::map(parts, proc(part)(sort(s, part))))]),
   sort(_, _)                  = "Int",
 );
@@ -38,8 +42,9 @@ export assertion := proc(s, p)(
     call(["assert", domain(s, x, p)]),
   ]));
   let asserted := call(["assert", text(s, p, Bool)]);
-  let Script(_, _, tuples) := s;
-  string::join(list::map(list::enumerate(table::keys(tuples)), datatype) ++ declarations ++ [asserted], "\n")
+  let Script(_, _, tuples, conversions) := s;
+  let datatypes := list::map(list::enumerate(table::keys(tuples)), datatype);
+  string::join(list::concat([datatypes, table::keys(conversions), declarations, [asserted]]), "\n")
 );
 
 // Solvers often fail to find a model of a quantified formula, so one that has no quantifier is not given any.
@@ -91,12 +96,12 @@ belongs := rs(s, e, depth, low, high, constants, parts, type, capacity, index)(
   belongs(s, e, Enum(constants), _) =
     call(["or", "false", ..list::map(constants, proc(c)(call(["=", e, code(s, c)])))]),
   belongs(s, e, Tuple(parts), depth) = conjunction(list::map(list::enumerate(parts), rs(i, part)(
-    (i, part) = belongs(s, call([string::concat([sort(s, Tuple(parts)), "_", i]), e]), part, depth),
+    (i, part) = belongs(s, component(s, e, parts, i), part, depth),
   ))),
   belongs(s, e, List(type, capacity), depth) = (
     let (i, length) := (string::concat(["i", depth]), call(["seq.len", e]));
     let item := proc(at)(guarded(call(["<", at, length]), belongs(s, call(["seq.nth", e, at]), type, depth + 1)));
-    if types::at_most(capacity, 64) then
+    if types::at_most(capacity, SHORT) then
       conjunction([call(["<=", length, capacity]), ..list::map(list::range(0, capacity - 1), item)])
     else conjunction(
       [belongs(s, length, Range(Unbounded, capacity), depth), every(i, "Int", guarded(call(["<=", 0, i]), item(i)))]
@@ -109,6 +114,8 @@ belongs := rs(s, e, depth, low, high, constants, parts, type, capacity, index)(
   belongs(_, _, _, _) = "true",
 );
 
+component := proc(s, e, parts, i)(call([string::concat([sort(s, Tuple(parts)), "_", i]), e]));
+
 guarded := proc(condition, body)(if body == "true" | condition == "true" then body else call(["=>", condition, body]));
 
 every := proc(x, sort_name, body)(
@@ -117,16 +124,52 @@ every := proc(x, sort_name, body)(
 
 integer := proc(n)(if n < 0 then call(["-", -n]) else string::concat([n]));
 
-/// An expression as a term of the sort of `type`.
+/// An expression as a term of the sort of `type`, which may have reals where the expression has integers.
 export text := proc(s, e, type)(
-  if type == Real & ~is_number(e) & type_of(e) != Real then call(["to_real", translated(s, e, type_of(e))])
-  else translated(s, e, type)
+  if takes_any_sort(e) then translated(s, e, type) else converted(s, translated(s, e, type_of(e)), type_of(e), type)
+);
+
+takes_any_sort := proc(e)(
+  is_number(e) | is_symbol(e) | is_list(e) | types::is_tuple(e)
+    | list::contains([If, Pick, Concat, Tail], term::head(e))
+);
+
+// A term of the sort of one type as a term of the sort of another.
+converted := rs(s, e, from, to, a, b, capacity)(
+  sort(s, from) == sort(s, to) -> converted(s, e, from, to) = e,
+  converted(s, _, Nothing, to)        = text(s, types::default(to), to),
+  converted(_, e, Range(_, _), Real)  = call(["to_real", e]),
+  converted(s, e, Tuple(a), Tuple(b)) = bound([("c", e)], call([
+    "make" ++ sort(s, Tuple(b)),
+    ..list::map(list::enumerate(list::zip(a, b)), rs(i, x, y)(
+      (i, (x, y)) = converted(s, component(s, "c", a, i), x, y),
+    )),
+  ])),
+  converted(s, e, List(a, capacity), List(b, _)) = (
+    let (empty, item) := (text(s, [], List(b, 0)), proc(k)(
+      call(["seq.unit", converted(s, call(["seq.nth c", k]), a, b)])
+    ));
+    if types::at_most(capacity, SHORT) then
+      bound([("c", e)], call(["seq.++", empty, empty, ..list::map(list::range(0, capacity - 1), proc(k)(
+        call(["ite", call(["<", k, "(seq.len c)"]), item(k), empty])
+      ))]))
+    else call([mapping(s, sort(s, List(a, 0)), sort(s, List(b, 0)), empty, item(0)), e])
+  ),
+);
+
+// The name of a recursive function that converts a list `c`, given what its first item becomes.
+mapping := proc(s, from, to, empty, first)(
+  let (Script(_, _, _, conversions), title) := (s, "|" ++ from ++ to ++ "|");
+  let rest := call([title, "(seq.extract c 1 (- (seq.len c) 1))"]);
+  let body := call(["ite (= (seq.len c) 0)", empty, call(["seq.++", first, rest])]);
+  table::put(conversions, call(["define-fun-rec", title, call([call(["c", from])]), to, body]), true);
+  title
 );
 
 translated := rs(s, e, type, a, b, c, operator)(
   e == true | e == false -> translated(_, e, _) = term::name(e),
-  is_number(e) -> translated(_, e, Real) =
-    call(["/", call(["to_real", integer(math::numerator(e))]), call(["to_real", math::denominator(e)])]),
+  // cvc5 takes a real for a value, as the default of an array must be, only in this form.
+  is_number(e) -> translated(_, e, Real) = call(["/", integer(math::numerator(e)), math::denominator(e)]),
   is_number(e) -> translated(_, e, _) = integer(e),
   is_symbol(e) -> translated(s, e, _) = integer(code(s, e)),
   e is Variable(_, _) -> translated(s, e, _) = name(s, e),
@@ -152,29 +195,23 @@ translated := rs(s, e, type, a, b, c, operator)(
   translated(s, Div(a, b), _) = by_sign(s, a, b, "(div a b)", "(div (- a) (- b))"),
   translated(s, a % b, _)     = by_sign(s, a, b, "(mod a b)", "(- (mod (- a) (- b)))"),
   translated(s, Concat(a, b), type) = call(["seq.++", text(s, a, type), text(s, b, type)]),
-  translated(s, Head(a, _), _) = call(["seq.nth", own(s, a), 0]),
+  translated(s, Head(a, _), type) =
+    bound([("a", own(s, a))], call(["ite", "(= (seq.len a) 0)", text(s, types::default(type), type), "(seq.nth a 0)"])),
   translated(s, Tail(a), type) = bound([("a", text(s, a, type))], "(seq.extract a 1 (- (seq.len a) 1))"),
   translated(s, Length(a), _)  = call(["seq.len", own(s, a)]),
   type_of(a) is Array(?index, _) -> translated(s, Select(a, b), _) = call(["select", own(s, a), text(s, b, index)]),
   type_of(a) is Array(?index, ?t) -> translated(s, Store(a, b, c), _) =
     call(["store", own(s, a), text(s, b, index), text(s, c, t)]),
   translated(s, Table(Array(c, type), a, b), _) = list::fold(
-    map::entries(b), call([call(["as", "const", sort(s, Array(c, type))]), literal(s, a, type)]),
+    map::entries(b), call([call(["as", "const", sort(s, Array(c, type))]), text(s, a, type)]),
     rs(rest, k, v)((rest, (k, v)) = call(["store", rest, text(s, k, c), text(s, v, type)])),
   ),
+  translated(s, a / b, _) =
+    bound([("a", text(s, a, Real)), ("b", text(s, b, Real))], divided(b, "(/ a b)", "0.0")),
   translated(s, operator(a, b), _) = (
-    let common := if operator == `/` then Real else types::join(type_of(a), type_of(b));
+    let common := types::join(type_of(a), type_of(b));
     call([term::name(operator), text(s, a, common), text(s, b, common)])
   ),
-);
-
-// The default of a constant array must be written as a value.
-literal := proc(s, e, type)(
-  if type != Real then return text(s, e, type);
-  let magnitude := call(
-    ["/", string::concat([math::abs(math::numerator(e)), ".0"]), string::concat([math::denominator(e), ".0"])]
-  );
-  if e < 0 then call(["-", magnitude]) else magnitude
 );
 
 own := proc(s, e)(text(s, e, type_of(e)));
@@ -186,45 +223,15 @@ bound := proc(pairs, body)(call(["let", call(list::map(pairs, proc(pair)(call(te
 by_sign := proc(s, a, b, positive, negative)(
   let body := if is_number(b) then (if b > 0 then positive else negative)
     else call(["ite", "(> b 0)", positive, negative]);
-  bound([("a", own(s, a)), ("b", own(s, b))], body)
+  bound([("a", own(s, a)), ("b", own(s, b))], divided(b, body, "0"))
 );
 
-TOKENS := [(skip, "\\s+"), (Bracket, ["(", ")"]), (Atom, "[^\\s()\"]+|\"[^\"]*\"")];
-
-/// An answer as nested lists of strings, with its `let`s expanded.
-export read := proc(answer)(expanded(nested_lists(parse::cursor(answer, TOKENS)), {}));
-
-nested_lists := proc(c)(
-  if ~parse::accept(c, "(") then return parse::expect_kind(c, Atom, "a value");
-  let items := [];
-  while ~parse::accept(c, ")") do items := [nested_lists(c), ..items];
-  list::reverse(items)
+// A solver may have no value to give for what SMT-LIB leaves open.
+divided := proc(divisor, body, zero)(
+  if is_number(divisor) then body else call(["ite", call(["= b", zero]), zero, body])
 );
 
-expanded := rs(t, names, pairs, body)(
-  expanded(["let", pairs, body], names) =
-    expanded(body, map::merge(names, map::from_list(list::map(pairs, rs(x, e)([x, e] = (x, expanded(e, names))))))),
-  is_list(t) -> expanded(t, names) = list::map(t, proc(part)(expanded(part, names))),
-  expanded(t, names) = map::get_or(names, t, t),
-);
-
-/// The value of a type that an answer stands for. It raises `Unreadable` for one that has none, such as a root of 2.
-export value := rs(s, t, type, a, b, parts)(
-  value(_, "true", Bool)  = true,
-  value(_, "false", Bool) = false,
-  s is Script(_, ?codes, _) -> value(s, t, Enum(_)) = (
-    let k := value(s, t, types::INTEGER);
-    if k < 0 | k >= table::size(codes) then raise(Unreadable) else table::key_at(codes, k)
-  ),
-  value(s, [_, ..a], Tuple(parts)) =
-    types::tuple(list::map(list::zip(a, parts), rs(x, part)((x, part) = value(s, x, part)))),
-  value(_, ["as", "seq.empty", _], List(_, _))  = [],
-  value(_, "seq.empty", List(_, _))             = [],
-  value(s, ["seq.unit", a], List(type, _))      = [value(s, a, type)],
-  a == "seq.++" | a == "str.++" -> value(s, [a, ..parts], type) =
-    list::flat_map(parts, proc(part)(value(s, part, type))),
-  value(s, ["-", a], type)    = -value(s, a, type),
-  value(s, ["/", a, b], type) = value(s, a, type) / value(s, b, type),
-  is_string(t) & string::to_number(t) is some(?n) -> value(_, t, _) = n,
-  value(_, _, _) = raise(Unreadable),
+/// `some` constant of an enumeration that a script has written as this number, or `none`.
+export constant := rs(codes, k)(
+  constant(Script(_, codes, _, _), k) = if k >= 0 & k < table::size(codes) then some(table::key_at(codes, k)) else none,
 );

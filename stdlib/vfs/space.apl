@@ -11,7 +11,7 @@
 strict;
 marks Seen, Marks, Findings, Fired, Engine, Options, Merge, Counts, Open, Expand, Found, Question, Asked, Failed;
 marks Enough, Delivering;
-marks Model, Protocols, Instance, Rules, Roots, Test, Merger, Realise, IsSymbolic, depth, first, range, goal;
+marks Model, Protocols, Instance, Rules, Roots, Test, Merger, Realise, IsSymbolic, depth, first, range, goal, premise;
 
 // The cells of `Counts` and of `Open`.
 EXPANDED := 0;
@@ -114,9 +114,9 @@ tally := proc(space, states, transitions, node)(
 
 answer := proc(space, question, node)(
   let (open, (kind, name, p)) := (map::at(space, Open), question);
+  record(space, kind, name, Found(node, none, p));
   for place in [ANYWHERE, WHEN_STUCK] do
-    array::set(open, place, list::filter(array::get(open, place), proc(asked)(~(asked is Asked(_, $question)))));
-  record(space, kind, name, Found(node, none, p))
+    array::set(open, place, list::filter(array::get(open, place), proc(asked)(~(asked is Asked(_, $question)))))
 );
 
 record := proc(space, kind, name, found)(
@@ -124,7 +124,7 @@ record := proc(space, kind, name, found)(
   let steps := rs(node, label)(Found(node, label, _) = depth_of(space, node) + (if label == none then 0 else 1));
   if ~(table::get(findings, name) is some(?earlier) & steps(earlier) <= steps(found)) then
     table::put(findings, name, found);
-  if kind != goal then array::set(map::at(space, Counts), FAILURES, 1)
+  if kind != goal & kind != premise then array::set(map::at(space, Counts), FAILURES, 1)
 );
 
 /// Expands the states with the numbers `from` to `to`, unless that is done already or they lie beyond the bound. The
@@ -156,8 +156,11 @@ export is_complete := proc(space)(
   array::get(map::at(space, Counts), EXPANDED) == size(space) & array::get(map::at(space, Counts), CUT) == 0
 );
 
-/// The questions not yet answered that are asked of every state, as `(kind, name, formula)`.
-export open_questions := proc(space)(list::map(array::get(map::at(space, Open), ANYWHERE), rs(q)(Asked(_, q) = q)));
+/// The properties not yet decided that are asked about in every state, as `(kind, name, formula)`.
+export open_questions := proc(space)(list::filter_map(array::get(map::at(space, Open), ANYWHERE), rs(question)(
+  Asked(_, (premise, _, _)) = none,
+  Asked(_, question)        = some(question),
+)));
 
 steps_from := proc(space, node)(summands(ndcs(state_at(space, node), map::at(map::at(space, Engine), Rules))));
 

@@ -2,7 +2,7 @@
 // already cover is not visited again. engine.apl says what an engine offers.
 strict;
 marks Rules, Roots, Test, Stuck, Store, Merger, Realise, Symbolic, Transition, Failed, GaveUp, Unsat, Shape, Visited;
-marks Everything, Withheld, rule;
+marks Everything, rule;
 import "formula.apl" as formula;
 import "formula.apl"::{all, and, not, substitute};
 import "eliminate.apl"::{eliminate};
@@ -30,7 +30,7 @@ export parts := proc(model, transitions, solver, must, doubts)(
       if doubting(Everything, none, proc()(transformer::initial_state(model, solver))) is some(?state) then emit(state)
     ),
     Test: proc(p)(proc(state)(doubting(p, false, proc()(possible(state, substitute(p, store(state)), solver))))),
-    Stuck: not(formula::any(list::map(transitions, some_instance_enabled))),
+    Stuck: stuck(transitions),
     Store: store,
     Merger: proc()(some(subsumption(solver, must))),
     Realise: proc(_, steps, condition)(
@@ -42,9 +42,12 @@ export parts := proc(model, transitions, solver, must, doubts)(
 
 // Every rule and every test asks for the store of the same state.
 remembering_last := proc(f)(
-  let last := array::new(2, none);
-  proc(x)(if array::get(last, 0) != x then (array::set(last, 1, f(x)); array::set(last, 0, x)); array::get(last, 1))
+  let last := array::new(1, none);
+  proc(x)(if ~(array::get(last, 0) is ($x, _)) then array::set(last, 0, (x, f(x))); term::arg(array::get(last, 0), 1))
 );
+
+/// The formula for the states in which none of the transitions is enabled.
+export stuck := proc(transitions)(not(formula::any(list::map(transitions, some_instance_enabled))));
 
 some_instance_enabled := rs(parameters, enabled)(
   Transition(_, [], enabled, _, _)         = enabled,
@@ -62,7 +65,10 @@ applying := proc(step, cells, store_of, solver, must, doubts)(
   proc(state)(
     let (Symbolic(_, constraint), store) := (state, store_of(state));
     if ~possible(state, substitute(enabled, store), solver) then return 0;
-    if possible(state, substitute(disabled, store), solver) then (table::put(doubts, Withheld, true); return 0);
+    if possible(state, substitute(disabled, store), solver) then (
+      table::insert(doubts, Everything, "--must left out steps that only some valuations of a state allow");
+      return 0
+    );
     let failure := if possible(state, substitute(failing, store), solver) then label.Failed else 0;
     if transformer::forward(cells, store, constraint, step, solver) is some(?next) then failure + label.next
     else failure

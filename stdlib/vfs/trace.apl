@@ -12,7 +12,7 @@ import "formula.apl"::{all, and, equal};
 import "lower.apl" as lower;
 import "model.apl"::{protocol_named};
 import "transition.apl" as transition;
-import "solver.apl"::{satisfiable, value_under};
+import "solver.apl"::{satisfiable, solution, value_under};
 import "show.apl" as show;
 
 /// The value of an expression that has no free variables.
@@ -30,14 +30,10 @@ export replayed := proc(model, solver, start, steps)(
   for (cell, value) in lower::initial_store(model) do confirm(map::at(start, cell) == value);
   let (now, taken) := (start, []);
   for (label, next) in steps do (
-    let Instance(name, arguments) := label;
-    let protocol := protocol_named(model, name, {});
-    if next == Failed then (
-      let why := transition::why_it_fails(protocol, arguments, now, proc(p)(satisfiable(solver, p)));
-      confirm(why != none);
-      taken := [(label, Failure(list::get(term::args(why), 0))), ..taken]
-    ) else (
-      let step := transition::of_instance(protocol, arguments, now);
+    if next == Failed then taken := [failing(model, label, now, solver), ..taken]
+    else (
+      let Instance(name, arguments) := label;
+      let step := transition::of_instance(protocol_named(model, name, {}), arguments, now);
       let after := map::merge(now, transition::updates_of(step));
       confirm(and(transition::fires(step), all(list::map(map::entries(after), rs(cell, e)(
         (cell, e) = equal(e, map::at(next, cell)),
@@ -47,6 +43,15 @@ export replayed := proc(model, solver, start, steps)(
     )
   );
   Trace(start, list::reverse(taken))
+);
+
+/// The step of an instance that fails in a valuation. It raises `GaveUp` if it does not.
+export failing := proc(model, label, valuation, solver)(
+  let (Instance(name, arguments), decide) := (label, proc(p)(satisfiable(solver, p)));
+  case transition::why_it_fails(protocol_named(model, name, {}), arguments, valuation, decide) of (
+    some(?why) = (label, Failure(why)),
+    none       = raise(GaveUp("a trace was found that could not be replayed")),
+  )
 );
 
 /// The last valuation of a trace.
@@ -127,14 +132,30 @@ conjuncts := rs(p, q, x, scene)(
 export false_conjunct := proc(p, scene, given, solver)(
   for (position, (q, inner)) in list::enumerate(conjuncts(p, scene)) do (
     given := and(given, lower::holds(q, inner));
-    if ~satisfiable(solver, given) then return some((position, lower::shown(q, inner) ++ readings(q, inner)))
+    if ~satisfiable(solver, given) then return some((position, described(q, inner, solver)))
   );
   none
 );
 
+// A false conjunct in words. One about all the values of a large type is shown at a value for which it is false.
+described := rs(p, x, scene, solver)(
+  described(~Exists(x, p), scene, solver) = described(Forall(x, ~p), scene, solver),
+  counterexample(x, p, scene, solver) is some(?inner) & false_conjunct(p, inner, true, solver) is some((_, ?text)) ->
+    described(Forall(x, p), scene, solver) = text,
+  described(p, scene, _) = lower::shown(p, scene) ++ readings(p, scene),
+);
+
+counterexample := proc(x, p, scene, solver)(
+  let broken := formula::not(lower::holds(p, lower::binding(scene, x, x)));
+  if list::all(formula::variables(broken), proc(y)(y == x)) & solution(solver, broken) is some(?values)
+  then some(lower::binding(scene, x, value_under(values, x)))
+  else none
+);
+
 readings := proc(p, scene)(
   let known := list::filter_map(list::unique(reads(p)), proc(e)(
-    if lower::lowered(e, scene) is (?value, false) & formula::is_value(value)
+    if lower::lowered(e, scene) is (?value, false) & lower::lowered(term::arg(e, 1), scene) is (?indices, _)
+      & formula::is_value([value, indices])
     then some(lower::shown(e, scene) ++ " = " ++ show::expression(value))
     else none
   ));

@@ -7,7 +7,7 @@
 // gives the cells that it may change their new values.
 strict;
 marks Protocol, Protocols, Post, Transition, Instance, Effect, Choice, Variable, Attribute, Tuple;
-marks Agent, Read, Old, Forall, Undefined;
+marks Read, Old, Forall, Undefined;
 import "types.apl" as types;
 import "typing.apl"::{type_of};
 import "formula.apl" as formula;
@@ -38,18 +38,12 @@ export argument_lists := proc(protocol, sparing)(
   let (fixed, options) := ([], []);
   for x in parameters do
     if lower::is_small(Tuple([type_of(x), ..fixed]))
-        & (~sparing | types::size(type_of(x)) <= FEW | is_index(x, protocol)) then (
+        & (~sparing | types::size(type_of(x)) <= FEW | lower::is_index(x, protocol)) then (
       fixed := [type_of(x), ..fixed];
       options := options ++ [types::values(type_of(x))]
     ) else options := options ++ [[x]];
   list::product(options)
 );
-
-is_index := proc(x, protocol)(formula::has_part(protocol, rs(indices)(
-  Read(_, indices)     = formula::occurs(x, indices),
-  Agent(_, indices, _) = formula::occurs(x, indices),
-  _                    = false,
-)));
 
 simplified := proc(step)(
   let Transition(label, parameters, enabled, fault, Effect(choices, constraint, updates)) := step;

@@ -28,7 +28,8 @@ export bounded := proc(f, a, b)(if a == Unbounded | b == Unbounded then Unbounde
 /// The sum of two bounds.
 export plus := proc(a, b)(bounded(proc(x, y)(x + y), a, b));
 
-times := proc(a, b)(bounded(proc(x, y)(x * y), a, b));
+/// The product of two bounds.
+export times := proc(a, b)(bounded(proc(x, y)(x * y), a, b));
 
 tighter := proc(f, a, b)(if a == Unbounded then b else if b == Unbounded then a else f(a, b));
 

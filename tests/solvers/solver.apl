@@ -1,5 +1,6 @@
 // Tests of the SMT solver that APLAN_TEST_SOLVER names. tests/outside.rs runs them for each one that is installed.
 import "../apl/vfs/generator.apl"::{outcome, specification};
+import "../apl/vfs/mixed.apl"::{mixed, shortest};
 
 OPTIONS := case io::environment("APLAN_TEST_SOLVER") of (some(?name) = {solver: name, solver_timeout: 60}, none = {});
 
@@ -13,6 +14,52 @@ test "it agrees with the built-in solver" (
     );
     assert(outcome(vfs::prove(system, OPTIONS)) == outcome(vfs::prove(system, {})))
   ));
+);
+
+test "it agrees with the concrete engine where integers and reals mix" (
+  let undecided := array::new(0, 0);
+  random::trials(25, proc(g)(
+    let (open, closed) := mixed(g);
+    let report := vfs::check(vfs::read(open), map::merge(OPTIONS, {depth: 2, solver_timeout: 2}));
+    let expected := shortest(list::map(closed, proc(text)(vfs::check(vfs::read(text), {depth: 2}))));
+    let reasons := list::filter_map(map::at(report, "results"), proc(result)(map::get(result, "reason")));
+    if list::any(reasons, proc(why)(string::contains(why, "gave no answer") | string::contains(why, "`unknown`")))
+    then array::push(undecided, open)
+    else assert(shortest([report]) == expected)
+  ));
+  assert(array::size(undecided) <= 5);
+);
+
+test "tuples of different types in one session" (
+  let system := vfs::read("attribute p: (int, int); attribute q: (real, real); attribute x: real;
+    safety first: p != (1, 2); safety second: q = (x, x) & 0 <= x & x < 1 -> q = (0, 0);");
+  let found := vfs::verdicts(vfs::prove(system, OPTIONS));
+  assert(map::at(found, first) == fails & map::at(found, second) == fails);
+);
+
+test "a value for an attribute that a quantifier constrains" (
+  let found := verdicts("attribute debt(int): int; init forall(i: int)(i != 5 -> debt(i) = 0);
+    safety clear: forall(i: int)(debt(i) = 0);");
+  assert(map::at(found, clear) == fails);
+);
+
+test "a witness names the index at which a quantified property is false" (
+  let system := vfs::read("attribute f(int): int = 0; protocol p { post f(7) := -1; }
+    safety s: forall(i: int)(f(i) >= 0);");
+  assert(map::at(list::last(map::at(vfs::check(system, map::put(OPTIONS, depth, 2)), "results")), "explanation")
+    == ["false: f(7) >= 0; here f(7) = -1"]);
+);
+
+test "a question that is too hard does not stop the next" (
+  let system := vfs::read("attribute x: int; attribute y: int; attribute z: int; init x > 0 & y > 0 & z > 0;
+    safety a: x^3 + y^3 != z^3; safety b: x^5 + y^5 != z^5; safety c: x^7 + y^7 != z^7; safety small: x + y < 100;");
+  assert(map::at(vfs::verdicts(vfs::prove(system, map::put(OPTIONS, solver_timeout, 1))), small) == fails);
+);
+
+test "a wide product goes to it, though the types are finite" (
+  let system := vfs::read("attribute a: 0..10^6 = 0; attribute b: 0..10^12 = 0;
+    protocol p(x: 0..10^6, y: 1..10^6) { post a := x, b := x * y; } safety s: b >= a;");
+  assert(map::at(vfs::verdicts(vfs::prove(system, {})), s) == holds);
 );
 
 test "integers: subsumption ends the search" (
@@ -64,5 +111,5 @@ test "unboundedly many agents" (
   let system := vfs::read("agent a(int) { state: {s, t} = s; } agent b;
     protocol p(i: int) by a(i) { pre a(i).state = s; process b -> a(i): go; post a(i).state := t; }
     protocol q(i: int) by a(i) { pre i > 0; process b -> a(i): go; }");
-  assert(vfs::verdicts(vfs::prove(system, OPTIONS)) == {consistency: fails, completeness: holds});
+  assert(vfs::verdicts(vfs::prove(system, OPTIONS)) == {consistency: fails, completeness: holds, range: holds});
 );

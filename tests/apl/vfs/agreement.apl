@@ -21,8 +21,8 @@ test "every search sees the same states" (
 test "what induction proves or refutes, a search confirms" (
   random::trials(30, proc(g)(
     let system := vfs::read(specification(g));
-    let proved := map::at(vfs::verdicts(vfs::prove(system, {})), safe);
-    assert(proved == unknown | proved == map::at(vfs::verdicts(vfs::check(system, {})), safe))
+    let (proved, found) := (vfs::verdicts(vfs::prove(system, {})), vfs::verdicts(vfs::check(system, {})));
+    for name in [safe, range] do assert(list::contains([unknown, map::at(found, name)], map::at(proved, name)))
   ));
 );
 

@@ -94,7 +94,10 @@ test "under must, a protocol applies only where the whole state allows it" (
     "attribute x: 0..3; attribute done: bool = false; protocol p { pre x > 0; post done := true; } goal g: done;"
   );
   assert(map::at(vfs::verdicts(vfs::check(system, {symbolic: true})), g) == holds);
-  assert(map::at(vfs::verdicts(vfs::check(system, {must: true})), g) == fails);
+  assert(map::at(vfs::verdicts(vfs::check(system, {must: true})), g) == unknown);
+  assert(map::at(vfs::verdicts(vfs::check(system ++ ['init(x > 1)], {must: true})), g) == holds);
+  assert(map::at(vfs::verdicts(vfs::check(system ++ ['init(x > 1)], {must: true})), range) == holds);
+  assert(map::at(vfs::verdicts(vfs::check(system ++ ['safety(s, ~done)], {must: true})), s) == unknown);
 );
 
 proved := proc(text, name)(map::at(vfs::verdicts(vfs::prove(vfs::read(text), {})), name));
