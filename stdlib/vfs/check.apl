@@ -112,8 +112,7 @@ report := proc(model, options, kept, limit)(
   let (doubts, asked) := (map::at(engine, Doubts), map::from_list(table::get_or(kept, Questions, [])));
   let doubt_about := proc(name)(
     let keys := [name, ..list::map(map::at(asked, name), rs(p)(Question(_, _, p, _) = p))];
-    if incomplete == none & list::filter_map(keys, proc(key)(table::get(doubts, key))) is [?why, .._] then some(why)
-    else incomplete
+    if list::filter_map(keys, proc(key)(table::get(doubts, key))) is [?why, .._] then some(why) else incomplete
   );
   let findings := map::at(space, Findings);
   let shares := math::max(table::size(findings), 1);
