@@ -57,7 +57,7 @@ pub fn definitions(store: &mut Store, text: &str) -> Vec<Definition> {
         let (start, end) = (span.start as usize, span.end as usize);
         // Its last line is the one on which the statement starts.
         let above = &text[std::mem::replace(&mut previous_end, end).min(start)..start];
-        let Kind::Form(sym::ASSIGN | sym::LET, &[target, _]) = file.tree.kind(node) else { return None };
+        let Kind::Form(sym::ASSIGN | sym::LET, &[target, _, ..]) = file.tree.kind(node) else { return None };
         let lines: Vec<&str> = above.rsplit('\n').skip(1).map_while(|line| without_mark(line, "///")).collect();
         Some(Definition {
             name: store.name(file.tree.as_name(target)?).to_owned(),

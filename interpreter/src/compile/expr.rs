@@ -1,8 +1,9 @@
 //! Code with its names resolved: what every back end starts from.
 
 use super::program::{GlobalId, ModuleId};
+use super::sorts::SortId;
 use crate::syntax::Span;
-use crate::term::{Symbol, Term, deeper};
+use crate::term::{Symbol, Term, deeper, sym};
 use rustc_hash::FxHashMap;
 
 /// An index into [`Definition::locals`].
@@ -57,6 +58,12 @@ pub enum Form {
     /// The callee, then the arguments.
     Call,
     Is(Pattern),
+    /// Whether the part is of this sort.
+    HasSort(SortId),
+    /// The value of the part, if it is of this sort, and otherwise an error.
+    Checked(SortId),
+    /// `part#name`.
+    Field(Symbol),
     /// A prototype, and the values that it captures.
     Closure(Constant),
     Block,
@@ -79,6 +86,13 @@ pub enum Form {
     },
     /// In a system with laws, the canonical form of the value.
     Canonical,
+}
+
+/// An annotation that is tested as the program runs.
+#[derive(Clone, Copy)]
+pub struct Annotation {
+    pub sort: SortId,
+    pub span: Span,
 }
 
 pub enum Pattern {
@@ -139,6 +153,8 @@ pub enum Body {
 pub struct System {
     pub rules: Vec<Rule>,
     pub roots: Roots,
+    /// What the arguments of a call with this many are tested for.
+    pub parameters: Vec<Annotation>,
     /// Whether no rule has an effect, so that equal applications may be computed once.
     pub pure: bool,
     pub theory: Option<std::sync::Arc<crate::term::modulo::Theory>>,
@@ -169,6 +185,31 @@ impl Expr {
 
     pub fn immediate(term: Term, span: Span) -> Self {
         Self::leaf(Form::Constant(Constant::Immediate(term)), span)
+    }
+
+    pub fn checked(self, annotation: Option<Annotation>) -> Self {
+        let Some(Annotation { sort, span }) = annotation else { return self };
+        Self { form: Form::Checked(sort), parts: vec![self], span }
+    }
+
+    /// This, after some statements.
+    pub fn after(self, mut statements: Vec<Expr>) -> Self {
+        if statements.is_empty() {
+            return self;
+        }
+        let span = self.span;
+        statements.push(self);
+        Self { form: Form::Block, parts: statements, span }
+    }
+
+    /// The conditions joined by `&`, in a tree of little depth.
+    pub fn all(mut conditions: Vec<Expr>) -> Option<Self> {
+        if conditions.len() < 2 {
+            return conditions.pop();
+        }
+        let later = conditions.split_off(conditions.len() / 2);
+        let parts = vec![Self::all(conditions)?, Self::all(later)?];
+        Some(Self { form: Form::Operator(sym::AND), span: parts[1].span, parts })
     }
 
     /// The symbol or other constant outside the heap that this spells.

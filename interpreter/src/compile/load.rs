@@ -5,6 +5,7 @@
 use super::Linker;
 use super::program::{Global, Module, ModuleId, Origin};
 use super::resolve::{Resolved, Resolver, Setting};
+use super::sorts::declare;
 use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, Kind, NodeId, Span, Tree, parse_file, read_text};
 use crate::term::{Store, Symbol, Term, deeper, sym};
 use std::path::{Component, Path, PathBuf};
@@ -18,12 +19,15 @@ pub fn standard_names<'a>() -> impl Iterator<Item = &'a str> {
 
 pub fn no_such_member(store: &Store, module: &Module, written: &str, name: Symbol, span: Span) -> Diagnostic {
     let member = store.name(name);
-    if module.names.contains_key(&name) {
+    if module.exported_sorts.contains_key(&name) {
+        return Diagnostic::error(span, format!("`{written}::{member}` is a sort, not a value"));
+    }
+    if module.names.contains_key(&name) || module.sorts.contains_key(&name) {
         return Diagnostic::error(span, format!("`{written}` does not export `{member}`"))
             .hint(format!("write `export` before the definition of `{member}`"));
     }
     Diagnostic::error(span, format!("`{written}` has no member `{member}`"))
-        .suggest(member, module.exports.keys().map(|&export| store.name(export)))
+        .suggest(member, module.exports.keys().chain(module.exported_sorts.keys()).map(|&export| store.name(export)))
 }
 
 /// What is to be loaded.
@@ -100,6 +104,10 @@ impl Loader<'_> {
                 0
             }
         };
+        for (module, file, _) in &self.files {
+            declare::bodies(self.linker.program(), *module, file)?;
+        }
+        self.files.iter().for_each(|(module, ..)| declare::constructors(self.linker.program().1, *module));
         let mut loaded = Loaded { module, ..Loaded::default() };
         for (module, file, is_root) in &self.files {
             let mut resolver = Resolver::new(self.linker, &file.tree, Setting::File(*module));
@@ -175,7 +183,7 @@ impl Loader<'_> {
             }
         };
         let module = program.modules.len();
-        program.modules.push(Module::default());
+        program.modules.push(Module { in_library: matches!(origin, Origin::Library(_)), ..Module::default() });
         program.loaded.insert(identity, module);
         deeper(|| self.read(module, &origin, name, text, is_root)).map(|()| module)
     }
@@ -185,6 +193,7 @@ impl Loader<'_> {
         let source = program.sources.add(name, text, matches!(origin, Origin::Library(_)));
         let file = parse_file(store, program.sources.text(source), source)?;
         self.declare(module, &file);
+        declare::names(self.linker.program(), module, &file)?;
         self.importing.push(module);
         for item in &file.items {
             if let Item::Import(import) = item {
@@ -242,8 +251,23 @@ impl Loader<'_> {
         program.modules[id].aliases.extend(import.alias.map(|alias| (alias, imported)));
         for (name, span) in import.names.iter().filter_map(|&node| Some((tree.as_name(node)?, tree.span(node)))) {
             let source = &program.modules[imported];
-            let &global =
-                source.exports.get(&name).ok_or_else(|| no_such_member(store, source, &written, name, span))?;
+            let (global, sort) = (source.exports.get(&name).copied(), source.exported_sorts.get(&name).copied());
+            if let Some(sort) = sort {
+                let module = &mut program.modules[id];
+                module.uses_sorts = true;
+                if let Some(other) =
+                    module.sorts.insert(name, sort).filter(|&other| other != sort && !module.interactive)
+                {
+                    let message = format!("`{}` is imported, but this file has that sort already", store.name(name));
+                    let other = program.sorts.declarations[other].span;
+                    return Err(Diagnostic::error(span, message).label(other, "the other declaration").into());
+                }
+            }
+            let global = match (global, sort) {
+                (Some(global), _) => global,
+                (None, Some(_)) => continue,
+                _ => return Err(no_such_member(store, &program.modules[imported], &written, name, span).into()),
+            };
             let module = &mut program.modules[id];
             if let Some(other) =
                 module.names.insert(name, global).filter(|&other| other != global && !module.interactive)
@@ -285,7 +309,8 @@ fn defined_by(tree: &Tree, statement: NodeId) -> Vec<(Symbol, Span)> {
         _ => None,
     };
     let binders = |pattern: NodeId| -> Vec<(Symbol, Span)> {
-        let nodes: Vec<NodeId> = tree.walk(pattern, |head| !matches!(head, sym::QUOTE | sym::SPLICE)).collect();
+        let nodes: Vec<NodeId> =
+            tree.walk(pattern, |head| !matches!(head, sym::QUOTE | sym::SPLICE | sym::SORT)).collect();
         let is_head = |index: usize| {
             index > 0
                 && matches!(tree.kind(nodes[index - 1]), Kind::Form(sym::CALL, _))
@@ -296,12 +321,12 @@ fn defined_by(tree: &Tree, statement: NodeId) -> Vec<(Symbol, Span)> {
     let (mut defined, mut local) = (Vec::new(), Vec::new());
     for node in tree.walk(statement, |head| !matches!(head, sym::PROC | sym::RS | sym::QUOTE)) {
         match tree.kind(node) {
-            Kind::Form(sym::LET, &[pattern, _]) if node == statement => defined.extend(binders(pattern)),
+            Kind::Form(sym::LET, &[pattern, ..]) if node == statement => defined.extend(binders(pattern)),
             Kind::Form(sym::LET | sym::FOR, &[pattern, ..]) => {
                 local.extend(binders(pattern).into_iter().map(|(name, _)| name))
             }
             Kind::Variable(name) => local.push(name),
-            Kind::Form(sym::ASSIGN, &[target, _]) => {
+            Kind::Form(sym::ASSIGN, &[target, ..]) => {
                 defined.extend(named(target).filter(|(name, _)| !local.contains(name)))
             }
             _ => {}

@@ -12,6 +12,7 @@ pub mod lower;
 pub mod program;
 pub mod reify;
 pub mod resolve;
+pub mod sorts;
 mod units;
 
 use crate::term::{Store, Term};

@@ -1,5 +1,6 @@
 //! The modules that are loaded, and their top-level names.
 
+use super::sorts::{Constructor, DeclarationId, Sorts};
 use crate::syntax::{Diagnostic, Sources, Span};
 use crate::term::{Symbol, sym};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,9 +33,24 @@ pub struct Module {
     pub exports: FxHashMap<Symbol, GlobalId>,
     pub aliases: FxHashMap<Symbol, ModuleId>,
     pub marks: FxHashSet<Symbol>,
+    /// The sorts that the file declares or imports by name.
+    pub sorts: FxHashMap<Symbol, DeclarationId>,
+    pub exported_sorts: FxHashMap<Symbol, DeclarationId>,
+    /// Those of its sorts, and of their subsorts.
+    pub constructors: FxHashMap<Symbol, Vec<Constructor>>,
+    /// Whether it declares or imports a sort, or has an annotation or a record.
+    pub uses_sorts: bool,
+    pub in_library: bool,
     pub strict: bool,
     /// More text may be added to it, so none of its names is fixed.
     pub interactive: bool,
+}
+
+impl Module {
+    /// Whether `marks` or a sort makes this a symbol.
+    pub fn declares(&self, name: Symbol) -> bool {
+        self.marks.contains(&name) || self.constructors.contains_key(&name)
+    }
 }
 
 #[derive(Default)]
@@ -49,6 +65,9 @@ pub struct Program {
     pub search_path: Vec<PathBuf>,
     /// Whether the file that is loaded gets the warnings of `aplan check`.
     pub lints: bool,
+    pub sorts: Sorts,
+    /// Whether the code that is loaded from now on tests its annotations as it runs.
+    pub check_sorts: bool,
     /// Those not shown yet.
     pub warnings: Vec<Diagnostic>,
 }
@@ -56,6 +75,21 @@ pub struct Program {
 impl Program {
     pub fn prelude(&self) -> Option<&Module> {
         self.standard.get(&sym::CORE).map(|&core| &self.modules[core])
+    }
+
+    /// The module that `name::` means in a module, or in code that was a term.
+    pub fn module_named(&self, within: Option<ModuleId>, name: Symbol) -> Option<ModuleId> {
+        within.and_then(|module| self.modules[module].aliases.get(&name)).or(self.standard.get(&name)).copied()
+    }
+
+    /// The modules whose sorts some code sees: its own, or the user's files if it was a term.
+    pub fn sort_scopes(&self, within: Option<ModuleId>) -> impl Iterator<Item = &Module> {
+        let candidates = within.map_or(&self.modules[..], |module| &self.modules[module..=module]);
+        candidates.iter().filter(move |module| within.is_some() || !module.in_library)
+    }
+
+    pub fn sort_named(&self, within: Option<ModuleId>, name: Symbol) -> Option<DeclarationId> {
+        self.sort_scopes(within).find_map(|module| module.sorts.get(&name).copied())
     }
 
     /// Whether the standard module of this name defines it.

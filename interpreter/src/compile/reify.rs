@@ -3,11 +3,14 @@
 
 use super::expr::{Body, Definition, Expr, Form, Local, Pattern, Rule, System};
 use super::program::GlobalId;
+use super::sorts::Sorts;
 use crate::term::{Header, Store, Symbol, Term, View, deeper, sym};
 
 /// What the machine knows of the functions and names that rules refer to.
 pub trait Lookup {
     fn global(&self, global: GlobalId) -> Term;
+
+    fn sorts(&self) -> &Sorts;
 
     /// A function that reads this name by its number, if the code is to see the values that it gets later.
     fn reader(&self, global: GlobalId) -> Option<Term>;
@@ -126,7 +129,7 @@ impl Reifier<'_> {
             Form::Constant(constant) => return as_code(self.store, constant.get(self.pool)),
             Form::Local(local) => return self.variable(*local),
             Form::Captured(index) => return self.outer[1 + *index as usize],
-            Form::Plain { .. } | Form::Canonical => return parts[0],
+            Form::Plain { .. } | Form::Canonical | Form::Checked(_) => return parts[0],
             Form::Itself => return self.outer[0],
             Form::Global(global) => match self.lookup.reader(*global) {
                 Some(reader) => {
@@ -141,6 +144,14 @@ impl Reifier<'_> {
             Form::Is(pattern) => {
                 parts.push(self.whole_pattern(pattern));
                 sym::IS
+            }
+            Form::HasSort(sort) => {
+                parts.push(self.lookup.sorts().quoted(self.store, *sort));
+                sym::IS
+            }
+            Form::Field(name) => {
+                parts.push(Term::symbol(*name));
+                sym::FIELD
             }
             Form::Let(pattern) | Form::For(pattern) => {
                 parts.insert(0, self.whole_pattern(pattern));

@@ -9,6 +9,7 @@ use crate::compile::code::{Address, Code, Instruction, Selector};
 use crate::compile::expr::{Body, Definition};
 use crate::compile::lower::{Description, FIRST_CAPTURE, Request, Watch, lower};
 use crate::compile::program::{GlobalId, Program};
+use crate::compile::sorts::Sorts;
 use crate::compile::{Callee, Linker, reify};
 use crate::fault::{Fault, Limit, Outcome};
 use crate::syntax::Span;
@@ -322,6 +323,10 @@ impl reify::Lookup for Globals<'_> {
 
     fn reader(&self, global: GlobalId) -> Option<Term> {
         self.reader.filter(|_| !self.program.is_fixed(global) || self.values[global as usize] == Term::ABSENT)
+    }
+
+    fn sorts(&self) -> &Sorts {
+        &self.program.sorts
     }
 
     fn definition(&self, store: &Store, prototype: Term) -> Option<(Arc<Definition>, Vec<Term>)> {

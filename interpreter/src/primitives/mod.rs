@@ -17,6 +17,7 @@ mod process;
 mod random;
 mod rules;
 mod set;
+mod sort;
 mod string;
 mod system;
 mod table;
@@ -45,5 +46,6 @@ pub const MODULES: &[&[Primitive]] = &[
     process::PRIMITIVES,
     random::PRIMITIVES,
     set::PRIMITIVES,
+    sort::PRIMITIVES,
     string::PRIMITIVES,
 ];

@@ -3,35 +3,28 @@
 use super::expression::Extent;
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
-use super::{Diagnostic, Kind, MOST_NESTING, NodeId};
-use crate::term::{Symbol, Term, deeper, sym};
+use super::{Diagnostic, Kind, NodeId};
+use crate::term::{Symbol, Term, sym};
 
 impl Parser<'_> {
     pub fn primary(&mut self, extent: Extent) -> Parsed {
         let start = self.span();
         match self.ahead(0) {
             (Token::Number, _) => self.number(),
-            (Token::String, _) => {
-                let string = self.store.string(self.unescaped()?);
-                Ok(self.leaf(Kind::Literal(string)))
-            }
+            (Token::String, _) => self.string(),
             (Token::Operator, text) => {
                 let symbol = self.store.symbol(text);
                 Ok(self.leaf(Kind::Literal(symbol)))
             }
-            (Token::Backticked, _) => {
-                let symbol = self.any_word()?;
-                Ok(self.tree.add(Kind::Literal(Term::symbol(symbol)), start))
-            }
+            (Token::Backticked, _) => self.word_as_symbol(),
             (Token::Question, _) => self.binder(),
-            (Token::Name, _) if self.ahead(1).0 != Token::Becomes => self.path(),
+            (Token::Name, _) if self.ahead(1).0 != Token::Becomes => {
+                let path = self.path()?;
+                if self.token() == Token::OpenCurly { self.record(path) } else { Ok(path) }
+            }
             (Token::Name | Token::Keyword | Token::Dollar, word) => {
-                if self.depth >= MOST_NESTING {
-                    return Err(Diagnostic::error(start, format!("code may nest {MOST_NESTING} deep at most")).into());
-                }
-                self.depth += 1;
-                let (head, parts) = deeper(|| self.construct(word, extent)).map_err(|error| self.blame(word, error))?;
-                self.depth -= 1;
+                let (head, parts) =
+                    self.nested(|parser| parser.construct(word, extent)).map_err(|error| self.blame(word, error))?;
                 Ok(self.tree.form(head, &parts, self.since(start)))
             }
             _ => Err(self.unexpected("a term")),
@@ -50,7 +43,7 @@ impl Parser<'_> {
     }
 
     /// `name`, `module::name`, and so on.
-    fn path(&mut self) -> Parsed {
+    pub fn path(&mut self) -> Parsed {
         let start = self.span();
         let mut node = self.name()?;
         while self.take(Token::Colons) {
@@ -65,6 +58,12 @@ impl Parser<'_> {
         Ok(self.tree.add(Kind::Name(word), span))
     }
 
+    /// A word that is never a name, such as that of a field.
+    pub fn word_as_symbol(&mut self) -> Parsed {
+        let (span, word) = (self.span(), self.any_word()?);
+        Ok(self.tree.add(Kind::Literal(Term::symbol(word)), span))
+    }
+
     /// `x` or `?x`.
     fn binder(&mut self) -> Parsed {
         let start = self.span();
@@ -75,13 +74,33 @@ impl Parser<'_> {
         Ok(self.tree.add(Kind::Variable(name), self.since(start)))
     }
 
-    fn binders(&mut self) -> Parsed {
+    /// A variable of a rule system, or a `loc`.
+    fn variable(&mut self) -> Parsed {
+        if self.token() == Token::Dollar { self.primary(Extent::Whole) } else { self.binder() }
+    }
+
+    /// Items in parentheses, each of which may have an annotation.
+    fn group(&mut self, item: fn(&mut Self) -> Parsed) -> Parsed {
         let start = self.span();
-        let names = self.separated(Token::OpenRound, |parser, _| match parser.token() {
-            Token::Dollar => parser.primary(Extent::Whole),
-            _ => parser.binder(),
+        let items = self.separated(Token::OpenRound, |parser| {
+            let (start, node) = (parser.span(), item(parser)?);
+            parser.annotated(node, start)
         })?;
-        Ok(self.tree.form(sym::GROUP, &names, self.since(start)))
+        Ok(self.tree.form(sym::GROUP, &items, self.since(start)))
+    }
+
+    /// What stands between `for` and `in`.
+    pub fn loop_pattern(&mut self) -> Parsed {
+        let (start, pattern) = (self.span(), self.expression()?);
+        let pattern = self.annotated(pattern, start)?;
+        self.expect_word("in").map(|()| pattern)
+    }
+
+    /// The parts of `target: sort := value`: the target, the value, and the sort if there is one.
+    pub fn definition(&mut self, target: NodeId, extent: Extent) -> Parsed<Vec<NodeId>> {
+        let sort = self.annotation()?;
+        self.expect_word(":=")?;
+        Ok([target, self.expression_to(extent)?].into_iter().chain(sort).collect())
     }
 
     pub fn bracketed(&mut self) -> Parsed {
@@ -117,8 +136,7 @@ impl Parser<'_> {
                 } else {
                     self.expression()?
                 };
-                self.expect_word(":=")?;
-                (sym::LET, vec![target, self.expression_to(extent)?])
+                (sym::LET, self.definition(target, extent)?)
             }
             "if" => {
                 let mut parts = vec![self.until("then")?, self.expression_to(extent)?];
@@ -128,7 +146,7 @@ impl Parser<'_> {
                 (sym::IF, parts)
             }
             "while" => (sym::WHILE, vec![self.until("do")?, self.expression_to(extent)?]),
-            "for" => (sym::FOR, vec![self.until("in")?, self.until("do")?, self.expression_to(extent)?]),
+            "for" => (sym::FOR, vec![self.loop_pattern()?, self.until("do")?, self.expression_to(extent)?]),
             "break" => (sym::BREAK, vec![]),
             "continue" => (sym::CONTINUE, vec![]),
             "return" => match self.ahead(0) {
@@ -139,19 +157,21 @@ impl Parser<'_> {
             },
             "case" => (sym::CASE, [vec![self.until("of")?], self.rules()?].concat()),
             "try" => (sym::TRY, [vec![self.until("catch")?], self.rules()?].concat()),
-            "rs" => (sym::RS, [vec![self.binders()?], self.rules()?].concat()),
+            "rs" => (sym::RS, [vec![self.group(Self::variable)?], self.rules()?].concat()),
             _ => {
-                let parameters = self.binders()?;
-                let locals =
-                    if self.take_word("loc") { self.binders()? } else { self.tree.form(sym::GROUP, &[], self.span()) };
-                (sym::PROC, vec![parameters, locals, self.bracketed()?])
+                let (parameters, result) = (self.group(Self::expression)?, self.result_annotation()?);
+                let locals = match self.take_word("loc") {
+                    true => self.group(Self::variable)?,
+                    false => self.tree.form(sym::GROUP, &[], self.span()),
+                };
+                (sym::PROC, [parameters, locals, self.bracketed()?].into_iter().chain(result).collect())
             }
         })
     }
 
     fn rules(&mut self) -> Parsed<Vec<NodeId>> {
         let mut number = 0;
-        self.separated(Token::OpenRound, |parser, _| parser.rule(&mut number))
+        self.separated(Token::OpenRound, |parser| parser.rule(&mut number))
     }
 
     /// `[label:] [condition ->] left = right`, or `modulo(..)`. `number` counts the rules.

@@ -62,6 +62,7 @@ fn closer(head: Symbol) -> (Token, &'static str) {
         sym::LIST | sym::INDEX => (Token::CloseSquare, "`,` or `]`"),
         sym::OPEN_LIST => (Token::CloseSquare, "`]` after the rest of the list"),
         sym::MAP | sym::SET => (Token::CloseCurly, "`,` or `}`"),
+        sym::KEY => (Token::CloseRound, "`)` after the key"),
         sym::BLOCK => (Token::CloseRound, "`;` or `)`"),
         sym::GROUP => (Token::CloseRound, "`,`, `;` or `)`"),
         _ => (Token::CloseRound, "`,` or `)`"),
@@ -89,6 +90,15 @@ impl Parser<'_> {
                     let head = if token == Token::OpenRound { sym::CALL } else { sym::INDEX };
                     stack.open(head, operand.span, Some(operand.node));
                     current = if head == sym::CALL { self.close(&mut stack) } else { None };
+                }
+                (Token::Hash, _) => {
+                    self.advance();
+                    if self.take(Token::OpenRound) {
+                        stack.open(sym::KEY, operand.span, Some(operand.node));
+                    } else {
+                        let (name, span) = (self.word_as_symbol()?, self.since(operand.span));
+                        current = Some(Operand { node: self.tree.form(sym::FIELD, &[operand.node, name], span), span });
+                    }
                 }
                 (Token::Operator, text) if !(inner == Extent::RuleSide && matches!(text, "->" | "=")) => {
                     self.push_infix(&mut stack, operand, text)?;
@@ -209,10 +219,16 @@ impl Parser<'_> {
         if *head == sym::MAP && (stack.items.len() - *first) % 2 == 1 {
             return self.expect(Token::Colon, "`:` and a value").map(|_| None);
         }
+        if let (sym::LIST | sym::SET, 1) | (sym::MAP, 2) = (*head, stack.items.len() - *first)
+            && self.ahead(0).1 == "for"
+        {
+            let head = *head;
+            return self.comprehension(stack, head).map(Some);
+        }
         let separated = match (self.token(), *head) {
             (Token::Semicolon, sym::GROUP | sym::BLOCK) => Some(sym::BLOCK),
             (Token::Comma, sym::GROUP) => Some(sym::TUPLE),
-            (Token::Comma, other) if other != sym::BLOCK => Some(other),
+            (Token::Comma, other) if !matches!(other, sym::BLOCK | sym::KEY) => Some(other),
             _ => None,
         };
         if let Some(kind) = separated {
@@ -227,6 +243,14 @@ impl Parser<'_> {
             }
             closed => Ok(closed),
         }
+    }
+
+    /// The rest of the innermost bracket, whose element is followed by `for`.
+    fn comprehension(&mut self, stack: &mut Stack, head: Symbol) -> Parsed<Operand> {
+        let clauses = self.nested(Self::clauses)?;
+        let wanted = if head == sym::LIST { "`for`, `if` or `]`" } else { "`for`, `if` or `}`" };
+        let Operand { node, span } = self.close(stack).ok_or_else(|| self.unexpected(wanted))?;
+        Ok(Operand { node: self.tree.form(sym::GATHER, &[&[node], &clauses[..]].concat(), span), span })
     }
 
     /// Ends the innermost bracket, if its closer is at hand.

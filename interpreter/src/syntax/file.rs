@@ -1,13 +1,16 @@
 //! Files: statements, and the declarations that only the top level may hold.
 
+use super::expression::Extent;
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
-use super::{Diagnostic, Kind, NodeId, SourceId, Span, Tree};
+use super::{Diagnostic, Kind, NodeId, SortDeclaration, SourceId, Span, Tree};
 use crate::term::{Store, Symbol, sym};
 
 pub struct File {
     pub tree: Tree,
     pub strict: bool,
+    /// Whether it has an annotation or a record.
+    pub has_sorts: bool,
     pub items: Vec<Item>,
 }
 
@@ -15,6 +18,7 @@ pub enum Item {
     Statement { node: NodeId, exported: bool },
     Marks(Vec<Symbol>),
     Import(Import),
+    Sort(SortDeclaration),
     Test { name: String, body: NodeId },
 }
 
@@ -41,7 +45,7 @@ pub fn parse_file(store: &mut Store, text: &str, source: SourceId) -> Parsed<Fil
         }
         items.push(item);
     }
-    Ok(File { tree: parser.tree, strict, items })
+    Ok(File { tree: parser.tree, strict, has_sorts: parser.has_sorts, items })
 }
 
 impl Parser<'_> {
@@ -55,18 +59,23 @@ impl Parser<'_> {
                 self.advance();
                 Ok(Item::Test { name: self.string_text()?, body: self.bracketed()? })
             }
+            "sort" if next.0 == Token::Name => self.sort_declaration(false).map(Item::Sort),
             "export" if declares => {
                 self.advance();
-                let (start, name) = (self.span(), self.word_as_name()?);
-                self.expect(Token::Becomes, "`:=`")?;
-                let value = self.expression()?;
-                Ok(Item::Statement {
-                    node: self.tree.form(sym::ASSIGN, &[name, value], self.since(start)),
-                    exported: true,
-                })
+                match (next.1, self.ahead(1).0) {
+                    ("sort", Token::Name) => self.sort_declaration(true).map(Item::Sort),
+                    _ => self.top_definition(true),
+                }
             }
+            _ if self.token() == Token::Name && next.0 == Token::Colon => self.top_definition(false),
             _ => Ok(Item::Statement { node: self.expression()?, exported: false }),
         }
+    }
+
+    fn top_definition(&mut self, exported: bool) -> Parsed<Item> {
+        let (start, name) = (self.span(), self.word_as_name()?);
+        let parts = self.definition(name, Extent::Whole)?;
+        Ok(Item::Statement { node: self.tree.form(sym::ASSIGN, &parts, self.since(start)), exported })
     }
 
     fn string_text(&mut self) -> Parsed<String> {
@@ -99,7 +108,7 @@ impl Parser<'_> {
             let error = Diagnostic::error(span, "this import brings nothing in");
             return Err(error.hint("add `as NAME`, or `::{NAME, ..}`").into());
         } else if self.token() == Token::OpenCurly {
-            import.names = self.separated(Token::OpenCurly, |parser, _| parser.word_as_name())?;
+            import.names = self.separated(Token::OpenCurly, Self::word_as_name)?;
         } else {
             import.names = vec![self.word_as_name()?];
         }
@@ -108,10 +117,15 @@ impl Parser<'_> {
 }
 
 impl File {
+    pub fn sorts(&self) -> impl Iterator<Item = &SortDeclaration> {
+        self.items.iter().filter_map(|item| if let Item::Sort(declaration) = item { Some(declaration) } else { None })
+    }
+
     /// The identifiers written before `::`, outside tests unless `with_tests`.
     pub fn modules_named(&self, with_tests: bool) -> Vec<(Symbol, Span)> {
         let roots = self.items.iter().filter_map(|item| match item {
             Item::Statement { node, .. } => Some(*node),
+            Item::Sort(declaration) => Some(declaration.body),
             Item::Test { body, .. } if with_tests => Some(*body),
             _ => None,
         });

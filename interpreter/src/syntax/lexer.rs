@@ -1,6 +1,7 @@
 //! Tokens.
 
 use logos::{FilterResult, Lexer, Logos};
+use std::ops::Range;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\f\u{feff}\u{a0}]+")]
@@ -10,9 +11,9 @@ pub enum Token {
     Name,
     #[regex(r"[0-9]+", fraction)]
     Number,
-    #[token("\"", |lexer| closing(lexer, b'"'))]
+    #[token("\"", string)]
     String,
-    #[token("`", |lexer| closing(lexer, b'`'))]
+    #[token("`", backticked)]
     Backticked,
     #[regex(r"=>|<->|->|\||&|=|==|!=|<|<=|>|>=|\.\.|\+|-|\+\+|\|\||\*|/|%|@|\.|~|\^")]
     #[regex(r"[\p{Sm}--[\x00-\x7f\p{XID_Start}]]")]
@@ -46,6 +47,8 @@ pub enum Token {
     Question,
     #[token("'")]
     Quote,
+    #[token("#")]
+    Hash,
     #[token("$")]
     Dollar,
     #[regex("rs|proc|let|if|then|else|while|do|for|in|break|continue|return|case|of|try|catch", priority = 10)]
@@ -66,15 +69,69 @@ fn fraction(lexer: &mut Lexer<Token>) {
     }
 }
 
-fn closing(lexer: &mut Lexer<Token>, delimiter: u8) -> bool {
+fn backticked(lexer: &mut Lexer<Token>) -> bool {
+    take(lexer, backticked_length(lexer.remainder().as_bytes()))
+}
+
+fn string(lexer: &mut Lexer<Token>) -> bool {
+    take(lexer, string_length(lexer.remainder().as_bytes(), |_| {}))
+}
+
+/// A token with no end takes the rest of the text.
+fn take(lexer: &mut Lexer<Token>, length: Option<usize>) -> bool {
+    lexer.bump(length.unwrap_or(lexer.remainder().len()));
+    length.is_some()
+}
+
+fn backticked_length(rest: &[u8]) -> Option<usize> {
     let mut escaped = false;
-    let end = lexer.remainder().bytes().position(|byte| {
-        let closes = byte == delimiter && !escaped;
+    let end = rest.iter().position(|&byte| {
+        let closes = byte == b'`' && !escaped;
         escaped = byte == b'\\' && !escaped;
         closes
     });
-    lexer.bump(end.map_or(lexer.remainder().len(), |end| end + 1));
-    end.is_some()
+    end.map(|end| end + 1)
+}
+
+/// How far a string goes after its opening quote. `found` is given the place of each `(..)` that follows a backslash,
+/// in which there may be more strings.
+fn string_length(rest: &[u8], mut found: impl FnMut(Range<usize>)) -> Option<usize> {
+    // For each string around the code at hand, how many brackets that code has open.
+    let (mut open, mut in_string, mut start, mut at) = (Vec::<usize>::new(), true, 0, 0);
+    loop {
+        let byte = *rest.get(at)?;
+        at += 1;
+        match (in_string, byte) {
+            (true, b'"') if open.is_empty() => return Some(at),
+            (_, b'"') => in_string = !in_string,
+            (true, b'\\') => {
+                if rest.get(at) == Some(&b'(') {
+                    start = if open.is_empty() { at } else { start };
+                    open.push(1);
+                    in_string = false;
+                }
+                at += 1;
+            }
+            (false, b'`') => at += backticked_length(&rest[at..])?,
+            (false, b'(') => *open.last_mut()? += 1,
+            (false, b')') if open.last() != Some(&1) => *open.last_mut()? -= 1,
+            (false, b')') => {
+                open.pop();
+                in_string = true;
+                if open.is_empty() {
+                    found(start..at);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Where a string token has code, with the brackets around it.
+pub fn interpolations(string: &str) -> Vec<Range<usize>> {
+    let mut places = Vec::new();
+    string_length(&string.as_bytes()[1..], |place| places.push(place.start + 1..place.end + 1));
+    places
 }
 
 fn comment(lexer: &mut Lexer<Token>) -> FilterResult<(), ()> {
@@ -84,7 +141,7 @@ fn comment(lexer: &mut Lexer<Token>) -> FilterResult<(), ()> {
 }
 
 /// The tokens of `text` with their ranges. What lies between them is white space and comments.
-pub fn tokens(text: &str) -> impl Iterator<Item = (Token, std::ops::Range<usize>)> {
+pub fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
     Token::lexer(text).spanned().map(|(token, range)| (token.unwrap_or(Token::Invalid), range))
 }
 

@@ -11,11 +11,14 @@ pub mod operator;
 mod parser;
 pub mod print;
 pub mod rec;
+mod shorthand;
+mod sort;
 pub mod text;
 mod tree;
 
 pub use diagnostic::{Diagnostic, Severity, SourceId, Sources, Span};
 pub use file::{File, Import, ImportSource, Item, parse_file};
 pub use parser::parse_term;
+pub use sort::{MOST_SORT_NESTING, SortDeclaration};
 pub use text::read_text;
 pub use tree::{Kind, MOST_NESTING, NodeId, Tree, quoted_form};

@@ -2,10 +2,11 @@
 
 use super::lexer::{Token, tokens, unescape};
 use super::text::stray;
-use super::{Diagnostic, Kind, NodeId, SourceId, Span, Tree};
-use crate::term::{Store, Symbol, Term};
+use super::{Diagnostic, Kind, MOST_NESTING, NodeId, SourceId, Span, Tree};
+use crate::term::{Store, Symbol, Term, deeper};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
+use std::ops::Range;
 
 pub(super) type Parsed<T = NodeId> = Result<T, Box<Diagnostic>>;
 
@@ -18,7 +19,9 @@ pub(super) struct Parser<'a> {
     tokens: Vec<(Token, u32, u32)>,
     position: usize,
     /// How many constructs are open.
-    pub depth: usize,
+    depth: usize,
+    /// Whether an annotation or a record was read.
+    pub has_sorts: bool,
 }
 
 /// The term that `text` spells, with nothing evaluated.
@@ -31,12 +34,31 @@ pub fn parse_term(store: &mut Store, text: &str, source: SourceId) -> Parsed<Ter
 
 impl<'a> Parser<'a> {
     pub fn new(store: &'a mut Store, text: &'a str, source: SourceId) -> Parsed<Self> {
-        let Ok(end) = u32::try_from(text.len()) else {
+        if u32::try_from(text.len()).is_err() {
             return Err(Diagnostic::error(Span::new(source, 0..1), "this text is longer than 4 GiB").into());
-        };
-        let all = tokens(text).map(|(token, range)| (token, range.start as u32, range.end as u32));
-        let tokens = all.chain([(Token::End, end, end)]).collect();
-        Ok(Self { store, tree: Tree::default(), text, source, tokens, position: 0, depth: 0 })
+        }
+        let tokens = placed_tokens(text, 0..text.len());
+        Ok(Self { store, tree: Tree::default(), text, source, tokens, position: 0, depth: 0, has_sorts: false })
+    }
+
+    /// Reads a stretch of the text that lies inside the token at hand.
+    pub fn within(&mut self, range: Range<usize>, read: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
+        let tokens = std::mem::replace(&mut self.tokens, placed_tokens(self.text, range));
+        let position = std::mem::take(&mut self.position);
+        let node = read(self).and_then(|node| self.expect(Token::End, "the rest of the string").map(|_| node));
+        (self.tokens, self.position) = (tokens, position);
+        node
+    }
+
+    /// Reads something that may hold more of its own kind.
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth >= MOST_NESTING {
+            return Err(Diagnostic::error(self.span(), format!("code may nest {MOST_NESTING} deep at most")).into());
+        }
+        self.depth += 1;
+        let result = deeper(|| read(self));
+        self.depth -= 1;
+        result
     }
 
     /// The token `distance` ahead, and its text.
@@ -92,6 +114,10 @@ impl<'a> Parser<'a> {
             _ if self.ahead(1).1 == "\0" => not_text(self.span()),
             (Token::End, _) => error(format!("expected {wanted}, but the text ends")),
             (Token::OpenComment, _) => error("this comment has no end".into()).hint("close it with `*/`"),
+            (Token::Invalid, '"') if text.lines().next().is_some_and(|line| line.contains(r"\(")) => {
+                error("this \" has no partner".into())
+                    .hint(r"`\(` puts in a value and needs its `)`; `\\(` is plain text")
+            }
             (Token::Invalid, '"' | '`') => error(format!("this {} has no partner", &text[..1])),
             (Token::Invalid, char::REPLACEMENT_CHARACTER | '\0') => not_text(self.span()),
             (Token::Invalid, '!') => error("`!` is not an operator".into()).hint("negation is `~`"),
@@ -136,11 +162,15 @@ impl<'a> Parser<'a> {
 
     /// The contents of the string or backticked symbol at hand.
     pub fn unescaped(&self) -> Parsed<Vec<u8>> {
-        let text = self.ahead(0).1;
-        unescape(&text[1..text.len() - 1]).map_err(|offset| {
-            let start = self.span().start + 1 + offset as u32;
+        self.unescaped_part(1..self.ahead(0).1.len() - 1)
+    }
+
+    pub fn unescaped_part(&self, range: Range<usize>) -> Parsed<Vec<u8>> {
+        let text = &self.ahead(0).1[range.clone()];
+        unescape(text).map_err(|offset| {
+            let start = self.span().start + (range.start + offset) as u32;
             let span = Span { source: self.source, start, end: start + 2 };
-            Box::new(match text[1 + offset..].starts_with('\\') {
+            Box::new(match text[offset..].starts_with('\\') {
                 true => Diagnostic::error(span, "this is not an escape")
                     .hint(r#"the escapes are \n \t \r \0 \\ \" \` \xFF and \u{44F}"#),
                 false => not_text(span),
@@ -164,16 +194,17 @@ impl<'a> Parser<'a> {
         Ok(self.leaf(Kind::Literal(term)))
     }
 
-    /// Items between `(` and `)`, or `{` and `}`, separated by commas.
-    pub fn separated(&mut self, open: Token, mut item: impl FnMut(&mut Self, usize) -> Parsed) -> Parsed<Vec<NodeId>> {
+    /// Items in brackets, separated by commas.
+    pub fn separated(&mut self, open: Token, mut item: impl FnMut(&mut Self) -> Parsed) -> Parsed<Vec<NodeId>> {
         let (opener, close, closer) = match open {
             Token::OpenCurly => ("`{`", Token::CloseCurly, "`,` or `}`"),
+            Token::OpenSquare => ("`[`", Token::CloseSquare, "`,` or `]`"),
             _ => ("`(`", Token::CloseRound, "`,` or `)`"),
         };
         self.expect(open, opener)?;
         let mut items = Vec::new();
         while self.token() != close {
-            items.push(item(self, items.len())?);
+            items.push(item(self)?);
             if !self.take(Token::Comma) {
                 break;
             }
@@ -181,6 +212,14 @@ impl<'a> Parser<'a> {
         self.expect(close, closer)?;
         Ok(items)
     }
+}
+
+/// The tokens of a stretch of the text, and then `Token::End`.
+fn placed_tokens(text: &str, stretch: Range<usize>) -> Vec<(Token, u32, u32)> {
+    let (offset, end) = (stretch.start, stretch.end as u32);
+    let placed =
+        |(token, range): (Token, Range<usize>)| (token, (offset + range.start) as u32, (offset + range.end) as u32);
+    tokens(&text[stretch]).map(placed).chain([(Token::End, end, end)]).collect()
 }
 
 fn not_text(span: Span) -> Diagnostic {

@@ -70,6 +70,20 @@ impl Tree {
         if let Kind::Name(name) = self.kind(node) { Some(name) } else { None }
     }
 
+    /// The symbol that is written here, whether or not it could be a name.
+    pub fn as_symbol(&self, node: NodeId) -> Option<Symbol> {
+        if let Kind::Literal(term) = self.kind(node) { term.as_symbol() } else { self.as_name(node) }
+    }
+
+    pub fn as_small(&self, node: NodeId) -> Option<i32> {
+        if let Kind::Literal(term) = self.kind(node) { term.as_small() } else { None }
+    }
+
+    /// A parameter or a variable without its annotation, and the annotation.
+    pub fn unsorted(&self, node: NodeId) -> (NodeId, Option<&NodeId>) {
+        if let Kind::Form(sym::SORTED, [inner, sort]) = self.kind(node) { (*inner, Some(sort)) } else { (node, None) }
+    }
+
     /// The node and all below it, parents first, without the insides of forms that `enter` refuses.
     pub fn walk(&self, node: NodeId, enter: impl Fn(Symbol) -> bool) -> impl Iterator<Item = NodeId> {
         let mut pending = vec![node];
@@ -84,8 +98,9 @@ impl Tree {
         })
     }
 
-    pub fn has_splice(&self, node: NodeId) -> bool {
-        self.walk(node, |_| true).any(|node| matches!(self.kind(node), Kind::Form(sym::SPLICE, _)))
+    /// Whether its quotation depends on where it stands: it has a splice, or a sort.
+    pub fn is_template(&self, node: NodeId) -> bool {
+        self.walk(node, |_| true).any(|node| matches!(self.kind(node), Kind::Form(sym::SPLICE | sym::SORT, _)))
     }
 
     /// The tree as a term, with nothing evaluated.

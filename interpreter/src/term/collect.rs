@@ -117,6 +117,7 @@ impl Store {
             self.settle_object(handle);
         }
         self.sweep_handles(&marks);
+        self.facts.follow(full, |node| marks.is_marked(node.0).then(|| marks.forward(node)));
         self.unshare(full);
         self.slide(&marks);
 

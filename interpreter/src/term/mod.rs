@@ -7,6 +7,7 @@ mod bytes;
 mod cells;
 mod collect;
 mod data;
+mod facts;
 pub mod heap;
 mod map;
 pub mod modulo;

@@ -19,6 +19,7 @@ pub struct Store {
     pub(super) objects: Objects,
     pub(super) policy: Policy,
     pub(super) workspace: super::modulo::Workspace,
+    pub(super) facts: super::facts::Facts,
     pub(super) names: Names,
     /// The head and arity of each shape of application.
     functors: Vec<(Symbol, u32)>,
@@ -57,6 +58,7 @@ impl Default for Store {
             objects: Objects::default(),
             policy: Policy::default(),
             workspace: Default::default(),
+            facts: Default::default(),
             names: Names::new(),
             functors: Vec::new(),
             headers: FxHashMap::default(),
@@ -207,7 +209,7 @@ impl Store {
     /// The bytes in use, garbage included.
     pub fn bytes(&self) -> usize {
         let tables = self.young_nodes.bytes() + self.old_nodes.bytes() + self.functors.len() * 32;
-        self.heap.top as usize + tables + self.names.bytes() + self.objects.bytes
+        self.heap.top as usize + tables + self.names.bytes() + self.facts.bytes() + self.objects.bytes
     }
 
     /// Fails if `bytes` more would pass the memory limit. Call it before making anything much larger than its inputs.

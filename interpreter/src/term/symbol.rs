@@ -63,6 +63,7 @@ macro_rules! known_symbols {
 known_symbols! {
     FALSE = "false", TRUE = "true", NONE = "none", SOME = "some", RULE = "rule", WILDCARD = "_", CORE = "core",
     NATIVE = "native", MODULO = "modulo", ASSOC = "assoc", COMM = "comm", UNIT = "unit", IDEM = "idem",
+    BOOL = "Bool", OPTION = "Option",
 
     // The operators that compute are numbered together, from `PLUS` to `UNEQUAL`.
     PLUS = "+", MINUS = "-", TIMES = "*", DIVIDE = "/", REMAINDER = "%", POWER = "^", JOIN = "++", LESS = "<",
@@ -78,7 +79,9 @@ known_symbols! {
     CALL = "%call", MEMBER = "%member", QUOTE = "%quote", TEMPLATE = "%template", SPLICE = "%splice",
     BLOCK = "%block", LET = "%let", ASSIGN = "%assign", IF = "%if", WHILE = "%while", FOR = "%for", BREAK = "%break",
     CONTINUE = "%continue", RETURN = "%return", CASE = "%case", TRY = "%try", PROC = "%proc", RS = "%rs",
-    GROUP = "%group", ARM = "%rule", LAW = "%modulo",
+    SORT = "%sort", SORTED = "%sorted", UNION = "%union", FUNCTION = "%function", FIELDS = "%fields",
+    OPTIONAL = "%optional", RECORD = "%record", ENTRY = "%entry", REST = "%rest", FIELD = "%field", KEY = "%key",
+    GATHER = "%gather", TEXT = "%text", GROUP = "%group", ARM = "%rule", LAW = "%modulo",
 
     // The head of the nodes of a long sum, inside a system with laws.
     BAG = "%bag",

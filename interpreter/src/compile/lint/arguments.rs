@@ -16,8 +16,9 @@ type Definitions<'a> = FxHashMap<GlobalId, (ModuleId, &'a Tree, NodeId)>;
 impl Linter<'_> {
     pub(super) fn argument_counts(&mut self, files: &FxHashMap<ModuleId, &File>) {
         let (tree, definitions) = (self.tree, self.definitions(files));
+        let sorts: FxHashSet<NodeId> = self.file.sorts().map(|declaration| declaration.body).collect();
         let mut known: FxHashMap<GlobalId, Vec<usize>> = FxHashMap::default();
-        for root in code(self.file) {
+        for root in code(self.file).filter(|&root| !sorts.contains(&root)) {
             let (locals, patterns) = locals_and_patterns(tree, root);
             for node in running(tree, root).filter(|node| !patterns.contains(node)) {
                 let Kind::Form(sym::CALL, &[callee, ref arguments @ ..]) = tree.kind(node) else { continue };
@@ -52,7 +53,7 @@ impl Linter<'_> {
         let mut definitions = Definitions::default();
         for (&module, file) in files {
             for node in code(file) {
-                if let Kind::Form(sym::ASSIGN | sym::LET, &[target, value]) = file.tree.kind(node)
+                if let Kind::Form(sym::ASSIGN | sym::LET, &[target, value, ..]) = file.tree.kind(node)
                     && let Some(&global) =
                         file.tree.as_name(target).and_then(|name| program.modules[module].names.get(&name))
                     && program.is_fixed(global)
@@ -69,9 +70,7 @@ impl Linter<'_> {
         let program = self.linker.program().1;
         let module = &program.modules[module];
         match tree.kind(node) {
-            Kind::Name(name) if module.names.contains_key(&name) || module.marks.contains(&name) => {
-                module.names.get(&name)
-            }
+            Kind::Name(name) if module.names.contains_key(&name) || module.declares(name) => module.names.get(&name),
             Kind::Name(name) => program.prelude()?.exports.get(&name),
             Kind::Form(sym::MEMBER, &[qualifier, name]) => {
                 let qualifier = tree.as_name(qualifier)?;
@@ -145,9 +144,13 @@ fn locals_and_patterns(tree: &Tree, root: NodeId) -> (FxHashSet<Symbol>, FxHashS
                 locals.insert(name);
                 continue;
             }
+            Kind::Form(sym::ENTRY, &[name]) => {
+                locals.extend(tree.as_name(name));
+                continue;
+            }
             Kind::Form(sym::GROUP, _) => {
                 locals.extend(names(tree, node));
-                continue;
+                node
             }
             Kind::Form(sym::LET | sym::FOR, &[pattern, ..]) => {
                 locals.extend(leaves(tree, pattern).filter_map(|leaf| tree.as_name(leaf)));

@@ -36,10 +36,11 @@ pub fn lint(linker: &mut dyn Linker, module: ModuleId, files: &FxHashMap<ModuleI
         match file.tree.kind(node) {
             Kind::Form(sym::CASE | sym::TRY, [_, arms @ ..]) => linter.hidden_rules(arms, &[], None),
             Kind::Form(sym::RS, &[variables, ref rules @ ..]) => {
-                let variables = names(&file.tree, variables);
-                linter.missing_variables(node, rules, &variables);
+                linter.missing_variables(node, rules, &names(&file.tree, variables));
                 if let Some(&own_name) = first_rule_only.get(&node) {
-                    linter.hidden_rules(rules, &variables, own_name);
+                    // A variable with a sort hides no more than a constant does.
+                    let unsorted = file.tree.children(variables).iter().filter_map(|&node| word(&file.tree, node));
+                    linter.hidden_rules(rules, &unsorted.collect::<Vec<Symbol>>(), own_name);
                 }
             }
             _ => {}
@@ -56,17 +57,18 @@ impl Linter<'_> {
     }
 }
 
-/// The statements and tests of a file.
+/// The statements, tests and sorts of a file.
 fn code(file: &File) -> impl Iterator<Item = NodeId> {
     file.items.iter().filter_map(|item| match item {
         Item::Statement { node, .. } | Item::Test { body: node, .. } => Some(*node),
+        Item::Sort(declaration) => Some(declaration.body),
         _ => None,
     })
 }
 
 /// The nodes outside quotations.
 fn running(tree: &Tree, root: NodeId) -> impl Iterator<Item = NodeId> {
-    tree.walk(root, |head| head != sym::QUOTE)
+    tree.walk(root, |head| !matches!(head, sym::QUOTE | sym::SORT))
 }
 
 /// The name in `x` or `?x`.
@@ -75,14 +77,14 @@ fn word(tree: &Tree, node: NodeId) -> Option<Symbol> {
 }
 
 fn names(tree: &Tree, group: NodeId) -> Vec<Symbol> {
-    tree.children(group).iter().filter_map(|&node| word(tree, node)).collect()
+    leaves(tree, group).filter_map(|node| word(tree, node)).collect()
 }
 
 /// The identifiers of a pattern that are no heads.
 fn leaves(tree: &Tree, pattern: NodeId) -> impl Iterator<Item = NodeId> {
-    let forms = tree.walk(pattern, |head| !matches!(head, sym::QUOTE | sym::SPLICE));
+    let forms = tree.walk(pattern, |head| !matches!(head, sym::QUOTE | sym::SPLICE | sym::SORT));
     let parts = forms.flat_map(|node| match tree.kind(node) {
-        Kind::Form(sym::QUOTE | sym::SPLICE, _) => &[],
+        Kind::Form(sym::QUOTE | sym::SPLICE | sym::SORT, _) => &[],
         Kind::Form(sym::CALL, [_, arguments @ ..]) => arguments,
         _ => tree.children(node),
     });

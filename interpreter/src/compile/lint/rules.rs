@@ -51,7 +51,7 @@ impl Linter<'_> {
             let used = match tree.kind(node) {
                 Kind::Form(sym::CALL, &[callee, _, system]) if self.applies_first_rule(callee) => system,
                 Kind::Form(sym::CALL, &[callee, ..]) => callee,
-                Kind::Form(sym::ASSIGN | sym::LET, &[target, value]) => {
+                Kind::Form(sym::ASSIGN | sym::LET, &[target, value, ..]) => {
                     defined.extend(tree.as_name(target).map(|name| (name, value)));
                     target
                 }
@@ -161,7 +161,7 @@ impl Linter<'_> {
         }
         let inside = Mentions::of(tree, [system]);
         for (name, leaf) in carried {
-            let is_known = self.linker.program().1.modules[self.module].marks.contains(&name);
+            let is_known = self.linker.program().1.modules[self.module].declares(name);
             let text = self.text(name);
             let is_short = text.trim_end_matches(|c: char| c.is_ascii_digit()).chars().count() <= 2;
             if is_short && !is_known && inside.count(name) == self.mentions.count(name) && made.insert(name) {

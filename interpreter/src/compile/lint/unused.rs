@@ -18,7 +18,16 @@ impl Linter<'_> {
             let Item::Import(import) = item else { continue };
             let alias = import.alias.filter(|alias| !qualifiers.contains(alias)).map(|alias| (alias, import.span));
             let names = import.names.iter().filter_map(|&node| Some((tree.as_name(node)?, tree.span(node))));
-            let unused: Vec<_> = names.filter(|&(name, _)| self.mentions.count(name) == 0).chain(alias).collect();
+            let program = self.linker.program().1;
+            // A sort may be imported for its constructors.
+            let is_mentioned = |name| self.mentions.count(name) > 0;
+            let gives_constructor = |name| {
+                let Some(&sort) = program.modules[self.module].sorts.get(&name) else { return false };
+                let declarations = program.sorts.with_subsorts(vec![sort]);
+                declarations.flat_map(|sort| &sort.constructors).any(|constructor| is_mentioned(constructor.name))
+            };
+            let unused: Vec<_> =
+                names.filter(|&(name, _)| !is_mentioned(name) && !gives_constructor(name)).chain(alias).collect();
             for (name, span) in unused {
                 let message = format!("`{}` is imported and never used", self.text(name));
                 self.warnings.push(Diagnostic::warning(span, message));
@@ -34,7 +43,7 @@ impl Linter<'_> {
                 if !tree.children(declared).is_empty() =>
             {
                 let later = Mentions::of(tree, scope.iter().copied());
-                self.unused(tree.children(declared).iter().copied(), &later, 0, "remove it");
+                self.unused(leaves(tree, declared), &later, 0, "remove it");
             }
             Kind::Form(sym::BLOCK, statements) => {
                 let Some(first) =
@@ -44,7 +53,7 @@ impl Linter<'_> {
                 };
                 let mut later = Mentions::of(tree, []);
                 for &statement in statements[first..].iter().rev() {
-                    if let Kind::Form(sym::LET, &[pattern, _]) = tree.kind(statement) {
+                    if let Kind::Form(sym::LET, &[pattern, _, ..]) = tree.kind(statement) {
                         self.unused(leaves(tree, pattern), &later, 0, "remove it, or write `_` in its place");
                     }
                     later.add(tree, statement);

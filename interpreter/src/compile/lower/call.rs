@@ -5,6 +5,7 @@ use crate::compile::Callee;
 use crate::compile::code::{Address, Instruction, Operation, Reg, Selector};
 use crate::compile::expr::{Expr, Form};
 use crate::compile::program::GlobalId;
+use crate::compile::sorts::SortId;
 use crate::syntax::Span;
 use crate::term::{Symbol, Term, sym};
 
@@ -110,6 +111,12 @@ impl Lowerer<'_> {
     pub(super) fn call_native(&mut self, name: &str, arguments: &[Operand], destination: Destination) {
         let primitive = self.linker.primitive(name).expect("the compiler calls primitives that exist");
         self.invoke(Atom::Constant(primitive), Selector::call(arguments.len()), arguments, destination);
+    }
+
+    /// Calls a primitive on a term and the number of a sort.
+    pub(super) fn call_on_sort(&mut self, name: &str, term: Operand, sort: SortId, destination: Destination) {
+        let sort = Operand::Atom(self.number(sort.0 as usize));
+        self.call_native(name, &[term, sort], destination);
     }
 
     /// Calls an entry of the running function.

@@ -42,6 +42,13 @@ impl Lowerer<'_> {
                 self.reduce_application(expr, *head, &arguments, destination, normal);
             }
             Form::Call => self.call(expr, destination),
+            Form::Field(name) => {
+                let key = Operand::Atom(Atom::Constant(Term::symbol(*name)));
+                self.call_native("core::at", &[Operand::Part(parts, 0, false), key], destination);
+            }
+            Form::Checked(sort) => {
+                self.call_on_sort("core::check_sort", Operand::Part(parts, 0, false), *sort, destination)
+            }
             Form::Block => self.block(parts, destination, normal),
             Form::If => self.either(&parts[0], destination, |this, truth| {
                 this.put(&parts[2 - usize::from(truth)], destination, normal)

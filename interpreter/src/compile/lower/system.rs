@@ -157,6 +157,9 @@ impl<'a> Lowerer<'a> {
             return self.functor_entry(system, key);
         }
         let arity = selector.as_call().unwrap_or(1);
+        if selector == Selector::call(system.parameters.len()) {
+            self.check_arguments(system);
+        }
         if arity != 1 {
             return self.tuple_entry(system, arity);
         }
@@ -187,6 +190,22 @@ impl<'a> Lowerer<'a> {
             Some(_) => self.emit(Instruction::Fail { failure: Failure::NoRule, from: subject }),
             None => self.deliver(otherwise, Destination::Return),
         }
+    }
+
+    fn check_arguments(&mut self, system: &System) {
+        let site = self.site;
+        self.scoped(|this| {
+            for (argument, annotation) in
+                this.parameters(system.parameters.len(), false).1.into_iter().zip(&system.parameters)
+            {
+                this.at(annotation.span);
+                this.scoped(|this| {
+                    let argument = Operand::Atom(this.converted("modulo::plain", argument));
+                    this.call_on_sort("core::check_sort", argument, annotation.sort, Destination::Nowhere);
+                });
+            }
+        });
+        self.site = site;
     }
 
     /// Tries the rules. What is emitted next runs if none is left.

@@ -1,7 +1,8 @@
 //! Conditions, as jumps.
 
+use super::call::Operand;
 use super::{Atom, Destination, Lowerer};
-use crate::compile::code::{Instruction, NO_TARGET, Outcomes, Target};
+use crate::compile::code::{Instruction, NO_TARGET, Outcomes, Reg, Target};
 use crate::compile::expr::{Expr, Form};
 use crate::term::{Symbol, Term, deeper, sym};
 
@@ -46,7 +47,7 @@ impl Lowerer<'_> {
     /// Whether the value can only be `true` or `false`.
     pub(super) fn is_test(&self, expr: &Expr) -> bool {
         match expr.form {
-            Form::Is(_) | Form::Operator(sym::EQUAL | sym::UNEQUAL) => true,
+            Form::Is(_) | Form::HasSort(_) | Form::Operator(sym::EQUAL | sym::UNEQUAL) => true,
             Form::Operator(sym::AND | sym::OR | sym::NOT) => {
                 deeper(|| expr.parts.iter().rev().all(|part| self.is_test(part)))
             }
@@ -85,6 +86,11 @@ impl Lowerer<'_> {
                     self.place(mismatch);
                 }
             }
+            (&Form::HasSort(sort), _) => self.scoped(|this| {
+                let (subject, a) = (Operand::Part(&expr.parts, 0, false), this.top as Reg);
+                this.call_on_sort("core::has_sort", subject, sort, Destination::Reg(a));
+                this.emit(Instruction::JumpImmediate { when, a, term: Term::TRUE, target });
+            }),
             (Form::Operator(operator @ (sym::EQUAL | sym::UNEQUAL)), _) => {
                 self.scoped(|this| this.equality(expr, when == (*operator == sym::EQUAL), target));
             }
@@ -189,7 +195,7 @@ impl Lowerer<'_> {
         }
         let operands = [Atom::Reg(a), self.operand(&expr.parts, 1, normal || rewritten)];
         if rewritten {
-            self.reduce_application(expr, operator, &operands.map(super::call::Operand::Atom), destination, normal);
+            self.reduce_application(expr, operator, &operands.map(Operand::Atom), destination, normal);
         } else {
             let value = self.operation(operator, &operands, self.top as u16);
             self.deliver(value, destination);

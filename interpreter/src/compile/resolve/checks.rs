@@ -45,7 +45,7 @@ impl Resolver<'_> {
 
     pub(super) fn check_marked(&mut self, name: Symbol, span: Span) -> Resolved<()> {
         let known = matches!(name, sym::TRUE | sym::FALSE | sym::SOME | sym::NONE | sym::WILDCARD);
-        if known || self.module().is_none_or(|module| !module.strict || module.marks.contains(&name)) {
+        if known || self.module().is_none_or(|module| !module.strict || module.declares(name)) {
             return Ok(());
         }
         let name = self.text(name);
@@ -80,7 +80,7 @@ impl Resolver<'_> {
             Form::Apply(sym::EQUATION) => "`:=` assigns",
             Form::Operator(sym::AND | sym::OR) => return Ok(()),
             Form::Apply(_) => "no function of this name is in scope; use the term, or remove the statement",
-            Form::Operator(_) | Form::Collection(_) | Form::Quoted(_) if whole => {
+            Form::Operator(_) | Form::Collection(_) | Form::Quoted(_) | Form::Field(_) if whole => {
                 "use the value, or remove the statement"
             }
             _ => return Ok(()),
@@ -145,17 +145,17 @@ impl Resolver<'_> {
     pub(super) fn check_missing_question_mark(&mut self, left: NodeId, right: NodeId) {
         let tree = self.tree;
         let arguments = |root: NodeId| {
-            let forms = tree.walk(root, |head| !matches!(head, sym::QUOTE | sym::SPLICE | sym::MEMBER));
+            let forms = tree.walk(root, |head| !matches!(head, sym::QUOTE | sym::SPLICE | sym::MEMBER | sym::SORT));
             forms.flat_map(move |form| match tree.kind(form) {
                 crate::syntax::Kind::Form(sym::CALL, [_, arguments @ ..]) => arguments,
-                crate::syntax::Kind::Form(sym::QUOTE | sym::SPLICE | sym::MEMBER, _) => &[],
+                crate::syntax::Kind::Form(sym::QUOTE | sym::SPLICE | sym::MEMBER | sym::SORT, _) => &[],
                 _ => tree.children(form),
             })
         };
         for &node in arguments(left) {
             let Some(name) = tree.as_name(node) else { continue };
             let deliberate = matches!(name, sym::WILDCARD | sym::TRUE | sym::FALSE | sym::NONE)
-                || self.module().is_none_or(|module| module.marks.contains(&name))
+                || self.module().is_none_or(|module| module.declares(name))
                 || self.find_local(Term::symbol(name)).is_some();
             if !deliberate && arguments(right).chain([&right]).any(|&other| tree.as_name(other) == Some(name)) {
                 let name = self.text(name);

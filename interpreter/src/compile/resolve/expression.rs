@@ -11,12 +11,12 @@ impl Resolver<'_> {
     pub(super) fn top_statement(&mut self, node: NodeId) -> Resolved {
         let span = self.tree.span(node);
         match self.tree.kind(node) {
-            Kind::Form(sym::ASSIGN, &[target, value]) => self.assignment(target, value, span, true),
-            Kind::Form(sym::LET, &[target, value]) if matches!(self.setting, Setting::File(_)) => {
+            Kind::Form(sym::ASSIGN, _) => self.assignment(node, true),
+            Kind::Form(sym::LET, &[target, _, ..]) if matches!(self.setting, Setting::File(_)) => {
                 if self.tree.as_name(target).is_some_and(|name| name != sym::WILDCARD) {
-                    return self.assignment(target, value, span, true);
+                    return self.assignment(node, true);
                 }
-                let mut parts = vec![self.binding(target, value, span)?];
+                let mut parts = self.binding(node)?;
                 for binding in self.frame().visible.split_off(0) {
                     let Role::Local(local) = binding.role else { continue };
                     let form = self.store_into(binding.spelling, span, true)?;
@@ -61,7 +61,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn expressions(&mut self, nodes: &[NodeId]) -> Resolved<Vec<Expr>> {
+    pub(super) fn expressions(&mut self, nodes: &[NodeId]) -> Resolved<Vec<Expr>> {
         nodes.iter().map(|&node| self.expression(node)).collect()
     }
 
@@ -87,12 +87,30 @@ impl Resolver<'_> {
             (sym::AND, &[left, right]) => (Form::Operator(head), vec![self.condition(left)?, self.condition(right)?]),
             (sym::IS, &[subject, pattern]) => {
                 let subject = self.expression(subject)?;
-                (Form::Is(self.pattern(pattern, Binders::Marked)?), vec![subject])
+                if let Some(sort) = self.sort_after_is(pattern)? {
+                    return Ok(Expr { form: Form::HasSort(sort), parts: vec![subject], span });
+                }
+                let (pattern, mut conditions) = self.pattern(pattern, Binders::Marked)?;
+                conditions.insert(0, Expr { form: Form::Is(pattern), parts: vec![subject], span });
+                return Expr::all(conditions).ok_or_else(|| self.malformed(node));
             }
+            (sym::FIELD, &[subject, name]) if let Some(name) = self.tree.as_symbol(name) => {
+                (Form::Field(name), vec![self.expression(subject)?])
+            }
+            (sym::KEY, [_, _]) | (sym::TEXT, _) => {
+                let parts = self.expressions(children)?;
+                return Ok(self.call_primitive(
+                    if head == sym::KEY { "core::at" } else { "core::interpolate" },
+                    parts,
+                    span,
+                ));
+            }
+            (sym::RECORD, _) => return self.record(node),
+            (sym::GATHER, &[brackets, ref clauses @ ..]) => return self.comprehension(brackets, clauses, span),
             (sym::BLOCK, [_, ..]) => return self.block(children, span),
             (sym::LET, _) => return self.block(&[node], span),
-            (sym::ASSIGN, &[target, value]) => return self.assignment(target, value, span, false),
-            (sym::PROC | sym::RS, _) => return self.function(node, None, false),
+            (sym::ASSIGN, _) => return self.assignment(node, false),
+            (sym::PROC | sym::RS, _) => return self.function(node, None, false, None),
             _ if head.is_construct() => self.control(node, head, children)?,
             (sym::EQUAL | sym::UNEQUAL, _) => {
                 let sides = self.expressions(children)?;
@@ -120,12 +138,7 @@ impl Resolver<'_> {
             (sym::WHILE, &[condition, body]) => {
                 (Form::While, self.scoped(|this| Ok(vec![this.checked_condition(condition)?, this.loop_body(body)?]))?)
             }
-            (sym::FOR, &[pattern, sequence, body]) => {
-                let sequence = self.expression(sequence)?;
-                self.scoped(|this| {
-                    Ok((Form::For(this.pattern(pattern, Binders::Bare)?), vec![sequence, this.loop_body(body)?]))
-                })?
-            }
+            (sym::FOR, &[pattern, sequence, body]) => self.for_loop(pattern, sequence, |this| this.loop_body(body))?,
             (sym::BREAK | sym::CONTINUE, []) if self.frame().loops == 0 => {
                 return Err(Diagnostic::error(span, format!("`{}` is outside any loop", &self.text(head)[1..])).into());
             }
@@ -134,7 +147,11 @@ impl Resolver<'_> {
             (sym::RETURN, _) if !self.frame().is_function => {
                 return Err(Diagnostic::error(span, "`return` is outside any function").into());
             }
-            (sym::RETURN, [] | [_]) => (Form::Return, vec![or_unit(self, children.first())?]),
+            (sym::RETURN, [] | [_]) => {
+                let mut value = or_unit(self, children.first())?;
+                self.check_result(&mut value);
+                (Form::Return, vec![value])
+            }
             (sym::CASE | sym::TRY, &[subject, ref arms @ ..]) => {
                 let subject = self.expression(subject)?;
                 let arms = arms.iter().map(|&arm| self.arm(arm)).collect::<Resolved<_>>()?;
@@ -160,10 +177,7 @@ impl Resolver<'_> {
                     this.check_dropped(previous, true)?;
                 }
                 match this.tree.kind(statement) {
-                    Kind::Form(sym::LET, &[target, value]) => {
-                        this.declaration(target, value, this.tree.span(statement), &mut parts)?
-                    }
-                    Kind::Form(sym::LET, _) => return Err(this.malformed(statement)),
+                    Kind::Form(sym::LET, _) => this.declaration(statement, &mut parts)?,
                     _ => parts.push(this.expression(statement)?),
                 }
             }
@@ -173,35 +187,47 @@ impl Resolver<'_> {
 
     /// `let target := value`. A function that is an argument of `value`, as in `rules::memo(rs(..)(..))`, can only
     /// see the finished function through a cell.
-    fn declaration(&mut self, target: NodeId, value: NodeId, span: Span, parts: &mut Vec<Expr>) -> Resolved<()> {
+    fn declaration(&mut self, node: NodeId, parts: &mut Vec<Expr>) -> Resolved<()> {
+        let span = self.tree.span(node);
+        let &[target, value, ..] = self.tree.children(node) else { return Err(self.malformed(node)) };
         let Some(spelling) = self.spelling(target).filter(|&spelling| self.wraps_itself(value, spelling)) else {
-            parts.push(self.binding(target, value, span)?);
+            parts.extend(self.binding(node)?);
             return Ok(());
         };
         let unit = || Expr::immediate(Term::UNIT, span);
         let cell = self.call_primitive("array::new", vec![Expr::immediate(Term::from_bits(3), span), unit()], span);
         let cell_local = self.new_local(spelling, Role::Cell);
         parts.push(Expr { form: Form::Let(Pattern::Bind(cell_local)), parts: vec![cell], span });
-        parts.push(self.binding(target, value, span)?);
+        parts.extend(self.binding(node)?);
         let function = self.read_local(spelling, span)?.unwrap_or_else(unit);
         let arguments = vec![Expr::leaf(Form::Local(cell_local), span), Expr::immediate(Term::ZERO, span), function];
         parts.push(self.call_primitive("array::set", arguments, span));
         Ok(())
     }
 
-    fn binding(&mut self, target: NodeId, value: NodeId, span: Span) -> Resolved {
+    /// The statements that a `let` stands for.
+    fn binding(&mut self, node: NodeId) -> Resolved<Vec<Expr>> {
+        let &[target, value, ref sort @ ..] = self.tree.children(node) else { return Err(self.malformed(node)) };
         let value = match self.spelling(target) {
-            Some(spelling) => self.defining(value, spelling, true)?,
-            None => self.expression(value)?,
+            Some(spelling) => self.defining(value, sort.first(), spelling, true)?,
+            None => self.expression(value)?.checked(self.annotation(sort.first())?),
         };
-        Ok(Expr { form: Form::Let(self.pattern(target, Binders::Bare)?), parts: vec![value], span })
+        self.take_apart(target, value, self.tree.span(node))
+    }
+
+    /// The statements that bind the identifiers of a pattern to the parts of a value.
+    pub(super) fn take_apart(&mut self, pattern: NodeId, value: Expr, span: Span) -> Resolved<Vec<Expr>> {
+        let (pattern, mut statements) = self.pattern(pattern, Binders::Bare)?;
+        statements.insert(0, Expr { form: Form::Let(pattern), parts: vec![value], span });
+        Ok(statements)
     }
 
     pub(super) fn quotation(&mut self, node: NodeId) -> Resolved {
         let span = self.tree.span(node);
         match self.tree.kind(node) {
             Kind::Form(sym::SPLICE, &[spliced]) => self.expression(spliced),
-            Kind::Form(head, children) if self.tree.has_splice(node) => self.nested(node, |this| {
+            Kind::Form(sym::SORT, _) => self.quoted_sort(node),
+            Kind::Form(head, children) if self.tree.is_template(node) => self.nested(node, |this| {
                 let parts = children.iter().map(|&child| this.quotation(child)).collect::<Resolved<_>>()?;
                 Ok(Expr { form: Form::Quoted(head), parts, span })
             }),

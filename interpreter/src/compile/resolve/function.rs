@@ -1,8 +1,10 @@
 //! Procedures, rule systems and their rules.
 
-use super::pattern::Binders;
+use super::pattern::{Binders, Matched};
+use super::sorts::Signature;
 use super::{Frame, Resolved, Resolver, Role, Setting};
-use crate::compile::expr::{Body, Constant, Definition, Expr, Form, Pattern, Rule, System};
+use crate::compile::expr::{Annotation, Body, Constant, Definition, Expr, Form, Local, Pattern, Rule, System};
+use crate::compile::sorts::SortId;
 use crate::syntax::{Diagnostic, Kind, NodeId, Span};
 use crate::term::{Header, Symbol, Term, sym};
 use rustc_hash::FxHashSet;
@@ -10,18 +12,31 @@ use rustc_hash::FxHashSet;
 /// A closure holds this many values beside its code.
 const MOST_CAPTURES: usize = Header::LARGE - 4;
 
+fn declare_once(seen: &mut FxHashSet<Term>, spelling: Term, span: Span) -> Resolved<()> {
+    if seen.insert(spelling) || spelling == Term::symbol(sym::WILDCARD) {
+        return Ok(());
+    }
+    Err(Diagnostic::error(span, "this name is declared twice").into())
+}
+
 impl Resolver<'_> {
     /// The value given to a name. A function in it takes that name, and if `sees_itself`, can call itself by it.
-    pub(super) fn defining(&mut self, node: NodeId, spelling: Term, sees_itself: bool) -> Resolved {
-        let tree = self.tree;
+    pub(super) fn defining(
+        &mut self,
+        node: NodeId,
+        sort: Option<&NodeId>,
+        spelling: Term,
+        sees_itself: bool,
+    ) -> Resolved {
+        let (tree, annotation) = (self.tree, self.annotation(sort)?);
         let is_system = |node: &NodeId| matches!(tree.kind(*node), Kind::Form(sym::RS, _));
-        match tree.kind(node) {
+        let value = match tree.kind(node) {
             Kind::Form(sym::PROC | sym::RS, _) => {
-                self.nested(node, |this| this.function(node, Some(spelling), sees_itself))
+                self.nested(node, |this| this.function(node, Some(spelling), sees_itself, annotation))
             }
             Kind::Form(sym::CALL, parts @ [_, arguments @ ..]) if arguments.iter().any(is_system) => {
                 let resolve = |part: &NodeId| match is_system(part) {
-                    true => self.defining(*part, spelling, false),
+                    true => self.defining(*part, None, spelling, false),
                     false => self.expression(*part),
                 };
                 Ok(Expr {
@@ -31,7 +46,8 @@ impl Resolver<'_> {
                 })
             }
             _ => self.expression(node),
-        }
+        };
+        Ok(value?.checked(annotation))
     }
 
     /// Whether `node` is a call with an argument that calls the result by the name `spelling`. Any rule system does
@@ -69,25 +85,40 @@ impl Resolver<'_> {
         })
     }
 
-    pub(super) fn function(&mut self, node: NodeId, name: Option<Term>, sees_itself: bool) -> Resolved {
-        let span = self.tree.span(node);
-        self.frames.push(Frame { is_function: true, own_name: name.filter(|_| sees_itself), ..Frame::default() });
+    /// `annotation` is that of the definition which gives it its name.
+    pub(super) fn function(
+        &mut self,
+        node: NodeId,
+        name: Option<Term>,
+        sees_itself: bool,
+        annotation: Option<Annotation>,
+    ) -> Resolved {
+        let (span, own_name) = (self.tree.span(node), name.filter(|_| sees_itself));
         let name = name.and_then(|name| name.as_symbol().or(name.as_variable()));
+        let Signature { parameters: annotations, result } = self.signature(annotation);
+        self.frames.push(Frame { is_function: true, own_name, name, result, ..Frame::default() });
         let body = match self.tree.kind(node) {
-            Kind::Form(sym::PROC, &[parameters, locals, body]) => {
-                let arity = self.tree.children(parameters).len();
-                for (index, spelling) in self.declared(&[parameters, locals])?.into_iter().enumerate() {
-                    let local = self.new_local(spelling, Role::Local);
-                    self.frame().locals[local as usize].starts_empty = index >= arity;
-                }
-                self.frame().visible.hide(Term::symbol(sym::WILDCARD));
-                Body::Procedure { arity, body: self.expression(body)? }
+            Kind::Form(sym::PROC, &[parameters, locals, body, ref sort @ ..]) => {
+                self.frame().result = self.annotation(sort.first())?.or(result);
+                let statements = self.parameters(parameters, locals, &annotations)?;
+                let mut body = self.expression(body)?;
+                self.check_result(&mut body);
+                Body::Procedure { arity: self.tree.children(parameters).len(), body: body.after(statements) }
             }
             Kind::Form(sym::RS, &[variables, ref rules @ ..]) => {
-                for spelling in self.declared(&[variables])? {
-                    self.introduce(spelling, Role::Declared);
+                let mut seen = FxHashSet::default();
+                for &variable in self.tree.children(variables) {
+                    let (variable, sort) = self.tree.unsorted(variable);
+                    let spelling = self.spelling(variable).ok_or_else(|| self.malformed(variable))?;
+                    declare_once(&mut seen, spelling, self.tree.span(variable))?;
+                    let sort = sort.map(|&sort| self.sort(sort)).transpose()?;
+                    self.introduce(spelling, Role::Declared(sort.filter(|&sort| sort != SortId::ANY)));
                 }
-                Body::System(self.rules_of_system(rules, name.filter(|_| self.setting != Setting::Rule))?)
+                Body::System(self.rules_of_system(
+                    rules,
+                    name.filter(|_| self.setting != Setting::Rule),
+                    annotations,
+                )?)
             }
             _ => return Err(self.malformed(node)),
         };
@@ -99,16 +130,39 @@ impl Resolver<'_> {
         Ok(Expr { form: Form::Closure(Constant::new(prototype, &mut self.frame().constants)), parts, span })
     }
 
-    fn declared(&mut self, groups: &[NodeId]) -> Resolved<Vec<Term>> {
-        let (mut spellings, mut seen) = (Vec::new(), FxHashSet::default());
-        for &node in groups.iter().flat_map(|&group| self.tree.children(group)) {
-            let spelling = self.spelling(node).ok_or_else(|| self.malformed(node))?;
-            if !seen.insert(spelling) && spelling != Term::symbol(sym::WILDCARD) {
-                return Err(Diagnostic::error(self.tree.span(node), "this name is declared twice").into());
+    /// Declares the parameters and the `loc`s of a procedure. Gives the statements that test and take apart its
+    /// arguments.
+    fn parameters(&mut self, parameters: NodeId, locals: NodeId, annotations: &[Annotation]) -> Resolved<Vec<Expr>> {
+        let (tree, mut seen) = (self.tree, FxHashSet::default());
+        let (parameters, mut statements, mut patterns) = (tree.children(parameters), Vec::new(), Vec::new());
+        for (index, &node) in parameters.iter().chain(tree.children(locals)).enumerate() {
+            let ((node, sort), is_parameter) = (tree.unsorted(node), index < parameters.len());
+            let span = tree.span(node);
+            let local = match self.spelling(node) {
+                Some(spelling) => {
+                    declare_once(&mut seen, spelling, span).map(|()| self.new_local(spelling, Role::Local))?
+                }
+                None if is_parameter => {
+                    patterns.push((node, index));
+                    self.hidden_local("argument")
+                }
+                None => return Err(self.malformed(node)),
+            };
+            self.frame().locals[local as usize].starts_empty = !is_parameter;
+            let outer = annotations.get(index).and_then(|&annotation| self.to_test(annotation));
+            if let annotation @ Some(_) = self.annotation(sort)?.or(outer).filter(|_| is_parameter) {
+                statements.push(Expr::leaf(Form::Local(local), span).checked(annotation));
             }
-            spellings.push(spelling);
         }
-        Ok(spellings)
+        self.frame().visible.hide(Term::symbol(sym::WILDCARD));
+        for (pattern, index) in patterns {
+            let (span, visible) = (tree.span(pattern), self.frame().visible.len());
+            statements.extend(self.take_apart(pattern, Expr::leaf(Form::Local(index as Local), span), span)?);
+            for binding in self.frame().visible.iter().skip(visible) {
+                declare_once(&mut seen, binding.spelling, span)?;
+            }
+        }
+        Ok(statements)
     }
 
     /// Ends the innermost frame. Gives its prototype, and what it captures from the frame around it.
@@ -125,10 +179,17 @@ impl Resolver<'_> {
     }
 
     /// In a system that defines `own_name`, a left side `own_name(p, q)` means `(p, q)`.
-    pub(super) fn rules_of_system(&mut self, nodes: &[NodeId], own_name: Option<Symbol>) -> Resolved<System> {
+    pub(super) fn rules_of_system(
+        &mut self,
+        nodes: &[NodeId],
+        own_name: Option<Symbol>,
+        parameters: Vec<Annotation>,
+    ) -> Resolved<System> {
         let is_law = |node: &NodeId| matches!(self.tree.kind(*node), Kind::Form(sym::LAW, _));
         let (laws, nodes): (Vec<NodeId>, Vec<NodeId>) = nodes.iter().copied().partition(is_law);
         let (theory, mut calls) = (self.theory(&laws)?, Vec::new());
+        // What laws make of a rule depends on the shape of its right side, so that must stay as it is.
+        self.frame().result.take_if(|_| !theory.is_empty());
         // The right sides need to know which symbols are rewritten, so the left sides are read first.
         let mut lefts = Vec::new();
         for (index, &node) in nodes.iter().enumerate() {
@@ -137,7 +198,7 @@ impl Resolver<'_> {
             let pattern = self.left_side(left, own_name)?;
             let callee = if let Kind::Form(sym::CALL, parts) = self.tree.kind(left) { parts.first() } else { None };
             calls.push(own_name.is_some() && callee.and_then(|&callee| self.tree.as_name(callee)) == own_name);
-            let root = match pattern {
+            let root = match pattern.0 {
                 Pattern::Key(key, _) => Some(key).filter(|&key| self.is_symbolic(key)),
                 _ => None,
             };
@@ -152,12 +213,14 @@ impl Resolver<'_> {
         for (&node, (left, bindings)) in nodes.iter().zip(lefts) {
             rules.push(self.scoped(|this| {
                 bindings.into_iter().for_each(|binding| this.frame().visible.push(binding));
-                this.rest_of_rule(node, left)
+                let mut rule = this.rest_of_rule(node, left)?;
+                this.check_result(&mut rule.right);
+                Ok(rule)
             })?);
         }
         let roots = std::mem::take(&mut self.frame().roots);
         let pure = !roots.open && !rules.iter().any(|rule| rule.contains(&mut |expr| self.may_have_effect(expr)));
-        let mut system = System { rules, roots, pure, theory: None };
+        let mut system = System { rules, roots, parameters, pure, theory: None };
         if !theory.is_empty() {
             self.impose(theory, &mut system, &calls);
         }
@@ -204,7 +267,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn rest_of_rule(&mut self, node: NodeId, left: Pattern) -> Resolved<Rule> {
+    fn rest_of_rule(&mut self, node: NodeId, (left, conditions): Matched) -> Resolved<Rule> {
         let [label, condition, _, right] = self.rule_parts(node)?;
         let label = self.tree.to_term(label, self.linker.store());
         let label = Constant::new(label, &mut self.frame().constants);
@@ -212,6 +275,7 @@ impl Resolver<'_> {
             Kind::Literal(Term::TRUE) | Kind::Name(sym::TRUE) => None,
             _ => Some(self.checked_condition(condition)?),
         };
+        let condition = Expr::all(Expr::all(conditions).into_iter().chain(condition).collect());
         Ok(Rule { label, left, condition, right: self.expression(right)?, span: self.tree.span(node) })
     }
 }

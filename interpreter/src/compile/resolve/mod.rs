@@ -7,10 +7,13 @@ mod modulo;
 mod names;
 mod pattern;
 mod scope;
+mod shorthand;
+mod sorts;
 
 use super::Linker;
-use super::expr::{Body, Constant, Expr, Form, Local, Roots, Variable};
+use super::expr::{Annotation, Body, Constant, Expr, Form, Local, Roots, Variable};
 use super::program::{GlobalId, ModuleId};
+use super::sorts::SortId;
 use crate::syntax::{Diagnostic, NodeId, Span, Tree};
 use crate::term::{Symbol, Term};
 use rustc_hash::FxHashSet;
@@ -30,8 +33,8 @@ pub enum Setting {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
-    /// Declared by `rs(..)`, and not bound by any pattern so far.
-    Declared,
+    /// Declared by `rs(..)`, perhaps with a sort, and not bound by any pattern so far.
+    Declared(Option<SortId>),
     /// Declared by `rs(..)` and bound.
     RuleVariable(Local),
     Local(Local),
@@ -57,6 +60,10 @@ struct Frame {
     constants: Vec<Term>,
     /// The name by which a function bound by `let` sees itself.
     own_name: Option<Term>,
+    /// The name that it is the definition of.
+    name: Option<Symbol>,
+    /// What its results are tested for.
+    result: Option<Annotation>,
     loops: usize,
     roots: Roots,
     is_function: bool,
@@ -79,12 +86,14 @@ pub struct Resolver<'a> {
     used: FxHashSet<Usage>,
     /// The symbols in patterns that are also names.
     doubtful: Vec<(Usage, Symbol, Span)>,
+    /// What the patterns being read leave to the code after them.
+    sequels: Vec<pattern::Sequel>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(linker: &'a mut dyn Linker, tree: &'a Tree, setting: Setting) -> Self {
-        let (used, doubtful) = Default::default();
-        Self { linker, tree, setting, frames: Vec::new(), depth: 0, serials: 0, used, doubtful }
+        let (used, doubtful, sequels) = Default::default();
+        Self { linker, tree, setting, frames: Vec::new(), depth: 0, serials: 0, used, doubtful, sequels }
     }
 
     /// A function of no arguments that runs a top-level statement. If `dropped`, nothing will use its value.
@@ -109,7 +118,7 @@ impl<'a> Resolver<'a> {
     pub fn system(&mut self, rules: &[NodeId], open: bool) -> Resolved<Term> {
         self.frames = vec![Frame { is_function: true, ..Frame::default() }];
         self.frame().roots.open = open;
-        let system = self.rules_of_system(rules, None)?;
+        let system = self.rules_of_system(rules, None, Vec::new())?;
         Ok(self.finish_function(None, Span::NOWHERE, Body::System(system)).0)
     }
 

@@ -84,9 +84,13 @@ impl Resolver<'_> {
             Form::Let(Pattern::Bind(_)) => return,
             Form::For(_) if is_range(&expr.parts[0]) => return,
             Form::Closure(_) => (0..count, &|| Form::Plain { callee: None }),
-            Form::Is(_) | Form::Let(_) | Form::For(_) | Form::Case(_) | Form::SetGlobal(_) => {
-                (0..1, &|| Form::Plain { callee: None })
-            }
+            Form::Is(_)
+            | Form::Let(_)
+            | Form::For(_)
+            | Form::Case(_)
+            | Form::SetGlobal(_)
+            | Form::HasSort(_)
+            | Form::Checked(_) => (0..1, &|| Form::Plain { callee: None }),
             _ => return,
         };
         for part in expr.parts[parts].iter_mut().filter(|part| part.as_atom().is_none()) {

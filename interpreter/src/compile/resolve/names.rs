@@ -54,7 +54,7 @@ impl Resolver<'_> {
         let name = name_of(spelling);
         let (form, serial) = match binding {
             None => (Form::Itself, u32::MAX - level as u32),
-            Some((Role::Declared, _)) => return Err(self.unbound(name, span)),
+            Some((Role::Declared(_), _)) => return Err(self.unbound(name, span)),
             Some((Role::Local(local) | Role::RuleVariable(local) | Role::Cell(local), serial)) => {
                 let frame = &self.frames[level];
                 let variable = &frame.locals[local as usize];
@@ -98,7 +98,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn find_global(&mut self, name: Symbol) -> Option<GlobalId> {
-        match self.module().map(|module| (module.names.get(&name).copied(), module.marks.contains(&name))) {
+        match self.module().map(|module| (module.names.get(&name).copied(), module.declares(name))) {
             Some((Some(global), _)) => Some(global),
             Some((None, true)) => None,
             _ if self.setting == Setting::Rule => None,
@@ -159,7 +159,9 @@ impl Resolver<'_> {
     }
 
     /// `name := value`.
-    pub(super) fn assignment(&mut self, target: NodeId, value: NodeId, span: Span, once: bool) -> Resolved {
+    pub(super) fn assignment(&mut self, node: NodeId, once: bool) -> Resolved {
+        let span = self.tree.span(node);
+        let &[target, value, ref sort @ ..] = self.tree.children(node) else { return Err(self.malformed(node)) };
         // A listed rule names a top-level name by its number, since its symbols are no names.
         if let Kind::Literal(number) = self.tree.kind(target)
             && let Some(global) = number.as_small().map(|global| global as GlobalId)
@@ -168,7 +170,7 @@ impl Resolver<'_> {
             return Ok(Expr { form: Form::SetGlobal(global), parts: vec![self.expression(value)?], span });
         }
         let spelling = self.spelling(target).ok_or_else(|| self.malformed(target))?;
-        let value = self.defining(value, spelling, false)?;
+        let value = self.defining(value, sort.first(), spelling, false)?;
         self.store_into(spelling, self.tree.span(target), once).map(|form| Expr { form, parts: vec![value], span })
     }
 
@@ -181,7 +183,7 @@ impl Resolver<'_> {
                 self.frame().locals[local as usize].assigned = true;
                 return Ok(Form::SetLocal(local));
             }
-            Some((_, Some((Role::Declared, _)))) => return Err(self.unbound(name_of(spelling), span)),
+            Some((_, Some((Role::Declared(_), _)))) => return Err(self.unbound(name_of(spelling), span)),
             Some(_) => Diagnostic::error(span, format!("this function cannot assign `{name}`, which it captured"))
                 .hint("a function captures locals by value; return the new value, or keep it in a table or an array"),
             None => {
@@ -208,7 +210,11 @@ impl Resolver<'_> {
     pub(super) fn suggest(&mut self, error: Diagnostic, name: &str) -> Diagnostic {
         let bindings = self.frames.iter().flat_map(|frame| frame.visible.iter());
         let mut known: Vec<Symbol> = bindings.map(|binding| name_of(binding.spelling)).collect();
-        known.extend(self.module().into_iter().flat_map(|module| module.names.keys().chain(&module.marks)));
+        known.extend(
+            self.module()
+                .into_iter()
+                .flat_map(|module| module.names.keys().chain(&module.marks).chain(module.constructors.keys())),
+        );
         let (store, program) = self.linker.program();
         known.extend(program.prelude().into_iter().flat_map(|prelude| prelude.exports.keys()));
         error.suggest(name, known.iter().map(|&symbol| store.name(symbol)))

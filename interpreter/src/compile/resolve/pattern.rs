@@ -1,8 +1,12 @@
 //! Patterns.
+//!
+//! What a decision tree cannot test, a sort or the fields of a record, becomes code that follows the match: conditions
+//! where a pattern may fail, and statements where that is an error.
 
 use super::{Resolved, Resolver, Role, Usage};
-use crate::compile::expr::{Expr, Form, Pattern};
-use crate::syntax::{Diagnostic, Kind, MOST_NESTING, NodeId};
+use crate::compile::expr::{Annotation, Expr, Form, Local, Pattern};
+use crate::compile::sorts::SortId;
+use crate::syntax::{Diagnostic, Kind, MOST_NESTING, NodeId, Span};
 use crate::term::{Header, Symbol, Term, sym};
 
 /// Which identifiers bind.
@@ -23,26 +27,104 @@ struct Reading {
     first: usize,
 }
 
+/// What is still to be matched against a local that a pattern binds.
+#[derive(Clone, Copy)]
+pub(super) enum Sequel {
+    Sort(Local, SortId, Span),
+    Record(Local, NodeId),
+    Annotated(Local, Annotation, NodeId),
+}
+
+/// A pattern, and the code that completes its match.
+pub(super) type Matched = (Pattern, Vec<Expr>);
+
 impl Resolver<'_> {
     /// The variables that it binds stay in scope.
-    pub(super) fn pattern(&mut self, node: NodeId, binders: Binders) -> Resolved<Pattern> {
-        let first = self.frame().visible.len();
-        self.subpattern(node, Reading { binders, first })
+    pub(super) fn pattern(&mut self, node: NodeId, binders: Binders) -> Resolved<Matched> {
+        self.whole(binders, |this, reading| this.subpattern(node, reading))
     }
 
-    pub(super) fn left_side(&mut self, node: NodeId, own_name: Option<Symbol>) -> Resolved<Pattern> {
-        let reading = Reading { binders: Binders::Marked, first: self.frame().visible.len() };
-        match self.tree.kind(node) {
+    pub(super) fn left_side(&mut self, node: NodeId, own_name: Option<Symbol>) -> Resolved<Matched> {
+        self.whole(Binders::Marked, |this, reading| match this.tree.kind(node) {
             Kind::Form(sym::CALL, &[callee, ref arguments @ ..])
-                if own_name.is_some() && self.tree.as_name(callee) == own_name =>
+                if own_name.is_some() && this.tree.as_name(callee) == own_name =>
             {
                 match *arguments {
-                    [only] => self.subpattern(only, reading),
-                    _ => self.application(sym::TUPLE, arguments, reading),
+                    [only] => this.subpattern(only, reading),
+                    _ => this.application(sym::TUPLE, arguments, reading),
                 }
             }
-            _ => self.subpattern(node, reading),
+            _ => this.subpattern(node, reading),
+        })
+    }
+
+    fn whole(
+        &mut self,
+        binders: Binders,
+        read: impl FnOnce(&mut Self, Reading) -> Resolved<Pattern>,
+    ) -> Resolved<Matched> {
+        let (reading, first) = (Reading { binders, first: self.frame().visible.len() }, self.sequels.len());
+        let (pattern, mut code, mut next) = (read(self, reading)?, Vec::new(), first);
+        while let Some(&sequel) = self.sequels.get(next) {
+            self.sequel(sequel, reading, &mut code)?;
+            next += 1;
         }
+        self.sequels.truncate(first);
+        Ok((pattern, code))
+    }
+
+    fn sequel(&mut self, sequel: Sequel, reading: Reading, code: &mut Vec<Expr>) -> Resolved<()> {
+        let must_match = reading.binders == Binders::Bare;
+        let matching = |pattern: Pattern, value: Expr| {
+            let form = if must_match { Form::Let(pattern) } else { Form::Is(pattern) };
+            Expr { form, span: value.span, parts: vec![value] }
+        };
+        match sequel {
+            Sequel::Sort(local, sort, span) => {
+                let value = Expr::leaf(Form::Local(local), span);
+                if !must_match {
+                    code.push(Expr { form: Form::HasSort(sort), parts: vec![value], span });
+                } else if let annotation @ Some(_) = self.to_test(Annotation { sort, span }) {
+                    code.push(matching(Pattern::Any, value.checked(annotation)));
+                }
+            }
+            Sequel::Annotated(local, annotation, inner) => {
+                let value = Expr::leaf(Form::Local(local), annotation.span).checked(Some(annotation));
+                code.push(matching(self.subpattern(inner, reading)?, value));
+            }
+            Sequel::Record(local, node) => {
+                let record = self.read_record(node)?;
+                if let Some(old) = record.old {
+                    let error = Diagnostic::error(self.tree.span(old), "a record in a pattern has no `..`");
+                    return Err(error.hint("just leave out the other fields").into());
+                }
+                self.sequel(Sequel::Sort(local, record.sort, self.tree.span(node)), reading, code)?;
+                for entry in record.entries {
+                    let span = self.tree.span(entry.value);
+                    let (subject, pattern) = (
+                        Expr::leaf(Form::Local(local), span),
+                        match entry.is_alone {
+                            true => self.word(entry.value, reading, true)?,
+                            false => self.subpattern(entry.value, reading)?,
+                        },
+                    );
+                    code.push(if entry.is_optional && !must_match {
+                        let key = Expr::immediate(Term::symbol(entry.name), span);
+                        let present = Pattern::Key(self.linker.store().key_of(sym::SOME, 1), vec![pattern]);
+                        matching(present, self.call_primitive("map::get", vec![subject, key], span))
+                    } else {
+                        matching(pattern, Expr { form: Form::Field(entry.name), parts: vec![subject], span })
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn leave_for_later(&mut self, purpose: &str, sequel: impl FnOnce(Local) -> Sequel) -> Pattern {
+        let local = self.hidden_local(purpose);
+        self.sequels.push(sequel(local));
+        Pattern::Bind(local)
     }
 
     fn subpatterns(&mut self, nodes: &[NodeId], reading: Reading) -> Resolved<Vec<Pattern>> {
@@ -51,7 +133,7 @@ impl Resolver<'_> {
 
     fn subpattern(&mut self, node: NodeId, reading: Reading) -> Resolved<Pattern> {
         match self.tree.kind(node) {
-            Kind::Name(_) | Kind::Variable(_) if reading.binders != Binders::Quoted => self.word(node, reading),
+            Kind::Name(_) | Kind::Variable(_) if reading.binders != Binders::Quoted => self.word(node, reading, false),
             Kind::Form(head, children) => self.nested(node, |this| this.compound(node, head, children, reading)),
             _ => Ok(self.exactly(node)),
         }
@@ -64,21 +146,24 @@ impl Resolver<'_> {
         }
     }
 
-    fn word(&mut self, node: NodeId, reading: Reading) -> Resolved<Pattern> {
+    /// If `is_field`, it is a name alone in a record, which binds as `?name` would.
+    fn word(&mut self, node: NodeId, reading: Reading, is_field: bool) -> Resolved<Pattern> {
         let (span, name) = (self.tree.span(node), self.tree.as_name(node));
         let spelling = self.spelling(node).ok_or_else(|| self.malformed(node))?;
         if name == Some(sym::WILDCARD) {
             return Ok(Pattern::Any);
         }
-        let binds = name.is_none() || reading.binders == Binders::Bare && spelling.as_boolean().is_none();
+        let binds = name.is_none() || is_field || reading.binders == Binders::Bare && spelling.as_boolean().is_none();
         let found = self.frame().visible.find(spelling).map(|(index, binding)| (index, binding.role));
         let same = |local| Pattern::Equal(Box::new(Expr::leaf(Form::Local(local), span)));
         Ok(match found {
             Some((index, Role::Local(local) | Role::RuleVariable(local))) if index >= reading.first && binds => {
                 same(local)
             }
-            Some((_, Role::Declared)) if reading.binders == Binders::Marked => {
-                Pattern::Bind(self.new_local(spelling, Role::RuleVariable))
+            Some((_, Role::Declared(sort))) if reading.binders == Binders::Marked => {
+                let local = self.new_local(spelling, Role::RuleVariable);
+                self.sequels.extend(sort.map(|sort| Sequel::Sort(local, sort, span)));
+                Pattern::Bind(local)
             }
             _ if binds => Pattern::Bind(self.new_local(spelling, Role::Local)),
             Some((_, Role::RuleVariable(local))) => same(local),
@@ -105,6 +190,16 @@ impl Resolver<'_> {
             (sym::SPLICE, &[value]) => Ok(Pattern::Equal(Box::new(self.expression(value)?))),
             (sym::QUOTE, &[inner]) if !quoted => {
                 self.subpattern(inner, Reading { binders: Binders::Quoted, ..reading })
+            }
+            (sym::RECORD, _) if !quoted => Ok(self.leave_for_later("record", |local| Sequel::Record(local, node))),
+            (sym::SORTED, &[inner, sort]) if !quoted => match self.annotation(Some(&sort))? {
+                Some(annotation) => {
+                    Ok(self.leave_for_later("value", |local| Sequel::Annotated(local, annotation, inner)))
+                }
+                None => self.subpattern(inner, reading),
+            },
+            (sym::CALL, &[callee, ref arguments @ ..]) if let Some(head) = self.as_constructor(callee) => {
+                self.application(head, arguments, reading)
             }
             (sym::CALL, &[callee, ref arguments @ ..]) => {
                 let binders = if quoted { Binders::Quoted } else { Binders::Marked };
@@ -148,6 +243,14 @@ impl Resolver<'_> {
                 .into()),
             _ => self.application(head, children, reading),
         }
+    }
+
+    /// A constructor of a sort is that at the head of a pattern even where it is a name too, but for a rule variable.
+    fn as_constructor(&mut self, head: NodeId) -> Option<Symbol> {
+        let name = self.tree.as_name(head)?;
+        let role = self.frame().visible.find(Term::symbol(name)).map(|(_, binding)| binding.role);
+        let is_variable = matches!(role, Some(Role::Declared(_) | Role::RuleVariable(_)));
+        (!is_variable && self.module()?.constructors.contains_key(&name)).then_some(name)
     }
 
     fn application(&mut self, head: Symbol, arguments: &[NodeId], reading: Reading) -> Resolved<Pattern> {

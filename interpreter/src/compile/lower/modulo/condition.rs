@@ -10,12 +10,26 @@ fn small_integer(expr: &Expr) -> Option<Term> {
     expr.as_atom().filter(|atom| atom.as_small().is_some())
 }
 
+/// Whether a pattern has the variable somewhere below an application with this key.
+fn occurs_under(pattern: &Pattern, local: Local, key: u32, is_below: bool) -> bool {
+    let any =
+        |parts: &[Pattern], is_below| deeper(|| parts.iter().any(|part| occurs_under(part, local, key, is_below)));
+    match pattern {
+        Pattern::Any => false,
+        Pattern::Bind(bound) => is_below && *bound == local,
+        Pattern::Equal(value) => is_below && matches!(value.form, Form::Local(read) if read == local),
+        Pattern::Key(found, parts) => any(parts, is_below || *found == key),
+        Pattern::Head(parts) => any(parts, is_below),
+        Pattern::Modulo { inner, .. } => occurs_under(inner, local, key, is_below),
+    }
+}
+
 impl Lowerer<'_> {
-    /// Adds the variables that cannot be sums if the condition holds. This does the work of sorts in a typed language.
-    pub(super) fn push_singles(&mut self, condition: &Expr, singles: &mut Vec<Local>) {
+    /// Adds the variables that cannot be sums if the condition holds.
+    pub(super) fn push_singles(&mut self, left: &Pattern, condition: &Expr, singles: &mut Vec<Local>) {
         let parts = &condition.parts[..];
         match &condition.form {
-            Form::Operator(sym::AND) => deeper(|| parts.iter().for_each(|part| self.push_singles(part, singles))),
+            Form::Operator(sym::AND) => deeper(|| parts.iter().for_each(|part| self.push_singles(left, part, singles))),
             Form::Operator(sym::LESS | sym::AT_MOST | sym::GREATER | sym::AT_LEAST) => {
                 self.push_atoms(condition, singles)
             }
@@ -26,6 +40,12 @@ impl Lowerer<'_> {
                 if let [Expr { form: Form::Local(local), .. }] = parts[0].parts[..] {
                     singles.push(local);
                 }
+            }
+            &Form::HasSort(sort) if let [Expr { form: Form::Local(local), .. }] = parts[0].parts[..] => {
+                let theory = self.theory().unwrap_or(&[]);
+                let mut around = theory.iter().filter(|operator| occurs_under(left, local, operator.header.0, false));
+                let sorts = &mut self.linker.program().1.sorts;
+                singles.extend((!around.any(|operator| sorts.has_operator(sort, operator.symbol))).then_some(local));
             }
             _ => singles.extend(self.tested_for_kind(condition)),
         }
@@ -54,7 +74,7 @@ impl Lowerer<'_> {
                 conjuncts.extend(conjunct.parts.iter().rev());
             } else if let Some(comparison) = self.as_comparison(conjunct, locals) {
                 comparisons.push(comparison);
-            } else if self.tested_for_kind(conjunct).is_none() {
+            } else if !matches!(conjunct.form, Form::HasSort(_)) && self.tested_for_kind(conjunct).is_none() {
                 break;
             }
         }

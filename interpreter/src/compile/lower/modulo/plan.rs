@@ -97,7 +97,7 @@ impl Lowerer<'_> {
         let is_tested =
             |local: Local| rule.condition.iter().chain(checks.iter().copied()).any(|test| reads(test, local) > 0);
         let mut singles = Vec::new();
-        rule.condition.iter().for_each(|condition| self.push_singles(condition, &mut singles));
+        rule.condition.iter().for_each(|condition| self.push_singles(&rule.left, condition, &mut singles));
         let roots = &self.own_system().expect("only a system has laws").roots;
         let exclusions = exclusions(self.theory().unwrap_or(&[]), roots, rule);
         let mut variables = vec![Variable::default(); locals.len() + values.len()];
