@@ -11,7 +11,8 @@
 //   'is_total     whether the laws are sure to leave every state a successor
 //   'processes    their names, or []
 //   'context      for resolve.apl, to read more expressions        'tracker   for dependencies.apl
-//   'dialect      `modern`, or `old(span of a 0 or 1 that is a boolean)`                  'tree      its modules (reader.apl)
+//   'dialect      `modern`, or `old(span of a 0 or 1 that is a boolean)`
+//   'tree         its modules (reader.apl)
 strict;
 marks node, placed, names, known, instance, input, modern, old, origin;
 marks variable, assignment, constraint, spec, var, next, row, array_of, words, boolean, integer;

@@ -22,7 +22,8 @@ DEEPEST_INSTANCE := 1000;
 
 /// `(entities, constants, items, processes)`: a table from full names to `(entity, span)`; a table of the symbolic
 /// constants; each item of each instance as `placed(item, scope, process)`, in the order of the text; and the names of
-/// the processes, of which there are none or several. In the old dialect, to define a parameter is to define its actual.
+/// the processes, of which there are none or several. In the old dialect, to define a parameter is to define its
+/// actual.
 export expand := proc(tree, is_old)(
   let modules := table::new();
   for node(_, [node(_, [title], span), parameters, items], _) in tree do (

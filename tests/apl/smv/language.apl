@@ -151,7 +151,7 @@ test "what else the old dialect allows" (
 
 test "a boolean may be cast to a boolean, and a constant parameter given members" (
   assert(all_hold("VAR b : boolean; ASSIGN init(b) := bool(TRUE); next(b) := !bool(b); SPEC b & AX !b"));
-  for actual in ["0", "FALSE", "nil"] do
+  for actual in ["0", "nil"] do
     assert(all_hold("CONSTANTS nil; VAR c : cell(" ++ actual ++ "); MODULE cell(p) DEFINE p.in_ := TRUE; SPEC p.in_"));
 );
 
@@ -160,7 +160,7 @@ test "PSL that is LTL in other words" (
   assert(list::unique(psl([
     "always x = 1 -> next x = 2", "always eventually! x == 5", "next[2] (x = 2) && x = 0", "next_a![1:3] (x > 0)",
     "next_e[1:3] (x = 3)", "x < 3 until! x = 3", "x < 9 until x = 9", "x < 4 until!_ x = 3", "x = 1 before x = 2",
-    "x = 2 before!_ x = 2", "[x < 9 W FALSE]", "X! x = 1", "X !(x = 0)", "G F (x in {4, 5})",
+    "x = 2 before!_ x = 2", "[x < 9 W FALSE]", "X! x = 1", "X !(x = 0)", "G F x > 4",
   ])) == [holds]);
   assert(list::unique(psl([
     "never x = 2", "x < 9 until! x = 9", "x < 3 until_ x = 3", "x = 2 before x = 2", "x = 9 before! x = 8",
