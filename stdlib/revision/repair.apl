@@ -6,7 +6,7 @@
 // A repair is a map: 'edits (edits.apl), 'hollow and 'lost (goals.apl), and 'broken, places of specifications.
 // Options that make no sense for the model raise `usage(message, hints)`.
 strict;
-marks spec, variable, usage, outside, inconsistent, stopped, rejected;
+marks spec, unread, variable, usage, outside, inconsistent, stopped, rejected;
 import "../smv/model.apl"::{with_text};
 import "../smv/errors.apl"::{quoted, did_you_mean};
 import "../smv/tokens.apl"::{cursor};
@@ -88,8 +88,9 @@ permitted := proc(model, words)(
 attempt := proc(model, asked, options, facts)(
   progress::begin("the model as it is");
   let held := holding(model);
-  let failing := list::filter_map(list::enumerate(map::at(model, 'specs)), rs(place, kind)(
-    kind != "COMPUTE" & ~list::contains(held, place) -> (place, spec(kind, _, _, _)) = some(place),
+  let failing := list::filter_map(list::enumerate(map::at(model, 'specs)), rs(place, kind, formula)(
+    kind != "COMPUTE" & ~(formula is unread(_)) & ~list::contains(held, place) ->
+      (place, spec(kind, formula, _, _)) = some(place),
     _ = none,
   ));
   let (chosen, unchosen) := list::partition(failing, proc(place)(asked == [] | list::contains(asked, place)));
