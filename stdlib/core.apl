@@ -57,21 +57,40 @@ export normalize := proc(t, R)(
 // Inside a system with laws, a long sum is a search tree. `plain` makes an ordinary term of it.
 plain := native::modulo::plain;
 
-descend := proc(t, R)(native::rules::reduce(R,
+descend := proc(t, R)(
+  if native::core::width(t) == 0 then native::rules::reduce(R, t)
+  else if native::memo::pays(t) then walk_once(t, R, native::memo::new())
+  else walk(t, R)
+);
+
+walk := proc(t, R)(native::rules::reduce(R,
   case native::core::width(t) of (
     0 = t,
-    1 = among(t, with(t, next(descend(part(t, 0), R)))),
+    1 = among(t, with(t, next(walk(part(t, 0), R)))),
     2 = (
       let (l, r) := (part(t, 0), part(t, 1));
-      if l == r & native::rules::is_pure(R) then among(t, (let u := next(descend(l, R)); with(t, u, u)))
-      else among(t, with(t, next(descend(l, R)), next(descend(r, R))))
+      if l == r & native::rules::is_pure(R) then among(t, (let u := next(walk(l, R)); with(t, u, u)))
+      else among(t, with(t, next(walk(l, R)), next(walk(r, R))))
     ),
-    3 = among(t, with(t, next(descend(part(t, 0), R)), next(descend(part(t, 1), R)), next(descend(part(t, 2), R)))),
+    3 = among(t, with(t, next(walk(part(t, 0), R)), next(walk(part(t, 1), R)), next(walk(part(t, 2), R)))),
     // With laws, what is plainly normal has been sealed.
     5 = part(t, 0),
-    _ = among(t, native::core::with_list(t, descend_each(native::core::parts(t), R))),
+    _ = among(t, native::core::with_list(t, each(native::core::parts(t), proc(u)(walk(u, R))))),
   )
 ));
+
+// The same for a term with many repeated parts. The memo forgets whatever an effect could have changed.
+walk_once := proc(t, R, memo)(
+  let known := native::memo::recall(memo, t);
+  if known != native::core::absent then return known;
+  let width := native::core::width(t);
+  native::memo::remember(memo, t,
+    if width == 0 | width == 5 then walk(t, R)
+    else native::rules::reduce(R,
+      among(t, native::core::with_list(t, each(native::core::parts(t), proc(u)(walk_once(u, R, memo))))),
+    ),
+  )
+);
 
 part := native::core::part;
 with := native::core::with;
@@ -80,10 +99,7 @@ with := native::core::with;
 among := native::observe::parts;
 next := native::observe::next;
 
-descend_each := rs(t, ts, R)(
-  descend_each([], _) = [],
-  descend_each([t, ..ts], R) = [next(descend(t, R)), ..descend_each(ts, R)],
-);
+each := rs(t, ts, f)(each([], _) = [], each([t, ..ts], f) = [next(f(t)), ..each(ts, f)]);
 
 // What a rule of an index does with an application that it makes, since the symbols that an index rewrites can change.
 settle := proc(t, R)(

@@ -4,13 +4,24 @@
 strict;
 marks a, b, c, f, g, h;
 
+// The function that does `visit(t, again)`, where `again` is that function itself, for the parts of `t`. It does not
+// go through a shared part many times, unless an effect, such as printing, makes that matter.
+traversal := proc(visit)(proc(whole)(
+  let memo := native::memo::new();
+  let again := proc(t)(
+    let known := native::memo::recall(memo, t);
+    if known != native::core::absent then known else native::memo::remember(memo, t, visit(t, again))
+  );
+  visit(whole, again)
+));
+
 // APLAN's strategies. Each takes a term and a rule system, and gives a term.
 
 /// `ntb(t, R)` is one pass from the top down, with `appls` at each node.
-export ntb := proc(t, R)(term::map_args(appls(t, R), proc(u)(ntb(u, R))));
+export ntb := proc(t, R)(traversal(proc(u, again)(term::map_args(appls(u, R), again)))(t));
 
 /// `nbt(t, R)` is one pass from the bottom up, with `appls` at each node.
-export nbt := proc(t, R)(appls(term::map_args(t, proc(u)(nbt(u, R))), R));
+export nbt := proc(t, R)(traversal(proc(u, again)(appls(term::map_args(u, again), R)))(t));
 
 /// `applytb(t, R)` repeats `ntb` until nothing changes.
 export applytb := proc(t, R)(until_stable(t, R, ntb));
@@ -120,19 +131,19 @@ test "one level down" (
 );
 
 /// `top_down(s)` applies `s` to every node, parents first. It fails if `s` fails anywhere.
-export top_down := proc(s)(proc(t)(sequence(s, all(top_down(s)))(t)));
+export top_down := proc(s)(traversal(proc(t, again)(sequence(s, all(again))(t))));
 
 /// `bottom_up(s)` applies `s` to every node, arguments first. It fails if `s` fails anywhere.
-export bottom_up := proc(s)(proc(t)(sequence(all(bottom_up(s)), s)(t)));
+export bottom_up := proc(s)(traversal(proc(t, again)(sequence(all(again), s)(t))));
 
 /// `once_top_down(s)` applies `s` at the leftmost outermost node where it succeeds. It fails if there is none.
-export once_top_down := proc(s)(proc(t)(choice(s, one(once_top_down(s)))(t)));
+export once_top_down := proc(s)(traversal(proc(t, again)(choice(s, one(again))(t))));
 
 /// `once_bottom_up(s)` applies `s` at the leftmost innermost node where it succeeds. It fails if there is none.
-export once_bottom_up := proc(s)(proc(t)(choice(one(once_bottom_up(s)), s)(t)));
+export once_bottom_up := proc(s)(traversal(proc(t, again)(choice(one(again), s)(t))));
 
 /// `all_top_down(s)` applies `s` at every outermost node where it succeeds. It never fails.
-export all_top_down := proc(s)(proc(t)(choice(s, all(all_top_down(s)))(t)));
+export all_top_down := proc(s)(traversal(proc(t, again)(choice(s, all(again))(t))));
 
 /// `innermost(s)` applies `s`, arguments first, until it fails everywhere. It never fails.
 export innermost := proc(s)(proc(t)(bottom_up(attempt(sequence(s, innermost(s))))(t)));

@@ -66,3 +66,17 @@ test "positions" (
   assert(keys(t) == [c, [b], b] & values(t) == [0, 2, 3] & entries(t) == [(c, 0), ([b], 2), (b, 3)]);
   assert(key_at(t, 1) == [b] & value_at(t, 2) == 3 & index_of(t, b) == 2 & index_of(t, a) == -1);
 );
+
+test "positions agree with a list, whatever comes and goes" (
+  let (t, order, dice) := (new(), [], random::new(1));
+  for round in 1..3000 do (
+    let key := [random::int(dice, 0, 1 + round % 90)];
+    if remove(t, key) then order := list::filter(order, proc(other)(other != key))
+    else (put(t, key, -round); order := order ++ [key]);
+    assert(size(t) == list::length(order));
+    if order == [] then continue;
+    let i := random::int(dice, 0, size(t) - 1);
+    assert(key_at(t, i) == list::get(order, i) & index_of(t, key_at(t, i)) == i);
+    assert(get(t, key_at(t, i)) == some(value_at(t, i)) & (round % 500 != 0 | keys(t) == order))
+  )
+);

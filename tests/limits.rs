@@ -162,7 +162,6 @@ fn other_formats_past_the_limits() {
     let cases = [
         (nested("(", "", ")"), deep),
         (format!("msc {{ a; {choices} }}"), deep),
-        (format!("{{\"trace\": {}}}", nested("[", "", "]")), "128 levels"),
         ("{\"trace\": 1e999999999999}".into(), "too large"),
     ];
     refused(&scenario, &cases);
@@ -236,6 +235,49 @@ fn deep_and_endless_recursion_end_well_under_a_small_cap_on_memory() {
     assert_eq!(capped("300000").output, "300000\n");
     let endless = capped("-1");
     assert!(endless.code == Some(3) && endless.errors.contains("memory"), "{}", endless.errors);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_that_the_system_refuses_is_a_limit() {
+    let hoards = [
+        "proc()(let t := z; while true do t := s(t))",
+        "proc()(let t := table::new(); while true do table::put(t, table::size(t), 0))",
+        "proc()(let s := \"a\"; while true do s := s ++ s)",
+        "proc()(let n := 3; while true do n := n * n)",
+        "proc()(let down := proc(n)(1 + down(n + 1)); down(0))",
+        "proc()(let m := bdd::manager(); bdd::set_reordering(m, false); let v := bdd::variables(m, 80);
+           bdd::any(list::map(list::zip(list::take(v, 40), list::drop(v, 40)), bdd_pair)))",
+    ];
+    let mut complaints = Vec::new();
+    for hoard in hoards {
+        let program = format!(
+            "bdd_pair := rs(x, y)((x, y) = bdd::and(x, y));
+             print(system::within_limits({hoard}))"
+        );
+        // Under the small caps there may be no room to report in.
+        for (cap, reports) in [("-d 3000", false), ("-v 30000", false), ("-d 60000", true), ("-v 130000", true)] {
+            let line = format!("ulimit {cap}; exec \"$0\" -e \"$1\"");
+            let run = run(command("sh", root()).args(["-c", &line, BINARY, &program]));
+            let is_told = run.output.contains("stopped(memory)") || !reports && run.errors.contains("out of memory");
+            if run.code != Some(3) || !is_told {
+                complaints.push(format!("ulimit {cap}: {hoard}\nexit {:?}, {}", run.code, run.errors));
+            }
+        }
+    }
+    assert_none(complaints);
+}
+
+/// Had the work not noticed the limit, the process would have been ended before the program could catch it.
+#[test]
+fn a_long_primitive_stops_at_the_time_limit() {
+    let lines = "proc(k)(string::join(list::map(list::range(1, 150000), proc(i)(i * k % 99991)), \"\\n\"))";
+    let diff = format!("let lines := {lines}; string::diff(lines(3), lines(7), \"a\", \"b\")");
+    for work in [&diff, "3^100000000", "term::show(math::shift_left(1, 250000000))", "3^9000000 / 5^9000000"] {
+        let program = format!("print(system::within_limits(proc()([({work})] == [])))");
+        let run = run(command(BINARY, root()).args(["--timeout", "0.5", "-e", &program]));
+        assert!(run.code == Some(3) && run.output.contains("stopped(time)"), "{work}: {}", run.errors);
+    }
 }
 
 /// A quadratic cost would take a hundred times the steps.

@@ -15,6 +15,7 @@ mod fault;
 mod files;
 mod machine;
 mod primitives;
+mod signal;
 mod syntax;
 mod term;
 

@@ -17,16 +17,6 @@ use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command};
 use std::process::ExitCode;
 
-/// The stack for machine code and for primitives that recurse. Both make do with less, at some cost in time.
-fn stack_bytes() -> usize {
-    const AMPLE: usize = 256 << 20;
-    #[cfg(unix)]
-    if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
-        return AMPLE.min((cap / 8) as usize);
-    }
-    AMPLE
-}
-
 fn command() -> Command {
     Command::new("aplan")
         .version(env!("CARGO_PKG_VERSION"))
@@ -73,7 +63,7 @@ fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
 }
 
 pub fn main() -> ExitCode {
-    HugePages::return_large_blocks();
+    HugePages::install(signals::end);
     let matches = command().get_matches();
     let runs_once = matches
         .subcommand_name()
@@ -94,5 +84,5 @@ pub fn main() -> ExitCode {
         engine.machine.report_observations();
         exit_code
     };
-    ExitCode::from(stacker::grow(stack_bytes(), work))
+    ExitCode::from(stacker::grow(HugePages::stack_bytes(), work))
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 const INTERRUPTED: &str = "Error: interrupted\n";
 
 /// Ends the process, though not while a file is being replaced. Child processes see to their own end.
-fn end(message: &str) -> ! {
+pub fn end(message: &str) -> ! {
     let _no_draft = files::pause_writing();
     let _ = io::stderr().write_all(message.as_bytes());
     std::process::exit(3)

@@ -270,7 +270,7 @@ impl Machine {
                     Return { from } => leave!(frame.get(from)),
                     ReturnImmediate { term } => leave!(term),
                     Primitive { to, first, count, id } => {
-                        match (self.primitives.get_unchecked(id as usize).run)(self, frame.row(first, count)) {
+                        match self.run_primitive(id, frame.row(first, count)) {
                             Ok(value) => frame.set(to, value),
                             Err(fault) => break Pause::Fault(fault),
                         }

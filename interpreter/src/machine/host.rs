@@ -1,10 +1,8 @@
-//! What a running program can reach outside the engine, and what can reach in.
+//! What a running program can reach outside the engine.
 
 use super::console::Console;
-use crate::fault::{Fault, Limit, Outcome};
+use crate::fault::{Fault, Outcome};
 use std::io::{self, Write};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering};
 
 pub struct Host {
     /// Where `print` writes. It may be buffered: flush it before writing elsewhere or waiting for input.
@@ -68,42 +66,5 @@ fn output_fault(error: io::Error) -> Fault {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Fault::exit(0),
         _ => Fault::mistake(format!("cannot write the output: {error}")),
-    }
-}
-
-/// A request to stop, which any thread may make. Whatever runs for long calls [`Signal::check`].
-#[derive(Clone, Default)]
-pub struct Signal(Arc<AtomicU8>);
-
-impl Signal {
-    pub fn interrupt(&self) {
-        self.0.store(1, Ordering::Relaxed);
-    }
-
-    pub fn time_is_up(&self) {
-        self.0.store(2, Ordering::Relaxed);
-    }
-
-    /// An interrupt stays raised: it may have come while the program was being loaded.
-    pub fn reset_time(&self) {
-        let _ = self.0.compare_exchange(2, 0, Ordering::Relaxed, Ordering::Relaxed);
-    }
-
-    pub fn clear(&self) {
-        self.0.store(0, Ordering::Relaxed);
-    }
-
-    #[inline]
-    pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed) != 0
-    }
-
-    #[inline]
-    pub fn check(&self) -> Outcome<()> {
-        match self.0.load(Ordering::Relaxed) {
-            0 => Ok(()),
-            1 => Err(Limit::Interrupt.into()),
-            _ => Err(Limit::Time.into()),
-        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Machine, Signal};
 use crate::fault::{Limit, Outcome};
-use crate::term::Term;
+use crate::term::{HugePages, Term};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -43,11 +43,12 @@ pub struct Budget {
 
 fn alarm(signal: Signal, time: Duration) -> mpsc::Sender<()> {
     let (cancel, cancelled) = mpsc::channel();
-    std::thread::spawn(move || {
+    let timer = std::thread::Builder::new().stack_size(64 << 10).spawn(move || {
         if cancelled.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
             signal.time_is_up();
         }
     });
+    timer.expect("a thread can be started");
     cancel
 }
 
@@ -67,7 +68,9 @@ impl Machine {
     pub fn start_budget(&mut self) {
         let Limits { steps, time, memory } = self.budget.limits;
         self.budget.stopped = None;
-        self.allow(steps.unwrap_or(u64::MAX), time, memory);
+        self.store.signal = self.signal.clone();
+        HugePages::fill_reserve();
+        self.allow(steps.unwrap_or(u64::MAX), time, memory.min(HugePages::highest_limit().unwrap_or(memory)));
     }
 
     /// Ends a run, so that its time cannot run out while the engine is idle.
@@ -86,6 +89,7 @@ impl Machine {
     pub(super) fn grant_grace(&mut self, limit: Limit) -> Term {
         self.budget.stopped = Some(limit);
         self.signal.clear();
+        HugePages::free_reserve();
         let memory = self.store.memory_limit.max(self.store.bytes());
         self.allow(GRACE_STEPS, Some(GRACE_TIME), memory.saturating_add((memory / 4).max(64 << 20)));
         self.store.symbol(limit.word())
@@ -113,7 +117,8 @@ impl Machine {
             self.budget.steps_left -= slice;
             self.fuel += slice as i32;
         }
-        if self.store.heap.exhausted {
+        // What was the reserve is there for reporting.
+        if self.store.heap.exhausted || HugePages::ran_short() && self.budget.stopped.is_none() {
             return Err(Limit::Memory.into());
         }
         self.store.weigh_objects();

@@ -17,7 +17,8 @@ mod primitive;
 mod report;
 mod stack;
 
-pub use host::{Host, Signal};
+pub use crate::signal::Signal;
+pub use host::Host;
 pub use limits::{GRACE_TIME, Limits};
 pub use observe::{Observer, Selection};
 pub use primitive::Primitive;
@@ -43,6 +44,8 @@ pub struct Machine {
     pub store: Store,
     /// The steps left before the next poll.
     fuel: i32,
+    /// How many assignments to top-level names, and calls of primitives that have effects, there have been.
+    pub effects: u64,
     stack: stack::Stack,
     pub native: native::Tier,
     /// By `GlobalId`. A name with no value yet holds `ABSENT`.
@@ -77,6 +80,7 @@ impl Machine {
         Self {
             store: Store::default(),
             fuel: 0,
+            effects: 0,
             stack: stack::Stack::default(),
             native: native::Tier::default(),
             globals: Vec::new(),

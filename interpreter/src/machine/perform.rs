@@ -54,9 +54,6 @@ impl Machine {
                     false => (to, self.store.operate(operator, operands)?),
                 }
             }
-            Primitive { to, first, count, id } => {
-                (to, (self.primitives[id as usize].run)(self, frame.row(first, count))?)
-            }
             NextChoice { to, mark, done } => match frame.get(mark).as_small() {
                 Some(mark) if self.choices.len() > mark as usize => (to, self.choices.pop().unwrap_or(Term::ZERO)),
                 _ => return Ok(done),
@@ -72,7 +69,10 @@ impl Machine {
         use Instruction::*;
         match *instruction {
             Yield { from } => self.choices.push(frame.get(from)),
-            SetGlobal { from, global } => self.globals[global as usize] = frame.get(from),
+            SetGlobal { from, global } => {
+                self.globals[global as usize] = frame.get(from);
+                self.effects += 1;
+            }
             Assigned { from, name } if frame.get(from) == Term::ABSENT => return Err(self.too_early(name)),
             Assigned { .. } => {}
             MatchHead { from, to, count, otherwise } => match self.store.view(frame.get(from)) {
@@ -105,7 +105,7 @@ impl Machine {
 
     fn arithmetic(&mut self, operation: Operation, a: Term, b: Term) -> Outcome {
         let operator = match (operation, self.fallbacks[operation as usize]) {
-            (_, Some(id)) => return (self.primitives[id as usize].run)(self, &[a, b]),
+            (_, Some(id)) => return self.run_primitive(id, &[a, b]),
             (Operation::Add, _) => sym::PLUS,
             (Operation::Subtract, _) => sym::MINUS,
             (Operation::Multiply, _) => sym::TIMES,

@@ -16,19 +16,37 @@ pub struct Primitive {
     /// `None` for any number of arguments.
     pub arity: Option<usize>,
     pub run: Run,
+    /// Whether a second call with the same arguments may do or give something else, when nothing has changed between.
+    pub has_effect: bool,
 }
 
 impl Primitive {
     pub const fn new(name: &'static str, arity: usize, run: Run) -> Self {
-        Self { name, arity: Some(arity), run }
+        Self { name, arity: Some(arity), run, has_effect: true }
+    }
+
+    /// One that has no effect. It may read what others change.
+    pub const fn pure(name: &'static str, arity: usize, run: Run) -> Self {
+        Self::new(name, arity, run).without_effect()
     }
 
     pub const fn variadic(name: &'static str, run: Run) -> Self {
-        Self { name, arity: None, run }
+        Self { arity: None, ..Self::new(name, 0, run) }
+    }
+
+    pub const fn without_effect(self) -> Self {
+        Self { has_effect: false, ..self }
     }
 }
 
 impl Machine {
+    #[inline(always)]
+    pub(super) fn run_primitive(&mut self, id: u32, arguments: &[Term]) -> Outcome {
+        let primitive = self.primitives[id as usize];
+        self.effects += u64::from(primitive.has_effect);
+        (primitive.run)(self, arguments)
+    }
+
     /// A term's text for a message, abridged if it is long.
     pub fn brief(&self, term: Term) -> String {
         abridge(&self.store, term, Style::Source, 200).to_string()

@@ -7,6 +7,7 @@ use crate::compile::code::{Failure, Instruction, Site};
 use crate::compile::expr::{Body, Definition};
 use crate::fault::{Cause, Fault, Limit};
 use crate::syntax::{Diagnostic, Severity};
+use crate::term::HugePages;
 
 const MOST_LINES: usize = 12;
 /// Showing a warning takes time for the whole of its file.
@@ -53,6 +54,12 @@ impl Machine {
                     .hint("--max-steps sets this limit"),
                 Limit::Time => error(format!("stopped after {:?}", limits.time.unwrap_or_default()))
                     .hint("--timeout sets this limit"),
+                Limit::Memory
+                    if let Some(highest) = HugePages::highest_limit().filter(|&most| most < limits.memory) =>
+                {
+                    error(format!("out of memory: the system's cap leaves about {} MiB for data", highest >> 20))
+                        .hint("`ulimit -v` or `ulimit -d` sets that cap")
+                }
                 Limit::Memory => error(format!("out of memory: the limit is {} MiB", limits.memory >> 20))
                     .hint("--max-memory sets this limit; terms may take 4 GiB, and one number 32 MiB, at most"),
                 Limit::Interrupt => error("interrupted".into()),

@@ -49,8 +49,8 @@ impl Stack {
         let needed = self.frame + self.widest;
         if self.values.len() < needed + SPARE / 2 {
             let size = needed + SPARE.max(self.frame / 8);
-            if self.values.try_reserve(size - self.values.len()).is_err()
-                || self.calls.try_reserve(size - self.calls.len()).is_err()
+            if self.values.try_reserve_exact(size - self.values.len()).is_err()
+                || self.calls.try_reserve_exact(size - self.calls.len()).is_err()
             {
                 return false;
             }

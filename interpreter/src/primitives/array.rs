@@ -13,12 +13,14 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("array::from_list", 1, |machine, arguments| {
         Ok(machine.store.new_object(Array::new(machine.list(arguments[0])?)))
     }),
-    Primitive::new("array::to_list", 1, |machine, arguments| {
+    Primitive::pure("array::to_list", 1, |machine, arguments| {
         let elements = terms(machine, arguments[0])?.to_vec();
         Ok(machine.store.list(&elements))
     }),
-    Primitive::new("array::size", 1, |machine, arguments| Ok(machine.store.count(terms(machine, arguments[0])?.len()))),
-    Primitive::new("array::get", 2, |machine, arguments| {
+    Primitive::pure("array::size", 1, |machine, arguments| {
+        Ok(machine.store.count(terms(machine, arguments[0])?.len()))
+    }),
+    Primitive::pure("array::get", 2, |machine, arguments| {
         let terms = terms(machine, arguments[0])?;
         Ok(terms[machine.position(arguments[1], terms.len())?])
     }),

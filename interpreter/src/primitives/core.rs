@@ -9,46 +9,49 @@ use crate::term::{Array, Header, Store, Table, Term, View, sym};
 pub const PRIMITIVES: &[Primitive] = &[
     Primitive::variadic("core::print", print),
     Primitive::new("core::raise", 1, |_, arguments| Err(Fault::raised(arguments[0]))),
-    Primitive::variadic("core::assert", assert),
-    Primitive::new("core::summands", 1, |machine, arguments| {
+    Primitive::variadic("core::assert", assert).without_effect(),
+    Primitive::pure("core::summands", 1, |machine, arguments| {
         let mut all = Vec::new();
-        summands(&machine.store, arguments[0], &mut all)?;
+        summands(&machine.store, arguments[0], &mut all, |_| true)?;
         Ok(machine.store.list(&all))
     }),
-    Primitive::new("core::can", 1, |machine, arguments| {
+    Primitive::pure("core::can", 1, |machine, arguments| {
         machine.store.transform(arguments[0], |store, term| Ok(store.fold_root(term)?.unwrap_or(term)))
     }),
-    Primitive::new("core::unify", 2, |machine, arguments| {
+    Primitive::pure("core::unify", 2, |machine, arguments| {
         let unifier = machine.store.unify(arguments[0], arguments[1]).map(|bindings| machine.store.map(&bindings));
         Ok(machine.store.option(unifier))
     }),
-    Primitive::new("core::is_number", 1, |machine, arguments| Ok(Term::boolean(machine.store.is_number(arguments[0])))),
-    Primitive::new("core::is_int", 1, |machine, arguments| Ok(Term::boolean(machine.store.is_integer(arguments[0])))),
-    Primitive::new("core::is_string", 1, |machine, arguments| {
+    Primitive::pure("core::is_number", 1, |machine, arguments| {
+        Ok(Term::boolean(machine.store.is_number(arguments[0])))
+    }),
+    Primitive::pure("core::is_int", 1, |machine, arguments| Ok(Term::boolean(machine.store.is_integer(arguments[0])))),
+    Primitive::pure("core::is_string", 1, |machine, arguments| {
         Ok(Term::boolean(machine.store.as_string(arguments[0]).is_some()))
     }),
-    Primitive::new("core::is_symbol", 1, |_, arguments| Ok(Term::boolean(arguments[0].as_symbol().is_some()))),
-    Primitive::new("core::is_var", 1, |_, arguments| Ok(Term::boolean(arguments[0].as_variable().is_some()))),
-    Primitive::new("core::is_list", 1, |machine, arguments| Ok(Term::boolean(machine.store.is_list(arguments[0])))),
-    Primitive::new("core::fold", 1, |machine, arguments| {
+    Primitive::pure("core::is_symbol", 1, |_, arguments| Ok(Term::boolean(arguments[0].as_symbol().is_some()))),
+    Primitive::pure("core::is_var", 1, |_, arguments| Ok(Term::boolean(arguments[0].as_variable().is_some()))),
+    Primitive::pure("core::is_list", 1, |machine, arguments| Ok(Term::boolean(machine.store.is_list(arguments[0])))),
+    Primitive::pure("core::fold", 1, |machine, arguments| {
         Ok(machine.store.fold_root(arguments[0])?.unwrap_or(arguments[0]))
     }),
-    Primitive::new("core::elements", 1, elements),
-    Primitive::new("core::bound", 1, |machine, arguments| bound(machine, arguments[0])),
-    Primitive::new("core::width", 1, width),
-    Primitive::new("core::part", 2, |machine, arguments| {
+    Primitive::pure("core::elements", 1, elements),
+    Primitive::pure("core::bound", 1, |machine, arguments| bound(machine, arguments[0])),
+    Primitive::pure("core::width", 1, width),
+    Primitive::pure("core::part", 2, |machine, arguments| {
         let parts = machine.store.parts(arguments[0]);
         Ok(parts[machine.position(arguments[1], parts.len())?])
     }),
-    Primitive::new("core::parts", 1, |machine, arguments| {
+    Primitive::pure("core::parts", 1, |machine, arguments| {
         let parts = machine.store.parts(arguments[0]).into_owned();
         Ok(machine.store.list(&parts))
     }),
     Primitive::variadic("core::with", |machine, arguments| match arguments {
         [term, parts @ ..] => with_parts(machine, *term, parts),
         [] => Ok(Term::UNIT),
-    }),
-    Primitive::new("core::with_list", 2, |machine, arguments| {
+    })
+    .without_effect(),
+    Primitive::pure("core::with_list", 2, |machine, arguments| {
         with_parts(machine, arguments[0], &machine.list(arguments[1])?)
     }),
 ];
@@ -91,13 +94,22 @@ fn assert(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     Err(Fault::mistake(message))
 }
 
-/// Adds the summands of `term` other than `0`, from left to right.
-pub(super) fn summands(store: &Store, mut term: Term, all: &mut Vec<Term>) -> Outcome<()> {
+/// Adds the summands of `term` other than `0`, from left to right. It leaves out the sums that are not `wanted`.
+pub(super) fn summands(
+    store: &Store,
+    mut term: Term,
+    all: &mut Vec<Term>,
+    mut wanted: impl FnMut(Term) -> bool,
+) -> Outcome<()> {
     let mut later = Vec::new();
     loop {
         if let Some(&[left, right]) = store.arguments_of(term, sym::PLUS) {
+            if !wanted(term) {
+                term = Term::ZERO;
+                continue;
+            }
             // A sum with shared parts can be far longer than it is large.
-            store.reserve(24 * all.len())?;
+            store.reserve(24 * all.len()).and_then(|()| store.signal.check())?;
             later.push(right);
             term = left;
             continue;

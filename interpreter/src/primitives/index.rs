@@ -11,10 +11,10 @@ use crate::term::{Store, Term, View, sym};
 use rustc_hash::FxHashSet;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("index::insert", 3, |machine, arguments| update(machine, arguments, Store::set_add)),
-    Primitive::new("index::delete", 3, |machine, arguments| update(machine, arguments, Store::map_remove)),
-    Primitive::new("index::candidates", 2, candidates),
-    Primitive::new("index::root", 1, |machine, arguments| Ok(root(&mut machine.store, arguments[0]))),
+    Primitive::pure("index::insert", 3, |machine, arguments| update(machine, arguments, Store::set_add)),
+    Primitive::pure("index::delete", 3, |machine, arguments| update(machine, arguments, Store::map_remove)),
+    Primitive::pure("index::candidates", 2, candidates),
+    Primitive::pure("index::root", 1, |machine, arguments| Ok(root(&mut machine.store, arguments[0]))),
 ];
 
 const ANY: usize = 0;

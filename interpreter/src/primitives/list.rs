@@ -5,11 +5,11 @@ use crate::machine::{Machine, Primitive};
 use crate::term::Term;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("list::length", 1, length),
-    Primitive::new("list::get", 2, |machine, arguments| Ok(seek(machine, arguments[0], arguments[1], |_| {})?.0)),
-    Primitive::new("list::put", 3, put),
-    Primitive::new("list::reverse", 1, reverse),
-    Primitive::new("list::sort", 1, sort),
+    Primitive::pure("list::length", 1, length),
+    Primitive::pure("list::get", 2, |machine, arguments| Ok(seek(machine, arguments[0], arguments[1], |_| {})?.0)),
+    Primitive::pure("list::put", 3, put),
+    Primitive::pure("list::reverse", 1, reverse),
+    Primitive::pure("list::sort", 1, sort),
 ];
 
 fn length(machine: &mut Machine, arguments: &[Term]) -> Outcome {

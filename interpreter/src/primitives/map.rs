@@ -5,15 +5,15 @@ use crate::machine::{Machine, Primitive};
 use crate::term::Term;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("map::get", 2, |machine, arguments| Ok(machine.store.option(find(machine, arguments)?))),
-    Primitive::new("map::get_or", 3, |machine, arguments| Ok(find(machine, arguments)?.unwrap_or(arguments[2]))),
-    Primitive::new("map::at", 2, at),
-    Primitive::new("map::has", 2, |machine, arguments| Ok(Term::boolean(find(machine, arguments)?.is_some()))),
-    Primitive::new("map::size", 1, size),
-    Primitive::new("map::put", 3, put),
-    Primitive::new("map::remove", 2, remove),
-    Primitive::new("map::entries", 1, entries),
-    Primitive::new("map::from_list", 1, from_list),
+    Primitive::pure("map::get", 2, |machine, arguments| Ok(machine.store.option(find(machine, arguments)?))),
+    Primitive::pure("map::get_or", 3, |machine, arguments| Ok(find(machine, arguments)?.unwrap_or(arguments[2]))),
+    Primitive::pure("map::at", 2, at),
+    Primitive::pure("map::has", 2, |machine, arguments| Ok(Term::boolean(find(machine, arguments)?.is_some()))),
+    Primitive::pure("map::size", 1, size),
+    Primitive::pure("map::put", 3, put),
+    Primitive::pure("map::remove", 2, remove),
+    Primitive::pure("map::entries", 1, entries),
+    Primitive::pure("map::from_list", 1, from_list),
 ];
 
 fn find(machine: &Machine, arguments: &[Term]) -> Outcome<Option<Term>> {

@@ -8,14 +8,14 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("math::bit_and", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a & b)),
-    Primitive::new("math::bit_or", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a | b)),
-    Primitive::new("math::bit_xor", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a ^ b)),
-    Primitive::new("math::shift_left", 2, shift_left),
-    Primitive::new("math::shift_right", 2, shift_right),
-    Primitive::new("math::div", 2, div),
-    Primitive::new("math::bit_length", 1, bit_length),
-    Primitive::new("math::denominator", 1, denominator),
+    Primitive::pure("math::bit_and", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a & b)),
+    Primitive::pure("math::bit_or", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a | b)),
+    Primitive::pure("math::bit_xor", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a ^ b)),
+    Primitive::pure("math::shift_left", 2, shift_left),
+    Primitive::pure("math::shift_right", 2, shift_right),
+    Primitive::pure("math::div", 2, div),
+    Primitive::pure("math::bit_length", 1, bit_length),
+    Primitive::pure("math::denominator", 1, denominator),
 ];
 
 pub fn integer(machine: &Machine, term: Term) -> Outcome<IBig> {
@@ -47,8 +47,9 @@ fn div(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     if divisor.is_zero() {
         return Err(Fault::mistake("division by zero"));
     }
-    let (truncated, remainder) = dividend.div_rem(&divisor);
-    let was_rounded_up = !remainder.is_zero() && remainder.sign() != divisor.sign();
+    let (bytes, sign) = (divisor.bit_len() / 8, divisor.sign());
+    let (truncated, remainder) = machine.signal.during(bytes, move || dividend.div_rem(divisor))?;
+    let was_rounded_up = !remainder.is_zero() && remainder.sign() != sign;
     Ok(machine.store.integer(&(truncated - u8::from(was_rounded_up))))
 }
 

@@ -9,6 +9,7 @@ mod json;
 mod list;
 mod map;
 mod math;
+mod memo;
 mod modulo;
 mod observe;
 mod parse;
@@ -39,6 +40,7 @@ pub const MODULES: &[&[Primitive]] = &[
     list::PRIMITIVES,
     map::PRIMITIVES,
     math::PRIMITIVES,
+    memo::PRIMITIVES,
     modulo::PRIMITIVES,
     observe::PRIMITIVES,
     parse::PRIMITIVES,

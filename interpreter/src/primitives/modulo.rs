@@ -9,36 +9,36 @@ use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("modulo::has_laws", 1, |machine, arguments| {
+    Primitive::pure("modulo::has_laws", 1, |machine, arguments| {
         Ok(Term::boolean(laws(machine, arguments[0]).is_some()))
     }),
-    Primitive::new("modulo::canonical", 2, |machine, arguments| match arguments[1] {
+    Primitive::pure("modulo::canonical", 2, |machine, arguments| match arguments[1] {
         term if !term.is_node() => Ok(term),
         term => machine.store.canonical(&theory(machine, arguments[0])?, term),
     }),
-    Primitive::new("modulo::plain", 2, |machine, arguments| match arguments[1] {
+    Primitive::pure("modulo::plain", 2, |machine, arguments| match arguments[1] {
         term if !term.is_node() || !machine.store.has_made_trees() => Ok(term),
         term => machine.store.plain(&theory(machine, arguments[0])?, term),
     }),
-    Primitive::new("modulo::lay_out", 2, lay_out),
-    Primitive::new("modulo::join", 4, |machine, arguments| {
+    Primitive::pure("modulo::lay_out", 2, lay_out),
+    Primitive::pure("modulo::join", 4, |machine, arguments| {
         machine.store.join_step(&operator(machine, arguments)?, arguments[2], arguments[3])
     }),
-    Primitive::new("modulo::combine", 4, |machine, arguments| {
+    Primitive::pure("modulo::combine", 4, |machine, arguments| {
         machine.store.fold_and_combine(&operator(machine, arguments)?, arguments[2], arguments[3])
     }),
     // The canonical form of a right side between the two sides of its context.
-    Primitive::new("modulo::result", 5, |machine, arguments| {
+    Primitive::pure("modulo::result", 5, |machine, arguments| {
         let (theory, operator) = (theory(machine, arguments[0])?, operator(machine, arguments)?);
         let store = &mut machine.store;
         let middle = store.canonical(&theory, arguments[3])?;
         let start = store.combine(&operator, arguments[2], middle)?;
         store.combine(&operator, start, arguments[4])
     }),
-    Primitive::new("modulo::replace", 4, replace),
-    Primitive::variadic("modulo::next", |machine, arguments| find(machine, arguments, false)),
-    Primitive::variadic("modulo::complete", |machine, arguments| find(machine, arguments, true)),
-    Primitive::new("modulo::arrange", 2, arrange),
+    Primitive::pure("modulo::replace", 4, replace),
+    Primitive::variadic("modulo::next", |machine, arguments| find(machine, arguments, false)).without_effect(),
+    Primitive::variadic("modulo::complete", |machine, arguments| find(machine, arguments, true)).without_effect(),
+    Primitive::pure("modulo::arrange", 2, arrange),
 ];
 
 /// A function that wraps a system, as `rules::memo` does, has the laws of that system.

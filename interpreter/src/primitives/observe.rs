@@ -11,75 +11,79 @@ const MOST_EXPONENT: u32 = 64;
 
 pub const PRIMITIVES: &[Primitive] = &[
     // Keeps a system that the library has made for its own use out of the user's traces.
-    Primitive::new("observe::internal", 1, |machine, arguments| {
+    Primitive::pure("observe::internal", 1, |machine, arguments| {
         machine.mark_internal(arguments[0]);
         Ok(arguments[0])
     }),
     // Counts and times.
-    Primitive::new("observe::count", 2, |machine, arguments| {
+    Primitive::pure("observe::count", 2, |machine, arguments| {
         let rule = machine.watched_rule(arguments[0], arguments[1])?;
         machine.observer.count(rule);
         Ok(Term::UNIT)
     }),
-    Primitive::new("observe::attempt", 2, |machine, arguments| {
+    Primitive::pure("observe::attempt", 2, |machine, arguments| {
         let rule = machine.watched_rule(arguments[0], arguments[1])?;
         machine.observer.hand_clock_to(Some(rule));
         Ok(Term::UNIT)
     }),
-    Primitive::new("observe::owner", 0, |machine, _| {
+    Primitive::pure("observe::owner", 0, |machine, _| {
         let owner = machine.observer.owner();
         machine.observer.hand_clock_to(owner);
         Ok(owner.map_or(Term::NONE, |rule| machine.store.count(rule)))
     }),
-    Primitive::new("observe::resume", 1, |machine, arguments| {
+    Primitive::pure("observe::resume", 1, |machine, arguments| {
         machine.observer.hand_clock_to(arguments[0].as_small().map(|rule| rule as usize));
         Ok(Term::UNIT)
     }),
     // Steps, and the sketches of their right sides.
-    Primitive::variadic("observe::step", step),
-    Primitive::variadic("observe::operate", operate),
-    Primitive::variadic("observe::call", call),
-    Primitive::new("observe::global", 2, |machine, arguments| {
+    Primitive::variadic("observe::step", step).without_effect(),
+    Primitive::variadic("observe::operate", operate).without_effect(),
+    Primitive::variadic("observe::call", call).without_effect(),
+    Primitive::pure("observe::global", 2, |machine, arguments| {
         let is_data = |&value: &Term| !matches!(machine.store.view(value), View::Function | View::Handle);
         Ok(machine.global(machine.natural(arguments[0])? as u32).filter(is_data).unwrap_or(arguments[1]))
     }),
-    Primitive::new("observe::join", 4, |machine, arguments| {
+    Primitive::pure("observe::join", 4, |machine, arguments| {
         let operator = arguments[0].as_symbol().unwrap_or(sym::PLUS);
         let operands = arguments[1..].iter().copied().filter(|&operand| operand != Term::ABSENT);
         Ok(operands.reduce(|sum, next| machine.store.apply(operator, &[sum, next])).unwrap_or(Term::UNIT))
     }),
     // Places. Those that open one give the token for `leave`.
-    Primitive::new("observe::aim", 1, |machine, arguments| {
+    Primitive::pure("observe::aim", 1, |machine, arguments| {
         machine.observer.places.aim(arguments[0]);
         Ok(Term::UNIT)
     }),
-    Primitive::new("observe::on", 1, |machine, arguments| {
+    Primitive::pure("observe::on", 1, |machine, arguments| {
         let handlers = machine.handler_count();
         Ok(machine.store.count(machine.observer.places.on(arguments[0], handlers)))
     }),
-    Primitive::new("observe::aside", 1, |machine, arguments| {
+    Primitive::pure("observe::aside", 1, |machine, arguments| {
         let handlers = machine.handler_count();
         Ok(machine.store.count(machine.observer.places.aside(arguments[0], handlers)))
     }),
-    Primitive::new("observe::part", 1, |machine, arguments| {
+    Primitive::pure("observe::part", 1, |machine, arguments| {
         let (index, handlers) = (machine.natural(arguments[0])?, machine.handler_count());
         let token = machine.observer.places.part(&machine.store, index, handlers);
         Ok(machine.store.count(token))
     }),
-    Primitive::new("observe::leave", 2, |machine, arguments| {
+    Primitive::pure("observe::leave", 2, |machine, arguments| {
         let token = machine.natural(arguments[0])?;
         machine.observer.places.leave(&mut machine.store, token, arguments[1]);
         Ok(arguments[1])
     }),
     // The markers. The library passes one more argument, the work itself, which the compiler takes away.
-    Primitive::variadic("observe::parts", |machine, arguments| among(machine, arguments, Split::Parts)),
-    Primitive::variadic("observe::arguments", |machine, arguments| among(machine, arguments, Split::Arguments)),
-    Primitive::variadic("observe::attempts", |machine, arguments| among(machine, arguments, Split::Attempts)),
+    Primitive::variadic("observe::parts", |machine, arguments| among(machine, arguments, Split::Parts))
+        .without_effect(),
+    Primitive::variadic("observe::arguments", |machine, arguments| among(machine, arguments, Split::Arguments))
+        .without_effect(),
+    Primitive::variadic("observe::attempts", |machine, arguments| among(machine, arguments, Split::Attempts))
+        .without_effect(),
     Primitive::variadic("observe::next", |machine, _| {
         let handlers = machine.handler_count();
         let token = machine.observer.places.next(&machine.store, handlers);
         Ok(machine.store.count(token))
-    }),
+    })
+    .without_effect(),
 ];
 
 fn misused() -> Fault {

@@ -12,52 +12,52 @@ use rustc_hash::FxHashSet;
 
 pub const PRIMITIVES: &[Primitive] = &[
     // A call of one of these five compiles to a call of that entry of its first argument.
-    Primitive::variadic("rules::step", only_called),
-    Primitive::variadic("rules::inner_step", only_called),
-    Primitive::variadic("rules::choices", only_called),
-    Primitive::variadic("rules::results", only_called),
-    Primitive::variadic("rules::reduce", only_called),
+    Primitive::variadic("rules::step", only_called).without_effect(),
+    Primitive::variadic("rules::inner_step", only_called).without_effect(),
+    Primitive::variadic("rules::choices", only_called).without_effect(),
+    Primitive::variadic("rules::results", only_called).without_effect(),
+    Primitive::variadic("rules::reduce", only_called).without_effect(),
     Primitive::new("rules::make", 1, |machine, arguments| make(machine, &machine.list(arguments[0])?, false)),
     Primitive::new("rules::add", 1, |machine, arguments| make(machine, arguments, true)),
-    Primitive::new("rules::list", 1, |machine, arguments| {
+    Primitive::pure("rules::list", 1, |machine, arguments| {
         let rules =
             machine.listed_rules(arguments[0]).ok_or_else(|| machine.expected("a rule system", arguments[0]))?;
         Ok(machine.store.list(&rules))
     }),
-    Primitive::new("rules::source", 1, |machine, arguments| {
+    Primitive::pure("rules::source", 1, |machine, arguments| {
         let code = machine.source_of(arguments[0]);
         Ok(machine.store.option(code))
     }),
-    Primitive::new("rules::global", 1, |machine, arguments| {
+    Primitive::pure("rules::global", 1, |machine, arguments| {
         Ok(machine.global(machine.natural(arguments[0])? as u32).unwrap_or(Term::UNIT))
     }),
     Primitive::new("rules::custom", 2, |machine, arguments| Ok(machine.custom_function(arguments[0], arguments[1]))),
-    Primitive::new("rules::data", 1, |machine, arguments| Ok(machine.custom_data(arguments[0]).unwrap_or(Term::NONE))),
-    Primitive::new("rules::name", 1, |machine, arguments| {
+    Primitive::pure("rules::data", 1, |machine, arguments| Ok(machine.custom_data(arguments[0]).unwrap_or(Term::NONE))),
+    Primitive::pure("rules::name", 1, |machine, arguments| {
         let name = machine.name_of(arguments[0]).map(|name| machine.store.symbol(&name));
         Ok(machine.store.option(name))
     }),
-    Primitive::new("rules::is_pure", 1, |machine, arguments| {
+    Primitive::pure("rules::is_pure", 1, |machine, arguments| {
         let body = machine.definition(arguments[0]).map(|definition| &definition.body);
         Ok(Term::boolean(matches!(body, Some(Body::System(system)) if system.pure)))
     }),
-    Primitive::new("rules::mark", 0, |machine, _| Ok(machine.store.count(machine.choices.len()))),
-    Primitive::new("rules::drop", 1, |machine, arguments| {
+    Primitive::pure("rules::mark", 0, |machine, _| Ok(machine.store.count(machine.choices.len()))),
+    Primitive::pure("rules::drop", 1, |machine, arguments| {
         machine.choices.truncate(machine.natural(arguments[0])?);
         Ok(Term::UNIT)
     }),
-    Primitive::new("rules::gathered", 1, |machine, arguments| {
+    Primitive::pure("rules::gathered", 1, |machine, arguments| {
         let mark = machine.position(arguments[0], machine.choices.len() + 1)?;
         let list = machine.store.list(&machine.choices[mark..]);
         machine.choices.truncate(mark);
         Ok(list)
     }),
-    Primitive::new("rules::distinct", 1, |machine, arguments| {
+    Primitive::pure("rules::distinct", 1, |machine, arguments| {
         let mark = distinct(machine, arguments[0])?;
         machine.choices[mark..].reverse();
         Ok(Term::UNIT)
     }),
-    Primitive::new("rules::sum", 1, |machine, arguments| {
+    Primitive::pure("rules::sum", 1, |machine, arguments| {
         let (mark, plus) = (distinct(machine, arguments[0])?, machine.store.functor(sym::PLUS, 2));
         Ok(machine
             .choices
@@ -66,6 +66,9 @@ pub const PRIMITIVES: &[Primitive] = &[
             .unwrap_or(Term::ZERO))
     }),
 ];
+
+/// A hash table does not pay for so few terms.
+const FEW: usize = 32;
 
 fn only_called(_: &mut Machine, _: &[Term]) -> Outcome {
     Err(Fault::mistake("this can only be called by name, with a rule system and a term"))
@@ -96,11 +99,16 @@ fn distinct(machine: &mut Machine, mark: Term) -> Outcome<usize> {
     let mark = machine.position(mark, machine.choices.len() + 1)?;
     let Machine { store, choices, .. } = machine;
     if choices[mark..].iter().any(|&choice| choice == Term::ZERO || store.arguments_of(choice, sym::PLUS).is_some()) {
+        let (mut count, mut sums) = (0, FxHashSet::default());
+        let mut is_new = |sum: Term| {
+            count += 1;
+            count <= FEW || sums.insert(sum)
+        };
         for choice in choices.split_off(mark) {
-            summands(store, choice, choices)?;
+            summands(store, choice, choices, &mut is_new)?;
         }
     }
-    let (mut end, mut seen, few) = (mark, FxHashSet::default(), choices.len() - mark <= 32);
+    let (mut end, mut seen, few) = (mark, FxHashSet::default(), choices.len() - mark <= FEW);
     for index in mark..choices.len() {
         let choice = choices[index];
         if if few { !choices[mark..end].contains(&choice) } else { seen.insert(choice) } {

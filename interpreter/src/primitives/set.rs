@@ -5,25 +5,25 @@ use crate::machine::{Machine, Primitive};
 use crate::term::{Store, Term};
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("set::has", 2, |machine, arguments| {
+    Primitive::pure("set::has", 2, |machine, arguments| {
         Ok(Term::boolean(machine.store.map_get(machine.set(arguments[0])?, arguments[1]).is_some()))
     }),
-    Primitive::new("set::size", 1, |machine, arguments| {
+    Primitive::pure("set::size", 1, |machine, arguments| {
         Ok(machine.store.count(machine.store.map_size(machine.set(arguments[0])?)))
     }),
-    Primitive::new("set::add", 2, |machine, arguments| {
+    Primitive::pure("set::add", 2, |machine, arguments| {
         Ok(machine.store.set_add(machine.set(arguments[0])?, arguments[1]))
     }),
-    Primitive::new("set::remove", 2, |machine, arguments| {
+    Primitive::pure("set::remove", 2, |machine, arguments| {
         Ok(machine.store.map_remove(machine.set(arguments[0])?, arguments[1]))
     }),
-    Primitive::new("set::to_list", 1, |machine, arguments| {
+    Primitive::pure("set::to_list", 1, |machine, arguments| {
         Ok(machine.store.list(&machine.store.map_keys(machine.set(arguments[0])?)))
     }),
-    Primitive::new("set::from_list", 1, |machine, arguments| Ok(machine.store.set(&machine.list(arguments[0])?))),
-    Primitive::new("set::union", 2, union),
-    Primitive::new("set::intersection", 2, intersection),
-    Primitive::new("set::difference", 2, difference),
+    Primitive::pure("set::from_list", 1, |machine, arguments| Ok(machine.store.set(&machine.list(arguments[0])?))),
+    Primitive::pure("set::union", 2, union),
+    Primitive::pure("set::intersection", 2, intersection),
+    Primitive::pure("set::difference", 2, difference),
 ];
 
 fn smaller_and_larger(machine: &Machine, arguments: &[Term]) -> Outcome<[Term; 2]> {

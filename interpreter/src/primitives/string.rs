@@ -6,6 +6,7 @@ use crate::machine::{Machine, Primitive};
 use crate::syntax::diagnostic::visible;
 use crate::term::{Store, Term};
 use bstr::ByteSlice;
+use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use regex::bytes::{Regex, RegexBuilder};
@@ -14,34 +15,34 @@ use std::cell::Cell;
 use unicode_width::UnicodeWidthStr;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("string::length", 1, |machine, arguments| {
+    Primitive::pure("string::length", 1, |machine, arguments| {
         Ok(machine.store.count(machine.bytes(arguments[0])?.len()))
     }),
-    Primitive::new("string::width", 1, |machine, arguments| {
+    Primitive::pure("string::width", 1, |machine, arguments| {
         Ok(machine.store.count(machine.text(arguments[0])?.width()))
     }),
-    Primitive::new("string::slice", 3, slice),
-    Primitive::new("string::find", 3, find),
-    Primitive::new("string::find_last", 3, find_last),
-    Primitive::new("string::captures", 2, captures),
-    Primitive::new("string::join", 2, join),
-    Primitive::new("string::split", 2, split),
-    Primitive::new("string::lines", 1, |machine, arguments| cut(machine, arguments[0], |text| text.lines().collect())),
-    Primitive::new("string::chars", 1, |machine, arguments| cut(machine, arguments[0], characters)),
-    Primitive::new("string::trim", 1, |machine, arguments| {
+    Primitive::pure("string::slice", 3, slice),
+    Primitive::pure("string::find", 3, find),
+    Primitive::pure("string::find_last", 3, find_last),
+    Primitive::pure("string::captures", 2, captures),
+    Primitive::pure("string::join", 2, join),
+    Primitive::pure("string::split", 2, split),
+    Primitive::pure("string::lines", 1, |machine, arguments| cut(machine, arguments[0], |text| text.lines().collect())),
+    Primitive::pure("string::chars", 1, |machine, arguments| cut(machine, arguments[0], characters)),
+    Primitive::pure("string::trim", 1, |machine, arguments| {
         edit(machine, arguments[0], |text| text.trim_ascii().to_vec())
     }),
-    Primitive::new("string::upper", 1, |machine, arguments| edit(machine, arguments[0], ByteSlice::to_uppercase)),
-    Primitive::new("string::lower", 1, |machine, arguments| edit(machine, arguments[0], ByteSlice::to_lowercase)),
-    Primitive::new("string::visible", 1, |machine, arguments| {
+    Primitive::pure("string::upper", 1, |machine, arguments| edit(machine, arguments[0], ByteSlice::to_uppercase)),
+    Primitive::pure("string::lower", 1, |machine, arguments| edit(machine, arguments[0], ByteSlice::to_lowercase)),
+    Primitive::pure("string::visible", 1, |machine, arguments| {
         edit(machine, arguments[0], |text| visible(text).into_bytes())
     }),
-    Primitive::new("string::bytes", 1, bytes),
-    Primitive::new("string::from_bytes", 1, from_bytes),
-    Primitive::new("string::to_int", 2, to_int),
-    Primitive::new("string::from_int", 2, from_int),
-    Primitive::new("string::to_number", 1, to_number),
-    Primitive::new("string::diff", 4, diff),
+    Primitive::pure("string::bytes", 1, bytes),
+    Primitive::pure("string::from_bytes", 1, from_bytes),
+    Primitive::pure("string::to_int", 2, to_int),
+    Primitive::pure("string::from_int", 2, from_int),
+    Primitive::pure("string::to_number", 1, to_number),
+    Primitive::pure("string::diff", 4, diff),
 ];
 
 /// About what one more element of a list takes in the store.
@@ -184,13 +185,15 @@ fn signed(text: &str, base: u8) -> Option<IBig> {
 }
 
 fn to_int(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let value = signed(&machine.text(arguments[0])?, base(machine, arguments[1])?);
+    let (text, base) = (machine.text(arguments[0])?.into_owned(), base(machine, arguments[1])?);
+    let value = machine.signal.during(text.len(), move || signed(&text, base))?;
     let value = value.map(|value| machine.store.integer(&value));
     Ok(machine.store.option(value))
 }
 
 fn from_int(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let text = integer(machine, arguments[0])?.in_radix(base(machine, arguments[1])?).to_string();
+    let (value, base) = (integer(machine, arguments[0])?, base(machine, arguments[1])?);
+    let text = machine.signal.during(value.bit_len() / 8, move || value.in_radix(base).to_string())?;
     Ok(machine.store.string(text))
 }
 
@@ -212,17 +215,24 @@ pub fn parse_number(text: &str) -> Option<RBig> {
 }
 
 fn to_number(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let value = parse_number(&machine.text(arguments[0])?).map(|value| machine.store.number(value));
+    let text = machine.text(arguments[0])?.into_owned();
+    let value = machine.signal.during(text.len(), move || parse_number(&text))?;
+    let value = value.map(|value| machine.store.number(value));
     Ok(machine.store.option(value))
 }
 
 fn diff(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let (old, new) = (machine.bytes(arguments[0])?, machine.bytes(arguments[1])?);
+    let (old, new) = (machine.bytes(arguments[0])?.to_vec(), machine.bytes(arguments[1])?.to_vec());
     let mut text = format!("--- {}\n+++ {}\n", machine.text(arguments[2])?, machine.text(arguments[3])?).into_bytes();
-    // Hunk by hunk, because the writer for a whole diff goes through `Display` and would replace what is not UTF-8.
-    for hunk in TextDiff::from_lines(old, new).unified_diff().iter_hunks() {
-        hunk.to_writer(&mut text).expect("a vector takes everything");
+    if old == new {
+        return Ok(machine.store.string(""));
     }
-    text.truncate(if old == new { 0 } else { text.len() });
+    let text = machine.signal.during(old.len() + new.len(), move || {
+        // Hunk by hunk, because the writer for a whole diff goes through `Display` and would replace what is not UTF-8.
+        for hunk in TextDiff::from_lines(&old[..], &new[..]).unified_diff().iter_hunks() {
+            hunk.to_writer(&mut text).expect("a vector takes everything");
+        }
+        text
+    })?;
     Ok(machine.store.string(text))
 }

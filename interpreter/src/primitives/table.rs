@@ -6,11 +6,11 @@ use crate::term::{Hashed, Table, Term};
 
 pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("table::new", 0, |machine, _| Ok(machine.store.new_object(Table::default()))),
-    Primitive::new("table::get", 2, |machine, arguments| {
+    Primitive::pure("table::get", 2, |machine, arguments| {
         get(machine, arguments).map(|value| machine.store.option(value))
     }),
-    Primitive::new("table::get_or", 3, |machine, arguments| Ok(get(machine, arguments)?.unwrap_or(arguments[2]))),
-    Primitive::new("table::has", 2, |machine, arguments| Ok(Term::boolean(get(machine, arguments)?.is_some()))),
+    Primitive::pure("table::get_or", 3, |machine, arguments| Ok(get(machine, arguments)?.unwrap_or(arguments[2]))),
+    Primitive::pure("table::has", 2, |machine, arguments| Ok(Term::boolean(get(machine, arguments)?.is_some()))),
     Primitive::new("table::put", 3, |machine, arguments| {
         let (table, key) = entry(machine, arguments)?;
         table.insert(key, arguments[2], true);
@@ -24,31 +24,31 @@ pub const PRIMITIVES: &[Primitive] = &[
         let (table, key) = entry(machine, arguments)?;
         Ok(Term::boolean(table.remove(key)))
     }),
-    Primitive::new("table::index_of", 2, |machine, arguments| {
+    Primitive::pure("table::index_of", 2, |machine, arguments| {
         let (table, key) = entry(machine, arguments)?;
         let position = table.position(key).map_or(-1, |position| position as i64);
         Ok(machine.store.int(position))
     }),
-    Primitive::new("table::size", 1, |machine, arguments| Ok(machine.store.count(size(machine, arguments[0])?))),
+    Primitive::pure("table::size", 1, |machine, arguments| Ok(machine.store.count(size(machine, arguments[0])?))),
     Primitive::new("table::clear", 1, |machine, arguments| {
         *table(machine, arguments[0])? = Table::default();
         Ok(Term::UNIT)
     }),
-    Primitive::new("table::keys", 1, |machine, arguments| {
+    Primitive::pure("table::keys", 1, |machine, arguments| {
         let keys = table(machine, arguments[0])?.columns().0.to_vec();
         Ok(machine.store.list(&keys))
     }),
-    Primitive::new("table::values", 1, |machine, arguments| {
+    Primitive::pure("table::values", 1, |machine, arguments| {
         let values = table(machine, arguments[0])?.columns().1.to_vec();
         Ok(machine.store.list(&values))
     }),
-    Primitive::new("table::key_at", 2, |machine, arguments| {
+    Primitive::pure("table::key_at", 2, |machine, arguments| {
         let position = machine.position(arguments[1], size(machine, arguments[0])?)?;
-        Ok(table(machine, arguments[0])?.columns().0[position])
+        Ok(table(machine, arguments[0])?.entry_at(position).0)
     }),
-    Primitive::new("table::value_at", 2, |machine, arguments| {
+    Primitive::pure("table::value_at", 2, |machine, arguments| {
         let position = machine.position(arguments[1], size(machine, arguments[0])?)?;
-        Ok(table(machine, arguments[0])?.columns().1[position])
+        Ok(table(machine, arguments[0])?.entry_at(position).1)
     }),
 ];
 

@@ -9,41 +9,41 @@ use crate::term::{Store, Term, View, sym};
 use dashu_int::IBig;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("term::head", 1, |machine, arguments| Ok(head(&machine.store, arguments[0]))),
-    Primitive::new("term::args", 1, |machine, arguments| {
+    Primitive::pure("term::head", 1, |machine, arguments| Ok(head(&machine.store, arguments[0]))),
+    Primitive::pure("term::args", 1, |machine, arguments| {
         let all = args(&mut machine.store, arguments[0]);
         Ok(machine.store.list(&all))
     }),
-    Primitive::new("term::arity", 1, |machine, arguments| {
+    Primitive::pure("term::arity", 1, |machine, arguments| {
         let arity = match machine.store.view(arguments[0]) {
             View::Application(_, all) => all.len(),
             _ => args(&mut machine.store, arguments[0]).len(),
         };
         Ok(machine.store.count(arity))
     }),
-    Primitive::new("term::arg", 2, |machine, arguments| {
+    Primitive::pure("term::arg", 2, |machine, arguments| {
         if let View::Application(_, all) = machine.store.view(arguments[0]) {
             return Ok(all[machine.position(arguments[1], all.len())?]);
         }
         let all = args(&mut machine.store, arguments[0]);
         Ok(all[machine.position(arguments[1], all.len())?])
     }),
-    Primitive::new("term::build", 2, build),
-    Primitive::new("term::compare", 2, |machine, arguments| {
+    Primitive::pure("term::build", 2, build),
+    Primitive::pure("term::compare", 2, |machine, arguments| {
         Ok(machine.store.int(machine.store.compare(arguments[0], arguments[1]) as i64))
     }),
-    Primitive::new("term::kind", 1, kind),
-    Primitive::new("term::size", 1, |machine, arguments| {
+    Primitive::pure("term::kind", 1, kind),
+    Primitive::pure("term::size", 1, |machine, arguments| {
         let size = machine.store.summarise(arguments[0], |_, _, parts: &[IBig]| Ok(parts.iter().sum::<IBig>() + 1))?;
         Ok(machine.store.integer(&size))
     }),
-    Primitive::new("term::show", 1, |machine, arguments| Ok(machine.store.string(machine.show(arguments[0], false)?))),
-    Primitive::new("term::parse", 1, parse),
-    Primitive::new("term::symbol", 1, |machine, arguments| {
+    Primitive::pure("term::show", 1, |machine, arguments| Ok(machine.store.string(machine.show(arguments[0], false)?))),
+    Primitive::pure("term::parse", 1, parse),
+    Primitive::pure("term::symbol", 1, |machine, arguments| {
         let text = machine.text(arguments[0])?.into_owned();
         Ok(machine.store.symbol(&text))
     }),
-    Primitive::new("term::var", 1, |machine, arguments| {
+    Primitive::pure("term::var", 1, |machine, arguments| {
         let name = match arguments[0].as_symbol() {
             Some(name) => name,
             None => {
@@ -53,30 +53,30 @@ pub const PRIMITIVES: &[Primitive] = &[
         };
         Ok(Term::variable(name))
     }),
-    Primitive::new("term::name", 1, |machine, arguments| {
+    Primitive::pure("term::name", 1, |machine, arguments| {
         let name = arguments[0].as_symbol().or(arguments[0].as_variable());
         let name = name.ok_or_else(|| machine.expected("a symbol or a variable", arguments[0]))?;
         let text = machine.store.name(name).to_owned();
         Ok(machine.store.string(text))
     }),
-    Primitive::new("term::variables", 1, |machine, arguments| {
+    Primitive::pure("term::variables", 1, |machine, arguments| {
         Ok(machine.store.list(&machine.store.variables(arguments[0])))
     }),
-    Primitive::new("term::match", 2, |machine, arguments| {
+    Primitive::pure("term::match", 2, |machine, arguments| {
         let bindings = machine.store.matching(arguments[0], arguments[1]).map(|bindings| machine.store.map(&bindings));
         Ok(machine.store.option(bindings))
     }),
-    Primitive::new("term::subst", 2, |machine, arguments| {
+    Primitive::pure("term::subst", 2, |machine, arguments| {
         machine.store.substitute(arguments[0], machine.map(arguments[1])?)
     }),
-    Primitive::new("term::is_variant", 2, |machine, arguments| {
+    Primitive::pure("term::is_variant", 2, |machine, arguments| {
         Ok(Term::boolean(machine.store.is_variant(arguments[0], arguments[1])))
     }),
-    Primitive::new("term::to_bytes", 1, |machine, arguments| {
+    Primitive::pure("term::to_bytes", 1, |machine, arguments| {
         let bytes = machine.store.encode(arguments[0])?;
         Ok(machine.store.string(bytes))
     }),
-    Primitive::new("term::from_bytes", 1, |machine, arguments| {
+    Primitive::pure("term::from_bytes", 1, |machine, arguments| {
         let bytes = machine.bytes(arguments[0])?.to_vec();
         let term = machine.store.decode(&bytes);
         Ok(machine.store.option(term))

@@ -156,7 +156,7 @@ impl Heap {
     #[cold]
     fn grow(&mut self, room: usize) -> bool {
         let needed = self.top as usize + room;
-        let capacity = (needed + needed / 2).min(MOST_BYTES as usize);
+        let capacity = (needed + needed / 4).min(MOST_BYTES as usize);
         if capacity >= needed {
             // SAFETY: the block was allocated with this layout, and the new size is not zero.
             let base = unsafe { alloc::realloc(self.base, layout(self.capacity), capacity) };

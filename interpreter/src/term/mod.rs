@@ -16,21 +16,25 @@ mod object;
 mod operator;
 mod order;
 mod pages;
+mod repeats;
 mod sharing;
 mod store;
 mod symbol;
+mod table;
 mod traverse;
 mod unify;
 
-pub use cells::{Array, Hashed, Table};
+pub use cells::Array;
 pub use collect::Visitor;
 pub use heap::Header;
 pub use object::Object;
 pub use pages::HugePages;
+pub use repeats::Repeats;
 #[cfg(feature = "native")]
 pub use sharing::{RECENT_BITS, RECENT_MULTIPLIER};
 pub use store::{Store, View};
 pub use symbol::{Symbol, sym};
+pub use table::{Hashed, Table};
 
 /// One word. The low bits tell a small integer (`1`), a heap node (`00`, a byte offset) and the rest (`10`) apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 use std::cmp::Ordering;
 
-/// One operation on numbers cannot be interrupted, so their size has a limit of its own.
+/// An operation on numbers runs to its end even if nobody waits for it, so their size has a limit of its own.
 const MOST_BITS: usize = 1 << 28;
 
 impl Store {
@@ -100,20 +100,23 @@ impl Store {
             return Ok(Some(self.int(value)));
         }
         let (Some(left), Some(right)) = (self.as_number(left), self.as_number(right)) else { return Ok(None) };
-        self.reserve_bits(bits(&left) + bits(&right))?;
-        let value = match operator {
+        if operator == sym::POWER {
+            return right.denominator().is_one().then(|| self.power(left, right.numerator())).transpose();
+        }
+        let (longer, shorter) = (bits(&left).max(bits(&right)), bits(&left).min(bits(&right)));
+        self.reserve_bits(longer + shorter)?;
+        let is_linear = matches!(operator, sym::PLUS | sym::MINUS) && left.is_int() && right.is_int();
+        let value = self.signal.during(if is_linear { 0 } else { shorter / 8 }, move || match operator {
             sym::PLUS => left + right,
             sym::MINUS => left - right,
             sym::TIMES => left * right,
             sym::DIVIDE => left / right,
-            sym::REMAINDER => &left - RBig::from((&left / &right).floor()) * right,
-            _ if right.denominator().is_one() => self.power(left, right.numerator())?,
-            _ => return Ok(None),
-        };
+            _ => &left - RBig::from((&left / &right).floor()) * right,
+        })?;
         Ok(Some(self.number(value)))
     }
 
-    fn power(&self, base: RBig, exponent: &IBig) -> Outcome<RBig> {
+    fn power(&mut self, base: RBig, exponent: &IBig) -> Outcome {
         let inverted = *exponent < IBig::ZERO;
         if base.is_zero() && inverted {
             return Err(division_by_zero());
@@ -125,9 +128,19 @@ impl Store {
         } else {
             usize::try_from(&exponent).unwrap_or(usize::MAX)
         };
-        self.reserve_bits(bits(&base).saturating_mul(exponent))?;
-        let value = RBig::from_parts(base.numerator().pow(exponent), base.denominator().pow(exponent));
-        Ok(if inverted { RBig::ONE / value } else { value })
+        let size = bits(&base).saturating_mul(exponent);
+        self.reserve_bits(size)?;
+        let value = self.signal.during(size / 8, move || {
+            let value = RBig::from_parts(base.numerator().pow(exponent), base.denominator().pow(exponent));
+            if inverted { RBig::ONE / value } else { value }
+        })?;
+        Ok(self.number(value))
+    }
+
+    /// A number in decimal digits.
+    pub fn digits(&self, term: Term) -> Outcome<String> {
+        let number = self.as_number(term).unwrap_or_default();
+        self.signal.during(bits(&number) / 8, move || number.to_string())
     }
 }
 

@@ -7,6 +7,7 @@ use super::sharing::{NodeSet, RECENT_BITS};
 use super::symbol::Names;
 use super::{Symbol, Term};
 use crate::fault::{Limit, Outcome};
+use crate::signal::Signal;
 use rustc_hash::FxHashMap;
 
 #[repr(C)]
@@ -27,6 +28,8 @@ pub struct Store {
     last_serial: u32,
     /// How many bytes terms and objects may take.
     pub memory_limit: usize,
+    /// The machine's, for the operations that take long.
+    pub signal: Signal,
     /// Nodes lately found in the hash tables, or 0; see `sharing`.
     pub recent: [u32; 1 << RECENT_BITS],
 }
@@ -64,6 +67,7 @@ impl Default for Store {
             headers: FxHashMap::default(),
             last_serial: 0,
             memory_limit: usize::MAX,
+            signal: Signal::default(),
             recent: [0; 1 << RECENT_BITS],
         }
     }

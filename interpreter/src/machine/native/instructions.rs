@@ -5,10 +5,12 @@ use super::liveness::{effect, jumps, members};
 use super::runtime;
 use super::translate::{TRUSTED, Translator};
 use crate::compile::code::{CASE_MULTIPLIER, Instruction, NO_TARGET, Operation, Outcomes, Reg, Target, case_slot};
+use crate::machine::Machine;
 use crate::term::Term;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, JumpTableData, Value};
+use std::mem::offset_of;
 
 fn equality(when: bool) -> IntCC {
     if when { IntCC::Equal } else { IntCC::NotEqual }
@@ -46,6 +48,11 @@ impl Translator<'_, '_> {
             }
             Call { base, a, b, .. } | CallValue { base, a, b, .. } => return self.call(instruction, base, a, b),
             Primitive { to, first, count, id } => {
+                if self.primitives[id as usize].has_effect {
+                    let effects = self.field(I64, offset_of!(Machine, effects));
+                    let effects = self.builder.ins().iadd_imm_u(effects, 1);
+                    self.set_field(offset_of!(Machine, effects), effects);
+                }
                 let frame = self.builder.use_var(self.frame);
                 let [first, to] = [first, to].map(|reg| self.builder.ins().iadd_imm_s(frame, 4 * i64::from(reg)));
                 let (run, count) =

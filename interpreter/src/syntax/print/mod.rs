@@ -56,6 +56,8 @@ struct Printer<'a> {
     most_repeats: usize,
     /// The rest of a chain such as `1.2.3`, and how many of its first dots stand between digits.
     dots: Option<(Term, usize)>,
+    /// Why a long number was not written.
+    stopped: Option<Fault>,
 }
 
 const PIECE: usize = 1 << 15;
@@ -67,6 +69,7 @@ pub fn write(store: &Store, term: Term, style: Style, sink: Sink) -> Outcome<()>
     printer.tasks.push(Task::Item(term));
     while let Some(task) = printer.tasks.pop() {
         printer.perform(task);
+        printer.stopped.take().map_or(Ok(()), Err)?;
         if printer.out.len() >= PIECE {
             sink(&printer.out)?;
             printer.out.clear();
@@ -91,7 +94,16 @@ pub fn start(store: &Store, term: Term, most_bytes: usize) -> (String, bool) {
 
 impl<'a> Printer<'a> {
     fn new(store: &'a Store, style: Style, most_repeats: usize) -> Self {
-        Self { store, style, tasks: Vec::new(), out: Vec::new(), plain: [None; 32], most_repeats, dots: None }
+        Self {
+            store,
+            style,
+            tasks: Vec::new(),
+            out: Vec::new(),
+            plain: [None; 32],
+            most_repeats,
+            dots: None,
+            stopped: None,
+        }
     }
 
     fn text(&mut self, text: &str) {
@@ -172,10 +184,12 @@ impl<'a> Printer<'a> {
     fn item(&mut self, term: Term) {
         let store = self.store;
         match store.view(term) {
-            View::Number => drop(match term.as_small() {
-                Some(value) => write!(self.out, "{value}"),
-                None => write!(self.out, "{}", store.as_number(term).unwrap_or_default()),
-            }),
+            View::Number => match term.as_small() {
+                Some(value) => drop(write!(self.out, "{value}")),
+                None => store
+                    .digits(term)
+                    .map_or_else(|fault| self.stopped = Some(fault), |text| self.out.extend(text.bytes())),
+            },
             View::String(bytes) => escape(bytes, '"', &mut self.out),
             View::Symbol(symbol) if self.style == Style::Prefix || self.is_plain(symbol) => {
                 self.text(store.name(symbol))
