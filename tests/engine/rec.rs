@@ -48,7 +48,7 @@ fn mistakes_are_located() {
         ("-> row(I, end)", "-> row(I)", ["sort.rec:16:20", "2 arguments, not 1"]),
         ("-> row(I, end)", "-> row(I, end", ["sort.rec:16:", "expected `)`"]),
         ("-> row(I, end)", "-> row(I, кінець)", ["sort.rec:16:27", "unexpected character `к`"]),
-        ("I -><- J", "I = J", ["sort.rec:17:", "`-><-`"]),
+        ("I -><- J", "I < J", ["sort.rec:17:", "`-><-`"]),
         ("tally.rec", "sort.rec", ["sort.rec:3:", "cycle"]),
     ] {
         run(&SORT.replace(right, wrong), &[]).fails(2, &mentions);
@@ -64,4 +64,21 @@ fn an_endless_system_meets_the_limit() {
 #[test]
 fn a_file_with_nothing_to_evaluate_says_so() {
     run("", &[]).fails(0, &["`sort.rec` has no EVAL term"]);
+}
+
+#[test]
+fn the_later_spelling_means_the_same() {
+    let later = |text: &str| text.replace('%', "#").replace("-><-", "=").replace("->/<-", "<>");
+    let body = later(SORT).lines().filter(|line| !line.contains("REC-SPEC")).collect::<Vec<_>>().join(" # so\n");
+    let body = body.replace("#include", "# was");
+    // Both imports lead to the tally, whose term is evaluated once.
+    let scratch = Scratch::new(&[
+        ("common/tally.rec", &format!("{}\nEVAL\nnought", later(TALLY))),
+        ("other.rec", "REC-SPEC Other : Tally"),
+        ("sort.rec", &format!("REC-SPEC Sort : Other TALLY # was: Order\n{body}")),
+        ("round.rec", "REC-SPEC Round : Round"),
+    ]);
+    scratch.run(&["rec", "sort.rec", "-I", "common"]).succeeds_with(&format!("nought\n{NORMAL_FORMS}"));
+    scratch.run(&["rec", "sort.rec"]).fails(2, &["other.rec:1:18", "cannot find `tally.rec`"]);
+    scratch.run(&["rec", "round.rec"]).fails(2, &["round.rec:1:18", "cycle"]);
 }

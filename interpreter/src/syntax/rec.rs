@@ -1,4 +1,7 @@
 //! The format of the Rewrite Engines Competition, read into rules as data and terms to normalise.
+//!
+//! It has two spellings, which may be mixed. That of 2017 has `%`, `-><-`, `->/<-` and `#include "file"`. The later one
+//! has `#`, `=`, `<>` and `REC-SPEC Name : Import Import`.
 
 use super::text::stray;
 use super::{Diagnostic, SourceId, Sources, Span};
@@ -15,6 +18,9 @@ pub struct Specification {
 type Read<T = ()> = Result<T, Box<Diagnostic>>;
 
 const SECTIONS: [&str; 6] = ["SORTS", "CONS", "OPNS", "VARS", "RULES", "EVAL"];
+
+const RELATIONS: [(&str, Symbol); 4] =
+    [("-><-", sym::EQUAL), ("=", sym::EQUAL), ("->/<-", sym::UNEQUAL), ("<>", sym::UNEQUAL)];
 
 /// Files that each include the next twice would otherwise be read an exponential number of times.
 const MOST_FILES: usize = 1000;
@@ -88,6 +94,8 @@ struct Reader<'a> {
     sources: &'a mut Sources,
     directories: &'a [PathBuf],
     including: Vec<PathBuf>,
+    /// Every file that has been opened. An import, unlike an inclusion, reads none again.
+    opened: FxHashSet<PathBuf>,
     files_read: usize,
     symbols_in_rule: usize,
     section: &'static str,
@@ -98,12 +106,14 @@ struct Reader<'a> {
 
 /// An included file is looked for beside the one that includes it, and then in `directories`.
 pub fn read(store: &mut Store, sources: &mut Sources, path: &Path, directories: &[PathBuf]) -> Read<Specification> {
-    let (including, files_read, symbols_in_rule, section, functors, variables, specification) = Default::default();
+    let (including, opened, files_read, symbols_in_rule, section, functors, variables, specification) =
+        Default::default();
     let mut reader = Reader {
         store,
         sources,
         directories,
         including,
+        opened,
         files_read,
         symbols_in_rule,
         section,
@@ -114,12 +124,44 @@ pub fn read(store: &mut Store, sources: &mut Sources, path: &Path, directories: 
     reader.file(path, Span::NOWHERE).map(|()| reader.specification)
 }
 
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.into())
+}
+
+fn without_comment(line: &str) -> &str {
+    let includes = line.trim_start_matches('\u{feff}').trim_start().starts_with("#include");
+    // The name of an included file may hold a `#`.
+    let from = if includes { line.match_indices('"').nth(1).map_or(line.len(), |(end, _)| end) } else { 0 };
+    line[..line[from..].find(['%', '#']).map_or(line.len(), |length| from + length)].trim_end()
+}
+
 impl Reader<'_> {
+    fn find(&self, name: &str, beside: &Path, span: Span) -> Read<PathBuf> {
+        let further = self.directories.iter().map(|directory| directory.join(name));
+        let found = [beside.with_file_name(name)].into_iter().chain(further).find(|place| place.is_file());
+        let missing = || Diagnostic::error(span, format!("cannot find `{name}`"));
+        found.ok_or_else(|| missing().hint("-I DIR adds a directory to look in").into())
+    }
+
+    /// The rest of the line `REC-SPEC`.
+    fn imports(&mut self, path: &Path, mut line: Line) -> Read {
+        let Some(colon) = line.rest.find(':') else { return Ok(()) };
+        line.skip(colon + 1);
+        while let Some((name, span)) = line.name() {
+            let file = self.find(&format!("{}.rec", name.to_lowercase()), path, span)?;
+            if !self.opened.contains(&identity(&file)) || self.including.contains(&identity(&file)) {
+                self.file(&file, span)?;
+            }
+        }
+        self.section = "";
+        line.expect_end()
+    }
+
     fn file(&mut self, path: &Path, span: Span) -> Read {
         let unreadable =
             |error: std::io::Error| Diagnostic::error(span, format!("cannot read `{}`: {error}", path.display()));
         let text = super::read_text(path).map_err(unreadable)?;
-        let identity = path.canonicalize().unwrap_or_else(|_| path.into());
+        let identity = identity(path);
         if self.including.contains(&identity) {
             return Err(Diagnostic::error(span, format!("including `{}` here makes a cycle", path.display())).into());
         }
@@ -127,10 +169,11 @@ impl Reader<'_> {
         if self.files_read > MOST_FILES {
             return Err(Diagnostic::error(span, format!("this makes more than {MOST_FILES} inclusions")).into());
         }
+        self.opened.insert(identity.clone());
         self.including.push(identity);
         let (source, mut start) = (self.sources.add(path.display().to_string(), text.as_str(), false), 0);
         for whole in text.split_inclusive(['\n', '\r']) {
-            let content = whole.split('%').next().unwrap_or("").trim_end();
+            let content = without_comment(whole);
             let rest = content.trim_start_matches('\u{feff}').trim_start();
             self.line(path, Line { rest, end: start + content.len(), source })?;
             start += whole.len();
@@ -144,23 +187,22 @@ impl Reader<'_> {
             self.section = section;
             return Ok(());
         }
-        if line.rest.is_empty() || line.take("REC-SPEC") || line.take("END-SPEC") {
+        if line.rest.is_empty() || line.take("END-SPEC") {
             return Ok(());
+        }
+        if line.take("REC-SPEC") {
+            return self.imports(path, line);
         }
         if line.take("#include") {
             let name = line.rest.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
             let (name, span) =
                 (name.ok_or_else(|| line.expected("a file name in double quotes"))?, line.span(line.rest.len()));
-            let mut places = [path.with_file_name(name)]
-                .into_iter()
-                .chain(self.directories.iter().map(|directory| directory.join(name)));
-            let missing =
-                || Diagnostic::error(span, format!("cannot find `{name}`")).hint("-I DIR adds a directory to look in");
-            return self.file(&places.find(|place| place.is_file()).ok_or_else(missing)?, span);
+            return self.file(&self.find(name, path, span)?, span);
         }
         match self.section {
             _ if line.rest == "META" => {
-                return Err(Diagnostic::error(line.span(4), "META sections are not supported").into());
+                let refusal = Diagnostic::error(line.span(4), "META sections are not supported");
+                return Err(refusal.hint("run this program with awk, and put its output in its place").into());
             }
             "SORTS" => drop(line.count_names()),
             "CONS" | "OPNS" => {
@@ -197,9 +239,8 @@ impl Reader<'_> {
         let mut condition = Term::TRUE;
         while line.take(if condition == Term::TRUE { "if" } else { "and-if" }) {
             let first = self.term(line, Place::Right(&bound))?;
-            let relation =
-                [("-><-", sym::EQUAL), ("->/<-", sym::UNEQUAL)].into_iter().find(|(text, _)| line.take(text));
-            let (_, relation) = relation.ok_or_else(|| line.expected("`-><-` or `->/<-`"))?;
+            let relation = RELATIONS.into_iter().find(|(text, _)| line.take(text));
+            let (_, relation) = relation.ok_or_else(|| line.expected("`=`, `<>`, `-><-` or `->/<-`"))?;
             let sides = [first, self.term(line, Place::Right(&bound))?];
             let premise = self.store.apply(relation, &sides);
             condition =
