@@ -4,7 +4,7 @@ strict;
 marks null, object, syntax_error, idle, phil;
 
 /// `parse(text)` is the term that a JSON text stands for. It raises `syntax_error(span, message)`, as the module
-/// `parse` does, also for more than 127 levels of nesting.
+/// `parse` does.
 export parse := native::json::parse;
 
 /// `show(t)` writes a term as JSON, on one line. `object([(key, value), ..])` is an object with its keys in that
@@ -14,29 +14,36 @@ export show := proc(t)(written(t, none));
 /// `pretty(t)` is like `show`, with one member on each line, indented.
 export pretty := proc(t)(written(t, some("\n")));
 
-// The margin is `some` line break with its indentation, or `none` to stay on the line.
-written := rs(t, margin, members)(
-  t == true | t == false | t == null -> written(t, _) = string::concat([t]),
-  is_number(t) & decimal_places(t) is some(?places) -> written(t, _) = string::decimal(t, places),
-  is_list(t) -> written(t, margin) = enclosed("[", list::map(t, proc(x)(written(x, deeper(margin)))), "]", margin),
-  is_list(members) -> written(object(members), margin) =
-    enclosed("{", list::map(members, proc(pair)(member(pair, deeper(margin)))), "}", margin),
-  term::kind(t) == 'map -> written(t, margin) = written(object(map::entries(t)), margin),
-  written(t, _) = quoted(t),
+// The margin is `some` line break with its indentation, or `none` to stay on the line. The pieces are joined once, so
+// that the depth costs nothing.
+written := proc(t, margin)(string::concat(list::reverse(after([], t, margin))));
+
+// Adds the pieces of `t` to those so far, which are listed from the last.
+after := rs(pieces, t, margin, members)(
+  t == true | t == false | t == null -> after(pieces, t, _) = [t, ..pieces],
+  is_number(t) & decimal_places(t) is some(?places) -> after(pieces, t, _) = [string::decimal(t, places), ..pieces],
+  is_list(t) -> after(pieces, t, margin) = ["]", ..after_each(["[", ..pieces], t, after, margin)],
+  is_list(members) -> after(pieces, object(members), margin) =
+    ["}", ..after_each(["{", ..pieces], members, after_member, margin)],
+  term::kind(t) == 'map -> after(pieces, t, margin) = after(pieces, object(map::entries(t)), margin),
+  after(pieces, t, _) = [quoted(t), ..pieces],
 );
 
-member := rs(key, value, margin)(member((key, value), margin) = quoted(key) ++ ": " ++ written(value, margin));
+after_member := rs(pieces, key, value, margin)(
+  after_member(pieces, (key, value), margin) = after([": ", quoted(key), ..pieces], value, margin),
+);
+
+after_each := proc(pieces, items, add, margin)(
+  if items == [] then return pieces;
+  let (inner, before, between, last) := case margin of (
+    none        = (none, "", ", ", ""),
+    some(?text) = (let deeper := text ++ "  "; (some(deeper), deeper, "," ++ deeper, text)),
+  );
+  for item in items do (pieces := add([before, ..pieces], item, inner); before := between);
+  [last, ..pieces]
+);
 
 quoted := proc(t)(native::json::quote(string::concat([t])));
-
-deeper := rs(margin)(none = none, some(margin) = some(margin ++ "  "));
-
-enclosed := rs(open, items, close, margin)(
-  enclosed(open, [], close, _)               = open ++ close,
-  enclosed(open, items, close, none)         = string::concat([open, string::join(items, ", "), close]),
-  enclosed(open, items, close, some(margin)) =
-    string::concat([open, margin, "  ", string::join(items, "," ++ margin ++ "  "), margin, close]),
-);
 
 // Each decimal place cancels one factor 2 and one factor 5 of the denominator.
 decimal_places := proc(x)(
@@ -56,4 +63,16 @@ test "writing" (
   assert(show(object([(phil(1), idle), (1, 1 / 3)])) == "{\"phil(1)\": \"idle\", \"1\": \"1/3\"}");
   assert(show("\x1B\u{9B}\xE9") == "\"\\u001b\\u009b\\\\xE9\"");
   assert(pretty({"a": [1, 2], "b": {}}) == "{\n  \"a\": [\n    1,\n    2\n  ],\n  \"b\": {}\n}");
+);
+
+test "any depth is written and read" (
+  let t := 1;
+  for i in 1..50000 do t := if i % 2 == 0 then [t, null] else {"k": t};
+  assert(parse(show(t)) == t);
+);
+
+test "a fault inside a string or a number has its own place" (
+  let place := proc(text)(try parse(text) catch (syntax_error(?span, _) = span));
+  assert(place("[1, 1e999999]") == (4, 12) & place("[\n\"a\xE9\"]") is (_, _) & place("[1,]") == (3, 4));
+  assert(parse("\u{FEFF} {\"a\": 1, \"a\": [[], {}, \"]\"]} ") == {"a": [[], {}, "]"]});
 );

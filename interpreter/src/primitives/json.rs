@@ -2,15 +2,16 @@
 
 use super::parse::{syntax_error, unexpected, without_mark};
 use super::string::parse_number;
-use crate::fault::Outcome;
+use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
 use crate::syntax::diagnostic::{is_disturbing, visible};
-use crate::term::{Store, Term};
+use crate::term::{Store, Term, sym};
 use bstr::ByteSlice;
-use serde_json::Value;
+use serde_core::de::IgnoredAny;
+use serde_json::{Deserializer, Value};
 
 pub const PRIMITIVES: &[Primitive] =
-    &[Primitive::new("json::parse", 1, parse), Primitive::new("json::quote", 1, quote)];
+    &[Primitive::pure("json::parse", 1, parse), Primitive::pure("json::quote", 1, quote)];
 
 /// A byte that is not UTF-8 is spelt out, so that two names stay apart. JSON itself would let some control characters
 /// through to a terminal.
@@ -28,45 +29,60 @@ fn quote(machine: &mut Machine, arguments: &[Term]) -> Outcome {
 }
 
 fn parse(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let whole = machine.bytes(arguments[0])?.to_vec();
-    let text = without_mark(&whole);
-    // A value in serde's tree is far larger than its shortest text.
+    let text = machine.bytes(arguments[0])?.to_vec();
+    // A term is far larger than its shortest text.
     machine.store.reserve(text.len() * 16)?;
-    let store = &mut machine.store;
-    match serde_json::from_slice(text) {
-        Ok(value) => term(store, &value)
-            .map_err(|number| syntax_error(store, 0..whole.len(), format!("the exponent of {number} is too large"))),
-        Err(error) => {
-            let lines_before = text.lines_with_terminator().take(error.line().saturating_sub(1));
-            let stop = whole.len() - text.len() + lines_before.map(<[u8]>::len).sum::<usize>() + error.column();
-            let start = stop.saturating_sub(1);
-            let is_odd = |byte: &u8| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace();
-            if !error.is_eof() && whole.get(start).is_some_and(is_odd) {
-                return Err(unexpected(store, &whole, start));
-            }
-            let message =
-                error.to_string().replace("recursion limit exceeded", "this is nested 128 levels deep or more");
-            let message = message.split(" at line ").next().unwrap_or_default();
-            Err(syntax_error(store, start..stop, message))
-        }
-    }
+    let (store, start) = (&mut machine.store, text.len() - without_mark(&text).len());
+    // serde checks a value of any depth, but would build it by recursion.
+    serde_json::from_slice::<IgnoredAny>(&text[start..]).map_err(|error| located(store, &text, start, &error))?;
+    build(store, &text, start)
 }
 
-/// The error is a number that is refused. serde limits the depth.
-fn term<'a>(store: &mut Store, value: &'a Value) -> Result<Term, &'a str> {
+/// The error that serde found in the text from `from` on.
+fn located(store: &mut Store, text: &[u8], from: usize, error: &serde_json::Error) -> Fault {
+    let lines_before = text[from..].lines_with_terminator().take(error.line().saturating_sub(1));
+    let stop = from + lines_before.map(<[u8]>::len).sum::<usize>() + error.column();
+    let start = stop.saturating_sub(1);
+    let is_odd = |byte: &u8| !byte.is_ascii_graphic() && !byte.is_ascii_whitespace();
+    if !error.is_eof() && text.get(start).is_some_and(is_odd) {
+        return unexpected(store, text, start);
+    }
+    syntax_error(store, start..stop, error.to_string().split(" at line ").next().unwrap_or_default())
+}
+
+/// The term for a text whose brackets and commas are known to be right.
+fn build(store: &mut Store, text: &[u8], mut at: usize) -> Outcome {
+    // `open` has, for each bracket that is open, where its members start in `terms`.
+    let (mut terms, mut open) = (Vec::new(), Vec::new());
+    while let Some(&byte) = text.get(at) {
+        match byte {
+            b'[' | b'{' => open.push(terms.len()),
+            b']' | b'}' => {
+                let members = terms.split_off(open.pop().unwrap_or(0));
+                terms.push(store.compose(if byte == b']' { sym::LIST } else { sym::MAP }, &members));
+            }
+            b',' | b':' | b' ' | b'\t' | b'\r' | b'\n' => {}
+            _ => terms.push(scalar(store, text, &mut at)?),
+        }
+        at += 1;
+    }
+    Ok(terms[0])
+}
+
+/// Leaves `at` on its last byte.
+fn scalar(store: &mut Store, text: &[u8], at: &mut usize) -> Outcome {
+    store.signal.check()?;
+    let (start, mut values) = (*at, Deserializer::from_slice(&text[*at..]).into_iter());
+    let value = values.next().unwrap_or(Ok(Value::Null)).map_err(|error| located(store, text, start, &error))?;
+    *at += values.byte_offset() - 1;
     Ok(match value {
-        Value::Null => store.symbol("null"),
-        Value::Bool(truth) => Term::boolean(*truth),
-        Value::Number(number) => store.number(parse_number(number.as_str()).ok_or(number.as_str())?),
+        Value::Bool(truth) => Term::boolean(truth),
         Value::String(text) => store.string(text),
-        Value::Array(values) => {
-            let elements = values.iter().map(|value| term(store, value)).collect::<Result<Vec<_>, _>>()?;
-            store.list(&elements)
+        Value::Number(number) => {
+            let too_large = || syntax_error(store, start..*at + 1, format!("the exponent of {number} is too large"));
+            let number = parse_number(number.as_str()).ok_or_else(too_large)?;
+            store.number(number)
         }
-        Value::Object(members) => {
-            let entries = members.iter().map(|(key, value)| Ok((store.string(key), term(store, value)?)));
-            let entries = entries.collect::<Result<Vec<_>, &str>>()?;
-            store.map(&entries)
-        }
+        _ => store.symbol("null"),
     })
 }
