@@ -143,22 +143,24 @@ refuse_chain := proc(c, between, previous, level)(
 /// A line ends with LF, CRLF or a lone CR.
 export position := proc(text, offset)(
   if array::get(indexed, 0) != text then (
-    array::set(indexed, 1, array::from_list(native::parse::line_starts(text)));
+    array::set(indexed, 1, array::from_list(native::parse::landmarks(text)));
     array::set(indexed, 0, text)
   );
-  let starts := array::get(indexed, 1);
-  let (line, beyond) := (0, array::size(starts));
-  while beyond - line > 1 do (
-    let middle := math::div(line + beyond, 2);
-    if array::get(starts, middle) <= offset then line := middle else beyond := middle
+  let landmarks := array::get(indexed, 1);
+  let (nearest, beyond) := (0, array::size(landmarks));
+  while beyond - nearest > 1 do (
+    let middle := math::div(nearest + beyond, 2);
+    if array::get(landmarks, middle) is (?start, _, _) & start <= offset then nearest := middle else beyond := middle
   );
-  (line + 1, list::length(string::chars(string::slice(text, math::min(array::get(starts, line), offset), offset))) + 1)
+  let (start, line, column) := array::get(landmarks, nearest);
+  (line, column + list::length(string::chars(string::slice(text, math::min(start, offset), offset))))
 );
 
-// The last text asked about, and where its lines start: a report asks about one text many times.
+// The last text asked about, and some of its places as `(offset, line, column)`: a report asks about it many times.
 indexed := array::from_list([none, none]);
 
 /// `suggest(word, candidates)` is `some(candidate)` for the string that `word` is likeliest a slip for, or `none`.
+/// A word of more than 100 characters gets no suggestion.
 export suggest := native::parse::suggest;
 
 /// `render(severity, (file_name, text), message, labels, hints)` is a message with the source underlined, as a string.
@@ -217,6 +219,10 @@ test "operators group by their levels" (
 test "places and messages" (
   assert(position("ab\r\nїx", 6) == (2, 2) & position("", 0) == (1, 1));
   assert(position("a\rb\n\rc", 5) == (4, 1) & position("\u{FEFF}ab", 4) == (1, 2));
+  let long := "\n" ++ string::repeat("їa", 200) ++ "\nb";
+  for n in 0..200 do assert(position(long, 1 + 3 * n) == (2, 1 + 2 * n));
+  assert(position(long, 603) == (3, 2));
+  assert(suggest(string::repeat("ab", 500000), [string::repeat("ba", 500000)]) == none);
   assert(suggest("hungy", ["idle", "hungry"]) == some("hungry") & suggest("zebra", ["idle"]) == none);
   let shown := render(warning, ("a.bp", "x\nhungy;\n"), "unknown name", [((2, 7), "here")], ["try `hungry`"]);
   for part in ["unknown name", "a.bp:2:1", "hungy;", "here", "try `hungry`"] do assert(string::contains(shown, part));

@@ -236,8 +236,13 @@ pub fn visible(text: &[u8]) -> String {
 
 /// The candidate that `name` is most likely a misspelling of.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let allowed = (name.chars().count() / 3).clamp(1, 3);
-    let distance = |candidate: &str| strsim::osa_distance(&name.to_lowercase(), &candidate.to_lowercase());
+    // The distance takes time in the square of the length.
+    const LONGEST_NAME: usize = 100;
+    if name.chars().count() > LONGEST_NAME {
+        return None;
+    }
+    let (allowed, lower) = ((name.chars().count() / 3).clamp(1, 3), name.to_lowercase());
+    let distance = |candidate: &str| strsim::osa_distance(&lower, &candidate.to_lowercase());
     let plausible = candidates.into_iter().filter(|other| *other != name && other.len().abs_diff(name.len()) <= 6);
     let (distance, best) = plausible.map(|candidate| (distance(candidate), candidate)).min()?;
     (distance <= allowed && distance < name.chars().count()).then_some(best)

@@ -9,14 +9,15 @@ use crate::syntax::diagnostic::nearest;
 use crate::syntax::text::{line_breaks, stray};
 use crate::syntax::{Diagnostic, Severity, Sources, Span};
 use crate::term::{Store, Term};
+use bstr::ByteSlice;
 use lexer::{Pattern, Row};
 use std::ops::Range;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("parse::tokenize", 2, tokenize),
-    Primitive::new("parse::line_starts", 1, line_starts),
-    Primitive::new("parse::suggest", 2, suggest),
-    Primitive::new("parse::render", 5, render),
+    Primitive::pure("parse::tokenize", 2, tokenize),
+    Primitive::pure("parse::landmarks", 1, landmarks),
+    Primitive::pure("parse::suggest", 2, suggest),
+    Primitive::pure("parse::render", 5, render),
     Primitive::new("parse::report", 5, report),
 ];
 
@@ -95,13 +96,27 @@ pub fn unexpected(store: &mut Store, text: &[u8], start: usize) -> Fault {
     syntax_error(store, start..start + length, message)
 }
 
-/// The first line starts after a byte order mark.
-fn line_starts(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+/// `(offset, line, column)` for the start of each line, and for places at short intervals within it. The first line
+/// starts after a byte order mark.
+fn landmarks(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    const INTERVAL: usize = 64;
     let text = machine.bytes(arguments[0])?;
     let starts: Vec<usize> = std::iter::once(text.len() - without_mark(text).len()).chain(line_breaks(text)).collect();
-    machine.store.reserve(starts.len() * ELEMENT_BYTES)?;
-    let starts: Vec<Term> = starts.into_iter().map(|start| machine.store.count(start)).collect();
-    Ok(machine.store.list(&starts))
+    machine.store.reserve((starts.len() + text.len() / INTERVAL) * 3 * ELEMENT_BYTES)?;
+    let mut places = Vec::new();
+    for (index, &start) in starts.iter().enumerate() {
+        places.push([start, index + 1, 1]);
+        let line = &text[start..starts.get(index + 1).copied().unwrap_or(text.len())];
+        let later = line.char_indices().enumerate().step_by(INTERVAL).skip(1);
+        places.extend(later.map(|(count, (offset, ..))| [start + offset, index + 1, count + 1]));
+    }
+    let store = &mut machine.store;
+    let mut triple = |place: [usize; 3]| {
+        let numbers = place.map(|number| store.count(number));
+        store.tuple(&numbers)
+    };
+    let places: Vec<Term> = places.into_iter().map(&mut triple).collect();
+    Ok(store.list(&places))
 }
 
 fn suggest(machine: &mut Machine, arguments: &[Term]) -> Outcome {
