@@ -16,7 +16,8 @@ export write := native::process::write;
 
 /// `read_line(child, seconds)` waits for a line of the child's standard output. It gives `line(text)` without the line
 /// end, `timeout`, or, when the output has ended, `closed(text)` with what the child wrote to standard error.
-/// Ctrl-C and `--timeout` end the wait.
+/// `seconds` may be a fraction. If it is negative, as `deadline - io::clock()` is after the deadline, the answer is
+/// `timeout` even if lines are waiting. Ctrl-C and `--timeout` end the wait.
 export read_line := native::process::read_line;
 
 /// `kill(child)` ends the child and the processes that it started. Doing so twice is harmless.
@@ -37,6 +38,15 @@ test "a conversation" (
 test "a child that ends leaves its complaint" (
   let child := start("sh", ["-c", "printf last; printf broken >&2"]);
   assert(read_line(child, 60) == line("last") & read_line(child, 60) == closed("broken"));
+);
+
+test "a child that prints for ever does not put off a deadline" (
+  for script in ["yes", "yes | tr -d '\\n' | head -c 1000000; sleep 60", "yes >&2"] do (
+    let (child, deadline) := (start("sh", ["-c", script]), io::clock() + 1 / 20);
+    while read_line(child, deadline - io::clock()) is line(_) do ();
+    assert(io::clock() >= deadline);
+    kill(child)
+  )
 );
 
 test "a missing program" (

@@ -3,7 +3,7 @@
 use crate::term::Object;
 use bstr::ByteSlice;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{self, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
@@ -38,7 +38,7 @@ pub enum Reply {
 }
 
 impl Child {
-    pub fn start(program: &Path, arguments: &[String]) -> io::Result<Child> {
+    pub fn start(program: &Path, arguments: &[PathBuf]) -> io::Result<Child> {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut guard = guard(&mut command)?;
@@ -49,7 +49,7 @@ impl Child {
         let (output, errors) = (Vec::new(), Vec::new());
         let mut child = Child { process, guard, input, chunks, output, consumed: 0, searched: 0, errors };
         let mut stdin = child.process.stdin.take().expect("it is piped");
-        thread::Builder::new().spawn(move || texts.iter().try_for_each(|text| stdin.write_all(&text)))?;
+        serve(move || drop(texts.iter().try_for_each(|text| stdin.write_all(&text))))?;
         forward(child.process.stdout.take().expect("it is piped"), Chunk::Output, sender.clone())?;
         forward(child.process.stderr.take().expect("it is piped"), Chunk::Errors, sender)?;
         Ok(child)
@@ -114,7 +114,7 @@ fn forward(
     wrap: fn(Vec<u8>) -> Chunk,
     sender: SyncSender<Chunk>,
 ) -> io::Result<()> {
-    let serve = move || {
+    serve(move || {
         let mut buffer = [0; 16 << 10];
         loop {
             match pipe.read(&mut buffer) {
@@ -123,8 +123,11 @@ fn forward(
                 _ => return,
             }
         }
-    };
-    thread::Builder::new().spawn(serve).map(drop)
+    })
+}
+
+fn serve(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    thread::Builder::new().stack_size(128 << 10).spawn(work).map(drop).map_err(|_| io::ErrorKind::OutOfMemory.into())
 }
 
 /// Puts the command in a process group led by a shell that kills the group when its input ends. The input ends however

@@ -4,12 +4,12 @@ mod child;
 
 use super::io::{POLL_INTERVAL, io_error, path};
 use super::math::number;
-use super::string::texts;
-use crate::fault::Outcome;
+use crate::fault::{Limit, Outcome};
 use crate::machine::{Machine, Primitive};
 use crate::term::Term;
 use child::{Child, Reply};
 use std::env;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -49,8 +49,12 @@ fn find(machine: &mut Machine, arguments: &[Term]) -> Outcome {
 }
 
 fn start(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let started = Child::start(&path(machine, arguments[0])?, &texts(machine, arguments[1])?);
-    let child = started.map_err(|error| io_error(machine, arguments[0], &error))?;
+    let words = machine.list(arguments[1])?.into_iter().map(|word| path(machine, word));
+    let started = Child::start(&path(machine, arguments[0])?, &words.collect::<Outcome<Vec<PathBuf>>>()?);
+    let child = started.map_err(|error| match error.kind() {
+        ErrorKind::OutOfMemory => Limit::Memory.into(),
+        _ => io_error(machine, arguments[0], &error),
+    })?;
     Ok(machine.store.new_object(child))
 }
 
@@ -61,7 +65,10 @@ fn write(machine: &mut Machine, arguments: &[Term]) -> Outcome {
 }
 
 fn read_line(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let seconds = number(machine, arguments[1])?.to_f64().value().max(0.0);
+    let seconds = number(machine, arguments[1])?.to_f64().value();
+    if seconds < 0.0 {
+        return Ok(machine.store.symbol("timeout"));
+    }
     let (patience, started) = (Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX), Instant::now());
     loop {
         let remaining = patience.saturating_sub(started.elapsed());
