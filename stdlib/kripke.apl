@@ -6,49 +6,86 @@
 // An atom of a formula is `true`, `false`, a set of states, or a function from a state to `true` or `false`.
 // Formulas are joined by `~`, `&`, `|`, `->` and `<->`. The operators of CTL are `EX`, `AX`, `EF`, `AF`, `EG`, `AG`,
 // `EU(p, q)` and `AU(p, q)`; and with two bounds last `EBF`, `ABF`, `EBG`, `ABG`, `EBU` and `ABU`. Those of LTL are
-// `X`, `F`, `G`, `U` and `V`, and for the past `Y`, `Z`, `O`, `H`, `S` and `T`; `F`, `G`, `U`, `O`, `H` and `S` may
-// have two bounds last.
+// `X`, `F`, `G`, `U`, `W` (weak until) and `R` or `V` (release), and for the past `Y`, `Z`, `O`, `H`, `S` and `T`; `F`,
+// `G`, `U`, `O`, `H` and `S` may have two bounds last.
 strict;
-marks structure;
-import "kripke/graph.apl" as graphs;
-import "kripke/branching.apl"::{labelling};
-import "kripke/linear.apl"::{can_violate};
+import "temporal/formula.apl"::{Formula, well_formed};
+import "temporal/graph.apl"::{Edge, Graph, Successors, complete, new, route, source, state_at, stuttering};
+import "temporal/components.apl"::{Fairness, Test};
+import "temporal/branching.apl"::{structure};
+import "temporal/linear.apl"::{counterexample};
+import "temporal/ctl.apl" as ctl;
+
+sort Kripke = {graph: Graph, justice: List[Test]};
 
 /// `explore(initial, successors)` is the structure of all that can be reached from a list of initial states.
 /// `successors(state)` lists `(label, state)`.
-export explore := graphs::explore;
+export explore := proc(initial, successors: Successors): Kripke (
+  Kripke{graph: complete(new([state for state in initial], stuttering(successors))), justice: []}
+);
 
 /// `from_edges(initial, edges)` is the structure that initial states reach by a list of `(state, label, state)`.
-export from_edges := proc(initial, triples)(
-  let leaving := map::from_list(list::group_by(triples, rs(from)((from, _, _) = from)));
-  explore(initial, proc(state)(list::map(map::get_or(leaving, state, []), rs(label, to)((_, label, to) = (label, to)))))
+export from_edges := proc(initial, edges: List[(Any, Any, Any)]): Kripke (
+  let leaving := map::from_list(list::group_by(edges, proc((from, _, _))(from)));
+  explore(initial, proc(state)([(label, to) for (_, label, to) in map::get_or(leaving, state, [])]))
 );
 
 /// `from_rules(initial, R)` has an edge with a rule's label wherever the rule applies to a state, at its root.
-export from_rules := proc(initial, R)(explore(initial, proc(state)(rules::results(state, R))));
+export from_rules := proc(initial, R: Function): Kripke (
+  explore(initial, proc(state)(rules::results(state, R)))
+);
 
 /// `with_fairness(k, conditions)` is a structure in which a path counts only if it meets each of the listed functions
 /// `condition(state, label)` again and again. A formula is then true or false only of states with such a path.
-export with_fairness := graphs::with_fairness;
+export with_fairness := proc(k: Kripke, conditions: List[(Any, Any) -> Bool]): Kripke (
+  let tests := [proc(edge(from, label, _))(meets(state_at(k#graph, from), label)) for meets in conditions];
+  Kripke{..k, justice: k#justice ++ tests}
+);
 
 /// `states(k)` lists the states, nearest first.
-export states := proc(k)(let structure(numbered, _, _, _) := k; table::keys(numbered));
+export states := proc(k: Kripke): List[Any] (table::keys(k#graph#states));
+
+checked := proc(formula, logic: String): Formula (
+  let read := proc(p)(if p is Function | term::kind(p) == 'set then some(atom(p)) else none);
+  well_formed(formula, logic, read, "a set or a test of states")
+);
+
+is_true := proc(test: Function | Set[Any], state): Bool (
+  if ~(test is Function) then return set::has(test, state);
+  let answer := test(state);
+  if answer is Bool then answer
+  else system::fail("a test of states gives `", answer, "`, which is neither `true` nor `false`")
+);
+
+numbers_satisfying := proc(k: Kripke, formula): Set[Int] (
+  ctl::states(structure(k#graph, is_true, k#justice), checked(formula, "CTL"))
+);
 
 /// `satisfying(k, formula)` lists the states that satisfy a CTL formula.
-export satisfying := proc(k, formula)(
-  list::filter_map(list::zip(states(k), labelling(k, formula)), rs(state)((state, true) = some(state), _ = none))
+export satisfying := proc(k: Kripke, formula): List[Any] (
+  [state_at(k#graph, n) for n in numbers_satisfying(k, formula)]
 );
 
 /// `holds(k, formula)` tells whether a CTL formula holds in every initial state.
-export holds := proc(k, formula)(~list::contains(list::take(labelling(k, ~formula), graphs::initial_count(k)), true));
+export holds := proc(k: Kripke, formula): Bool (
+  ctl::holds(structure(k#graph, is_true, k#justice), checked(formula, "CTL"))
+);
 
 /// `holds_ltl(k, formula)` tells whether an LTL formula holds on every path from an initial state.
-export holds_ltl := proc(k, formula)(~can_violate(k, formula));
+export holds_ltl := proc(k: Kripke, formula): Bool (
+  let is_true_before := proc(test, step)(is_true(test, state_at(k#graph, source(step))));
+  counterexample(k#graph, checked(formula, "LTL"), is_true_before, Fairness{justice: k#justice, compassion: []}) == none
+);
 
 /// `path_to(k, formula)` is `some(steps)` for a shortest path from an initial state to one that satisfies a CTL
 /// formula, or `none`. Each step is `(label, state)`, and the first has the label `none`.
-export path_to := proc(k, formula)(
-  case list::position(labelling(k, formula), true) of (some(?number) = some(graphs::route(k, number)), none = none)
+export path_to := proc(k: Kripke, formula): Option[List[(Any, Any)]] (
+  let (g, goal) := (k#graph, numbers_satisfying(k, formula));
+  case route(g, g#initial, proc(_)(true), proc(n)(set::has(goal, n))) of (
+    some(?path) =
+      some([(none, state_at(g, path#start)), ..[(label, state_at(g, to)) for edge(_, label, to) in path#steps]]),
+    none = none,
+  )
 );
 
 Collatz := rs(n)(halve: n % 2 == 0 -> n = n / 2, triple: n % 2 == 1 & n > 1 -> n = 3 * n + 1);

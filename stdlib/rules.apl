@@ -1,16 +1,26 @@
 // Rule systems as values. A rule as data is `rule(label, condition, left, right)`, with `?x` for its variables.
 strict;
-marks rule, index, remembered, a, b, c, f, g, up, down, applies, mismatch, unequal, fails;
+marks a, b, c, f, g, up, down;
+import "rules/rule.apl"::{Law, Rule};
 import "rules/explain.apl" as explanation;
+import "rules/explain.apl"::{Verdict};
+
+// A system that grows has a discrimination tree of entries, how many left sides have each root, the entries with each
+// label, and how many rules were ever added. Each rule is compiled alone, when it is first tried.
+sort Index = index(Any, Map[Any, Int], Map[Any, List[Entry]], Int);
+sort Entry = (Int, Function, Rule);
+
+// A function, and a table of its results.
+sort Memo = remembered(Function, Table[Any, Any]);
 
 /// `attempt(t, R)` is `some(u)` if a rule rewrites `t` to `u` at the root, by the first that does, or else `none`.
-export attempt := proc(t, R)(
+export attempt := proc(t, R: Function): Option[Any] (
   let u := native::rules::step(R, t);
   if u == native::core::absent then none else some(u)
 );
 
 /// `results(t, R)` lists `(label, u)` for every way to rewrite `t` at the root, in the order of the rules.
-export results := proc(t, R)(
+export results := proc(t, R: Function): List[(Any, Any)] (
   let mark := native::rules::mark();
   native::rules::results(R, t);
   native::rules::gathered(mark)
@@ -22,7 +32,7 @@ test "single steps" (
 );
 
 /// `list(R)` is the rules of `R` as data. The names that they use are replaced by their values.
-export list := proc(R)(
+export list := proc(R: Function): List[Rule | Law] (
   case native::rules::data(R) of (
     index(_, _, ?labelled, _) = rules_in_order(labelled),
     remembered(?inner, _) = list(inner),
@@ -31,11 +41,10 @@ export list := proc(R)(
 );
 
 /// `make(rules)` compiles a list of rules into a system, as if they had been written in an `rs`.
-export make := proc(rules)(ready(native::rules::make(rules)));
+export make := proc(rules: List[Rule | Law]): Function (ready(native::rules::make(rules)));
 
 // Runs the standard modules that new code is the first to name.
-ready := proc(compiled)(
-  let (statements, R) := compiled;
+ready := proc((statements, R)): Function (
   for statement in statements do statement();
   R
 );
@@ -62,20 +71,16 @@ test "why a rule does not apply" (
   ]);
 );
 
-// A system that grows is `index(tree, roots, labelled, count)`: a discrimination tree of entries, how many left sides
-// have each root, the entries with each label, and how many rules were ever added. An entry is `(number, code, rule)`.
-// Each rule is compiled alone, when it is first tried.
-
 /// `add(R, rule)` is a new system with `rule` after the rules of `R`. The cost of a lookup does not grow with them.
 /// A system with laws has no index, and is made again.
-export add := proc(R, added)(
+export add := proc(R: Function, added: Rule | Law): Function (
   if native::modulo::has_laws(R) | native::term::head(added) == 'modulo then make(list(R) ++ [added])
   else native::rules::custom(look_up, with_rule(as_index(R), added))
 );
 
 /// `remove(R, label)` is a new system without the rules that have this label.
-export remove := proc(R, label)(
-  if native::modulo::has_laws(R) then return make(without(list(R), label));
+export remove := proc(R: Function, label): Function (
+  if native::modulo::has_laws(R) then return make([entry for entry in list(R) if ~(entry is rule($label, _, _, _))]);
   let index(tree, roots, labelled, count) := as_index(R);
   for entry in native::map::get_or(labelled, label, []) do (
     let (_, _, rule(_, _, left, _)) := entry;
@@ -85,13 +90,7 @@ export remove := proc(R, label)(
   native::rules::custom(look_up, index(tree, roots, native::map::remove(labelled, label), count))
 );
 
-without := rs(label, entry, entries)(
-  without([], _) = [],
-  without([rule(label, _, _, _), ..entries], label) = without(entries, label),
-  without([entry, ..entries], label) = [entry, ..without(entries, label)],
-);
-
-as_index := proc(R)(
+as_index := proc(R: Function): Index (
   let known := native::rules::data(R);
   if known is index(_, _, _, _) then return known;
   known := index([], {}, {}, 0);
@@ -99,7 +98,7 @@ as_index := proc(R)(
   known
 );
 
-with_rule := proc(before, added)(
+with_rule := proc(before: Index, added: Rule): Index (
   let index(tree, roots, labelled, count) := before;
   let entry := (count, ready(native::rules::add(added)), added);
   let rule(label, _, left, _) := added;
@@ -111,7 +110,7 @@ with_rule := proc(before, added)(
   )
 );
 
-counted := proc(roots, left, change)(
+counted := proc(roots: Map[Any, Int], left, change: Int): Map[Any, Int] (
   // The root of an application is a number too.
   if is_number(left) then return roots;
   let root := native::index::root(left);
@@ -119,12 +118,8 @@ counted := proc(roots, left, change)(
   if count == 0 then native::map::remove(roots, root) else native::map::put(roots, root, count)
 );
 
-rules_in_order := proc(labelled)(
-  let entries := [];
-  for (_, some_entries) in labelled do entries := some_entries ++ entries;
-  let reversed := [];
-  for (_, _, listed) in native::list::sort(entries) do reversed := [listed, ..reversed];
-  native::list::reverse(reversed)
+rules_in_order := proc(labelled: Map[Any, List[Entry]]): List[Rule] (
+  [listed for (_, _, listed) in native::list::sort([entry for (_, entries) in labelled for entry in entries])]
 );
 
 // The entries of a function, by number. Those from `CALL` on are calls with 0, 1, 2, .. arguments.
@@ -134,7 +129,7 @@ RESULTS := 2;
 REDUCE := 3;
 CALL := 5;
 
-look_up := proc(R, data, request, t)(
+look_up := proc(R: Function, data: Index, request: Int, t)(
   let index(tree, _, _, _) := data;
   if request == REDUCE & native::core::fold(t) != t then return normalize(native::core::fold(t), R);
   for (_, code, _) in native::index::candidates(tree, t) do
@@ -157,9 +152,9 @@ test "a growing system" (
 );
 
 /// `memo(f)` is `f`, remembering the result of each call. Strategies apply a rule system as if it were not wrapped.
-export memo := proc(f)(native::rules::custom(recall, remembered(f, native::table::new())));
+export memo := proc(f: Function): Function (native::rules::custom(recall, remembered(f, native::table::new())));
 
-recall := proc(_, data, request, t)(
+recall := proc(_, data: Memo, request: Int, t)(
   let remembered(f, known) := data;
   if request == STEP then return native::rules::step(f, t);
   if request == CHOICES then return native::rules::choices(f, t);
@@ -182,10 +177,9 @@ spread := rs(f, t, u, v, w)(
   spread(f, 2, (t, u)) = f(t, u),
   spread(f, 3, (t, u, v)) = f(t, u, v),
   spread(f, 4, (t, u, v, w)) = f(t, u, v, w),
-  spread(f, _, t) = ready(native::term::eval(native::term::build(`%call`, [f, ..quoted(native::term::args(t))])))(),
+  spread(f, _, t) =
+    ready(native::term::eval(native::term::build(`%call`, [f, ..[''$x for x in native::term::args(t)]])))(),
 );
-
-quoted := rs(t, ts)([] = [], [t, ..ts] = [''$t, ..quoted(ts)]);
 
 test "remembering" (
   let fib := memo(rs(n)(n < 2 -> fib(n) = n, fib(n) = fib(n - 1) + fib(n - 2)));

@@ -4,77 +4,87 @@
 // A goal is a pattern with `?x` for variables, which must match a whole state, modulo the laws; or
 // `such_that(pattern, quoted condition)`; or a function from a state to `true` or `false`.
 strict;
-marks step, lasso, matches, unknown, such_that, stutter;
-marks at, both, twice, up, reset, a, b, EF, AF, AG, G, F;
+marks at, both, twice, up, reset, a, b;
 import "report/text.apl"::{dot_string};
-import "search/theory.apl" as theories;
-import "search/goals.apl" as goals;
-import "search/warnings.apl"::{vocabulary};
-import "search/lasso.apl"::{violation};
+import "temporal/formula.apl"::{Formula, well_formed};
+import "temporal/graph.apl"::{Edge, Graph, Stutter, new, source, state_at, stuttering};
+import "temporal/components.apl"::{Fairness};
+import "temporal/branching.apl"::{structure};
+import "temporal/linear.apl" as linear;
+import "temporal/ctl.apl" as ctl;
+import "search/theory.apl"::{Theory, make};
+import "search/steps.apl"::{Move, Step, explainer, settler, stepper};
+import "search/goals.apl"::{Bindings, Goal, matcher};
+import "search/warnings.apl"::{Vocabulary, vocabulary};
+
+sort Space = {
+  theory: Theory, steps: (Any) -> List[Move], normal: (Any) -> Any, words: () -> Option[Vocabulary],
+  // For each state, the position of the one that first led to it; and a cell that counts the states whose successors
+  // are there.
+  found: Table[Any, Int | none], expanded: Array[Int],
+  // For `rules::explain`.
+  explain: Function,
+};
+
+sort Lasso = lasso(List[Step], List[Step]);
+
+sort Finding = Option[Any] | unknown;
 
 /// `theory(Transitions, Equations, frozen)` is one value for a rewrite theory. Use `rs()()` for no equations.
 /// A `modulo` in either system holds for both. No transition enters an argument that the list `frozen` names, as in
 /// `[f(_, frozen)]`.
-export theory := theories::make;
-
-// In a space, `found` is a table from each state to the position of the one that first led to it, and the cell
-// `expanded` counts the states whose successors are in it.
+export theory := make;
 
 /// `space(start, theory)` is the space of all that the term can become.
-export space := proc(start, th)(
-  if term::kind(th) != 'map | ~map::has(th, 'transitions) then
-    system::fail("expected what `search::theory` gives, found `", th, "`");
-  let (found, normal) := (table::new(), theories::settler(th));
+export space := proc(start, theory: Theory): Space (
+  if ~(theory is Theory) then system::fail("expected what `search::theory` gives, found `", theory, "`");
+  let (found, normal) := (table::new(), settler(theory));
   table::put(found, normal(start), none);
-  {
-    'theory: th, 'steps: theories::stepper(th), 'normal: normal, 'found: found, 'expanded: array::new(1, 0),
-    'words: rules::memo(proc()(vocabulary([start, map::at(th, 'code)]))), 'explain: map::at(th, 'explain),
+  Space{
+    theory, steps: stepper(theory), normal, words: rules::memo(proc()(vocabulary([start, theory#code]))),
+    found, expanded: array::new(1, 0), explain: theory#explain,
   }
 );
 
 /// `from(start, Transitions, Equations)` is `space(start, theory(Transitions, Equations, []))`.
-export from := proc(start, Transitions, Equations)(space(start, theory(Transitions, Equations, [])));
+export from := proc(start, Transitions: Function, Equations: Function): Space (
+  space(start, make(Transitions, Equations, []))
+);
 
 // Explores until there is a state at this position, and says whether there is.
-reaches := proc(s, position)(
-  let (steps, normal) := (map::at(s, 'steps), map::at(s, 'normal));
-  let (found, expanded) := (found_in(s), map::at(s, 'expanded));
-  let here := array::get(expanded, 0);
+reaches := proc(s: Space, position: Int): Bool (
+  let (found, steps, here) := (s#found, s#steps, array::get(s#expanded, 0));
   while position >= table::size(found) & here < table::size(found) do (
     // Most results are known states, which need not be normalised again.
     for (_, u) in steps(table::key_at(found, here)) do
-      if ~table::has(found, u) then table::insert(found, normal(u), here);
+      if ~table::has(found, u) then table::insert(found, s#normal(u), here);
     here := here + 1;
-    array::set(expanded, 0, here)
+    array::set(s#expanded, 0, here)
   );
   position < table::size(found)
 );
 
-found_in := proc(s)(map::at(s, 'found));
-matcher_for := proc(s, goal)(goals::matcher(map::at(s, 'theory), map::at(s, 'words)(), goal));
+start_of := proc(s: Space)(table::key_at(s#found, 0));
 
 /// `successors(space, state)` lists `(label, state)` for each transition from a state in normal form.
-export successors := proc(s, state)(
-  let (found, normal) := (found_in(s), map::at(s, 'normal));
-  list::unique(list::map(map::at(s, 'steps)(state), rs(label, u)(
-    (label, u) = (label, if table::has(found, u) then u else normal(u)),
-  )))
+export successors := proc(s: Space, state): List[Move] (
+  list::unique([(label, if table::has(s#found, u) then u else s#normal(u)) for (label, u) in s#steps(state)])
 );
 
 /// `count(space)` is the number of states.
-export count := proc(s)(
-  while reaches(s, 2 * table::size(found_in(s))) do ();
-  table::size(found_in(s))
+export count := proc(s: Space): Int (
+  while reaches(s, 2 * table::size(s#found)) do ();
+  table::size(s#found)
 );
 
 /// `states(space)` lists all states, nearest first.
-export states := proc(s)(count(s); table::keys(found_in(s)));
+export states := proc(s: Space): List[Any] (count(s); table::keys(s#found));
 
 /// `is_final(space)` is the goal that holds of the states without a transition.
-export is_final := proc(s)(proc(state)(map::at(s, 'steps)(state) == []));
+export is_final := proc(s: Space): (Any) -> Bool (proc(state)(s#steps(state) == []));
 
 /// `finals(space)` lists the states without a transition, nearest first.
-export finals := proc(s)(list::filter(states(s), is_final(s)));
+export finals := proc(s: Space): List[Any] (list::filter(states(s), is_final(s)));
 
 Counting := rs(n)(up: n < 2 -> at(n) = at(twice(n) - n + 1));
 Doubling := rs(n)(is_number(n) -> twice(n) = 2 * n);
@@ -88,32 +98,34 @@ test "transitions apply anywhere, and equations after them" (
 
 /// `solutions(space, goal)` gives `(state, bindings)` for each way in which a state meets the goal, nearest first. They
 /// come lazily: ask `logic::next`, `logic::take` or `logic::all` for them.
-export solutions := proc(s, goal)(
-  let (matcher, cursor) := (matcher_for(s, goal), array::from_list([0, []]));
+export solutions := proc(s: Space, goal: Goal): () -> Option[(Any, Bindings)] (
+  let (ways, cursor) := (matcher(s#theory, s#words(), goal), array::from_list([0, []]));
   proc()(
     while array::get(cursor, 1) == [] do (
       let position := array::get(cursor, 0);
       if ~reaches(s, position) then return none;
-      array::set(cursor, 1, matcher(table::key_at(found_in(s), position)));
+      array::set(cursor, 1, ways(table::key_at(s#found, position)));
       array::set(cursor, 0, position + 1)
     );
     let [bindings, ..others] := array::get(cursor, 1);
     array::set(cursor, 1, others);
-    some((table::key_at(found_in(s), array::get(cursor, 0) - 1), bindings))
+    some((table::key_at(s#found, array::get(cursor, 0) - 1), bindings))
   )
 );
 
 /// `find(space, goal)` is `some(state)` for a nearest state that meets the goal, or `none` if no state does.
-export find := proc(s, goal)(case solutions(s, goal)() of (some((?state, _)) = some(state), none = none));
+export find := proc(s: Space, goal: Goal): Option[Any] (
+  case solutions(s, goal)() of (some((?state, _)) = some(state), none = none)
+);
 
 /// `find_within(space, goal, steps)` is like `find`, but is `unknown` if it would have to go beyond so many steps.
-export find_within := proc(s, goal, steps)(
-  let (matcher, found, depths) := (matcher_for(s, goal), found_in(s), array::new(0, 0));
+export find_within := proc(s: Space, goal: Goal, steps: Number): Finding (
+  let (ways, depths) := (matcher(s#theory, s#words(), goal), array::new(0, 0));
   while reaches(s, array::size(depths)) do (
-    let (state, parent) := (table::key_at(found, array::size(depths)), table::value_at(found, array::size(depths)));
+    let (state, parent) := (table::key_at(s#found, array::size(depths)), table::value_at(s#found, array::size(depths)));
     let depth := if parent == none then 0 else array::get(depths, parent) + 1;
     if depth > steps then return unknown;
-    if matcher(state) != [] then return some(state);
+    if ways(state) != [] then return some(state);
     array::push(depths, depth)
   );
   none
@@ -121,23 +133,16 @@ export find_within := proc(s, goal, steps)(
 
 /// `path(space, goal)` is `some(steps)` for a shortest way from the start to the goal, or `none`. Each is
 /// `step(label, bindings, state)`: the rule, the values of its variables, and the state that it leads to.
-export path := proc(s, goal)(
-  let (found, moves) := (found_in(s), []);
+export path := proc(s: Space, goal: Goal): Option[List[Step]] (
   let state := case find(s, goal) of (some(?last) = last, none = return none);
-  while table::get(found, state) is some(?parent) & parent != none do (
-    let (to, earlier) := (state, table::key_at(found, parent));
-    moves := [term::arg(list::find(successors(s, earlier), proc(move)(move is (_, $to))), 0), ..moves];
+  let (explain, steps) := (explainer(s#theory), []);
+  while table::get(s#found, state) is some(?parent) & parent != none do (
+    let earlier := table::key_at(s#found, parent);
+    let [label, .._] := [label for (label, to) in successors(s, earlier) if to == state];
+    steps := [explain(earlier, label, state), ..steps];
     state := earlier
   );
-  some(explained(s, moves))
-);
-
-// The steps of a walk of `(label, state)` from the start.
-explained := proc(s, moves)(
-  let (explain, start) := (theories::explainer(map::at(s, 'theory)), table::key_at(found_in(s), 0));
-  list::map(list::zip([(none, start), ..moves], moves), rs(earlier, label, to)(
-    ((_, earlier), (label, to)) = explain(earlier, label, to),
-  ))
+  some(steps)
 );
 
 test "goals in a space without end" (
@@ -150,31 +155,45 @@ test "goals in a space without end" (
 );
 
 /// `graph(space)` is the whole space as a structure of the module `kripke`, in which a final state repeats for ever.
-export graph := proc(s)(kripke::explore([table::key_at(found_in(s), 0)], proc(state)(successors(s, state))));
+export graph := proc(s: Space)(kripke::explore([start_of(s)], proc(state)(successors(s, state))));
 
-with_tests := proc(s, formula)(
-  let test := proc(goal)(let matcher := matcher_for(s, goal); rules::memo(proc(state)(matcher(state) != [])));
-  if formula is matches(?goal) then return test(goal);
-  case term::kind(formula) of (
-    'function    = test(formula),
-    'set         = term::map_args(formula, map::at(s, 'normal)),
-    'application = term::map_args(formula, proc(part)(with_tests(s, part))),
-    _            = formula,
-  )
+// The same graph, to be grown as a formula needs.
+unfolding := proc(s: Space): Graph (new([start_of(s)], stuttering(proc(state)(successors(s, state)))));
+
+// A formula in which each atom is a function from a state to a truth value.
+checked := proc(s: Space, formula, logic: String): Formula (
+  let testing := proc(goal)(
+    let ways := matcher(s#theory, s#words(), goal);
+    some(atom(rules::memo(proc(state)(ways(state) != []))))
+  );
+  let read := proc(p)(
+    if p is matches(?goal) then testing(goal)
+    else if p is Function then testing(p)
+    else if term::kind(p) != 'set then none
+    else (let members := term::map_args(p, s#normal); some(atom(proc(state)(set::has(members, state)))))
+  );
+  well_formed(formula, logic, read, "`matches(goal)`, a set or a test of states")
 );
 
 /// `holds(space, formula)` tells whether a CTL formula holds at the start. Formulas are those of `kripke`, and
 /// `matches(goal)` is an atom too.
-export holds := proc(s, formula)(kripke::holds(graph(s), with_tests(s, formula)));
+export holds := proc(s: Space, formula): Bool (
+  let claim := checked(s, formula, "CTL");
+  ctl::holds(structure(unfolding(s), proc(test, state)(test(state)), []), claim)
+);
 
 /// `counterexample(space, formula)` is `none` if an LTL formula holds on every path. Otherwise it is
 /// `some(lasso(prefix, loop))`, two lists of steps as in `path`: a path that violates it repeats the second for ever.
-export counterexample := proc(s, formula)(
-  case violation(graph(s), with_tests(s, formula)) of (
-    none = none,
-    some((?prefix, ?loop)) = (
-      let (steps, length) := (explained(s, prefix ++ loop), list::length(prefix));
-      some(lasso(list::take(steps, length), list::drop(steps, length)))
+/// If there is such a path, it is found even in a space without end.
+export counterexample := proc(s: Space, formula): Option[Lasso] (
+  let g := unfolding(s);
+  let is_true := proc(test, move)(test(state_at(g, source(move))));
+  case linear::counterexample(g, checked(s, formula, "LTL"), is_true, Fairness{justice: [], compassion: []}) of (
+    none         = none,
+    some(?found) = (
+      let (explain, some(loop)) := (explainer(s#theory), found#loop);
+      let steps := [explain(state_at(g, from), label, state_at(g, to)) for edge(from, label, to) in found#steps];
+      some(lasso(list::take(steps, loop), list::drop(steps, loop)))
     ),
   )
 );
@@ -188,20 +207,18 @@ test "temporal logic" (
 );
 
 /// `to_dot(space)` is the text of the whole graph for Graphviz. The start is bold, and final states have two outlines.
-export to_dot := proc(s)(
-  let lines := array::from_list(["digraph {", "  node [shape=box];"]);
-  for (position, state) in list::enumerate(states(s)) do (
+export to_dot := proc(s: Space): String (
+  let drawn := proc((position, state))(
     let moves := successors(s, state);
     let style := (if position == 0 then ", style=bold" else "") ++ (if moves == [] then ", peripheries=2" else "");
-    array::push(lines, string::concat(["  ", position, " [label=", quoted(state), style, "];"]));
-    for (label, to) in moves do array::push(lines, string::concat(
-      ["  ", position, " -> ", table::index_of(found_in(s), to), " [label=", quoted(label), "];"],
-    ))
+    ["  \(position) [label=\(quoted(state))\(style)];"] ++
+      ["  \(position) -> \(table::index_of(s#found, to)) [label=\(quoted(label))];" for (label, to) in moves]
   );
-  string::join(array::to_list(lines), "\n") ++ "\n}\n"
+  let lines := list::flat_map(list::enumerate(states(s)), drawn);
+  string::join(["digraph {", "  node [shape=box];", ..lines], "\n") ++ "\n}\n"
 );
 
-quoted := proc(t)(dot_string([term::show(t)]));
+quoted := proc(t): String (dot_string([term::show(t)]));
 
 test "drawing" (
   assert(string::lines(to_dot(from(a, rs()(up: a = b & "\n"), rs()()))) == [

@@ -4,28 +4,32 @@
 // rules with the same left side and only the first conjuncts of the condition, put before the system's own rules so
 // that a condition can still call on those.
 strict;
-marks rule, applies, mismatch, unequal, fails, depends;
+import "rule.apl"::{Law, Rule, is_rule};
+
+/// See `rules::explain`.
+export sort Verdict =
+    applies | mismatch(List[Int], Any, Any) | unequal(Any, Any, Any) | fails(Any) | fails(Any, Any)
+  | depends(Verdict, Verdict) | inside(Any) | frozen(Any);
 
 PROBE := `%probe`;
 
 /// See `rules::explain`. A theory or a space of the module `search` is a map that brings its own explanation.
-export explain := proc(t, R)(
+export explain := proc(t, R): List[(Any, Verdict)] (
   if term::kind(R) == 'map & map::get(R, 'explain) is some(?own) then own(t) else verdicts(t, R, rules::list(R))
 );
 
 /// The verdicts of `R`, in the words of the rules `written`, from which its own were made conjunct by conjunct.
-export verdicts := proc(t, R, written)(
-  let (listed, is_rule) := (rules::list(R), proc(entry)(entry is rule(_, _, _, _)));
+export verdicts := proc(t, R: Function, written: List[Rule | Law]): List[(Any, Verdict)] (
+  let listed := rules::list(R);
   let numbered := list::enumerate(list::filter(listed, is_rule));
   let has_laws := list::length(numbered) < list::length(listed);
   let Probes := native::observe::internal(
     rules::make(list::flat_map(numbered, probes) ++ [rule(0, true, PROBE(_, _), none)] ++ listed)
   );
   // A probe matches only a whole sum, so the system is asked which of its rules match a part.
-  let applying := if has_laws then list::map(rules::results(t, R), proc(result)(term::arg(result, 0))) else [];
-  let lefts := list::map(numbered, rs(left)((_, rule(_, _, left, _)) = left));
-  list::map(list::enumerate(list::filter(written, is_rule)), proc(entry)(
-    let (number, rule(label, condition, left, _)) := entry;
+  let applying := if has_laws then [label for (label, _) in rules::results(t, R)] else [];
+  let lefts := [left for (_, rule(_, _, left, _)) in numbered];
+  list::map(list::enumerate(list::filter(written, is_rule)), proc((number, rule(label, condition, left, _)))(
     let stepping := case applr(PROBE(number, t), Probes) of (
       list::contains(applying, label) -> _ = applies,
       has_laws -> none = return (label, mismatch([], left, t)),
@@ -40,8 +44,7 @@ export verdicts := proc(t, R, written)(
   ))
 );
 
-verdict := proc(condition, left, outcome)(
-  let some((held, values, sides)) := outcome;
+verdict := proc(condition, left, some((held, values, sides))): Verdict (
   let (passed, rest) := (list::take(conjuncts(condition), held), list::drop(conjuncts(condition), held));
   if rest == [] then return applies;
   let shown := term::subst(readable(list::get(rest, 0)), map::from_list(list::zip(bound(left, passed), values)));
@@ -49,14 +52,14 @@ verdict := proc(condition, left, outcome)(
 );
 
 /// One verdict from those of a single step and of `normalize`.
-either := rs(stepping, normalizing)(
+either: (Verdict, Verdict) -> Verdict := rs(stepping, normalizing)(
   (stepping == applies) == (normalizing == applies) -> either(stepping, normalizing) = normalizing,
   either(stepping, normalizing) = depends(stepping, normalizing),
 );
 
 /// Whether a condition applies a symbol that the system rewrites, which `normalize` does at once and a step may not.
 /// A system with other left sides than applications could rewrite the outcome of a probe, and is not asked.
-leans_on := proc(condition, lefts)(
+leans_on := proc(condition, lefts: List[Any]): Bool (
   let is_rewritten := proc(t)(
     list::any(lefts, proc(left)(term::head(left) == term::head(t) & term::arity(left) == term::arity(t)))
   );
@@ -66,15 +69,14 @@ leans_on := proc(condition, lefts)(
 );
 
 /// What `normalize` makes of a term whose parts are normal.
-reduced := proc(t, R, has_laws)(
+reduced := proc(t, R: Function, has_laws: Bool)(
   if has_laws then native::modulo::plain(R, native::rules::reduce(R, native::modulo::canonical(R, t)))
   else native::rules::reduce(R, t)
 );
 
 /// The probes of one rule, the longest first. Each gives how many conjuncts held, the values bound so far, and the two
 /// sides of the next conjunct if that compares.
-probes := proc(entry)(
-  let (number, rule(_, condition, left, _)) := entry;
+probes := proc((number, rule(_, condition, left, _))): List[Rule] (
   let all := conjuncts(condition);
   list::map(list::reverse(list::range(0, list::length(all))), proc(held)(
     let (passed, sides) := (list::take(all, held), compared(list::drop(all, held)));
@@ -82,28 +84,28 @@ probes := proc(entry)(
   ))
 );
 
-compared := rs(p)(
+compared: (List[Any]) -> List[Any] := rs(p)(
   list::contains([==, !=, <, <=, >, >=], term::head(p)) -> compared([p, .._]) = term::args(p),
   compared(_) = [],
 );
 
 both := rs(p, q)(both(true, q) = q, both(p, q) = term::build(&, [p, q]));
 
-conjuncts := rs(p, q)(true = [], p & q = conjuncts(p) ++ conjuncts(q), p = [p]);
+conjuncts: (Any) -> List[Any] := rs(p, q)(true = [], p & q = conjuncts(p) ++ conjuncts(q), p = [p]);
 
 /// The variables that a left side and some conjuncts bind.
-bound := proc(left, passed)(
-  let patterns := list::filter_map(passed, proc(p)(if term::head(p) == `is` then some(term::arg(p, 1)) else none));
+bound := proc(left, passed: List[Any]): List[Any] (
+  let patterns := [pattern for p in passed if p is `is`(_, ?pattern)];
   term::variables(list::map([left, ..patterns], without_values))
 );
 
 without_values := proc(pattern)(if is_value(pattern) then () else term::map_args(pattern, without_values));
 
 /// Whether this part of a pattern is `$e` or `'t`.
-is_value := proc(pattern)(list::contains([`%splice`, `%quote`, `%template`], term::head(pattern)));
+is_value := proc(pattern): Bool (list::contains([`%splice`, `%quote`, `%template`], term::head(pattern)));
 
 /// The term that `$name` or `'t` matches, where that needs nothing run.
-constant := proc(pattern)(
+constant := proc(pattern): Option[Any] (
   if ~is_value(pattern) then return none;
   let inner := term::arg(pattern, 0);
   if term::head(pattern) == `%quote` | is_number(inner) | is_string(inner) then some(inner)
@@ -112,7 +114,7 @@ constant := proc(pattern)(
 );
 
 /// The leftmost place where a term departs from a pattern, given triples of a path, a pattern and a term.
-difference := rs(path, pattern, t, rest, seen)(
+difference: (List[(List[Int], Any, Any)], Map[Any, Any]) -> Option[Verdict] := rs(path, pattern, t, rest, seen)(
   difference([], _) = none,
   constant(pattern) is some(?value) & value != t -> difference([(path, pattern, t), .._], _) =
     some(mismatch(path, value, t)),
@@ -124,14 +126,14 @@ difference := rs(path, pattern, t, rest, seen)(
     case parts(pattern, t) of (
       none = some(mismatch(path, readable(pattern), t)),
       some(?pairs) = (
-        let below := list::map(list::enumerate(pairs), rs(i, p, u)((i, (p, u)) = (path ++ [i], p, u)));
+        let below := [(path ++ [i], p, u) for (i, (p, u)) in list::enumerate(pairs)];
         difference(below ++ rest, seen)
       ),
     ),
 );
 
 /// The pairs of a pattern's parts and a term's, if the two agree at the root.
-parts := rs(p, ps, t, ts)(
+parts: (Any, Any) -> Option[List[(Any, Any)]] := rs(p, ps, t, ts)(
   parts([p, ..ps], [t, ..ts]) = case parts(ps, ts) of (
     is_list(ps) -> some(?pairs) = some([(p, t), ..pairs]),
     is_list(ps) -> none = none,

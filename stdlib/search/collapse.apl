@@ -2,16 +2,15 @@
 // `a + b + c`. The engine looks at the parts of a sum only for a left side that applies its operator, so such a rule
 // needs companions that do.
 strict;
-marks rule, assoc, comm, idem, unit;
-import "code.apl"::{is_free, laws_at};
+import "../rules/rule.apl"::{Law, Property, Rule};
+import "code.apl"::{OTHERS, is_free, laws_at};
 
-/// The variable that a companion has for the other operands. No pattern can spell it.
-export OTHERS := term::var("other operands");
-
-collapses := proc(pattern, laws)(list::any(laws_at(pattern, laws), proc(law)(law is idem | law is unit(_))));
+collapses := proc(pattern, laws: List[Law]): Bool (
+  list::any(laws_at(pattern, laws), proc(law)(law is idem | law is unit(_)))
+);
 
 // Whether an application of an operator with these laws may equal one operand, given the other.
-may_vanish := proc(other, named, laws)(
+may_vanish := proc(other, named: List[Property], laws: List[Law]): Bool (
   list::any(named, rs(u)(
     idem    = true,
     unit(u) = other == u | is_free(other) | collapses(other, laws),
@@ -20,7 +19,7 @@ may_vanish := proc(other, named, laws)(
 );
 
 // The parts of a pattern that it may collapse to.
-remnants := proc(pattern, laws)(
+remnants := proc(pattern, laws: List[Law]): List[Any] (
   if ~collapses(pattern, laws) then return [];
   let [p, q] := term::args(pattern);
   list::flat_map([(p, q), (q, p)], rs(kept, other)(
@@ -29,8 +28,8 @@ remnants := proc(pattern, laws)(
   ))
 );
 
-/// A rule, followed by its companions under these `modulo(..)` terms.
-export with_companions := proc(original, laws)(
+/// A rule, followed by its companions under some laws.
+export with_companions := proc(original: Rule, laws: List[Law]): List[Rule] (
   let rule(label, condition, l, r) := original;
   let (found, seen) := ([original], #{term::head(l)});
   for sum in remnants(l, laws) do (

@@ -1,19 +1,26 @@
 // Goals: a pattern, `such_that(pattern, condition)`, or a function from states to truth values.
 strict;
-marks rule, whole, such_that, matches;
+marks whole;
 import "../completion/terms.apl"::{subterms};
-import "code.apl"::{helper, is_construct, is_free};
+import "../rules/rule.apl"::{Rule};
+import "code.apl"::{bindings_code, helper, is_construct, is_free};
 import "equations.apl" as equations;
-import "theory.apl"::{bindings_code};
-import "warnings.apl"::{expected_by, is_known, lawless_patterns, strangers};
+import "theory.apl"::{Theory};
+import "warnings.apl"::{Vocabulary, expected_by, is_known, lawless_patterns, strangers};
+
+/// Any other term is a pattern.
+export sort Goal = such_that(Any, Any) | matches(Any) | Function | Any;
+
+/// The values of some variables `?x`.
+export sort Bindings = Map[Any, Any];
 
 /// A function that lists the bindings under which a state meets a goal. `words` is the vocabulary of the states.
-export matcher := proc(theory, words, goal)(
-  let (laws, seen, warn) := (map::at(theory, 'laws), map::at(theory, 'view), map::at(theory, 'warn));
+export matcher := proc(theory: Theory, words: Option[Vocabulary], goal: Goal): (Any) -> List[Bindings] (
+  let (laws, seen, warn) := (theory#laws, theory#view, theory#warn);
   let is_foreign := proc(t)(words is some(?roots) & ~is_known(roots, t));
   let check := proc(pattern, condition)(if words is some(?roots) then warn(strangers(roots, pattern, condition)));
   if goal is matches(?inner) & is_foreign(goal) then return matcher(theory, words, inner);
-  if term::kind(goal) == 'function then (
+  if goal is Function then (
     check(expected_by(goal), true);
     warn(lawless_patterns(laws, goal));
     let test := equations::informed(seen, goal);
@@ -27,19 +34,18 @@ export matcher := proc(theory, words, goal)(
   let R := helper(laws ++ [
     rule(1, equations::condition(seen, condition), whole(pattern), bindings_code(pattern, condition)),
   ]);
-  proc(state)(list::map(rules::results(whole(state), R), rs(bindings)((_, bindings) = bindings)))
+  proc(state)([bindings for (_, bindings) in rules::results(whole(state), R)])
 );
 
-truth := proc(theory, answer)(
-  if answer == true | answer == false then return answer;
-  let normal := map::at(theory, 'normal)(answer);
-  if normal == true | normal == false then normal
+truth := proc(theory: Theory, answer): Bool (
+  let normal := if answer is Bool then answer else theory#view#normal(answer);
+  if normal is Bool then normal
   else system::fail("a goal gives `", normal, "`, which is neither `true` nor `false`")
 );
 
 // Every state is in normal form, so a part of a pattern that is not could match nothing.
-with_normal_parts := proc(theory, pattern)(
-  if ~list::any(subterms(pattern), is_free) then map::at(theory, 'normal)(pattern)
+with_normal_parts := proc(theory: Theory, pattern)(
+  if ~list::any(subterms(pattern), is_free) then theory#view#normal(pattern)
   else if is_construct(pattern) then pattern
   else term::map_args(pattern, proc(part)(with_normal_parts(theory, part)))
 );
@@ -51,7 +57,7 @@ PRELUDE := {
 };
 
 // A quoted condition has no names. Those of the prelude are put in, unless the theory has them as symbols.
-with_prelude := proc(e, words)(
+with_prelude := proc(e, words: Option[Vocabulary])(
   if e is `%quote`(_) | e is `%member`(_, _) then return e;
   let inner := term::map_args(e, proc(part)(with_prelude(part, words)));
   if term::arity(e) > 0 & map::get(PRELUDE, term::head(e)) is some(?function)
