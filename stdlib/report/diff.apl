@@ -1,10 +1,10 @@
 // A unified diff as a table, with the numbers of the lines before and after.
 strict;
-import "markup.apl"::{tag};
+import "markup.apl"::{Markup, tag};
 import "text.apl"::{visible};
 
 /// The markup for the difference between two texts.
-export difference := proc(old, new)(
+export difference := proc(old: String, new: String): Markup (
   let (before, after, rows) := (0, 0, []);
   let row := proc(class, left, right, sign, text)(
     tag("tr." ++ class, [tag("th", left), tag("th", right), tag("td", sign), tag("td", visible(text))])

@@ -1,20 +1,22 @@
 // HTML and SVG as terms. Markup is an element, `verbatim(source)`, a list of markup, or else text. Only `written`
 // turns it into a string, so no text from a model can escape being escaped.
 strict;
-marks Element, Verbatim;
 import "text.apl"::{visible};
 
+/// Any other term is text, as `print` writes it.
+export sort Markup = `Element`(String, List[(String, Any)], Markup) | `Verbatim`(String) | List[Markup] | Any;
+
 /// An element with attributes, which are `(name, value)` pairs. In `"td.wide.dim"`, classes follow the name.
-export element := proc(selector, attributes, content)(
-  let [name, ..classes] := list::filter(string::split(selector, "."), proc(part)(part != ""));
+export element := proc(selector: String, attributes: List[(String, Any)], content: Markup): Markup (
+  let [name, ..classes] := [part for part in string::split(selector, ".") if part != ""];
   Element(name, if classes == [] then attributes else [("class", string::join(classes, " ")), ..attributes], content)
 );
 
 /// An element without attributes.
-export tag := proc(selector, content)(element(selector, [], content));
+export tag := proc(selector: String, content: Markup): Markup (element(selector, [], content));
 
 /// A style sheet or a script, which must not come from a model.
-export verbatim := proc(source)(Verbatim(source));
+export verbatim := proc(source: String): Markup (Verbatim(source));
 
 // These have no end tag in HTML, and need none in SVG.
 EMPTY := #{"meta", "input", "path", "rect"};
@@ -24,7 +26,7 @@ BLOCKS := #{"meta", "title", "style", "script", "header", "section", "table", "t
 ENTITIES := [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
 
 // A string as text or as a quoted attribute, with each of its lines made visible.
-escape := proc(s)(
+escape := proc(s: String): String (
   for (character, entity) in ENTITIES do
     if string::contains(s, character) then s := string::replace(s, character, entity);
   if visible(s) == s then s
@@ -32,17 +34,17 @@ escape := proc(s)(
 );
 
 /// The text of markup.
-export written := proc(markup)(
+export written := proc(markup: Markup): String (
   let parts := array::new(0, 0);
   let put := proc(part)(array::push(parts, part));
-  let escaped := rules::memo(proc(text)(escape(string::concat([text]))));
+  let escaped := rules::memo(proc(text)(escape("\(text)")));
   let write := proc(node)(case node of (
     is_list(node) -> _ = for each in node do write(each),
     Verbatim(?source)  = put(source),
     Element(?name, ?attributes, ?content) = (
       put("<" ++ name);
-      for (key, value) in attributes do put(string::concat([" ", key, "=\"", escaped(value), "\""]));
-      if set::has(EMPTY, name) then put("/>") else (put(">"); write(content); put("</" ++ name ++ ">"));
+      for (key, value) in attributes do put(" \(key)=\"\(escaped(value))\"");
+      if set::has(EMPTY, name) then put("/>") else (put(">"); write(content); put("</\(name)>"));
       if set::has(BLOCKS, name) then put("\n")
     ),
     _ = put(escaped(node)),

@@ -9,6 +9,11 @@ import "text.apl"::{counted, stopped_early, visible};
 import "style.apl"::{STYLE};
 import "script.apl"::{SCRIPT};
 
+/// What the head of a page says. A figure is a number and what it counts.
+export sort Summary = {
+  tool: String, outcome: (Symbol, String), figures?: List[(Any, String)], doubts?: List[String], warnings?: List[String],
+};
+
 // The browser then refuses whatever would reach outside the page.
 POLICY := "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 

@@ -8,12 +8,32 @@
 //   'instead   such pairs: the values that differ in the trace it is compared with     'chart   markup
 strict;
 import "markup.apl"::{element, tag};
+import "report.apl"::{Story, is_by_steps};
 import "text.apl"::{counted};
 
 // A browser stays quick up to about this many rows. The middle of a longer trace is summed up in one.
 MOST_ROWS := 2000;
 // Variables get a column each if that takes no more characters than this.
 WIDEST_MATRIX := 120;
+
+/// The markup of a story.
+export shown := proc(story: Story)(
+  let first := if is_by_steps(story) then 0 else 1;
+  let rows := [
+    map::merge(row, {
+      'number: first + place, 'changes: row#changes ++ pairs(row, 'implied),
+      'inputs: (if map::get(row, 'process) is some(?name) then [("running", name)] else []) ++ pairs(row, 'inputs),
+    })
+    for (place, row) in list::enumerate(story#rows)
+  ];
+  let plain := {'rows: rows, 'loop: story#loop, 'noun: if first == 0 then "step" else "state"};
+  [
+    stepper(if map::has(story, 'chart) & story#chart() is some((?lifelines, ?strips)) then map::merge(plain, {
+      'lifelines: lifelines, 'rows: [map::put(row, 'chart, strip) for (row, strip) in list::zip(rows, strips)],
+    }) else plain),
+    if story#is_partial then tag("p.remark", "Variables that cannot matter here are left out.") else [],
+  ]
+);
 
 /// The markup of a trace.
 export stepper := proc(given)(
