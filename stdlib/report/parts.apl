@@ -11,7 +11,8 @@ import "script.apl"::{SCRIPT};
 
 /// What the head of a page says. A figure is a number and what it counts.
 export sort Summary = {
-  tool: String, outcome: (Symbol, String), figures?: List[(Any, String)], doubts?: List[String], warnings?: List[String],
+  tool: String, outcome: (Symbol, String), figures?: List[(Any, String)],
+  doubts?: List[String], warnings?: List[String],
 };
 
 // The browser then refuses whatever would reach outside the page.
