@@ -171,7 +171,7 @@ impl Error {
     }
 
     pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> Self {
-        Self::rejected(format!("cannot read `{}`: {error}", path.display()))
+        Self::rejected(format!("cannot read `{}`: {error}", crate::files::shown(path)))
     }
 
     /// The exit code that the command line would give: 1 for an error while running, 2 for rejected code, 3 for a

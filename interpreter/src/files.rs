@@ -1,5 +1,10 @@
 //! Reading a file of bounded size, and replacing one whole or not at all.
 
+mod guard;
+
+pub use guard::{Guard, rehearse};
+
+use crate::syntax::diagnostic::visible;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -23,7 +28,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     // Opening proves the right to write, which renaming would not ask for.
     let (target, permissions) = match File::options().append(true).open(path) {
-        Ok(mut file) if !file.metadata()?.is_file() || path.parent().is_some_and(is_device_directory) => {
+        Ok(mut file) if !file.metadata()?.is_file() || is_stream(path) => {
             return file.write_all(content);
         }
         Ok(file) => (fs::canonicalize(path)?, Some(file.metadata()?.permissions())),
@@ -40,8 +45,19 @@ pub fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
 }
 
 /// `/dev/stdout` may stand for a regular file, which must not be replaced under the stream.
-fn is_device_directory(directory: &Path) -> bool {
-    directory == Path::new("/dev") || directory == Path::new("/dev/fd")
+fn is_stream(path: &Path) -> bool {
+    path.parent().is_some_and(|directory| directory == Path::new("/dev") || directory == Path::new("/dev/fd"))
+}
+
+/// A name for a message, with an escape for each byte that is not UTF-8.
+pub fn shown(path: &Path) -> String {
+    visible(path.as_os_str().as_encoded_bytes())
+}
+
+/// An error in words that can follow a colon.
+pub fn reason(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split_once(" (os error").map_or_else(|| text.clone(), |(words, _)| words.to_lowercase())
 }
 
 /// Waits until no draft is on disk, and keeps it so while the result lives.

@@ -9,6 +9,7 @@
 
 #[doc(hidden)]
 pub mod cli;
+mod command;
 mod compile;
 mod engine;
 mod fault;

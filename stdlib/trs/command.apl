@@ -1,6 +1,6 @@
 // The commands `aplan trs normalize`, `check` and `complete`.
 strict;
-marks problem, innermost, io_error, syntax_error, usage, error, warning, done, object;
+marks problem, innermost, syntax_error, usage, error, warning, object;
 marks no, unknown, loop, fork, joinable, newman, orthogonal, completed, unorientable, unfinished;
 import "../report/text.apl" as words;
 import "formats.apl"::{read, read_term, show, without_clashes, file_lines};
@@ -11,7 +11,7 @@ import "../completion/terms.apl"::{is_proper, tidy};
 /// Runs the command that the options name, and gives the exit code.
 export main := proc(options)(
   let file := map::at(options, 'file);
-  let text := try io::read(file) catch (io_error(_, ?why) = return complain(["cannot read ", file, ": ", why], 2));
+  let text := io::read(file);
   let report := proc(severity, span, message)(parse::report(severity, (file, text), message, [(span, "")], []));
   try (
     let p := read(text, proc(span, message)(report(warning, span, message)));
@@ -22,11 +22,11 @@ export main := proc(options)(
     )
   ) catch (
     syntax_error(?span, ?message) = (report(error, span, message); 2),
-    usage(?message)               = complain([message], 2),
+    usage(?message)               = cli::refuse(message),
   )
 );
 
-complain := proc(parts, code)(words::complain(["error: ", ..parts]); code);
+give_up := proc(parts)(words::complain(["error: ", ..parts]); 3);
 
 // The rules, to be applied anywhere and in any order.
 unrestricted := rs(span, located)(
@@ -54,23 +54,24 @@ CHECKS := [
   ("confluence", completion::confluent),
 ];
 
+// Each answer is shown as soon as it is known.
 check := proc(p, options)(
-  let (pairs, wanted, verdicts, members) := (unrestricted(p), map::get_or(options, 'property, []), [], []);
-  for (property, decide) in CHECKS do
-    if wanted == [] | list::contains(wanted, property) then (
-      let verdict := unknown("a limit was reached");
-      if system::stopped() == none & system::within_limits(proc()(decide(pairs))) is done(?found) then verdict := found;
-      let (answer, (reason, terms)) := (term::head(verdict), explained(without_clashes(p, term::arg(verdict, 0))));
-      let shown := list::map(terms, proc(t)(show(p, t)));
-      verdicts := [answer, ..verdicts];
-      members := members ++ [(property, object([("answer", answer), ("reason", reason), ("terms", shown)]))];
-      if ~map::at(options, 'json) then (
-        print(string::concat([property, ": ", answer, "\n  ", reason]));
-        for line in shown do print("    " ++ line)
-      )
-    );
-  if map::at(options, 'json) then print(json::show(object(members)));
-  if list::contains(verdicts, no) then 1 else if list::contains(verdicts, unknown) then 3 else 0
+  let (pairs, wanted, answers) := (unrestricted(p), map::at(options, 'property), table::new());
+  let checks := list::filter(CHECKS, rs(property)((property, _) = wanted == [] | list::contains(wanted, property)));
+  let record := proc(property, verdict)(
+    let (answer, (reason, terms)) := (term::head(verdict), explained(without_clashes(p, term::arg(verdict, 0))));
+    let shown := list::map(terms, proc(t)(show(p, t)));
+    let text := string::concat([property, ": ", answer, "\n  ", string::join([reason, ..shown], "\n    "), "\n"]);
+    table::put(answers, property, (answer, object([("answer", answer), ("reason", reason), ("terms", shown)])));
+    if answer == no then cli::failed();
+    if ~map::at(options, 'json) then io::put(text)
+  );
+  cli::within_limits(proc()(for (property, decide) in checks do record(property, decide(pairs))));
+  for (property, _) in checks do if ~table::has(answers, property) then record(property, unknown("a limit was reached"));
+  let members := list::map(table::entries(answers), rs(property, member)((property, (_, member)) = (property, member)));
+  if map::at(options, 'json) then io::put(json::show(object(members)) ++ "\n");
+  let is_given := proc(answer)(list::any(table::values(answers), proc(found)(found is ($answer, _))));
+  if is_given(no) then 1 else if is_given(unknown) then 3 else 0
 );
 
 explained := rs(why, terms, peak, s, t, order)(
@@ -98,7 +99,8 @@ complete := proc(p, options)(
     for order in orders do
       case attempt(equations, order, limit) of (
         completed(?found) = (
-          for line in file_lines(p, found, "completed by " ++ described(order)) do print(line);
+          // A part of the system would pass for the whole.
+          io::put(string::join(file_lines(p, found, "completed by " ++ described(order)), "\n") ++ "\n");
           return 0
         ),
         unorientable(?equation) = (
@@ -108,7 +110,7 @@ complete := proc(p, options)(
         unfinished(_) = (),
       );
   case stuck of (
-    orders == [] -> (?s = ?t) = complain(["completion failed: no direction for ", show(p, s), " = ", show(p, t)], 3),
-    _ = complain(["completion did not finish within ", most, " rules; try --max-rules or another --precedence"], 3),
+    orders == [] -> (?s = ?t) = give_up(["completion failed: no direction for ", show(p, s), " = ", show(p, t)]),
+    _ = give_up(["completion did not finish within ", most, " rules; try --max-rules or another --precedence"]),
   )
 );

@@ -28,12 +28,18 @@ impl Terminal {
     }
 
     fn with_width(scratch: &Scratch, ws_col: u16) -> Self {
+        let mut terminal = Self::of_kind(scratch, "xterm", ws_col);
+        terminal.wait_for(EDITING);
+        terminal
+    }
+
+    fn of_kind(scratch: &Scratch, kind: &str, ws_col: u16) -> Self {
         let pty = openpty(&Winsize { ws_row: 24, ws_col, ws_xpixel: 0, ws_ypixel: 0 }, None).unwrap();
         // Unlike the originals, the copies are not inherited by the children of other tests.
         let (keyboard, device) = (File::from(pty.master.try_clone().unwrap()), pty.slave.try_clone().unwrap());
         drop(pty);
         let mut aplan = scratch.command(&[]);
-        aplan.env("TERM", "xterm").env_remove("NO_COLOR");
+        aplan.env("TERM", kind).env_remove("NO_COLOR");
         aplan.stdin(device.try_clone().unwrap()).stdout(device.try_clone().unwrap()).stderr(device);
         let (mut display, (sender, screen)) = (keyboard.try_clone().unwrap(), channel());
         std::thread::spawn(move || {
@@ -42,9 +48,7 @@ impl Terminal {
             {
             }
         });
-        let mut terminal = Self { child: aplan.spawn().unwrap(), keyboard, screen, unread: String::new() };
-        terminal.wait_for(EDITING);
-        terminal
+        Self { child: aplan.spawn().unwrap(), keyboard, screen, unread: String::new() }
     }
 
     fn press(&mut self, keys: &str) {
@@ -206,4 +210,25 @@ fn laid_out_text_fits_and_reads_back() {
         terminal.close();
     }
     assert!(broken > 150, "only {broken} terms took several lines");
+}
+
+#[test]
+fn ctrl_c_returns_to_the_prompt_of_a_dumb_terminal() {
+    let scratch = Scratch::new();
+    let mut terminal = Terminal::of_kind(&scratch, "dumb", 100);
+    terminal.wait_for("> ");
+    terminal.press("n := (6 *\n7)\n");
+    for _ in 0..2 {
+        terminal.wait_for("> ");
+        terminal.interrupt();
+    }
+    terminal.wait_for("> ");
+    terminal.press("print(n + 1); while true do ()\n");
+    terminal.wait_for("43");
+    terminal.interrupt();
+    terminal.wait_for("interrupted");
+    terminal.press("n + 2\n");
+    terminal.wait_for("44");
+    terminal.press("\x04");
+    assert_eq!(terminal.child.wait().unwrap().code(), Some(0));
 }

@@ -4,11 +4,12 @@ use crate::compile::load::{BUILT_IN, standard_names};
 use crate::syntax::{Diagnostic, Item, Kind, Severity, Sources, parse_file, read_text};
 use crate::term::{Store, sym};
 use crate::{Engine, Error};
-use clap::{Arg, ArgAction, ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::path::{Path, PathBuf};
 
 pub fn command() -> Command {
-    let topic = Arg::new("topic").value_name("TOPIC").help("A module, a name such as list::map, or a FILE.apl");
+    let topic = Arg::new("topic").value_name("TOPIC").value_parser(value_parser!(PathBuf));
+    let topic = topic.help("A module, a name such as list::map, or a FILE.apl");
     let all = Arg::new("all").long("all").action(ArgAction::SetTrue).conflicts_with("topic");
     Command::new("doc")
         .about("Prints documentation as Markdown; with no topic, lists the standard modules")
@@ -16,9 +17,9 @@ pub fn command() -> Command {
 }
 
 pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
-    let text = match matches.get_one::<String>("topic") {
-        Some(path) if path.ends_with(".apl") => file_page(engine, Path::new(path))?,
-        Some(topic) => library_topic(engine, topic)?,
+    let text = match matches.get_one::<PathBuf>("topic") {
+        Some(path) if path.extension().is_some_and(|extension| extension == "apl") => file_page(engine, path)?,
+        Some(topic) => library_topic(engine, &topic.to_string_lossy())?,
         None if matches.get_flag("all") => reference(engine)?,
         None => index(&engine.machine.program.search_path, |module| format!("`{module}`")),
     };
@@ -31,7 +32,7 @@ pub struct Definition {
     pub name: String,
     exported: bool,
     /// The `///` lines above it, without their marks.
-    comment: String,
+    pub comment: String,
     first_line: String,
 }
 
@@ -132,7 +133,7 @@ fn section(engine: &mut Engine, title: &str, text: &str, mark: &str, prefix: &st
 
 fn file_page(engine: &mut Engine, path: &Path) -> Result<String, Error> {
     let text = read_text(path).map_err(|error| Error::unreadable(path, &error))?;
-    page(engine, &path.display().to_string(), &text)
+    page(engine, &crate::files::shown(path), &text)
 }
 
 /// The documentation of a standard module, of `module::name`, or of a name of the prelude.

@@ -1,9 +1,11 @@
 //! The options that every command takes, and the engine that they describe.
 
-use super::signals;
+use super::{json, signals};
 use crate::machine::{Observer, Selection};
 use crate::{Engine, Limits};
-use clap::{Arg, ArgAction, ArgMatches, value_parser};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use std::ffi::OsString;
 use std::io::{self, BufWriter, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,7 +16,8 @@ pub fn common() -> impl Iterator<Item = Arg> {
     let selection = |name| {
         option(name, "NAMES").num_args(0..=1).require_equals(true).value_delimiter(',').action(ArgAction::Append)
     };
-    let library = Arg::new("library").short('I').value_name("DIR").action(ArgAction::Append).value_parser(directory);
+    let library = Arg::new("library").short('I').value_name("DIR").action(ArgAction::Append);
+    let library = library.value_parser(PathBufValueParser::new().try_map(directory));
     [
         library.help("Looks in DIR before APLAN_PATH and the built-in library"),
         option("max-steps", "N")
@@ -34,11 +37,11 @@ pub fn common() -> impl Iterator<Item = Arg> {
     .map(|argument| argument.global(true).help_heading("Options of every command"))
 }
 
-fn directory(text: &str) -> Result<PathBuf, &'static str> {
-    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such directory")
+fn directory(path: PathBuf) -> Result<PathBuf, &'static str> {
+    Some(path).filter(|path| path.is_dir()).ok_or("there is no such directory")
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse()
         .ok()
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
@@ -60,28 +63,58 @@ pub fn include_directories(matches: &ArgMatches) -> Vec<PathBuf> {
     matches.get_many::<PathBuf>("library").into_iter().flatten().cloned().collect()
 }
 
-pub fn engine(matches: &ArgMatches) -> Engine {
-    let mut engine = Engine::new();
-    let (steps, time) = (matches.get_one("max-steps").copied(), matches.get_one("timeout").copied());
-    engine.set_limits(Limits {
-        steps,
-        time,
-        memory: matches.get_one("max-memory").copied().unwrap_or(Limits::default().memory),
-    });
+/// The options of every command, wherever they stand, and the other words. What is wrong with them is not reported.
+pub fn set_apart(words: &[OsString]) -> (ArgMatches, Vec<OsString>) {
+    let parser = Command::new("aplan").no_binary_name(true).ignore_errors(true).args(common());
+    let (mut found, mut others, mut rest) = (Vec::new(), Vec::new(), words.iter());
+    while let Some(word) = rest.next() {
+        let text = word.to_string_lossy();
+        let attachment = |option: &Arg| match option.get_long() {
+            Some(long) => {
+                text.strip_prefix("--")?.strip_prefix(long).filter(|end| end.is_empty() || end.starts_with('='))
+            }
+            None => text.strip_prefix('-')?.strip_prefix(option.get_short()?),
+        };
+        match parser.get_arguments().find_map(|option| Some((option, attachment(option)?))) {
+            Some((option, "")) if option.get_action().takes_values() && !option.is_require_equals_set() => {
+                found.extend([word].into_iter().chain(rest.next()))
+            }
+            Some(_) => found.push(word),
+            None if word == "--" => others.extend([word].into_iter().chain(rest.by_ref()).cloned()),
+            None => others.push(word.clone()),
+        }
+    }
+    (parser.get_matches_from(found), others)
+}
+
+pub fn search_path(matches: &ArgMatches) -> Vec<PathBuf> {
     let listed = std::env::var_os("APLAN_PATH").unwrap_or_default();
     let listed = std::env::split_paths(&listed).filter(|path| !path.as_os_str().is_empty());
-    include_directories(matches).into_iter().chain(listed).for_each(|directory| engine.add_library(directory));
-    if !io::stdout().is_terminal() {
-        engine.set_output(BufWriter::with_capacity(1 << 14, io::stdout()));
+    include_directories(matches).into_iter().chain(listed).collect()
+}
+
+pub fn limits(matches: &ArgMatches) -> Limits {
+    let (steps, time) = (matches.get_one("max-steps").copied(), matches.get_one("timeout").copied());
+    Limits { steps, time, memory: matches.get_one("max-memory").copied().unwrap_or(Limits::default().memory) }
+}
+
+pub fn engine(matches: &ArgMatches) -> Engine {
+    let mut engine = Engine::new();
+    engine.set_limits(limits(matches));
+    search_path(matches).into_iter().for_each(|directory| engine.add_library(directory));
+    match io::stdout().is_terminal() {
+        true => engine.set_output(json::Output),
+        false => engine.set_output(BufWriter::with_capacity(1 << 14, json::Output)),
     }
-    if matches.get_flag("native-at-once") {
+    let is_set = |switch| matches.get_one(switch) == Some(&true);
+    if is_set("native-at-once") {
         engine.native_at_once();
     }
-    if matches.get_flag("no-native") {
+    if is_set("no-native") {
         engine.disable_native();
     }
     let machine = &mut engine.machine;
-    machine.collect_always = matches.get_flag("collect-always");
+    machine.collect_always = is_set("collect-always");
     machine.host.colour =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let selection = |option| matches.get_many::<String>(option).map(|names| Selection::new(names.cloned().collect()));

@@ -1,6 +1,10 @@
 //! `aplan rec`: a problem of the Rewrite Engines Competition, run as an ordinary rule system.
 
+use super::library::without_chain;
 use super::options::include_directories;
+use crate::compile::load::{Loaded, Root};
+use crate::fault::Outcome;
+use crate::machine::Machine;
 use crate::syntax::print::Style;
 use crate::syntax::rec;
 use crate::{Engine, Error};
@@ -14,26 +18,35 @@ pub fn command() -> Command {
 }
 
 pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
-    let functions = engine.run_text("rec", "(rules::make, normalize)", None)?;
+    let text = "(rules::make, normalize)";
+    let loaded = engine.load(Root::Text { module: engine.session, name: "rec", text, near: None }, false)?;
     let machine = &mut *engine.machine;
     let path = matches.get_one::<PathBuf>("file").cloned().unwrap_or_default();
     let read = rec::read(&mut machine.store, &mut machine.program.sources, &path, &include_directories(matches));
     let specification = read.map_err(|error| engine.rejection(&error))?;
     if specification.goals.is_empty() {
-        engine.machine.host.complain(format!("Warning: `{}` has no EVAL term\n", path.display()).as_bytes());
+        engine
+            .machine
+            .host
+            .complain(format!("Warning: `{}` has no EVAL term\n", crate::files::shown(&path)).as_bytes());
     }
     engine.run(|machine| {
-        let (make, normalize) = (machine.store.children(functions)[0], machine.store.children(functions)[1]);
-        let (rules, goals) = (machine.store.list(&specification.rules), machine.store.list(&specification.goals));
-        machine.roots = vec![normalize, goals];
-        let system = machine.call(make, &[rules])?;
-        machine.roots.push(system);
-        while let Some((goal, rest)) = machine.store.as_cons(machine.roots[1]) {
-            machine.roots[1] = rest;
-            let normal = machine.call(machine.roots[0], &[goal, machine.roots[2]])?;
-            machine.print(normal, Style::Prefix)?;
-            machine.host.write(b"\n")?;
-        }
-        Ok(0)
+        print_normal_forms(machine, &loaded, &specification).map_err(|fault| without_chain(machine, fault))
     })
+}
+
+fn print_normal_forms(machine: &mut Machine, loaded: &Loaded, specification: &rec::Specification) -> Outcome<u8> {
+    machine.roots = vec![machine.store.list(&specification.rules), machine.store.list(&specification.goals)];
+    let functions = machine.call_each(&loaded.statements)?;
+    let (make, normalize) = (machine.store.children(functions)[0], machine.store.children(functions)[1]);
+    let rules = std::mem::replace(&mut machine.roots[0], normalize);
+    let system = machine.call(make, &[rules])?;
+    machine.roots.push(system);
+    while let Some((goal, rest)) = machine.store.as_cons(machine.roots[1]) {
+        machine.roots[1] = rest;
+        let normal = machine.call(machine.roots[0], &[goal, machine.roots[2]])?;
+        machine.print(normal, Style::Prefix)?;
+        machine.host.write(b"\n")?;
+    }
+    Ok(0)
 }

@@ -1,12 +1,14 @@
 //! The commands that take programs: `run`, `-e`, `check` and `test`.
 
-use super::options;
+use super::{library, options};
 use crate::compile::load::Root;
 use crate::compile::program::Origin;
+use crate::files::shown;
 use crate::syntax::print::Style;
 use crate::term::Term;
 use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command, value_parser};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub fn script_argument() -> Arg {
@@ -14,6 +16,7 @@ pub fn script_argument() -> Arg {
         .value_name("FILE.apl ARGS")
         .num_args(1..)
         .trailing_var_arg(true)
+        .value_parser(value_parser!(OsString))
         .help("A script, and its arguments")
 }
 
@@ -27,8 +30,8 @@ pub fn commands() -> [Command; 3] {
     ]
 }
 
-fn words(matches: &ArgMatches) -> impl Iterator<Item = String> {
-    matches.get_many::<String>("script").into_iter().flatten().cloned()
+fn words(matches: &ArgMatches) -> impl Iterator<Item = OsString> {
+    matches.get_many::<OsString>("script").into_iter().flatten().cloned()
 }
 
 /// A program that caught a limit and then ended normally has still not finished its work.
@@ -37,28 +40,27 @@ fn exit_code(engine: &Engine) -> u8 {
 }
 
 /// Points to the right command, if the file that was rejected as a program is named like another kind.
-fn redirected(mut error: Error, path: &Path) -> Error {
-    let command = match path.extension().and_then(|extension| extension.to_str()) {
-        _ if error.exit_code != 2 || error.message.is_empty() || !path.is_file() => return error,
-        Some("smv") => "smv check",
-        Some("bp") => "vfs check",
-        Some("rec") => "rec",
-        Some("trs" | "ari") => "trs",
-        _ => return error,
+fn redirected(engine: &Engine, mut error: Error, path: &Path) -> Error {
+    let command = match path.extension() {
+        _ if error.exit_code != 2 || error.message.is_empty() || !path.is_file() => None,
+        Some(extension) if extension == "rec" => Some("rec".to_owned()),
+        _ => library::reader_of(&engine.machine.program.search_path, path),
     };
-    error.message += &format!("  Help: this was read as a program; `aplan {command}` reads files of its kind\n");
+    if let Some(command) = command {
+        error.message += &format!("  Help: this was read as a program; `aplan {command}` reads files of its kind\n");
+    }
     error
 }
 
 pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
-    engine.machine.host.arguments = words(matches).skip(1).collect();
+    engine.machine.host.arguments = words(matches).skip(1).map(OsString::into_encoded_bytes).collect();
     let path = PathBuf::from(words(matches).next().unwrap_or_default());
-    engine.run_file(&path).map_err(|error| redirected(error, &path))?;
+    engine.run_file(&path).map_err(|error| redirected(engine, error, &path))?;
     Ok(exit_code(engine))
 }
 
 pub fn evaluate(engine: &mut Engine, code: &str, matches: &ArgMatches) -> Result<u8, Error> {
-    engine.machine.host.arguments = words(matches).collect();
+    engine.machine.host.arguments = words(matches).map(OsString::into_encoded_bytes).collect();
     engine.machine.program.modules[engine.session].interactive = false;
     let loaded = engine.load(Root::Text { module: engine.session, name: "-e", text: code, near: None }, false)?;
     engine.run(|machine| match machine.call_each(&loaded.statements)? {
@@ -102,7 +104,7 @@ pub fn check(matches: &ArgMatches) -> Result<u8, Error> {
         let mut engine = options::engine(matches);
         engine.machine.program.lints = true;
         if let Err(error) = engine.load(Root::File(Origin::File(path.clone())), true) {
-            let error = redirected(error, &path);
+            let error = redirected(&engine, error, &path);
             engine.machine.host.complain(error.message.as_bytes());
             exit_code = error.exit_code;
         }
@@ -131,17 +133,28 @@ pub fn test(matches: &ArgMatches) -> Result<u8, Error> {
     let mut tally = Tally::default();
     for path in files(matches)? {
         let mut engine = options::engine(matches);
-        if let Err(error) = test_file(&mut engine, &path, &mut tally) {
-            tally.fail(&mut engine, &path.display().to_string(), &error);
+        let outcome = test_file(&mut engine, &path, &mut tally);
+        if let Some(error) = outcome.err().filter(|error| !is_closed_pipe(&engine, error)) {
+            tally.fail(&mut engine, &shown(&path), &error);
         }
         engine.machine.report_observations();
+        if engine.machine.host.reader_is_gone {
+            // Some tests have not run, so this is no success.
+            return Ok(if tally.failed > 0 { tally.exit_code } else { 3 });
+        }
         if engine.machine.signal.check().is_err_and(|fault| fault.is_interrupt()) {
             break;
         }
     }
-    let summary = format!("{} passed, {} failed\n", tally.passed, tally.failed);
-    options::engine(matches).write(&summary)?;
-    Ok(tally.exit_code)
+    let mut engine = options::engine(matches);
+    match engine.write(&format!("{} passed, {} failed\n", tally.passed, tally.failed)) {
+        Err(error) if !is_closed_pipe(&engine, &error) => Err(error),
+        _ => Ok(tally.exit_code),
+    }
+}
+
+fn is_closed_pipe(engine: &Engine, error: &Error) -> bool {
+    engine.machine.host.reader_is_gone && error.exit_code == 0
 }
 
 /// A file runs, before its tests, only if it has any.
@@ -156,7 +169,8 @@ fn test_file(engine: &mut Engine, path: &Path, tally: &mut Tally) -> Result<(), 
         match engine.run(|machine| machine.call(machine.roots[index], &[])) {
             Ok(_) => tally.passed += 1,
             Err(error) if engine.machine.signal.check().is_err_and(|fault| fault.is_interrupt()) => return Err(error),
-            Err(error) => tally.fail(engine, &format!("{}: {name}", path.display()), &error),
+            Err(error) if is_closed_pipe(engine, &error) => return Err(error),
+            Err(error) => tally.fail(engine, &format!("{}: {name}", shown(path)), &error),
         }
     }
     Ok(())

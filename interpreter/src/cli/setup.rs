@@ -1,5 +1,6 @@
 //! The commands that hand out files: `aplan stdlib` and `aplan completions`.
 
+use super::library;
 use crate::compile::load::BUILT_IN;
 use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command, value_parser};
@@ -44,6 +45,7 @@ pub fn print_completions(engine: &mut Engine, root: &Command, matches: &ArgMatch
     let offered = root.get_arguments().filter(|argument| !argument.is_hide_set()).cloned();
     let mut public = Command::new("aplan").version(env!("CARGO_PKG_VERSION")).args(offered);
     public = public.subcommands(root.get_subcommands().cloned());
+    public = public.subcommands(library::described(&engine.machine.program.search_path, root));
     clap_complete::generate(shell, &mut public, "aplan", &mut script);
     engine.write(&String::from_utf8_lossy(&script)).map(|()| 0)
 }

@@ -1,5 +1,6 @@
 //! How a run is ended from outside: by Ctrl-C, by SIGTERM, or by a time limit that it does not notice.
 
+use super::json;
 use crate::files;
 use crate::machine::{GRACE_TIME, Signal};
 use std::io::{self, Write};
@@ -13,6 +14,7 @@ const INTERRUPTED: &str = "Error: interrupted\n";
 pub fn end(message: &str) -> ! {
     let _no_draft = files::pause_writing();
     let _ = io::stderr().write_all(message.as_bytes());
+    json::settle(message.trim_start_matches("Error: ").lines().next().unwrap_or_default(), None, None);
     std::process::exit(3)
 }
 

@@ -1,6 +1,7 @@
 //! What a running program can reach outside the engine.
 
 use super::console::Console;
+use crate::command::CommandState;
 use crate::fault::{Fault, Outcome};
 use std::io::{self, Write};
 
@@ -12,10 +13,13 @@ pub struct Host {
     /// Whether messages are coloured.
     pub colour: bool,
     /// The arguments after the script's name.
-    pub arguments: Vec<String>,
+    pub arguments: Vec<Vec<u8>>,
     pub console: Console,
     /// Whether a write to `output` has failed, for another reason than that its reader went away.
     pub output_is_lost: bool,
+    /// Whether a write has failed because its reader went away.
+    pub reader_is_gone: bool,
+    pub command: CommandState,
 }
 
 impl Default for Host {
@@ -27,6 +31,8 @@ impl Default for Host {
             arguments: Vec::new(),
             console: Console::default(),
             output_is_lost: false,
+            reader_is_gone: false,
+            command: CommandState::default(),
         }
     }
 }
@@ -45,7 +51,7 @@ impl Host {
     pub fn log(&mut self, bytes: &[u8]) -> Outcome<()> {
         self.console.clear_progress();
         self.flush()?;
-        self.errors.write_all(bytes).map_err(output_fault)
+        self.errors.write_all(bytes).map_err(|error| self.output_fault(error))
     }
 
     /// Writes to `errors`, after all earlier output. There is nowhere to report a failure to.
@@ -57,14 +63,15 @@ impl Host {
 
     fn lose_output(&mut self, error: io::Error) -> Fault {
         self.output_is_lost |= error.kind() != io::ErrorKind::BrokenPipe;
-        output_fault(error)
+        self.output_fault(error)
     }
-}
 
-/// A reader that has gone away ends the run quietly.
-fn output_fault(error: io::Error) -> Fault {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => Fault::exit(0),
-        _ => Fault::mistake(format!("cannot write the output: {error}")),
+    /// A reader that has gone away ends the run quietly.
+    fn output_fault(&mut self, error: io::Error) -> Fault {
+        if error.kind() != io::ErrorKind::BrokenPipe {
+            return Fault::mistake(format!("cannot write the output: {error}"));
+        }
+        self.reader_is_gone = true;
+        Fault::exit(0)
     }
 }

@@ -90,9 +90,19 @@ impl Machine {
         self.budget.stopped = Some(limit);
         self.signal.clear();
         HugePages::free_reserve();
-        let memory = self.store.memory_limit.max(self.store.bytes());
-        self.allow(GRACE_STEPS, Some(GRACE_TIME), memory.saturating_add((memory / 4).max(64 << 20)));
+        self.allow(GRACE_STEPS, Some(GRACE_TIME), self.grace_memory());
         self.store.symbol(limit.word())
+    }
+
+    /// Leaves at least as much of each limit as a program gets that has caught one.
+    pub fn extend_budget(&mut self) {
+        let left = |time: Duration| time.saturating_sub(self.host.console.opened.elapsed()).max(GRACE_TIME);
+        self.allow(self.budget.steps_left.max(GRACE_STEPS), self.budget.limits.time.map(left), self.grace_memory());
+    }
+
+    fn grace_memory(&self) -> usize {
+        let memory = self.store.memory_limit.max(self.store.bytes());
+        memory.saturating_add((memory / 4).max(64 << 20))
     }
 
     fn bytes_in_use(&self) -> usize {

@@ -43,7 +43,8 @@ impl Machine {
         }
     }
 
-    fn headline(&self, fault: &Fault) -> Diagnostic {
+    /// The message for a fault, without its place.
+    pub fn headline(&self, fault: &Fault) -> Diagnostic {
         let error = |message: String| Diagnostic::new(Severity::Error, message);
         let limits = self.budget.limits;
         match &*fault.0 {

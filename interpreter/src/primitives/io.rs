@@ -1,6 +1,7 @@
 //! Files, the standard streams and the surroundings of a script.
 
 use super::string::{byte, string_list};
+use crate::command::Complaint;
 use crate::fault::{Fault, Outcome};
 use crate::files;
 use crate::machine::{Machine, Primitive};
@@ -9,7 +10,7 @@ use bstr::ByteSlice;
 use dashu_ratio::RBig;
 use std::fs;
 use std::io::{self, BufRead, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub const PRIMITIVES: &[Primitive] = &[
@@ -36,14 +37,28 @@ pub fn path(machine: &Machine, term: Term) -> Outcome<PathBuf> {
 
 /// Raises `io_error(path, why)`.
 pub fn io_error(machine: &mut Machine, path: Term, error: &io::Error) -> Fault {
-    let why = error.to_string();
-    let why = machine.store.string(why.split(" (os error").next().unwrap_or_default().to_lowercase());
+    let why = machine.store.string(files::reason(error));
     Fault::raised(machine.store.build("io_error", &[path, why]))
 }
 
+/// Does something with the file that a term names. `verb` says what, for the message of a command.
+fn access<T>(
+    machine: &mut Machine,
+    verb: &str,
+    name: Term,
+    work: impl FnOnce(&mut Machine, &Path) -> io::Result<T>,
+) -> Outcome<T> {
+    let path = path(machine, name)?;
+    work(machine, &path).map_err(|error| {
+        machine.host.command.file_error = Some(Complaint::cannot(verb, &path, &error));
+        io_error(machine, name, &error)
+    })
+}
+
 fn read(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let content =
-        files::read(&path(machine, arguments[0])?).map_err(|error| io_error(machine, arguments[0], &error))?;
+    let content = access(machine, "read", arguments[0], |machine, path| {
+        files::read(path).inspect(|_| machine.host.command.guard.iter_mut().for_each(|guard| guard.read(path)))
+    })?;
     machine.signal.check().and(machine.store.reserve(2 * content.len()))?;
     Ok(machine.store.string(content))
 }
@@ -51,13 +66,19 @@ fn read(machine: &mut Machine, arguments: &[Term]) -> Outcome {
 fn write(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     // The file may be the standard output under another name.
     machine.host.flush()?;
-    let written = files::replace(&path(machine, arguments[0])?, machine.bytes(arguments[1])?);
-    written.map(|()| Term::UNIT).map_err(|error| io_error(machine, arguments[0], &error))
+    machine.bytes(arguments[1])?;
+    access(machine, "write", arguments[0], |machine, path| {
+        let content = machine.store.as_string(arguments[1]).unwrap_or_default();
+        match &mut machine.host.command.guard {
+            Some(guard) => guard.write(path, content),
+            None => files::replace(path, content),
+        }
+    })?;
+    Ok(Term::UNIT)
 }
 
 fn make_directory(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let made = fs::create_dir_all(path(machine, arguments[0])?);
-    made.map(|()| Term::UNIT).map_err(|error| io_error(machine, arguments[0], &error))
+    access(machine, "create", arguments[0], |_, path| fs::create_dir_all(path)).map(|()| Term::UNIT)
 }
 
 fn put(machine: &mut Machine, arguments: &[Term]) -> Outcome {

@@ -2,6 +2,7 @@
 
 mod array;
 mod bdd;
+pub mod cli;
 mod core;
 mod index;
 pub mod io;
@@ -13,14 +14,13 @@ mod memo;
 mod modulo;
 mod observe;
 mod parse;
-mod path;
 mod process;
 mod random;
 mod rules;
 mod set;
 mod sort;
 mod string;
-mod system;
+pub mod system;
 mod table;
 mod term;
 
@@ -29,6 +29,7 @@ use crate::machine::Primitive;
 pub const MODULES: &[&[Primitive]] = &[
     bdd::PRIMITIVES,
     array::PRIMITIVES,
+    cli::PRIMITIVES,
     core::PRIMITIVES,
     index::PRIMITIVES,
     rules::PRIMITIVES,
@@ -44,7 +45,6 @@ pub const MODULES: &[&[Primitive]] = &[
     modulo::PRIMITIVES,
     observe::PRIMITIVES,
     parse::PRIMITIVES,
-    path::PRIMITIVES,
     process::PRIMITIVES,
     random::PRIMITIVES,
     set::PRIMITIVES,

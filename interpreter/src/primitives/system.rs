@@ -1,8 +1,10 @@
 //! A program's view of its own run.
 
-use crate::compile::load::{Root, load};
-use crate::compile::program::Origin;
+use crate::command::Complaint;
+use crate::compile::load::{Loaded, Root, load};
+use crate::compile::program::{Origin, Program};
 use crate::fault::{Cause, Fault, Outcome};
+use crate::files::Guard;
 use crate::machine::{Catches, Machine, Primitive};
 use crate::term::Term;
 use std::path::PathBuf;
@@ -24,19 +26,44 @@ pub const PRIMITIVES: &[Primitive] = &[
         let limit = machine.budget.stopped.map(|limit| machine.store.symbol(limit.word()));
         Ok(machine.store.option(limit))
     }),
-    Primitive::new("system::load", 1, |machine, arguments| load_from(machine, arguments[0], Origin::File)),
+    Primitive::new("system::load", 1, |machine, arguments| {
+        machine.host.command.has_guest = true;
+        load_from(machine, arguments[0], Origin::File)
+    }),
     Primitive::new("system::load_library", 1, |machine, arguments| load_from(machine, arguments[0], Origin::Library)),
     Primitive::new("system::exports", 1, exports),
 ];
 
 /// The statements that are still to be run, and the number of the module.
 fn load_from(machine: &mut Machine, path: Term, origin: fn(PathBuf) -> Origin) -> Outcome {
-    let origin = origin(machine.text(path)?.into_owned().into());
-    let loaded = load(machine, Root::File(origin), false)
-        .map_err(|error| Cause::Rejected(error.render(&machine.program.sources, machine.host.colour)))?;
-    machine.show_warnings();
+    let loaded = load_now(machine, Root::File(origin(super::io::path(machine, path)?)))?;
     let parts = [machine.store.list(&loaded.statements), machine.store.count(loaded.module)];
     Ok(machine.store.tuple(&parts))
+}
+
+/// Loads in the middle of a run, which a faulty file ends.
+pub fn load_now(machine: &mut Machine, root: Root) -> Outcome<Loaded> {
+    let loaded = load(machine, root, false);
+    machine.show_warnings();
+    let Machine { program, host, .. } = machine;
+    host.command.guard.iter_mut().for_each(|guard| keep_sources(guard, program));
+    loaded.map_err(|error| {
+        host.command.complaint = Some(Complaint::of(&error, &program.sources));
+        Cause::Rejected(error.render(&program.sources, host.colour)).into()
+    })
+}
+
+/// The files of the program are inputs too.
+pub fn keep_sources(guard: &mut Guard, program: &Program) {
+    for origin in program.loaded.keys() {
+        match origin {
+            Origin::File(path) => guard.keep(path),
+            Origin::Library(path) => {
+                let copies = program.search_path.iter().map(|directory| directory.join(path));
+                copies.filter(|copy| copy.is_file()).for_each(|copy| guard.keep(&copy));
+            }
+        }
+    }
 }
 
 fn exports(machine: &mut Machine, arguments: &[Term]) -> Outcome {

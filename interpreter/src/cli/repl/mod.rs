@@ -1,4 +1,4 @@
-//! The prompt. It reads from a terminal with a line editor, and from anything else line by line.
+//! The prompt. It reads from a terminal with a line editor, if it can, and otherwise line by line.
 
 mod editor;
 mod input;
@@ -20,7 +20,31 @@ const HISTORY_ENTRIES: usize = 2000;
 
 pub fn run(engine: &mut Engine) -> Result<u8, Error> {
     let mut session = Session::new(engine)?;
-    if io::stdin().is_terminal() { from_terminal(&mut session) } else { from_pipe(&mut session) }
+    match io::stdin().is_terminal() {
+        true if is_plain_terminal() => from_plain_terminal(&mut session),
+        true => from_terminal(&mut session),
+        false => from_pipe(&mut session),
+    }
+}
+
+/// On these the line editor only waits for a line, and would not notice Ctrl-C.
+fn is_plain_terminal() -> bool {
+    let name = std::env::var("TERM").unwrap_or_default();
+    ["dumb", "cons25", "emacs"].iter().any(|plain| name.eq_ignore_ascii_case(plain))
+}
+
+fn greet(session: &mut Session) {
+    let greeting = format!("aplan {}. :help lists the commands, and Ctrl-D leaves.\n", env!("CARGO_PKG_VERSION"));
+    session.engine.machine.host.complain(greeting.as_bytes());
+}
+
+/// Runs an entry that somebody has typed, and makes ready for the next.
+fn answer(session: &mut Session, entry: &str) -> Result<(), Error> {
+    let outcome = session.enter(entry);
+    // While the signal stays raised, the next Ctrl-C would end the process.
+    session.engine.machine.signal.clear();
+    session.engine.machine.host.console.clear_progress();
+    survive(session, outcome).map(drop)
 }
 
 /// Shows the error of an entry and gives its exit code. An exit that the program asked for is passed on.
@@ -60,6 +84,30 @@ fn from_pipe(session: &mut Session) -> Result<u8, Error> {
     }
 }
 
+fn from_plain_terminal(session: &mut Session) -> Result<u8, Error> {
+    greet(session);
+    let mut input = Input::default();
+    loop {
+        let machine = &mut *session.engine.machine;
+        machine.host.complain(if input.text().is_empty() { b"> " } else { b"  " });
+        match next_line(machine) {
+            Ok(None) => return Ok(0),
+            Ok(Some(line)) => {
+                input.push_line(&String::from_utf8_lossy(&line));
+                if input.is_complete(&mut machine.store) {
+                    answer(session, std::mem::take(&mut input).text())?;
+                }
+            }
+            Err(fault) if fault.is_interrupt() => {
+                machine.signal.clear();
+                machine.host.complain(b"\n");
+                input = Input::default();
+            }
+            Err(fault) => return Err(session.engine.failure(fault)),
+        }
+    }
+}
+
 fn from_terminal(session: &mut Session) -> Result<u8, Error> {
     let unreadable = |error: ReadlineError| Error::rejected(format!("cannot read from the terminal: {error}"));
     let config = Config::builder()
@@ -72,8 +120,7 @@ fn from_terminal(session: &mut Session) -> Result<u8, Error> {
     // The prompt works without a home directory, or with one that cannot be written: only the history is lost.
     let history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
     let _ = history.as_ref().map(|path| editor.load_history(path));
-    let greeting = format!("aplan {}. :help lists the commands, and Ctrl-D leaves.\n", env!("CARGO_PKG_VERSION"));
-    session.engine.machine.host.complain(greeting.as_bytes());
+    greet(session);
     loop {
         editor.set_helper(Some(Assistant::new(session.engine)));
         let text = match editor.readline("> ") {
@@ -90,10 +137,6 @@ fn from_terminal(session: &mut Session) -> Result<u8, Error> {
             let _ = history.as_ref().map(|path| editor.append_history(path));
         }
         session.width = editor.dimensions().filter(|_| io::stdout().is_terminal()).map(|(columns, _)| columns.into());
-        let outcome = session.enter(&text);
-        // While the signal stays raised, the next Ctrl-C would end the process.
-        session.engine.machine.signal.clear();
-        session.engine.machine.host.console.clear_progress();
-        survive(session, outcome)?;
+        answer(session, &text)?;
     }
 }

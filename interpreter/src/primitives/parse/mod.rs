@@ -3,9 +3,10 @@
 mod lexer;
 
 use super::string::{ELEMENT_BYTES, range, texts};
+use crate::command::Complaint;
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
-use crate::syntax::diagnostic::nearest;
+use crate::syntax::diagnostic::{nearest, visible};
 use crate::syntax::text::{line_breaks, stray};
 use crate::syntax::{Diagnostic, Severity, Sources, Span};
 use crate::term::{Store, Term};
@@ -132,7 +133,8 @@ fn legible(text: &[u8]) -> String {
     chunks.flat_map(|chunk| std::iter::once(chunk.valid()).chain(chunk.invalid().iter().map(|_| "?"))).collect()
 }
 
-fn rendered(machine: &Machine, arguments: &[Term], colour: bool) -> Outcome<String> {
+/// The message, and what `--json` would say of it if it is an error.
+fn rendered(machine: &Machine, arguments: &[Term], colour: bool) -> Outcome<(String, Option<Complaint>)> {
     let severity = match arguments[0].as_symbol().map(|symbol| machine.store.name(symbol)) {
         Some("error") => Severity::Error,
         Some("warning") => Severity::Warning,
@@ -143,7 +145,8 @@ fn rendered(machine: &Machine, arguments: &[Term], colour: bool) -> Outcome<Stri
     let text = machine.bytes(text)?;
     let mark = text.len() - without_mark(text).len();
     let mut sources = Sources::default();
-    let source = sources.add(machine.text(name)?, legible(&text[mark..]), false);
+    let name = visible(machine.bytes(name)?);
+    let source = sources.add(&name, legible(&text[mark..]), false);
     let mut diagnostic = Diagnostic::new(severity, machine.text(arguments[2])?);
     for label in machine.list(arguments[3])? {
         let (place, remark) = pair(machine, label, "a label `(span, remark)`")?;
@@ -153,15 +156,17 @@ fn rendered(machine: &Machine, arguments: &[Term], colour: bool) -> Outcome<Stri
         diagnostic = diagnostic.label(Span::new(source, start.saturating_sub(mark)..end.saturating_sub(mark)), remark);
     }
     diagnostic.hints = texts(machine, arguments[4])?;
-    Ok(diagnostic.render(&sources, colour))
+    let complaint = || Complaint { file: Some(name), ..Complaint::of(&diagnostic, &sources) };
+    Ok((diagnostic.render(&sources, colour), (severity == Severity::Error).then(complaint)))
 }
 
 fn render(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    Ok(machine.store.string(rendered(machine, arguments, false)?))
+    Ok(machine.store.string(rendered(machine, arguments, false)?.0))
 }
 
 fn report(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    let text = rendered(machine, arguments, machine.host.colour)?;
+    let (text, complaint) = rendered(machine, arguments, machine.host.colour)?;
+    machine.host.command.complaint = complaint.or(machine.host.command.complaint.take());
     machine.host.complain(text.as_bytes());
     Ok(Term::UNIT)
 }

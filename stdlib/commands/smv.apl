@@ -1,0 +1,48 @@
+// The arguments and options of `aplan smv`.
+strict;
+import cli::{argument, option, number, switch, with, main_of};
+
+MODEL := with(argument("file", "The model"), {'kind: 'input});
+JSON := switch("json", "Prints one JSON object");
+REPORT := with(option("report", "FILE.html", "Also writes the results as one web page"), {'kind: 'output});
+
+CHECK := [
+  MODEL,
+  switch("reachable", "Also counts the reachable states"),
+  switch("witnesses", "Also shows a path for each existential CTL specification that holds"),
+  JSON,
+  REPORT,
+];
+
+SIMULATE := [MODEL, number("steps", 10, "How many steps to take"), number("seed", 1, "Chooses the run"), JSON, REPORT];
+
+GRAPH := [MODEL, number("max-states", 500, "Refuses a model with more reachable states")];
+
+REVISE := [
+  MODEL,
+  with(option("spec", "N,..", "The CTL specifications to make true, numbered from 1 [default: all that fail]"),
+    {'kind: 'number, 'least: 1, 'commas: true}),
+  with(option("only", "VAR,..", "Edits only the assignments to these variables"), {'commas: true}),
+  with(option("output", "OUT", "Writes the repaired model to this file"),
+    {'short: "o", 'kind: 'output, 'replaces: "file"}),
+  with(option("method", "METHOD", "How to search"), {'choices: ["minimal", "paper"], 'default: "minimal"}),
+  number("alternatives", 0, "How many further repairs to list"),
+  with(number("effort", 1, "Multiplies the budget of the search"), {'least: 1}),
+  with(option("strategy", "FILE.apl", "Takes `distance`, `cost` or `candidates` from this program"), {'kind: 'input}),
+  number("seed", 1, "Makes the random choices of the paper's method"),
+  JSON,
+  REPORT,
+];
+
+examine := main_of("smv/command.apl");
+repair := main_of("revision/command.apl");
+
+/// Checks and repairs models written in the language of NuSMV.
+///
+/// It reads `.smv` files.
+export command := cli::group([
+  ("check", "Decides the specifications of a model", cli::command(CHECK, examine)),
+  ("simulate", "Prints a random run of a model", cli::command(SIMULATE, examine)),
+  ("graph", "Prints the reachable states of a model as a Graphviz graph", cli::command(GRAPH, examine)),
+  ("revise", "Edits a model so that its CTL specifications hold", cli::command(REVISE, repair)),
+]);
