@@ -1,6 +1,7 @@
 // Commands of `aplan`, written in the language. The library file `commands/NAME.apl` exports `command`, and
 // `aplan NAME` runs it. Its help, its usage errors and its completions come from what it declares.
 strict;
+import "system/library.apl" as library;
 import "system/options.apl"::{limited_to};
 
 /// `command(parameters, work)` is a command with a list of arguments and options. `work(given)` gets a map from the
@@ -15,11 +16,7 @@ export group := proc(members)({'commands: list::map(members, rs(name, help, memb
 
 /// `main_of(path)` is the function `main` of a library file. The file is loaded only when the function is called, so
 /// that help and the other subcommands need not wait for it.
-export main_of := proc(path)(proc(given)(
-  let (statements, module) := native::system::load_library(path);
-  for statement in statements do statement();
-  map::at(native::system::exports(module), 'main)(given)
-));
+export main_of := proc(path)(proc(given)(map::at(library::exports(path), 'main)(given)));
 
 /// `argument(name, help)` is a word that must be given. Its value is a string.
 export argument := proc(name, help)({'name: name, 'help: help, 'kind: 'text, 'positional: true});

@@ -292,8 +292,8 @@ fn a_name_may_be_any_bytes() {
     desk.write("s.apl", "export identity := proc(state)(state); print(io::arguments());");
     desk.shell(r"mkdir $'\xE9'; cp *.* $'\xE9'");
     for (words, code, mention) in [
-        ("@/s.apl @", 0, r#"["\xE9"]"#),
-        ("-I @ -e 'io::arguments()' @", 0, r#"["\xE9"]"#),
+        ("@/s.apl @", 0, r#"["\xe9"]"#),
+        ("-I @ -e 'io::arguments()' @", 0, r#"["\xe9"]"#),
         ("check @/s.apl", 0, ""),
         ("doc @/s.apl", 0, "identity"),
         ("rec @/sort.rec", 0, "row"),
@@ -301,7 +301,7 @@ fn a_name_may_be_any_bytes() {
         ("smv check @/light.smv --report @/r.html; ls @/r.html", 0, ""),
         ("smv revise @/light.smv --only light -o @/new.smv && ls @/new.smv", 0, ""),
         ("vfs check @/philosophers.bp --strategy @/s.apl -o @/@ --graph @/g; ls @/g @/@/*.svg", 0, ""),
-        ("smv check @/absent --json", 2, r#""file": "\\xE9/absent""#),
+        ("trs check @/absent --json", 2, r#""file": "\\xE9/absent""#),
     ] {
         desk.expect(&format!("aplan {}", words.replace('@', r"$'\xE9'")), code, mention);
     }

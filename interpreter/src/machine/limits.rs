@@ -100,6 +100,12 @@ impl Machine {
         self.allow(self.budget.steps_left.max(GRACE_STEPS), self.budget.limits.time.map(left), self.grace_memory());
     }
 
+    /// Sets how many steps are left, and gives how many were.
+    pub fn swap_steps(&mut self, steps: u64) -> u64 {
+        let fuel = std::mem::take(&mut self.fuel);
+        std::mem::replace(&mut self.budget.steps_left, steps).saturating_add_signed(fuel.into())
+    }
+
     fn grace_memory(&self) -> usize {
         let memory = self.store.memory_limit.max(self.store.bytes());
         memory.saturating_add((memory / 4).max(64 << 20))

@@ -31,6 +31,10 @@ pub const PRIMITIVES: &[Primitive] = &[
         load_from(machine, arguments[0], Origin::File)
     }),
     Primitive::new("system::load_library", 1, |machine, arguments| load_from(machine, arguments[0], Origin::Library)),
+    Primitive::new("system::swap_steps", 1, |machine, arguments| {
+        let left = machine.swap_steps(machine.natural(arguments[0])? as u64);
+        Ok(machine.store.int(left.try_into().unwrap_or(i64::MAX)))
+    }),
     Primitive::new("system::exports", 1, exports),
 ];
 
