@@ -29,6 +29,7 @@ pub fn common() -> impl Iterator<Item = Arg> {
             .help("Stops at this much memory, such as 500M or 8G [default: 4G]"),
         selection("trace").help("Shows each step of your rules, or of these systems and labels, on standard error"),
         selection("profile").help("Shows at the end how often each of those rules was applied, and its time"),
+        switch("check-sorts").help("Tests annotations as the program runs"),
         switch("no-native").help("Runs bytecode only, and compiles nothing to machine code"),
         switch("native-at-once").hide(true),
         switch("collect-always").hide(true),
@@ -114,6 +115,7 @@ pub fn engine(matches: &ArgMatches) -> Engine {
         engine.disable_native();
     }
     let machine = &mut engine.machine;
+    machine.program.check_sorts = is_set("check-sorts");
     machine.collect_always = is_set("collect-always");
     machine.host.colour =
         io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());

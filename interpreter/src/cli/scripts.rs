@@ -133,6 +133,7 @@ pub fn test(matches: &ArgMatches) -> Result<u8, Error> {
     let mut tally = Tally::default();
     for path in files(matches)? {
         let mut engine = options::engine(matches);
+        engine.machine.program.check_sorts = true;
         let outcome = test_file(&mut engine, &path, &mut tally);
         if let Some(error) = outcome.err().filter(|error| !is_closed_pipe(&engine, error)) {
             tally.fail(&mut engine, &shown(&path), &error);
