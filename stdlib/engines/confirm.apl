@@ -25,8 +25,10 @@ export objection := proc(
 // Nor can the evaluator read an atom that is a BDD. So much rests on the engine.
 violates := proc(system: System, claim: Claim, trace: Trace, oracle: Oracle): Bool (
   let last := last_state(trace);
+  // A condition on steps may be false of the last step, and yet true of the last state whatever follows that.
   let ends_without := proc(p)(
-    try ~in_state(last, oracle)(p) catch (missing(_) = trace#steps != [] & ~list::last(in_steps(trace, oracle))(p))
+    (try ~in_state(last, oracle)(p) catch (missing(_) = false))
+      | trace#steps != [] & ~list::last(in_steps(trace, oracle))(p)
   );
   case (claim, trace#ending) of (
     (always(?p), _)       = ends_without(p),
