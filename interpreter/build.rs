@@ -1,4 +1,4 @@
-//! Embeds `stdlib/` as a table of paths and texts.
+//! Embeds `stdlib/` as a table of paths and texts, and tells the crate which profile it is built in.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -17,6 +17,7 @@ fn gather(directory: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=stdlib");
+    println!("cargo::rustc-env=APLAN_PROFILE={}", env::var("PROFILE")?);
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("stdlib");
     let mut files = Vec::new();
     gather(&root, &mut files)?;

@@ -16,7 +16,7 @@ pub mod sorts;
 mod units;
 
 use crate::term::{Store, Term};
-use code::{Address, Selector};
+use code::{Address, Selector, Service};
 use expr::Definition;
 use program::{GlobalId, Program};
 
@@ -25,7 +25,7 @@ use program::{GlobalId, Program};
 pub enum Callee {
     Primitive {
         id: u32,
-        name: &'static str,
+        service: Option<Service>,
     },
     /// It captures nothing, so its routine can be entered without it.
     Closed(Address),
@@ -42,6 +42,9 @@ pub trait Linker {
 
     /// The function for the primitive of this name.
     fn primitive(&mut self, name: &str) -> Option<Term>;
+
+    /// The function for the primitive that gives this service.
+    fn service(&mut self, service: Service) -> Term;
 
     /// The value of a top-level name, if it has one and will never get another.
     fn fixed_value(&self, global: GlobalId) -> Option<Term>;

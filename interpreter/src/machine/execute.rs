@@ -1,7 +1,7 @@
 //! The loop that runs bytecode.
 //!
 //! It trusts what lowering guarantees: registers lie inside their frame, jumps inside their routine, and children are
-//! read only from a node whose key was just tested.
+//! read only from a node whose key was just tested. `compile::code::verify` checks that in debug builds.
 
 use super::Machine;
 use super::function::QUICK_ENTRIES;
@@ -149,6 +149,10 @@ impl Machine {
                     Immediate { to, term } => frame.set(to, term),
                     Constant { to, cell } => frame.set(to, (cell.0 as *const Term).read()),
                     Child { to, from, index } => frame.set(to, child(heap, frame.get(from), index)),
+                    Field { to, from, guess, name } => match self.guesses.read(heap, guess, frame.get(from), name) {
+                        Some(value) => frame.set(to, value),
+                        None => out_of_line!(),
+                    },
                     Match1 { from, to, key: wanted, otherwise } => {
                         let term = frame.get(from);
                         if !term.is_node() || heap.read(term.bits()) != wanted {

@@ -5,7 +5,7 @@
 //! frame below it that was entered through a value, since a direct callee is among its caller's constants.
 
 use super::{Machine, Observer};
-use crate::compile::code::{Address, Code, Instruction, Selector};
+use crate::compile::code::{Address, Code, Instruction, Selector, Service, Takes, verify};
 use crate::compile::expr::{Body, Definition};
 use crate::compile::lower::{Description, FIRST_CAPTURE, Request, Watch, lower};
 use crate::compile::program::{GlobalId, Program};
@@ -18,6 +18,9 @@ use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+/// Whether all code is verified. The profile for tests has no debug assertions to go by.
+const VERIFIES: bool = matches!(env!("APLAN_PROFILE").as_bytes(), b"debug");
+
 /// The selectors below this are found without a lookup.
 pub const QUICK_ENTRIES: usize = 16;
 
@@ -29,10 +32,7 @@ pub struct Routine {
     pub stub: Cell<Instruction>,
     pub code: RefCell<Code>,
     pub native: super::native::Slot,
-    /// The most arguments that it reads.
-    pub arity: u16,
-    /// Whether it needs its function in register 0.
-    pub captures: bool,
+    pub takes: Takes,
     prototype: Cell<Term>,
     selector: Selector,
 }
@@ -102,6 +102,13 @@ impl Machine {
         self.store.object_mut(self.store.children(value)[0]).expect("a closure starts with its function")
     }
 
+    fn primitive_value(&mut self, id: u32) -> Term {
+        if self.primitive_values[id as usize] == Term::ABSENT {
+            self.primitive_values[id as usize] = self.prototype(bare_definition(Body::Primitive(id)), Vec::new());
+        }
+        self.primitive_values[id as usize]
+    }
+
     pub fn definition(&self, value: Term) -> Option<&Definition> {
         function_of(&self.store, value).map(|function| &*function.definition)
     }
@@ -135,7 +142,7 @@ impl Machine {
         if self.program.sources.get(self.definition(value)?.span.source).is_some_and(|source| source.in_library) {
             return None;
         }
-        let reader = self.primitive("rules::global");
+        let reader = Some(self.service(Service::ReadGlobal));
         reify::source(&mut self.store, &Globals { values: &self.globals, program: &self.program, reader }, value)
     }
 
@@ -193,10 +200,14 @@ impl Machine {
         function.constants = pool;
         let mut code = lowered?;
         function.bytes += 40 * code.instructions.len();
+        if VERIFIES || collect_always {
+            self.verify(&code, routine, &definition)?;
+        }
         let constants = code.constants.as_mut_ptr() as usize;
         for instruction in &mut code.instructions {
             match instruction {
                 Instruction::Constant { cell, .. } => cell.0 = constants + cell.0 * size_of::<Term>(),
+                Instruction::Field { guess, .. } => *guess = self.guesses.give(),
                 Instruction::Loop { routine: owner, .. } => *owner = routine.address(),
                 _ => {}
             }
@@ -205,6 +216,22 @@ impl Machine {
         routine.entry.set(code.instructions.as_ptr() as usize);
         routine.code.replace(code);
         if self.stack.make_room() { Ok(()) } else { Err(Limit::Memory.into()) }
+    }
+
+    fn verify(&self, code: &Code, routine: &Routine, definition: &Definition) -> Outcome<()> {
+        let context = verify::Context {
+            store: &self.store,
+            arity: routine.takes.arity,
+            own_children: if routine.takes.function { FIRST_CAPTURE + definition.captures.len() } else { 0 },
+            globals: self.globals.len(),
+            // SAFETY: the function holds the code's callees, or the code is about to.
+            takes: &|callee| unsafe { callee.routine() }.takes,
+            primitive: &|id| self.primitives.get(id as usize).map(|primitive| (primitive.arity, primitive.service)),
+        };
+        verify::verify(code, &context).map_err(|(index, flaw)| {
+            let (name, instruction) = (self.describe(definition), code.instructions.get(index));
+            Fault::mistake(format!("aplan made faulty code for {name}: {flaw:?} at {index}, {instruction:?}"))
+        })
     }
 
     /// Makes the functions typed at the prompt compile again, so that they see the names defined since.
@@ -260,11 +287,11 @@ impl Linker for Machine {
     }
 
     fn primitive(&mut self, name: &str) -> Option<Term> {
-        let id = *self.primitive_ids.get(name)?;
-        if self.primitive_values[id as usize] == Term::ABSENT {
-            self.primitive_values[id as usize] = self.prototype(bare_definition(Body::Primitive(id)), Vec::new());
-        }
-        Some(self.primitive_values[id as usize])
+        Some(self.primitive_value(*self.primitive_ids.get(name)?))
+    }
+
+    fn service(&mut self, service: Service) -> Term {
+        self.primitive_value(self.services[&service])
     }
 
     fn fixed_value(&self, global: GlobalId) -> Option<Term> {
@@ -274,7 +301,7 @@ impl Linker for Machine {
     fn callee(&mut self, function: Term, selector: Selector) -> Option<Callee> {
         let definition = self.definition(function).filter(|_| self.refusal(function, selector).is_none())?;
         match definition.body {
-            Body::Primitive(id) => Some(Callee::Primitive { id, name: self.primitives[id as usize].name }),
+            Body::Primitive(id) => Some(Callee::Primitive { id, service: self.primitives[id as usize].service }),
             _ => definition.captures.is_empty().then(|| Callee::Closed(self.routine(function, selector))),
         }
     }
@@ -296,10 +323,10 @@ impl Linker for Machine {
             None => selector.as_call().unwrap_or(2),
         } as u16;
         let function = self.function_mut(prototype);
-        let (native, captures) = (super::native::Slot::default(), !function.definition.captures.is_empty());
+        let native = super::native::Slot::default();
+        let takes = Takes { arity, function: !function.definition.captures.is_empty() };
         let (entry, stub, code) = (Cell::new(0), Cell::new(Instruction::EndTry), RefCell::default());
-        let routine =
-            Routine { entry, stub, code, native, arity, captures, prototype: Cell::new(function.prototype), selector };
+        let routine = Routine { entry, stub, code, native, takes, prototype: Cell::new(function.prototype), selector };
         let routine = function.routines.entry(selector).or_insert(Box::new(routine));
         routine.reset();
         function.bytes += size_of::<Routine>();

@@ -6,6 +6,7 @@
 mod console;
 mod drive;
 mod execute;
+mod fields;
 mod function;
 mod host;
 mod limits;
@@ -24,7 +25,7 @@ pub use observe::{Observer, Selection};
 pub use primitive::Primitive;
 pub use stack::Catches;
 
-use crate::compile::code::Operation;
+use crate::compile::code::Service;
 use crate::compile::program::Program;
 use crate::term::{Store, Term};
 use rustc_hash::FxHashMap;
@@ -48,6 +49,7 @@ pub struct Machine {
     pub effects: u64,
     stack: stack::Stack,
     pub native: native::Tier,
+    guesses: fields::Guesses,
     /// By `GlobalId`. A name with no value yet holds `ABSENT`.
     globals: Vec<Term>,
     /// The results that `ndcs` and its kin are gathering.
@@ -64,8 +66,8 @@ pub struct Machine {
     primitive_ids: FxHashMap<&'static str, u32>,
     /// The function for each primitive, or `ABSENT` until one is needed.
     primitive_values: Vec<Term>,
-    /// The primitive that each `Operation` falls back on, if it is no operator.
-    fallbacks: [Option<u32>; Operation::ALL.len()],
+    /// The primitive that gives each.
+    services: FxHashMap<Service, u32>,
     /// The prototype of the functions that `rules::custom` makes, or `ABSENT` until one is needed.
     custom: Term,
     /// The instructions that were under way at the last fault, innermost first.
@@ -83,6 +85,7 @@ impl Machine {
             effects: 0,
             stack: stack::Stack::default(),
             native: native::Tier::default(),
+            guesses: fields::Guesses::default(),
             globals: Vec::new(),
             choices: Vec::new(),
             roots: Vec::new(),
@@ -92,7 +95,7 @@ impl Machine {
             budget: limits::Budget::default(),
             collect_always: false,
             primitive_values: vec![Term::ABSENT; primitives.len()],
-            fallbacks: Operation::ALL.map(|(_, name)| primitive_ids.get(name).copied()),
+            services: primitives.iter().zip(0..).filter_map(|(primitive, id)| Some((primitive.service?, id))).collect(),
             primitives,
             primitive_ids,
             custom: Term::ABSENT,

@@ -2,11 +2,11 @@
 
 use super::Machine;
 use super::execute::Frame;
-use crate::compile::code::{Failure, Instruction, NO_TARGET, Operation, Outcomes, Target};
+use crate::compile::code::{Failure, Instruction, NO_TARGET, Operation, Outcomes, Service, Target};
 use crate::compile::lower::FIRST_CAPTURE;
 use crate::fault::{Fault, Outcome};
 use crate::syntax::quoted_form;
-use crate::term::{Header, Symbol, Term, View, sym};
+use crate::term::{Header, Symbol, Term, View};
 
 /// The result, if it and both operands are small integers.
 #[inline(always)]
@@ -41,6 +41,7 @@ impl Machine {
                 fields[FIRST_CAPTURE..size].copy_from_slice(frame.row(first + 1, count - 1));
                 (to, self.store.closure(&fields[..size]))
             }
+            Field { to, from, guess, name } => (to, self.find_field(guess, frame.get(from), name)?),
             Global { to, global } => match self.globals[global as usize] {
                 Term::ABSENT => return Err(self.too_early(self.program.globals[global as usize].name)),
                 value => (to, value),
@@ -104,14 +105,10 @@ impl Machine {
     }
 
     fn arithmetic(&mut self, operation: Operation, a: Term, b: Term) -> Outcome {
-        let operator = match (operation, self.fallbacks[operation as usize]) {
-            (_, Some(id)) => return self.run_primitive(id, &[a, b]),
-            (Operation::Add, _) => sym::PLUS,
-            (Operation::Subtract, _) => sym::MINUS,
-            (Operation::Multiply, _) => sym::TIMES,
-            _ => sym::REMAINDER,
-        };
-        self.store.operate(operator, &[a, b])
+        match Operation::OPERATORS.iter().find(|row| row.0 == operation) {
+            Some(&(_, operator)) => self.store.operate(operator, &[a, b]),
+            None => self.run_primitive(self.services[&Service::Computes(operation)], &[a, b]),
+        }
     }
 
     fn compare(&mut self, outcomes: Outcomes, a: Term, b: Term, target: Target, other: Target) -> Outcome<Target> {

@@ -1,6 +1,7 @@
 //! Functions written in Rust, and how they read their arguments.
 
 use super::Machine;
+use crate::compile::code::Service;
 use crate::fault::{Fault, Outcome};
 use crate::syntax::abridge::abridge;
 use crate::syntax::print::{self, Style};
@@ -18,11 +19,12 @@ pub struct Primitive {
     pub run: Run,
     /// Whether a second call with the same arguments may do or give something else, when nothing has changed between.
     pub has_effect: bool,
+    pub service: Option<Service>,
 }
 
 impl Primitive {
     pub const fn new(name: &'static str, arity: usize, run: Run) -> Self {
-        Self { name, arity: Some(arity), run, has_effect: true }
+        Self { name, arity: Some(arity), run, has_effect: true, service: None }
     }
 
     /// One that has no effect. It may read what others change.
@@ -32,6 +34,10 @@ impl Primitive {
 
     pub const fn variadic(name: &'static str, run: Run) -> Self {
         Self { arity: None, ..Self::new(name, 0, run) }
+    }
+
+    pub const fn serves(self, service: Service) -> Self {
+        Self { service: Some(service), ..self }
     }
 
     pub const fn without_effect(self) -> Self {

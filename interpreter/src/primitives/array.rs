@@ -1,5 +1,6 @@
 //! Mutable, growing arrays.
 
+use crate::compile::code::Service;
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
 use crate::term::{Array, Term};
@@ -9,7 +10,8 @@ pub const PRIMITIVES: &[Primitive] = &[
         let size = machine.natural(arguments[0])?;
         machine.store.reserve(size.saturating_mul(size_of::<Term>()))?;
         Ok(machine.store.new_object(Array::new(vec![arguments[1]; size])))
-    }),
+    })
+    .serves(Service::NewArray),
     Primitive::new("array::from_list", 1, |machine, arguments| {
         Ok(machine.store.new_object(Array::new(machine.list(arguments[0])?)))
     }),
@@ -23,12 +25,14 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::pure("array::get", 2, |machine, arguments| {
         let terms = terms(machine, arguments[0])?;
         Ok(terms[machine.position(arguments[1], terms.len())?])
-    }),
+    })
+    .serves(Service::ArrayGet),
     Primitive::new("array::set", 3, |machine, arguments| {
         let position = machine.position(arguments[1], terms(machine, arguments[0])?.len())?;
         array(machine, arguments[0])?.set(position, arguments[2]);
         Ok(Term::UNIT)
-    }),
+    })
+    .serves(Service::ArraySet),
     Primitive::new("array::push", 2, |machine, arguments| {
         array(machine, arguments[0])?.push(arguments[1]);
         Ok(Term::UNIT)

@@ -1,5 +1,6 @@
 //! The prelude's primitives, and what compiled code and `core.apl` lean on.
 
+use crate::compile::code::Service;
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
 use crate::syntax::abridge::abridge;
@@ -14,7 +15,8 @@ pub const PRIMITIVES: &[Primitive] = &[
         let mut all = Vec::new();
         summands(&machine.store, arguments[0], &mut all, |_| true)?;
         Ok(machine.store.list(&all))
-    }),
+    })
+    .serves(Service::Summands),
     Primitive::pure("core::can", 1, |machine, arguments| {
         machine.store.transform(arguments[0], |store, term| Ok(store.fold_root(term)?.unwrap_or(term)))
     }),
@@ -24,19 +26,26 @@ pub const PRIMITIVES: &[Primitive] = &[
     }),
     Primitive::pure("core::is_number", 1, |machine, arguments| {
         Ok(Term::boolean(machine.store.is_number(arguments[0])))
-    }),
-    Primitive::pure("core::is_int", 1, |machine, arguments| Ok(Term::boolean(machine.store.is_integer(arguments[0])))),
+    })
+    .serves(Service::TestsKind),
+    Primitive::pure("core::is_int", 1, |machine, arguments| Ok(Term::boolean(machine.store.is_integer(arguments[0]))))
+        .serves(Service::TestsKind),
     Primitive::pure("core::is_string", 1, |machine, arguments| {
         Ok(Term::boolean(machine.store.as_string(arguments[0]).is_some()))
-    }),
-    Primitive::pure("core::is_symbol", 1, |_, arguments| Ok(Term::boolean(arguments[0].as_symbol().is_some()))),
-    Primitive::pure("core::is_var", 1, |_, arguments| Ok(Term::boolean(arguments[0].as_variable().is_some()))),
-    Primitive::pure("core::is_list", 1, |machine, arguments| Ok(Term::boolean(machine.store.is_list(arguments[0])))),
+    })
+    .serves(Service::TestsKind),
+    Primitive::pure("core::is_symbol", 1, |_, arguments| Ok(Term::boolean(arguments[0].as_symbol().is_some())))
+        .serves(Service::TestsKind),
+    Primitive::pure("core::is_var", 1, |_, arguments| Ok(Term::boolean(arguments[0].as_variable().is_some())))
+        .serves(Service::TestsKind),
+    Primitive::pure("core::is_list", 1, |machine, arguments| Ok(Term::boolean(machine.store.is_list(arguments[0]))))
+        .serves(Service::TestsKind),
     Primitive::pure("core::fold", 1, |machine, arguments| {
         Ok(machine.store.fold_root(arguments[0])?.unwrap_or(arguments[0]))
-    }),
-    Primitive::pure("core::elements", 1, elements),
-    Primitive::pure("core::bound", 1, |machine, arguments| bound(machine, arguments[0])),
+    })
+    .serves(Service::Fold),
+    Primitive::pure("core::elements", 1, elements).serves(Service::Elements),
+    Primitive::pure("core::bound", 1, |machine, arguments| bound(machine, arguments[0])).serves(Service::Bound),
     Primitive::pure("core::width", 1, width),
     Primitive::pure("core::part", 2, |machine, arguments| {
         let parts = machine.store.parts(arguments[0]);

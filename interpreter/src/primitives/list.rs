@@ -1,5 +1,6 @@
 //! The list functions that need no call back into the language.
 
+use crate::compile::code::Service;
 use crate::fault::Outcome;
 use crate::machine::{Machine, Primitive};
 use crate::term::Term;
@@ -8,7 +9,7 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::pure("list::length", 1, length),
     Primitive::pure("list::get", 2, |machine, arguments| Ok(seek(machine, arguments[0], arguments[1], |_| {})?.0)),
     Primitive::pure("list::put", 3, put),
-    Primitive::pure("list::reverse", 1, reverse),
+    Primitive::pure("list::reverse", 1, reverse).serves(Service::Reverse),
     Primitive::pure("list::sort", 1, sort),
 ];
 

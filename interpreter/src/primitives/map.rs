@@ -1,19 +1,21 @@
 //! Immutable maps.
 
+use crate::compile::code::Service;
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
 use crate::term::Term;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::pure("map::get", 2, |machine, arguments| Ok(machine.store.option(find(machine, arguments)?))),
+    Primitive::pure("map::get", 2, |machine, arguments| Ok(machine.store.option(find(machine, arguments)?)))
+        .serves(Service::MapGet),
     Primitive::pure("map::get_or", 3, |machine, arguments| Ok(find(machine, arguments)?.unwrap_or(arguments[2]))),
     Primitive::pure("map::at", 2, at),
     Primitive::pure("map::has", 2, |machine, arguments| Ok(Term::boolean(find(machine, arguments)?.is_some()))),
     Primitive::pure("map::size", 1, size),
-    Primitive::pure("map::put", 3, put),
+    Primitive::pure("map::put", 3, put).serves(Service::MapPut),
     Primitive::pure("map::remove", 2, remove),
     Primitive::pure("map::entries", 1, entries),
-    Primitive::pure("map::from_list", 1, from_list),
+    Primitive::pure("map::from_list", 1, from_list).serves(Service::MapOfList),
 ];
 
 fn find(machine: &Machine, arguments: &[Term]) -> Outcome<Option<Term>> {
@@ -30,7 +32,7 @@ fn size(machine: &mut Machine, arguments: &[Term]) -> Outcome {
 }
 
 fn put(machine: &mut Machine, arguments: &[Term]) -> Outcome {
-    Ok(machine.store.map_put(machine.map(arguments[0])?, arguments[1], arguments[2]))
+    Ok(machine.store.map_put_all(machine.map(arguments[0])?, arguments[1..].as_chunks().0))
 }
 
 fn remove(machine: &mut Machine, arguments: &[Term]) -> Outcome {

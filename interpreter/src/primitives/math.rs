@@ -1,5 +1,6 @@
 //! Integer functions on numbers of any size. The machine has instructions for most of them on small integers.
 
+use crate::compile::code::{Operation, Service};
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
 use crate::term::Term;
@@ -8,12 +9,15 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::pure("math::bit_and", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a & b)),
-    Primitive::pure("math::bit_or", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a | b)),
-    Primitive::pure("math::bit_xor", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a ^ b)),
-    Primitive::pure("math::shift_left", 2, shift_left),
-    Primitive::pure("math::shift_right", 2, shift_right),
-    Primitive::pure("math::div", 2, div),
+    Primitive::pure("math::bit_and", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a & b))
+        .serves(Service::Computes(Operation::BitAnd)),
+    Primitive::pure("math::bit_or", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a | b))
+        .serves(Service::Computes(Operation::BitOr)),
+    Primitive::pure("math::bit_xor", 2, |machine, arguments| bitwise(machine, arguments, |a, b| a ^ b))
+        .serves(Service::Computes(Operation::BitXor)),
+    Primitive::pure("math::shift_left", 2, shift_left).serves(Service::Computes(Operation::ShiftLeft)),
+    Primitive::pure("math::shift_right", 2, shift_right).serves(Service::Computes(Operation::ShiftRight)),
+    Primitive::pure("math::div", 2, div).serves(Service::Computes(Operation::Quotient)),
     Primitive::pure("math::bit_length", 1, bit_length),
     Primitive::pure("math::denominator", 1, denominator),
 ];

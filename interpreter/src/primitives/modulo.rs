@@ -1,5 +1,6 @@
 //! What the code of a system with laws calls. The first argument is that system, or one of its matchers.
 
+use crate::compile::code::Service;
 use crate::compile::expr::{Body, System};
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
@@ -15,18 +16,22 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::pure("modulo::canonical", 2, |machine, arguments| match arguments[1] {
         term if !term.is_node() => Ok(term),
         term => machine.store.canonical(&theory(machine, arguments[0])?, term),
-    }),
+    })
+    .serves(Service::Canonical),
     Primitive::pure("modulo::plain", 2, |machine, arguments| match arguments[1] {
         term if !term.is_node() || !machine.store.has_made_trees() => Ok(term),
         term => machine.store.plain(&theory(machine, arguments[0])?, term),
-    }),
+    })
+    .serves(Service::Plain),
     Primitive::pure("modulo::lay_out", 2, lay_out),
     Primitive::pure("modulo::join", 4, |machine, arguments| {
         machine.store.join_step(&operator(machine, arguments)?, arguments[2], arguments[3])
-    }),
+    })
+    .serves(Service::Join),
     Primitive::pure("modulo::combine", 4, |machine, arguments| {
         machine.store.fold_and_combine(&operator(machine, arguments)?, arguments[2], arguments[3])
-    }),
+    })
+    .serves(Service::Combine),
     // The canonical form of a right side between the two sides of its context.
     Primitive::pure("modulo::result", 5, |machine, arguments| {
         let (theory, operator) = (theory(machine, arguments[0])?, operator(machine, arguments)?);
@@ -34,11 +39,16 @@ pub const PRIMITIVES: &[Primitive] = &[
         let middle = store.canonical(&theory, arguments[3])?;
         let start = store.combine(&operator, arguments[2], middle)?;
         store.combine(&operator, start, arguments[4])
-    }),
-    Primitive::pure("modulo::replace", 4, replace),
-    Primitive::variadic("modulo::next", |machine, arguments| find(machine, arguments, false)).without_effect(),
-    Primitive::variadic("modulo::complete", |machine, arguments| find(machine, arguments, true)).without_effect(),
-    Primitive::pure("modulo::arrange", 2, arrange),
+    })
+    .serves(Service::InContext),
+    Primitive::pure("modulo::replace", 4, replace).serves(Service::Replace),
+    Primitive::variadic("modulo::next", |machine, arguments| find(machine, arguments, false))
+        .serves(Service::NextMatch)
+        .without_effect(),
+    Primitive::variadic("modulo::complete", |machine, arguments| find(machine, arguments, true))
+        .serves(Service::CompleteMatch)
+        .without_effect(),
+    Primitive::pure("modulo::arrange", 2, arrange).serves(Service::Arrange),
 ];
 
 /// A function that wraps a system, as `rules::memo` does, has the laws of that system.

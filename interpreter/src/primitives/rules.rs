@@ -2,6 +2,7 @@
 
 use super::core::summands;
 use super::term::{as_code, compile};
+use crate::compile::code::{Selector, Service};
 use crate::compile::expr::Body;
 use crate::compile::resolve::Setting;
 use crate::fault::{Fault, Outcome};
@@ -11,12 +12,13 @@ use crate::term::{Term, sym};
 use rustc_hash::FxHashSet;
 
 pub const PRIMITIVES: &[Primitive] = &[
-    // A call of one of these five compiles to a call of that entry of its first argument.
-    Primitive::variadic("rules::step", only_called).without_effect(),
-    Primitive::variadic("rules::inner_step", only_called).without_effect(),
-    Primitive::variadic("rules::choices", only_called).without_effect(),
-    Primitive::variadic("rules::results", only_called).without_effect(),
-    Primitive::variadic("rules::reduce", only_called).without_effect(),
+    Primitive::variadic("rules::step", only_called).serves(Service::Enters(Selector::STEP)).without_effect(),
+    Primitive::variadic("rules::inner_step", only_called)
+        .serves(Service::Enters(Selector::INNER_STEP))
+        .without_effect(),
+    Primitive::variadic("rules::choices", only_called).serves(Service::Enters(Selector::CHOICES)).without_effect(),
+    Primitive::variadic("rules::results", only_called).serves(Service::Enters(Selector::RESULTS)).without_effect(),
+    Primitive::variadic("rules::reduce", only_called).serves(Service::Enters(Selector::REDUCE)).without_effect(),
     Primitive::new("rules::make", 1, |machine, arguments| make(machine, &machine.list(arguments[0])?, false)),
     Primitive::new("rules::add", 1, |machine, arguments| make(machine, arguments, true)),
     Primitive::pure("rules::list", 1, |machine, arguments| {
@@ -30,7 +32,8 @@ pub const PRIMITIVES: &[Primitive] = &[
     }),
     Primitive::pure("rules::global", 1, |machine, arguments| {
         Ok(machine.global(machine.natural(arguments[0])? as u32).unwrap_or(Term::UNIT))
-    }),
+    })
+    .serves(Service::ReadGlobal),
     Primitive::new("rules::custom", 2, |machine, arguments| Ok(machine.custom_function(arguments[0], arguments[1]))),
     Primitive::pure("rules::data", 1, |machine, arguments| Ok(machine.custom_data(arguments[0]).unwrap_or(Term::NONE))),
     Primitive::pure("rules::name", 1, |machine, arguments| {
@@ -41,11 +44,13 @@ pub const PRIMITIVES: &[Primitive] = &[
         let body = machine.definition(arguments[0]).map(|definition| &definition.body);
         Ok(Term::boolean(matches!(body, Some(Body::System(system)) if system.pure)))
     }),
-    Primitive::pure("rules::mark", 0, |machine, _| Ok(machine.store.count(machine.choices.len()))),
+    Primitive::pure("rules::mark", 0, |machine, _| Ok(machine.store.count(machine.choices.len())))
+        .serves(Service::MarkChoices),
     Primitive::pure("rules::drop", 1, |machine, arguments| {
         machine.choices.truncate(machine.natural(arguments[0])?);
         Ok(Term::UNIT)
-    }),
+    })
+    .serves(Service::DropChoices),
     Primitive::pure("rules::gathered", 1, |machine, arguments| {
         let mark = machine.position(arguments[0], machine.choices.len() + 1)?;
         let list = machine.store.list(&machine.choices[mark..]);
@@ -56,7 +61,8 @@ pub const PRIMITIVES: &[Primitive] = &[
         let mark = distinct(machine, arguments[0])?;
         machine.choices[mark..].reverse();
         Ok(Term::UNIT)
-    }),
+    })
+    .serves(Service::DistinctChoices),
     Primitive::pure("rules::sum", 1, |machine, arguments| {
         let (mark, plus) = (distinct(machine, arguments[0])?, machine.store.functor(sym::PLUS, 2));
         Ok(machine

@@ -1,5 +1,6 @@
 //! Immutable sets. An operation on two sets takes time for the smaller one.
 
+use crate::compile::code::Service;
 use crate::fault::Outcome;
 use crate::machine::{Machine, Primitive};
 use crate::term::{Store, Term};
@@ -20,7 +21,8 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::pure("set::to_list", 1, |machine, arguments| {
         Ok(machine.store.list(&machine.store.map_keys(machine.set(arguments[0])?)))
     }),
-    Primitive::pure("set::from_list", 1, |machine, arguments| Ok(machine.store.set(&machine.list(arguments[0])?))),
+    Primitive::pure("set::from_list", 1, |machine, arguments| Ok(machine.store.set(&machine.list(arguments[0])?)))
+        .serves(Service::SetOfList),
     Primitive::pure("set::union", 2, union),
     Primitive::pure("set::intersection", 2, intersection),
     Primitive::pure("set::difference", 2, difference),

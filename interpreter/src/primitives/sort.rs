@@ -1,5 +1,6 @@
 //! What the code for sorts, `#` and interpolation calls.
 
+use crate::compile::code::Service;
 use crate::compile::sorts::SortId;
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
@@ -7,16 +8,18 @@ use crate::syntax::diagnostic::nearest;
 use crate::term::{Array, Table, Term, View};
 
 pub const PRIMITIVES: &[Primitive] = &[
-    Primitive::new("core::has_sort", 2, |machine, arguments| {
+    Primitive::pure("core::has_sort", 2, |machine, arguments| {
         let sort = sort(machine, arguments[1])?;
         Ok(Term::boolean(machine.program.sorts.contains(&mut machine.store, sort, arguments[0])))
-    }),
-    Primitive::new("core::check_sort", 2, |machine, arguments| {
+    })
+    .serves(Service::HasSort),
+    Primitive::pure("core::check_sort", 2, |machine, arguments| {
         let (term, sort) = (arguments[0], sort(machine, arguments[1])?);
         let belongs = machine.program.sorts.contains(&mut machine.store, sort, term);
         if belongs { Ok(term) } else { Err(misfit(machine, term, sort)) }
-    }),
-    Primitive::new("core::at", 2, |machine, arguments| at(machine, arguments[0], arguments[1])),
+    })
+    .serves(Service::CheckSort),
+    Primitive::pure("core::at", 2, |machine, arguments| at(machine, arguments[0], arguments[1])).serves(Service::At),
     Primitive::variadic("core::interpolate", |machine, arguments| {
         let mut text = Vec::new();
         for &part in arguments {
@@ -24,7 +27,9 @@ pub const PRIMITIVES: &[Primitive] = &[
             machine.store.reserve(3 * text.len())?;
         }
         Ok(machine.store.string(text))
-    }),
+    })
+    .serves(Service::Interpolate)
+    .without_effect(),
 ];
 
 #[inline]

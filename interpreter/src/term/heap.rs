@@ -36,7 +36,9 @@ pub mod shape {
     pub const ENTRY: u32 = 8;
     pub const CLOSURE: u32 = 9;
     pub const MEMBER: u32 = 10;
-    pub const FIRST_APPLICATION: u32 = 11;
+    /// A small map whose keys are symbols.
+    pub const RECORD: u32 = 11;
+    pub const FIRST_APPLICATION: u32 = 12;
 }
 
 impl Header {

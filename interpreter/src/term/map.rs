@@ -2,9 +2,11 @@
 //!
 //! A map or set is its size and a trie. A trie is `[]`, an entry, or a branch on four bits of the hash with at least
 //! two entries below it. Where all 32 bits agree it is a list of entries, ordered by the age of their keys.
-//! A set is kept as a map to `()`, and every function here takes either.
+//! A set is kept as a map to `()`, and every function here takes either. A small map whose keys are symbols is flat
+//! instead; see `record`.
 
 use super::heap::{Header, shape};
+use super::record::{Draft, MOST_FIELDS};
 use super::{Store, Term};
 
 const ENTRY: Header = Header::new(shape::ENTRY, 2);
@@ -30,7 +32,11 @@ impl Store {
 
     /// A later entry replaces an earlier one with the same key.
     pub fn map(&mut self, entries: &[(Term, Term)]) -> Term {
-        self.gather(shape::MAP, entries.iter().copied())
+        let mut draft = Draft::new(&[]);
+        match entries.iter().all(|&(key, value)| draft.put(key, value)) {
+            true => draft.finish(self),
+            false => self.gather(shape::MAP, entries.iter().copied()),
+        }
     }
 
     pub fn set(&mut self, elements: &[Term]) -> Term {
@@ -69,10 +75,18 @@ impl Store {
     }
 
     pub fn map_size(&self, map: Term) -> usize {
-        self.children(map)[0].0 as usize >> 1
+        self.as_record(map).map_or_else(|| self.children(map)[0].0 as usize >> 1, <[_]>::len)
     }
 
+    #[inline]
     pub fn map_get(&self, map: Term, key: Term) -> Option<Term> {
+        match self.as_record(map) {
+            Some(entries) => entries.iter().find(|entry| entry[0] == key).map(|entry| entry[1]),
+            None => self.trie_get(map, key),
+        }
+    }
+
+    fn trie_get(&self, map: Term, key: Term) -> Option<Term> {
         let hash = scramble(self.known_identity(key)?);
         let (mut trie, mut depth) = (self.children(map)[1], 0);
         loop {
@@ -92,7 +106,20 @@ impl Store {
     }
 
     pub fn map_put(&mut self, map: Term, key: Term, value: Term) -> Term {
-        self.update(map, key, Some(value))
+        self.map_put_all(map, &[[key, value]])
+    }
+
+    pub fn map_put_all(&mut self, map: Term, changes: &[[Term; 2]]) -> Term {
+        let mut draft = match self.as_record(map) {
+            Some(entries) => Draft::new(entries),
+            None if self.map_size(map) == 0 => Draft::new(&[]),
+            None => return changes.iter().fold(map, |map, &[key, value]| self.update(map, key, Some(value))),
+        };
+        if changes.iter().all(|&[key, value]| draft.put(key, value)) {
+            return draft.finish(self);
+        }
+        let entries = self.unordered_entries(map).into_iter().chain(changes.iter().map(|&[key, value]| (key, value)));
+        self.gather(shape::MAP, entries)
     }
 
     pub fn set_add(&mut self, set: Term, element: Term) -> Term {
@@ -100,7 +127,24 @@ impl Store {
     }
 
     pub fn map_remove(&mut self, map: Term, key: Term) -> Term {
-        self.update(map, key, None)
+        let smaller = if self.as_record(map).is_some() { map } else { self.update(map, key, None) };
+        let is_flat = self.as_record(map).is_some()
+            || self.shape(map) == Some(shape::MAP)
+                && self.map_size(smaller) <= MOST_FIELDS
+                && self.has_only_symbols(self.children(smaller)[1]);
+        if !is_flat {
+            return smaller;
+        }
+        let mut entries = self.unordered_entries(smaller);
+        entries.retain(|entry| entry.0 != key);
+        self.map(&entries)
+    }
+
+    fn has_only_symbols(&self, trie: Term) -> bool {
+        match self.as_entry(trie) {
+            Some((key, _)) => key.as_symbol().is_some(),
+            None => self.children(trie).iter().all(|&field| self.has_only_symbols(field)),
+        }
     }
 
     fn update(&mut self, map: Term, key: Term, value: Option<Term>) -> Term {
@@ -154,7 +198,10 @@ impl Store {
 
     /// The entries in an order that no result may depend on.
     pub fn unordered_entries(&self, map: Term) -> Vec<(Term, Term)> {
-        self.trie_entries(self.children(map)[1])
+        match self.as_record(map) {
+            Some(entries) => entries.iter().map(|&[key, value]| (key, value)).collect(),
+            None => self.trie_entries(self.children(map)[1]),
+        }
     }
 
     /// The entries in the order of their keys.

@@ -16,6 +16,7 @@ mod object;
 mod operator;
 mod order;
 mod pages;
+mod record;
 mod repeats;
 mod sharing;
 mod store;
@@ -29,6 +30,7 @@ pub use collect::Visitor;
 pub use heap::Header;
 pub use object::Object;
 pub use pages::HugePages;
+pub use record::MOST_FIELDS;
 pub use repeats::Repeats;
 #[cfg(feature = "native")]
 pub use sharing::{RECENT_BITS, RECENT_MULTIPLIER};

@@ -36,6 +36,9 @@ impl Repeats {
 impl Store {
     /// Whether the term as a tree is several times as large as its distinct subterms. What `modulo` sealed is a leaf.
     pub fn is_repetitive(&self, mut term: Term) -> bool {
+        if self.visits_left(term, SHORT_WALK).is_some() {
+            return false;
+        }
         let (mut repeats, mut pending) = (Repeats::default(), Vec::new());
         while !repeats.are_many() {
             repeats.visit(|| term.0);
@@ -48,5 +51,11 @@ impl Store {
             term = next;
         }
         true
+    }
+
+    /// Most terms are small, and this walk allocates nothing.
+    fn visits_left(&self, node: Term, most: usize) -> Option<usize> {
+        let mut nodes = self.children(node).iter().filter(|part| part.is_node());
+        nodes.try_fold(most.checked_sub(1)?, |left, &part| self.visits_left(part, left))
     }
 }

@@ -109,6 +109,12 @@ impl Store {
         Some((head, arity as usize))
     }
 
+    /// The arity of the applications with this header, if `functor` has made it.
+    pub fn arity_of(&self, header: Header) -> Option<usize> {
+        let &(_, arity) = self.functors.get(header.shape().checked_sub(shape::FIRST_APPLICATION)? as usize)?;
+        (header == Header::new(header.shape(), arity as usize)).then_some(arity as usize)
+    }
+
     /// `head(arguments)`, or `head` alone if there are none.
     pub fn apply(&mut self, head: Symbol, arguments: &[Term]) -> Term {
         if arguments.is_empty() {
@@ -175,7 +181,7 @@ impl Store {
             }
             shape::STRING => View::String(self.heap.raw_bytes(term.0)),
             shape::INTEGER | shape::RATIO => View::Number,
-            shape::MAP => View::Map,
+            shape::MAP | shape::RECORD => View::Map,
             shape::SET => View::Set,
             shape::CLOSURE => View::Function,
             _ => View::Handle,

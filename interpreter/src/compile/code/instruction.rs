@@ -37,6 +37,13 @@ pub enum Instruction {
         from: Reg,
         index: u32,
     },
+    /// `from#name`. The machine fills in which of its guesses at the place of a field this one uses.
+    Field {
+        to: Reg,
+        from: Reg,
+        guess: u16,
+        name: Symbol,
+    },
 
     /// If the key of `from` is `key`, loads its children from `to` on.
     Match1 {
@@ -312,6 +319,7 @@ impl Instruction {
             | Constant { to, .. }
             | Global { to, .. }
             | Child { to, .. }
+            | Field { to, .. }
             | Arithmetic { to, .. }
             | ArithmeticImmediate { to, .. }
             | Operate { to, .. }
@@ -327,7 +335,10 @@ impl Instruction {
 
     pub fn allocates(mut self) -> bool {
         use Instruction::*;
-        let copies = matches!(self, Move { .. } | Immediate { .. } | Constant { .. } | Global { .. } | Child { .. });
+        let copies = matches!(
+            self,
+            Move { .. } | Immediate { .. } | Constant { .. } | Global { .. } | Child { .. } | Field { .. }
+        );
         self.result_mut().is_some() && !copies
     }
 }

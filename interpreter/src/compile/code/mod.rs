@@ -5,11 +5,16 @@
 //! registers above `base` are lost. Every register holds a term at all times, so a collection may come between any two
 //! instructions. A call and a `Loop` are one step each.
 
+mod flow;
 mod instruction;
 mod operand;
+mod service;
+pub mod verify;
 
+pub use flow::*;
 pub use instruction::Instruction;
 pub use operand::*;
+pub use service::Service;
 
 use crate::syntax::Span;
 use crate::term::{Symbol, Term};

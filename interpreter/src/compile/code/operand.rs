@@ -1,5 +1,7 @@
 //! What instructions name: registers, places in code, entries of functions, operations and failures.
 
+use crate::term::{Symbol, sym};
+
 pub type Reg = u16;
 /// A distance in instructions from the one that holds it. While lowering, the number of a label.
 pub type Target = i32;
@@ -47,7 +49,7 @@ impl Selector {
 }
 
 /// An operation with a fast path for two small integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     Add,
     Subtract,
@@ -62,23 +64,13 @@ pub enum Operation {
 }
 
 impl Operation {
-    /// Each operation with the operator or the primitive that it stands for.
-    pub const ALL: [(Operation, &str); 10] = [
-        (Self::Add, "+"),
-        (Self::Subtract, "-"),
-        (Self::Multiply, "*"),
-        (Self::Remainder, "%"),
-        (Self::Quotient, "math::div"),
-        (Self::BitAnd, "math::bit_and"),
-        (Self::BitOr, "math::bit_or"),
-        (Self::BitXor, "math::bit_xor"),
-        (Self::ShiftLeft, "math::shift_left"),
-        (Self::ShiftRight, "math::shift_right"),
+    /// Those that are operators. Primitives declare the others.
+    pub const OPERATORS: [(Operation, Symbol); 4] = [
+        (Self::Add, sym::PLUS),
+        (Self::Subtract, sym::MINUS),
+        (Self::Multiply, sym::TIMES),
+        (Self::Remainder, sym::REMAINDER),
     ];
-
-    pub fn named(name: &str) -> Option<Operation> {
-        Self::ALL.iter().find(|(_, known)| *known == name).map(|(operation, _)| *operation)
-    }
 }
 
 /// A set of outcomes of a comparison: 1 for less, 2 for equal, 4 for greater.

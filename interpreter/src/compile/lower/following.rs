@@ -8,11 +8,9 @@
 use super::call::Operand;
 use super::sketch::{placed_parts, unwrapped};
 use super::{Atom, Destination, Lowerer};
-use crate::compile::code::{Reg, Selector};
+use crate::compile::code::{Selector, Service};
 use crate::compile::expr::{Expr, Form};
 use crate::term::{Term, deeper, sym};
-
-const MARKERS: [&str; 4] = ["observe::parts", "observe::arguments", "observe::attempts", "observe::next"];
 
 /// The expression whose sketch is at the innermost place. Expressions are known by their addresses.
 #[derive(Default)]
@@ -61,8 +59,8 @@ fn path_to(whole: &Expr, wanted: &Expr) -> Option<Vec<usize>> {
 impl Lowerer<'_> {
     /// Says which term stands at the innermost place.
     pub(super) fn aim(&mut self, term: Atom) {
-        if self.hooks.follows {
-            self.notify("observe::aim", &[term]);
+        if self.request.hooks.follows {
+            self.notify(Service::Aim, &[term]);
         }
     }
 
@@ -79,38 +77,38 @@ impl Lowerer<'_> {
     /// Computes a value at the place that a hook opens.
     fn within(
         &mut self,
-        hook: &str,
+        hook: Service,
         arguments: &[Atom],
         to: Destination,
         compute: impl FnOnce(&mut Self, Destination),
     ) {
         self.scoped(|this| {
             let token = this.hook(hook, arguments);
-            deeper(|| compute(this, Destination::Reg(this.top as Reg)));
-            let value = Atom::Reg(this.fresh());
-            this.hook_to("observe::leave", &[token, value], to);
+            deeper(|| compute(this, Destination::Reg(this.out.free())));
+            let value = Atom::Reg(this.out.fresh());
+            this.hook_to(Service::Leave, &[token, value], to);
         });
     }
 
     /// Like `atom`, for an expression at this path below the focus.
     pub(super) fn at_path(&mut self, path: &[usize], expr: &Expr, normal: bool) -> Atom {
-        self.descend(path, expr, Destination::Reg(self.top as Reg), normal);
-        Atom::Reg(self.fresh())
+        self.descend(path, expr, Destination::Reg(self.out.free()), normal);
+        Atom::Reg(self.out.fresh())
     }
 
     fn descend(&mut self, path: &[usize], expr: &Expr, destination: Destination, normal: bool) {
         let Some((&index, below)) = path.split_first() else { return self.put_in_focus(expr, destination, normal) };
         if below.is_empty() {
             let index = self.number(index);
-            return self.within("observe::part", &[index], destination, |this, to| this.put_in_focus(expr, to, normal));
+            return self.within(Service::Part, &[index], destination, |this, to| this.put_in_focus(expr, to, normal));
         }
         // The value belongs to the innermost place only, and the others are left as they have become.
         self.scoped(|this| {
             let index = this.number(index);
-            let token = this.hook("observe::part", &[index]);
+            let token = this.hook(Service::Part, &[index]);
             let value = deeper(|| this.at_path(below, expr, normal));
-            this.notify("observe::leave", &[token, Atom::Constant(Term::ABSENT)]);
-            this.deliver(value, destination);
+            this.notify(Service::Leave, &[token, Atom::Constant(Term::ABSENT)]);
+            this.out.deliver(value, destination);
         });
     }
 
@@ -134,33 +132,29 @@ impl Lowerer<'_> {
 
     /// Whether the expression is normalised, but has no place.
     pub(super) fn is_aside(&mut self, expr: &Expr, normal: bool) -> bool {
-        self.hooks.follows
-            && self.normalizing.is_some()
+        self.request.hooks.follows
+            && self.normalizing.system.is_some()
             && !self.focus.itself.contains(&std::ptr::from_ref(expr))
             && (normal || self.is_rewritten(expr, false))
     }
 
     pub(super) fn aside(&mut self, expr: &Expr, destination: Destination, normal: bool) {
         let sketch = self.sketch(expr);
-        self.within("observe::aside", &[sketch], destination, |this, to| this.put_in_focus(expr, to, normal));
+        self.within(Service::Aside, &[sketch], destination, |this, to| this.put_in_focus(expr, to, normal));
     }
 
     /// Like `invoke`, for an entry whose result replaces its first argument.
     pub(super) fn invoke_in_place(&mut self, callee: Atom, selector: Selector, arguments: &[Operand], to: Destination) {
         let atoms: Vec<Atom> = arguments.iter().map(|&argument| self.evaluate(argument)).collect();
         let operands: Vec<Operand> = atoms.iter().copied().map(Operand::Atom).collect();
-        self.within("observe::on", &atoms[..1], to, |this, to| this.invoke(callee, selector, &operands, to));
+        self.within(Service::On, &atoms[..1], to, |this, to| this.invoke(callee, selector, &operands, to));
     }
 
-    /// Emits nothing, and says so, unless this primitive is a marker.
-    pub(super) fn marker(&mut self, name: &str, arguments: &[Expr], destination: Destination) -> bool {
-        let Some((body, leading)) = arguments.split_last().filter(|_| MARKERS.contains(&name)) else { return false };
-        if self.hooks.follows {
-            let leading = self.operands(leading, false);
-            self.within(name, &leading, destination, |this, to| this.put(body, to, false));
-        } else {
-            self.put(body, destination, false);
+    pub(super) fn marker(&mut self, marker: Service, leading: &[Expr], body: &Expr, destination: Destination) {
+        if !self.request.hooks.follows {
+            return self.put(body, destination, false);
         }
-        true
+        let leading = self.operands(leading, false);
+        self.within(marker, &leading, destination, |this, to| this.put(body, to, false));
     }
 }

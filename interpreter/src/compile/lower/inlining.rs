@@ -16,33 +16,35 @@ impl Lowerer<'_> {
     /// Emits nothing, and says so, unless the symbol is small and leads to no recursion.
     pub(super) fn inline(&mut self, key: u32, arguments: &[Operand], destination: Destination) -> bool {
         // A hook finds its redex in the arguments of the routine.
-        if self.hooks.counts {
+        if self.request.hooks.counts {
             return false;
         }
         let mut room = SMALL;
-        let Some(system) =
-            self.normalizing.filter(|system| self.inlined < MOST_INLINED && self.fits(system, key, &mut room))
+        let Some(system) = self
+            .normalizing
+            .system
+            .filter(|system| self.normalizing.inlined < MOST_INLINED && self.fits(system, key, &mut room))
         else {
             return false;
         };
-        self.inlined += SMALL - room;
+        self.normalizing.inlined += SMALL - room;
         self.scoped(|this| {
             let mut register = |&argument: &Operand| {
                 let atom = this.evaluate(argument);
-                Slot { reg: this.in_register(atom), normal: true }
+                Slot { reg: this.out.in_register(atom), normal: true }
             };
             let positions: Vec<Slot> = arguments.iter().map(&mut register).collect();
             let evaluated: Vec<Operand> = positions.iter().map(|slot| Operand::Atom(Atom::Reg(slot.reg))).collect();
-            let (stuck, done, site) = (this.label(), this.label(), this.site);
+            let (stuck, done, site) = (this.out.label(), this.out.label(), this.out.site);
             let matching = Matching::new(&system.rules, Use::First(destination, true), true, positions, true);
             this.scoped(|this| this.match_rules(&matching.functor_rows(&system.roots.rules[&key]), matching, stuck));
-            this.site = site;
-            this.jump(done);
-            this.place(stuck);
-            let start = this.code.instructions.len();
+            this.out.site = site;
+            this.out.jump(done);
+            this.out.place(stuck);
+            let start = this.out.code.instructions.len();
             this.call_own(Selector::functor(key), &evaluated, destination);
-            this.code.rare.push(start..this.code.instructions.len());
-            this.place(done);
+            this.out.code.rare.push(start..this.out.code.instructions.len());
+            this.out.place(done);
         });
         true
     }

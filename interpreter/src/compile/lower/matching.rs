@@ -82,8 +82,9 @@ impl Lowerer<'_> {
     /// A register that holds the value for as long as its parts are in use, and whether the value is normal.
     pub(super) fn subject(&mut self, expr: &Expr) -> (Reg, bool) {
         let atom = self.atom(expr, false);
-        let changes = matches!(expr.form, Form::Local(local) if self.definition.locals[local as usize].assigned);
-        (if changes { self.copy(atom) } else { self.in_register(atom) }, self.is_normal(expr))
+        let changes =
+            matches!(expr.form, Form::Local(local) if self.request.definition.locals[local as usize].assigned);
+        (if changes { self.out.copy(atom) } else { self.out.in_register(atom) }, self.is_normal(expr))
     }
 
     pub(super) fn match_value(
@@ -92,11 +93,11 @@ impl Lowerer<'_> {
         pattern: &Pattern,
         mismatch: impl FnOnce(&mut Self, Reg) -> Target,
     ) {
-        let top = self.top;
+        let top = self.out.top;
         let (subject, normal) = self.subject(expr);
         match pattern {
             Pattern::Bind(local) if u32::from(subject) >= top => {
-                let normal = normal && !self.definition.locals[*local as usize].assigned;
+                let normal = normal && !self.request.definition.locals[*local as usize].assigned;
                 self.slots.insert(*local, Slot { reg: subject, normal });
             }
             _ => {
@@ -107,8 +108,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn bind(&mut self, local: Local, slot: Slot) {
-        let assigned = self.definition.locals[local as usize].assigned;
-        let slot = if assigned { Slot { reg: self.copy(Atom::Reg(slot.reg)), normal: false } } else { slot };
+        let assigned = self.request.definition.locals[local as usize].assigned;
+        let slot = if assigned { Slot { reg: self.out.copy(Atom::Reg(slot.reg)), normal: false } } else { slot };
         self.slots.insert(local, slot);
     }
 
@@ -133,8 +134,13 @@ impl Lowerer<'_> {
                 }
                 Pattern::Key(key, parts) => (self.match_key(slot.reg, *key, parts.len(), otherwise), parts),
                 Pattern::Head(parts) => {
-                    let to = self.reserve(parts.len());
-                    self.emit(Instruction::MatchHead { from: slot.reg, to, count: parts.len() as u16 - 1, otherwise });
+                    let to = self.out.reserve(parts.len());
+                    self.out.emit(Instruction::MatchHead {
+                        from: slot.reg,
+                        to,
+                        count: parts.len() as u16 - 1,
+                        otherwise,
+                    });
                     (to, parts)
                 }
             };
@@ -153,8 +159,8 @@ impl Lowerer<'_> {
 
     /// Tests a key, and loads the children into new registers. Gives the first of them.
     fn match_key(&mut self, from: Reg, key: u32, children: usize, otherwise: Target) -> Reg {
-        let to = self.reserve(children);
-        self.emit(match children {
+        let to = self.out.reserve(children);
+        self.out.emit(match children {
             0 => Instruction::JumpImmediate { when: false, a: from, term: Term::from_bits(key), target: otherwise },
             1 => Instruction::Match1 { from, to, key, otherwise },
             2 => Instruction::Match2 { from, to, key, otherwise },
@@ -185,14 +191,14 @@ impl Lowerer<'_> {
         tree.for_each_row(&mut |row| *leaves.entry(row.rule).or_default() += usize::from(row.is_final()));
         let shared: Vec<usize> =
             rows.iter().map(|row| row.rule).filter(|rule| leaves.get(rule).is_some_and(|&count| count > 1)).collect();
-        matching.shared = shared.iter().map(|&rule| (rule, self.label())).collect();
-        matching.done = self.label();
+        matching.shared = shared.iter().map(|&rule| (rule, self.out.label())).collect();
+        matching.done = self.out.label();
         matching.passed =
-            self.reserve(shared.iter().map(|&rule| variables(&matching.rules[rule]).len()).max().unwrap_or(0));
+            self.out.reserve(shared.iter().map(|&rule| variables(&matching.rules[rule]).len()).max().unwrap_or(0));
         self.scoped(|this| this.decide(&tree, &mut matching, unmatched));
         for index in shared {
             let rule = &matching.rules[index];
-            self.place(matching.shared[&index]);
+            self.out.place(matching.shared[&index]);
             self.scoped(|this| {
                 let normal = matching.normal_below && !matches!(rule.left, Pattern::Bind(_));
                 for (offset, local) in variables(rule).into_iter().enumerate() {
@@ -201,30 +207,30 @@ impl Lowerer<'_> {
                 this.right_side(rule, &matching);
             });
         }
-        self.place(matching.done);
+        self.out.place(matching.done);
     }
 
     fn decide(&mut self, decision: &Decision, matching: &mut Matching, unmatched: Target) {
         match decision {
             Decision::Sequence(steps) => {
-                let Some((last, earlier)) = steps.split_last() else { return self.jump(unmatched) };
+                let Some((last, earlier)) = steps.split_last() else { return self.out.jump(unmatched) };
                 for step in earlier {
-                    let next = self.label();
+                    let next = self.out.label();
                     match step {
                         Decision::Rule(_) => self.decide(step, matching, next),
                         _ => self.scoped(|this| this.decide(step, matching, next)),
                     }
-                    self.place(next);
+                    self.out.place(next);
                 }
                 self.decide(last, matching, unmatched);
             }
             Decision::Rule(row) => self.leaf(row, matching, unmatched),
             Decision::Switch { position, arms, otherwise } => {
                 let from = matching.positions[*position].reg;
-                let default = if otherwise.is_empty() { unmatched } else { self.label() };
+                let default = if otherwise.is_empty() { unmatched } else { self.out.label() };
                 deeper(|| self.switch(from, arms, default, matching, unmatched));
                 if default != unmatched {
-                    self.place(default);
+                    self.out.place(default);
                     deeper(|| self.decide(otherwise, matching, unmatched));
                 }
             }
@@ -232,12 +238,12 @@ impl Lowerer<'_> {
     }
 
     fn switch(&mut self, from: Reg, arms: &[Arm], default: Target, matching: &mut Matching, unmatched: Target) {
-        let labels: Vec<Target> = arms.iter().map(|_| self.label()).collect();
+        let labels: Vec<Target> = arms.iter().map(|_| self.out.label()).collect();
         if arms.len() > MOST_TESTS {
             self.jump_table(from, arms.iter().map(|arm| arm.key).zip(labels.iter().copied()).collect(), default);
         }
         for (index, arm) in arms.iter().enumerate() {
-            self.place(labels[index]);
+            self.out.place(labels[index]);
             self.scoped(|this| {
                 let first = match arms.len() > MOST_TESTS {
                     true => this.unpack(from, arm.children),
@@ -256,9 +262,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn unpack(&mut self, from: Reg, count: usize) -> Reg {
-        let to = self.reserve(count);
+        let to = self.out.reserve(count);
         if count > 0 {
-            self.emit(Instruction::Unpack { from, to, count: count as u16 });
+            self.out.emit(Instruction::Unpack { from, to, count: count as u16 });
         }
         to
     }
@@ -274,8 +280,8 @@ impl Lowerer<'_> {
             }
             table[slot] = case;
         }
-        self.emit(Instruction::Switch { bits, from, otherwise });
-        table.into_iter().for_each(|(key, target)| self.emit(Instruction::Case { key, target }));
+        self.out.emit(Instruction::Switch { bits, from, otherwise });
+        table.into_iter().for_each(|(key, target)| self.out.emit(Instruction::Case { key, target }));
     }
 
     fn leaf(&mut self, row: &Row, matching: &Matching, unmatched: Target) {
@@ -284,21 +290,21 @@ impl Lowerer<'_> {
             let order = variables(rule);
             for &(local, position) in &row.bindings {
                 let offset = order.iter().position(|&other| other == local).unwrap_or(0);
-                self.load(Atom::Reg(matching.positions[position].reg), matching.passed.wrapping_add(offset as Reg));
+                self.out.load(Atom::Reg(matching.positions[position].reg), matching.passed.wrapping_add(offset as Reg));
             }
-            return self.jump(shared);
+            return self.out.jump(shared);
         }
         self.enter_rule(rule, matching);
         if rule.condition.is_some() || self.needs_matcher(row, matching) {
             self.observe_attempt(rule, matching);
         }
-        let kept = self.top;
+        let kept = self.out.top;
         for &(local, position) in &row.bindings {
             self.bind(local, matching.positions[position]);
         }
         if self.needs_matcher(row, matching) {
             self.scoped(|this| this.match_modulo(row, matching, unmatched));
-            self.top = kept;
+            self.out.top = kept;
             return;
         }
         if let Some(condition) = &rule.condition
@@ -307,9 +313,11 @@ impl Lowerer<'_> {
             self.share_condition(condition);
         }
         // What the condition shares stays for the rules that follow.
-        let (shares, computed) =
-            (self.computed.last().is_some_and(|&(_, reg)| u32::from(reg) >= kept), self.computed.len());
-        let kept = if shares { self.top } else { kept };
+        let (shares, computed) = (
+            self.normalizing.computed.last().is_some_and(|&(_, reg)| u32::from(reg) >= kept),
+            self.normalizing.computed.len(),
+        );
+        let kept = if shares { self.out.top } else { kept };
         self.match_all(
             row.deferred.iter().map(|&(position, pattern)| (matching.positions[position], pattern)).collect(),
             unmatched,
@@ -319,16 +327,16 @@ impl Lowerer<'_> {
         }
         self.right_side(rule, matching);
         if matches!(matching.usage, Use::Every { .. }) {
-            self.jump(unmatched);
+            self.out.jump(unmatched);
         }
-        self.top = kept;
-        self.computed.truncate(computed);
+        self.out.top = kept;
+        self.normalizing.computed.truncate(computed);
     }
 
     fn enter_rule(&mut self, rule: &Rule, matching: &Matching) {
-        self.at(rule.span);
+        self.out.at(rule.span);
         if matching.own {
-            self.site.rule = rule.label.get(self.pool).as_symbol();
+            self.out.site.rule = rule.label.get(self.request.pool).as_symbol();
         }
     }
 
@@ -342,23 +350,23 @@ impl Lowerer<'_> {
             Use::First(destination, normal) => {
                 self.share_repeats(&rule.right);
                 self.put(&rule.right, destination, normal);
-                self.jump(matching.done);
+                self.out.jump(matching.done);
             }
             Use::Every { labelled } => {
-                let (mut from, exit) = (self.top as Reg, self.label());
-                self.rule_exit = Some((from, exit));
+                let (mut from, exit) = (self.out.free(), self.out.label());
+                self.around.rule_exit = Some((from, exit));
                 self.put(&rule.right, Destination::Reg(from), false);
-                self.fresh();
-                self.place(exit);
+                self.out.fresh();
+                self.out.place(exit);
                 if labelled {
                     let pair = self.application(
                         sym::TUPLE,
-                        &[Atom::Constant(rule.label.get(self.pool)), Atom::Reg(from)],
+                        &[Atom::Constant(rule.label.get(self.request.pool)), Atom::Reg(from)],
                         from,
                     );
-                    from = self.in_register(pair);
+                    from = self.out.in_register(pair);
                 }
-                self.emit(Instruction::Yield { from });
+                self.out.emit(Instruction::Yield { from });
             }
         }
     }

@@ -13,16 +13,16 @@ const MOST_SHARED: usize = 256;
 
 impl Lowerer<'_> {
     pub(super) fn may_share(&self) -> bool {
-        self.normalizing.is_some_and(|system| system.pure)
+        self.normalizing.system.is_some_and(|system| system.pure)
     }
 
     /// Calls `found` with each part that has a fingerprint, innermost first. It looks only where evaluation must go.
     fn fingerprint<'e>(&mut self, expr: &'e Expr, found: &mut impl FnMut(&'e Expr, Term)) -> Option<Term> {
         let print = match expr.form {
-            Form::Local(local) if !self.definition.locals[local as usize].assigned => {
+            Form::Local(local) if !self.request.definition.locals[local as usize].assigned => {
                 Term::small(self.slots.get(&local)?.reg.into())?
             }
-            Form::Constant(constant) => self.linker.store().apply(sym::QUOTE, &[constant.get(self.pool)]),
+            Form::Constant(constant) => self.linker.store().apply(sym::QUOTE, &[constant.get(self.request.pool)]),
             Form::Apply(head) if self.late_name(head).is_some() => return None,
             Form::Operator(sym::AND | sym::OR) => return None,
             Form::Apply(head) | Form::Operator(head) | Form::Collection(head) => {
@@ -37,20 +37,20 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn computed_already(&mut self, expr: &Expr) -> Option<Reg> {
-        if self.computed.is_empty() || !self.is_own_symbol(expr) {
+        if self.normalizing.computed.is_empty() || !self.is_own_symbol(expr) {
             return None;
         }
         let print = self.fingerprint(expr, &mut |_, _| {})?;
-        self.computed.iter().find(|(known, _)| *known == print).map(|(_, reg)| *reg)
+        self.normalizing.computed.iter().find(|(known, _)| *known == print).map(|(_, reg)| *reg)
     }
 
     fn share(&mut self, expr: &Expr, print: Term, within: Option<&Expr>) {
         if self.is_own_symbol(expr)
-            && self.computed.len() < MOST_SHARED
-            && self.computed.iter().all(|(known, _)| *known != print)
+            && self.normalizing.computed.len() < MOST_SHARED
+            && self.normalizing.computed.iter().all(|(known, _)| *known != print)
             && let Atom::Reg(reg) = self.ahead_of_turn(expr, within)
         {
-            self.computed.push((print, reg));
+            self.normalizing.computed.push((print, reg));
         }
     }
 

@@ -6,7 +6,7 @@
 use super::test::binds;
 use super::value::LONG_LIST;
 use super::{Atom, Lowerer};
-use crate::compile::code::{Instruction, Reg};
+use crate::compile::code::{Instruction, Service};
 use crate::compile::expr::{Expr, Form, Pattern};
 use crate::syntax::print::verbatim;
 use crate::term::{Header, Term, deeper, sym};
@@ -43,14 +43,14 @@ impl Lowerer<'_> {
     }
 
     fn sketch_part(&mut self, expr: &Expr, is_operand: bool) -> Atom {
-        let (expr, to) = (unwrapped(expr), self.top as Reg);
+        let (expr, to) = (unwrapped(expr), self.out.free());
         match expr.form {
-            Form::Constant(constant) => Atom::Constant(constant.get(self.pool)),
-            Form::Local(local) => self.converted("modulo::plain", Atom::Reg(self.slots[&local].reg)),
+            Form::Constant(constant) => Atom::Constant(constant.get(self.request.pool)),
+            Form::Local(local) => self.converted(Service::Plain, Atom::Reg(self.slots[&local].reg)),
             Form::Captured(_) => self.atom(expr, false),
             Form::Global(global) => {
                 let arguments = [self.number(global as usize), self.source_text(expr, false)];
-                self.hook("observe::global", &arguments)
+                self.hook(Service::SketchGlobal, &arguments)
             }
             Form::Apply(head) => {
                 let parts = self.sketches(expr);
@@ -58,7 +58,7 @@ impl Lowerer<'_> {
             }
             Form::Operator(operator) if !binds(expr) => {
                 let arguments = [vec![Atom::Constant(Term::symbol(operator))], self.sketches(expr)].concat();
-                self.hook("observe::operate", &arguments)
+                self.hook(Service::SketchOperator, &arguments)
             }
             Form::Collection(head) | Form::Quoted(head) if expr.parts.len() <= LONG_LIST => {
                 let parts = self.sketches(expr);
@@ -67,7 +67,7 @@ impl Lowerer<'_> {
             }
             Form::Call => {
                 let arguments = [vec![self.source_text(&expr.parts[0], false)], self.sketches(expr)].concat();
-                self.hook("observe::call", &arguments)
+                self.hook(Service::SketchCall, &arguments)
             }
             _ => self.source_text(expr, is_operand),
         }
@@ -96,7 +96,7 @@ impl Lowerer<'_> {
         };
         match pattern {
             Pattern::Any => Term::symbol(sym::WILDCARD),
-            Pattern::Bind(local) => Term::symbol(self.definition.locals[*local as usize].name),
+            Pattern::Bind(local) => Term::symbol(self.request.definition.locals[*local as usize].name),
             Pattern::Key(key, parts) if parts.is_empty() => Term::from_bits(*key),
             Pattern::Key(key, parts) => {
                 let parts = sketches(parts);
@@ -108,8 +108,8 @@ impl Lowerer<'_> {
             }
             Pattern::Modulo { inner, .. } => self.sketch_pattern(inner),
             Pattern::Equal(value) => match unwrapped(value).form {
-                Form::Constant(constant) => constant.get(self.pool),
-                Form::Local(local) => Term::symbol(self.definition.locals[local as usize].name),
+                Form::Constant(constant) => constant.get(self.request.pool),
+                Form::Local(local) => Term::symbol(self.request.definition.locals[local as usize].name),
                 _ => verbatim(self.linker.store(), "…"),
             },
         }

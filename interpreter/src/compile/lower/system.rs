@@ -7,7 +7,7 @@
 use super::call::Operand;
 use super::matching::{Matching, Use};
 use super::{Atom, Destination, Lowerer, Slot};
-use crate::compile::code::{Failure, Instruction, Reg, Selector, Target};
+use crate::compile::code::{Failure, Instruction, Reg, Selector, Service, Target};
 use crate::compile::decision::Row;
 use crate::compile::expr::{Body, Expr, Form, Pattern, System};
 use crate::term::{Header, Symbol, Term, View, deeper, sym};
@@ -17,7 +17,7 @@ const INDEX: Reg = 2;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn own_system(&self) -> Option<&'a System> {
-        if let Body::System(system) = &self.definition.body { Some(system) } else { None }
+        if let Body::System(system) = &self.request.definition.body { Some(system) } else { None }
     }
 
     pub(super) fn is_open(&self) -> bool {
@@ -61,7 +61,7 @@ impl<'a> Lowerer<'a> {
             Form::Operator(_) => !self.is_test(expr),
             _ => false,
         };
-        applies && self.normalizing.is_some() && (normal && self.is_general() || self.is_own_symbol(expr))
+        applies && self.normalizing.system.is_some() && (normal && self.is_general() || self.is_own_symbol(expr))
     }
 
     /// Whether `expr` is normal once its parts, or its branches, are.
@@ -70,7 +70,7 @@ impl<'a> Lowerer<'a> {
             Form::Block | Form::If | Form::Case(_) | Form::Try(_) | Form::Return | Form::Break | Form::Continue => true,
             Form::Local(local) => self.slots[&local].normal,
             _ if self.is_general() => false,
-            Form::Constant(constant) => self.is_inert(constant.get(self.pool)),
+            Form::Constant(constant) => self.is_inert(constant.get(self.request.pool)),
             _ if self.is_test(expr) => self.is_inert(Term::TRUE) && self.is_inert(Term::FALSE),
             Form::Apply(head) => self.late_name(head).is_none(),
             Form::Operator(_) | Form::Collection(_) => true,
@@ -81,7 +81,9 @@ impl<'a> Lowerer<'a> {
     /// Whether a constant is plainly normal in a system that is not general.
     fn is_inert(&mut self, term: Term) -> bool {
         match self.linker.store().view(term) {
-            View::Symbol(_) => self.normalizing.is_some_and(|system| !system.roots.rules.contains_key(&term.bits())),
+            View::Symbol(_) => {
+                self.normalizing.system.is_some_and(|system| !system.roots.rules.contains_key(&term.bits()))
+            }
             View::Application(..) | View::Cons(..) | View::Map | View::Set => false,
             _ => true,
         }
@@ -90,7 +92,7 @@ impl<'a> Lowerer<'a> {
     /// Whether the value of `expr` is normal without being asked to be.
     pub(super) fn is_normal(&mut self, expr: &Expr) -> bool {
         match expr.form {
-            _ if self.normalizing.is_none() => false,
+            _ if self.normalizing.system.is_none() => false,
             Form::Apply(_) | Form::Operator(_) if self.is_rewritten(expr, false) => !self.is_open(),
             Form::Local(_) | Form::Constant(_) | Form::Apply(_) | Form::Collection(_) => {
                 self.passes_on_normality(expr) && deeper(|| expr.parts.iter().all(|part| self.is_normal(part)))
@@ -107,16 +109,16 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn normalize(&mut self, value: Atom, destination: Destination) {
-        let value = self.converted("modulo::plain", value);
+        let value = self.converted(Service::Plain, value);
         self.aim(value);
         self.call_kernel("descend", &[Operand::Atom(value), self.whole_system()], destination);
     }
 
     /// The normal form of an application of a symbol that the system rewrites. An index is asked whether it is one.
     pub(super) fn settled(&mut self, value: Atom) -> Atom {
-        let (to, name) = (self.top as Reg, if self.is_open() { "settle" } else { "normalize" });
+        let (to, name) = (self.out.free(), if self.is_open() { "settle" } else { "normalize" });
         self.call_kernel(name, &[Operand::Atom(value), self.whole_system()], Destination::Reg(to));
-        Atom::Reg(self.fresh())
+        Atom::Reg(self.out.fresh())
     }
 
     pub(super) fn reduce_application(
@@ -137,9 +139,9 @@ impl<'a> Lowerer<'a> {
             }
             return;
         }
-        let free = self.top as Reg;
+        let free = self.out.free();
         let atoms: Vec<Atom> = arguments.iter().map(|&argument| self.evaluate(argument)).collect();
-        self.at(expr.span);
+        self.out.at(expr.span);
         let term = match expr.form {
             Form::Operator(_) => self.operation(head, &atoms, free),
             _ => self.application(head, &atoms, free),
@@ -163,10 +165,10 @@ impl<'a> Lowerer<'a> {
         if arity != 1 {
             return self.tuple_entry(system, arity);
         }
-        let subject = self.reserve(if system.roots.open { 2 } else { 1 });
+        let subject = self.out.reserve(if system.roots.open { 2 } else { 1 });
         let reduces = selector == Selector::REDUCE;
         if reduces {
-            self.normalizing = Some(system);
+            self.normalizing.system = Some(system);
             if !self.is_general() {
                 return self.dispatching_entry(system, subject);
             }
@@ -187,37 +189,37 @@ impl<'a> Lowerer<'a> {
         let matching = Matching::new(&system.rules, usage, true, vec![Slot { reg: subject, normal: false }], reduces);
         self.rules_then(&matching.whole_rows(), matching);
         match selector.as_call() {
-            Some(_) => self.emit(Instruction::Fail { failure: Failure::NoRule, from: subject }),
-            None => self.deliver(otherwise, Destination::Return),
+            Some(_) => self.out.emit(Instruction::Fail { failure: Failure::NoRule, from: subject }),
+            None => self.out.deliver(otherwise, Destination::Return),
         }
     }
 
     fn check_arguments(&mut self, system: &System) {
-        let site = self.site;
+        let site = self.out.site;
         self.scoped(|this| {
             for (argument, annotation) in
                 this.parameters(system.parameters.len(), false).1.into_iter().zip(&system.parameters)
             {
-                this.at(annotation.span);
+                this.out.at(annotation.span);
                 this.scoped(|this| {
-                    let argument = Operand::Atom(this.converted("modulo::plain", argument));
-                    this.call_on_sort("core::check_sort", argument, annotation.sort, Destination::Nowhere);
+                    let argument = Operand::Atom(this.converted(Service::Plain, argument));
+                    this.call_on_sort(Service::CheckSort, argument, annotation.sort, Destination::Nowhere);
                 });
             }
         });
-        self.site = site;
+        self.out.site = site;
     }
 
     /// Tries the rules. What is emitted next runs if none is left.
     pub(super) fn rules_then<'r>(&mut self, rows: &[Row<'r>], matching: Matching<'r>) {
-        let (unmatched, site) = (self.label(), self.site);
+        let (unmatched, site) = (self.out.label(), self.out.site);
         self.scoped(|this| this.match_rules(rows, matching, unmatched));
-        self.site = site;
-        self.place(unmatched);
+        self.out.site = site;
+        self.out.place(unmatched);
     }
 
     fn parameters(&mut self, arity: usize, normal: bool) -> (Vec<Slot>, Vec<Atom>) {
-        (0..arity).map(|_| self.fresh()).map(|reg| (Slot { reg, normal }, Atom::Reg(reg))).unzip()
+        (0..arity).map(|_| self.out.fresh()).map(|reg| (Slot { reg, normal }, Atom::Reg(reg))).unzip()
     }
 
     /// A call with several arguments, or none. Their tuple is built only if a rule looks at it whole.
@@ -226,8 +228,8 @@ impl<'a> Lowerer<'a> {
         self.receive(1, arity);
         let key = self.linker.store().key_of(sym::TUPLE, arity);
         if system.rules.iter().any(|rule| !matches!(rule.left, Pattern::Key(..) | Pattern::Any)) {
-            let tuple = self.application(sym::TUPLE, &arguments, self.top as Reg);
-            positions.push(Slot { reg: self.in_register(tuple), normal: false });
+            let tuple = self.application(sym::TUPLE, &arguments, self.out.free());
+            positions.push(Slot { reg: self.out.in_register(tuple), normal: false });
         }
         let matching = Matching::new(&system.rules, Use::First(Destination::Return, false), true, positions, false);
         let rows = system.rules.iter().enumerate().filter_map(|(index, rule)| match &rule.left {
@@ -235,13 +237,13 @@ impl<'a> Lowerer<'a> {
             whole => Some(matching.row(index, &[]).with(arity, whole)),
         });
         self.rules_then(&rows.collect::<Vec<Row>>(), matching);
-        let tuple = self.application(sym::TUPLE, &arguments, self.top as Reg);
-        let from = self.in_register(tuple);
-        self.emit(Instruction::Fail { failure: Failure::NoRule, from });
+        let tuple = self.application(sym::TUPLE, &arguments, self.out.free());
+        let from = self.out.in_register(tuple);
+        self.out.emit(Instruction::Fail { failure: Failure::NoRule, from });
     }
 
     fn functor_entry(&mut self, system: &'a System, key: u32) {
-        self.normalizing = Some(system);
+        self.normalizing.system = Some(system);
         if self.law_entry(system, key) {
             return;
         }
@@ -249,28 +251,28 @@ impl<'a> Lowerer<'a> {
         let (positions, arguments) = self.parameters(arity, true);
         if head.computes() && (1..=2).contains(&arity) {
             self.scoped(|this| {
-                let (to, stuck) = (this.fresh(), this.label());
+                let (to, stuck) = (this.out.fresh(), this.out.label());
                 let fold = this.operate(head, &arguments, to, true);
-                this.emit(fold);
-                this.emit(Instruction::JumpImmediate { when: true, a: to, term: Term::ABSENT, target: stuck });
-                this.emit(Instruction::Return { from: to });
-                this.place(stuck);
+                this.out.emit(fold);
+                this.out.emit(Instruction::JumpImmediate { when: true, a: to, term: Term::ABSENT, target: stuck });
+                this.out.emit(Instruction::Return { from: to });
+                this.out.place(stuck);
             });
         }
         let matching = Matching::new(&system.rules, Use::First(Destination::Return, true), true, positions, true);
         self.rules_then(&matching.functor_rows(&system.roots.rules[&key]), matching);
-        self.code.rare.push(self.code.instructions.len()..usize::MAX);
-        let term = self.application(head, &arguments, self.top as Reg);
-        self.deliver(term, Destination::Return);
+        self.out.code.rare.push(self.out.code.instructions.len()..usize::MAX);
+        let term = self.application(head, &arguments, self.out.free());
+        self.out.deliver(term, Destination::Return);
     }
 
     /// Passes the children of the subject to the routine for its functor.
     fn dispatching_entry(&mut self, system: &System, subject: Reg) {
-        let cases: Vec<(u32, Target)> = system.roots.rules.keys().map(|&key| (key, self.label())).collect();
-        let inert = self.label();
+        let cases: Vec<(u32, Target)> = system.roots.rules.keys().map(|&key| (key, self.out.label())).collect();
+        let inert = self.out.label();
         self.jump_table(subject, cases.clone(), inert);
         for (key, label) in cases {
-            self.place(label);
+            self.out.place(label);
             self.scoped(|this| {
                 let arity = this.signature(key).map_or(0, |(_, arity)| arity);
                 let first = this.unpack(subject, arity);
@@ -279,20 +281,20 @@ impl<'a> Lowerer<'a> {
                 this.call_own(Selector::functor(key), &arguments, Destination::Return);
             });
         }
-        self.place(inert);
+        self.out.place(inert);
         self.fold_root(subject);
-        self.emit(Instruction::Return { from: subject });
+        self.out.emit(Instruction::Return { from: subject });
     }
 
     /// If the subject is an operator that computes, returns the normal form of its value.
     fn fold_root(&mut self, subject: Reg) {
         self.scoped(|this| {
-            let (folded, stuck) = (this.top as Reg, this.label());
-            this.call_native("core::fold", &[Operand::Atom(Atom::Reg(subject))], Destination::Reg(folded));
-            this.fresh();
-            this.emit(Instruction::JumpSame { when: true, a: subject, b: folded, target: stuck });
+            let (folded, stuck) = (this.out.free(), this.out.label());
+            this.call_native(Service::Fold, &[Operand::Atom(Atom::Reg(subject))], Destination::Reg(folded));
+            this.out.fresh();
+            this.out.emit(Instruction::JumpSame { when: true, a: subject, b: folded, target: stuck });
             this.normalize(Atom::Reg(folded), Destination::Return);
-            this.place(stuck);
+            this.out.place(stuck);
         });
     }
 }

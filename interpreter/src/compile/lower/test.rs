@@ -2,7 +2,7 @@
 
 use super::call::Operand;
 use super::{Atom, Destination, Lowerer};
-use crate::compile::code::{Instruction, NO_TARGET, Outcomes, Reg, Target};
+use crate::compile::code::{Instruction, NO_TARGET, Operation, Outcomes, Service, Target};
 use crate::compile::expr::{Expr, Form};
 use crate::term::{Symbol, Term, deeper, sym};
 
@@ -69,27 +69,27 @@ impl Lowerer<'_> {
                 if !rewritten || self.is_open() || self.is_test(left) || binds(expr) =>
             {
                 // The left side decides alone when it is false for `&`, and true for `|`.
-                let (decisive, skip) = (*operator == sym::OR, self.label());
+                let (decisive, skip) = (*operator == sym::OR, self.out.label());
                 let early = Exits { when: decisive, target: if when == decisive { target } else { skip }, ..exits };
                 deeper(|| self.test(left, early));
                 deeper(|| self.test(right, exits));
-                self.place(skip);
+                self.out.place(skip);
             }
             (Form::Operator(sym::NOT), [inner]) if !rewritten || self.is_open() => {
                 self.scoped(|this| deeper(|| this.test(inner, Exits { when: !when, ..exits })));
             }
             (Form::Is(pattern), [subject]) => {
-                let mismatch = if when { self.label() } else { target };
+                let mismatch = if when { self.out.label() } else { target };
                 self.match_value(subject, pattern, |_, _| mismatch);
                 if when {
-                    self.jump(target);
-                    self.place(mismatch);
+                    self.out.jump(target);
+                    self.out.place(mismatch);
                 }
             }
             (&Form::HasSort(sort), _) => self.scoped(|this| {
-                let (subject, a) = (Operand::Part(&expr.parts, 0, false), this.top as Reg);
-                this.call_on_sort("core::has_sort", subject, sort, Destination::Reg(a));
-                this.emit(Instruction::JumpImmediate { when, a, term: Term::TRUE, target });
+                let (subject, a) = (Operand::Part(&expr.parts, 0, false), this.out.free());
+                this.call_on_sort(Service::HasSort, subject, sort, Destination::Reg(a));
+                this.out.emit(Instruction::JumpImmediate { when, a, term: Term::TRUE, target });
             }),
             (Form::Operator(operator @ (sym::EQUAL | sym::UNEQUAL)), _) => {
                 self.scoped(|this| this.equality(expr, when == (*operator == sym::EQUAL), target));
@@ -98,29 +98,29 @@ impl Lowerer<'_> {
                 self.scoped(|this| {
                     let (operands, outcomes) =
                         (this.operands(&expr.parts, false), if when { holds } else { 7 ^ holds });
-                    let a = this.in_register(operands[0]);
+                    let a = this.out.in_register(operands[0]);
                     let instruction = match operands[1] {
                         Atom::Constant(term) if term.as_small().is_some() => {
                             Instruction::CompareImmediate { outcomes, a, term, target, other }
                         }
-                        b => Instruction::Compare { outcomes, a, b: this.in_register(b), target, other },
+                        b => Instruction::Compare { outcomes, a, b: this.out.in_register(b), target, other },
                     };
-                    this.at(expr.span);
-                    this.emit(instruction);
+                    this.out.at(expr.span);
+                    this.out.emit(instruction);
                 })
             }
             _ => self.scoped(|this| {
                 let mut value = this.atom(expr, false);
-                if rewritten && this.normalizing.is_none() {
+                if rewritten && this.normalizing.system.is_none() {
                     value = this.settled(value);
                 }
                 match value {
-                    Atom::Constant(term) if term == Term::boolean(when) => this.jump(target),
+                    Atom::Constant(term) if term == Term::boolean(when) => this.out.jump(target),
                     Atom::Constant(term) if term == Term::boolean(!when) => {}
                     _ => {
-                        let from = this.in_register(value);
-                        this.at(expr.span);
-                        this.emit(Instruction::Branch { when, from, target, other });
+                        let from = this.out.in_register(value);
+                        this.out.at(expr.span);
+                        this.out.emit(Instruction::Branch { when, from, target, other });
                     }
                 }
             }),
@@ -128,14 +128,14 @@ impl Lowerer<'_> {
     }
 
     fn equality(&mut self, expr: &Expr, when: bool, target: Target) {
-        if let Some(("math::bit_and", [subject, mask])) = self.as_primitive_call(&expr.parts[0])
+        if let Some((Service::Computes(Operation::BitAnd), [subject, mask])) = self.as_primitive_call(&expr.parts[0])
             && let (Some(mask), Some(term)) = (self.known_value(mask), self.known_value(&expr.parts[1]))
             && mask.as_small().is_some()
             && !term.is_node()
         {
             let a = self.register(subject, false);
-            self.at(expr.parts[0].span);
-            return self.emit(Instruction::JumpMasked { when, a, mask, term, target });
+            self.out.at(expr.parts[0].span);
+            return self.out.emit(Instruction::JumpMasked { when, a, mask, term, target });
         }
         let operands = self.operands(&expr.parts, false);
         self.jump_on_equality(operands[0], operands[1], when, target);
@@ -144,11 +144,11 @@ impl Lowerer<'_> {
     pub(super) fn jump_on_equality(&mut self, a: Atom, b: Atom, when: bool, target: Target) {
         let instruction = match (a, b) {
             (other, Atom::Constant(term)) | (Atom::Constant(term), other) if !term.is_node() => {
-                Instruction::JumpImmediate { when, a: self.in_register(other), term, target }
+                Instruction::JumpImmediate { when, a: self.out.in_register(other), term, target }
             }
-            _ => Instruction::JumpSame { when, a: self.in_register(a), b: self.in_register(b), target },
+            _ => Instruction::JumpSame { when, a: self.out.in_register(a), b: self.out.in_register(b), target },
         };
-        self.emit(instruction);
+        self.out.emit(instruction);
     }
 
     /// Chooses between two ways to reach `destination`.
@@ -158,17 +158,17 @@ impl Lowerer<'_> {
         destination: Destination,
         mut branch: impl FnMut(&mut Self, bool),
     ) {
-        let (otherwise, done) = (self.label(), self.label());
+        let (otherwise, done) = (self.out.label(), self.out.label());
         self.scoped(|this| {
             this.test(condition, Exits::unless(otherwise));
             branch(this, true);
         });
         if destination != Destination::Return {
-            self.jump(done);
+            self.out.jump(done);
         }
-        self.place(otherwise);
+        self.out.place(otherwise);
         self.scoped(|this| branch(this, false));
-        self.place(done);
+        self.out.place(done);
     }
 
     /// The value of `left & right` or `left | right`.
@@ -177,32 +177,37 @@ impl Lowerer<'_> {
         let decided = Atom::Constant(Term::boolean(decisive));
         if self.is_test(left) || operator == sym::AND && binds(left) {
             return self.either(left, destination, |this, truth| match truth == decisive {
-                true => this.deliver(decided, destination),
+                true => this.out.deliver(decided, destination),
                 false => this.put(right, destination, normal),
             });
         }
         let rewritten = self.is_rewritten(expr, normal);
-        let (early, done) = (self.label(), self.label());
+        let (early, done) = (self.out.label(), self.out.label());
         let first = self.operand(&expr.parts, 0, normal || rewritten);
-        let a = self.in_register(first);
-        self.emit(Instruction::JumpImmediate { when: true, a, term: Term::boolean(decisive), target: early });
+        let a = self.out.in_register(first);
+        self.out.emit(Instruction::JumpImmediate { when: true, a, term: Term::boolean(decisive), target: early });
         // A call on the right is a tail call when the left side has dropped out.
         if destination == Destination::Return && matches!(right.form, Form::Call | Form::Apply(_)) {
-            let symbolic = self.label();
-            self.emit(Instruction::JumpImmediate { when: false, a, term: Term::boolean(!decisive), target: symbolic });
+            let symbolic = self.out.label();
+            self.out.emit(Instruction::JumpImmediate {
+                when: false,
+                a,
+                term: Term::boolean(!decisive),
+                target: symbolic,
+            });
             self.put(right, destination, normal);
-            self.place(symbolic);
+            self.out.place(symbolic);
         }
         let operands = [Atom::Reg(a), self.operand(&expr.parts, 1, normal || rewritten)];
         if rewritten {
             self.reduce_application(expr, operator, &operands.map(Operand::Atom), destination, normal);
         } else {
-            let value = self.operation(operator, &operands, self.top as u16);
-            self.deliver(value, destination);
+            let value = self.operation(operator, &operands, self.out.free());
+            self.out.deliver(value, destination);
         }
-        self.jump(done);
-        self.place(early);
-        self.deliver(decided, destination);
-        self.place(done);
+        self.out.jump(done);
+        self.out.place(early);
+        self.out.deliver(decided, destination);
+        self.out.place(done);
     }
 }

@@ -1,8 +1,9 @@
 //! Expressions that compute or build a term.
 
 use super::call::Operand;
+use super::record::flat_layout;
 use super::{Atom, Destination, FIRST_CAPTURE, Lowerer};
-use crate::compile::code::{Instruction, Operation, Reg};
+use crate::compile::code::{Instruction, Operation, Reg, Service};
 use crate::compile::expr::{Expr, Form};
 use crate::syntax::quoted_form;
 use crate::term::{Header, Symbol, Term, deeper, sym};
@@ -13,17 +14,17 @@ pub(super) const LONG_LIST: usize = 200;
 impl Lowerer<'_> {
     /// The value of an expression. It takes at most one more register.
     pub(super) fn atom(&mut self, expr: &Expr, normal: bool) -> Atom {
-        let top = self.top;
+        let top = self.out.top;
         let atom = deeper(|| self.simple(expr, normal)).unwrap_or_else(|| {
-            self.top = top;
+            self.out.top = top;
             self.compound(expr, Destination::Reg(top as Reg), normal);
             Atom::Reg(top as Reg)
         });
-        self.top = top;
+        self.out.top = top;
         match atom {
             Atom::Reg(reg) if u32::from(reg) >= top => {
-                self.transfer(atom, top as Reg);
-                Atom::Reg(self.fresh())
+                self.out.transfer(atom, top as Reg);
+                Atom::Reg(self.out.fresh())
             }
             _ => atom,
         }
@@ -31,7 +32,7 @@ impl Lowerer<'_> {
 
     pub(super) fn register(&mut self, expr: &Expr, normal: bool) -> Reg {
         let atom = self.atom(expr, normal);
-        self.in_register(atom)
+        self.out.in_register(atom)
     }
 
     pub(super) fn put(&mut self, expr: &Expr, destination: Destination, normal: bool) {
@@ -39,7 +40,7 @@ impl Lowerer<'_> {
             return self.branch(expr, destination, normal);
         }
         self.scoped(|this| match deeper(|| this.simple(expr, normal)) {
-            Some(atom) => this.deliver(atom, destination),
+            Some(atom) => this.out.deliver(atom, destination),
             None => this.compound(expr, destination, normal),
         });
     }
@@ -51,9 +52,9 @@ impl Lowerer<'_> {
             None => self.atom(&parts[index], normal),
         };
         match parts[index].form {
-            Form::Local(local) if self.definition.locals[local as usize].assigned => {
+            Form::Local(local) if self.request.definition.locals[local as usize].assigned => {
                 let assigns = |later: &Expr| later.contains(&mut |expr| matches!(expr.form, Form::SetLocal(_)));
-                if parts[index + 1..].iter().any(assigns) { Atom::Reg(self.copy(atom)) } else { atom }
+                if parts[index + 1..].iter().any(assigns) { Atom::Reg(self.out.copy(atom)) } else { atom }
             }
             _ => atom,
         }
@@ -71,20 +72,25 @@ impl Lowerer<'_> {
         if self.is_rewritten(expr, normal) || normal && !self.passes_on_normality(expr) {
             return None;
         }
-        let to = self.top as Reg;
-        self.at(expr.span);
+        let to = self.out.free();
+        self.out.at(expr.span);
         let instruction = match expr.form {
-            Form::Constant(constant) => return Some(Atom::Constant(constant.get(self.pool))),
+            Form::Constant(constant) => return Some(Atom::Constant(constant.get(self.request.pool))),
             Form::Plain { .. } | Form::Canonical => return Some(self.conversion(expr)),
             Form::Itself => return Some(self.itself()),
             Form::Local(local) => {
-                let (reg, variable) = (self.slots[&local].reg, &self.definition.locals[local as usize]);
+                let (reg, variable) = (self.slots[&local].reg, &self.request.definition.locals[local as usize]);
                 if variable.starts_empty {
-                    self.emit(Instruction::Assigned { from: reg, name: variable.name });
+                    self.out.emit(Instruction::Assigned { from: reg, name: variable.name });
                 }
                 return Some(Atom::Reg(reg));
             }
             Form::Captured(index) => Instruction::Child { to, from: 0, index: FIRST_CAPTURE as u32 + index },
+            Form::Field(name) => {
+                let subject = self.operand(&expr.parts, 0, false);
+                self.out.at(expr.span);
+                Instruction::Field { to, from: self.out.in_register(subject), guess: 0, name }
+            }
             Form::Global(global) => match self.linker.fixed_value(global) {
                 Some(value) => return Some(Atom::Constant(value)),
                 None => Instruction::Global { to, global },
@@ -95,15 +101,18 @@ impl Lowerer<'_> {
                 return Some(self.application(head, &parts, to));
             }
             Form::Collection(head) | Form::Quoted(head) => return Some(self.collection(expr, head, normal)),
-            Form::Closure(prototype) if expr.parts.is_empty() => return Some(Atom::Constant(prototype.get(self.pool))),
+            Form::Closure(prototype) if expr.parts.is_empty() => {
+                return Some(Atom::Constant(prototype.get(self.request.pool)));
+            }
             Form::Closure(prototype) => {
                 let fields =
-                    [vec![Atom::Constant(prototype.get(self.pool))], self.operands(&expr.parts, false)].concat();
+                    [vec![Atom::Constant(prototype.get(self.request.pool))], self.operands(&expr.parts, false)]
+                        .concat();
                 Instruction::Closure { to, first: self.consecutive(&fields), count: fields.len() as u16 }
             }
             Form::Operator(operator) if !self.is_test(expr) && !matches!(operator, sym::AND | sym::OR) => {
                 let operands = self.operands(&expr.parts, normal);
-                self.at(expr.span);
+                self.out.at(expr.span);
                 return Some(self.operation(operator, &operands, to));
             }
             _ => return None,
@@ -113,9 +122,9 @@ impl Lowerer<'_> {
 
     /// Emits an instruction that writes `to`, which becomes the last register in use.
     pub(super) fn result(&mut self, instruction: Instruction, to: Reg) -> Atom {
-        self.emit(instruction);
-        self.top = u32::from(to);
-        Atom::Reg(self.fresh())
+        self.out.emit(instruction);
+        self.out.top = u32::from(to);
+        Atom::Reg(self.out.fresh())
     }
 
     /// The first of some registers in a row that hold these atoms.
@@ -125,9 +134,9 @@ impl Lowerer<'_> {
         {
             return first;
         }
-        let first = self.reserve(atoms.len());
+        let first = self.out.reserve(atoms.len());
         for (index, &atom) in atoms.iter().enumerate() {
-            self.load(atom, first.wrapping_add(index as Reg));
+            self.out.load(atom, first.wrapping_add(index as Reg));
         }
         first
     }
@@ -145,15 +154,15 @@ impl Lowerer<'_> {
             return Atom::Constant(self.linker.store().node(header, &terms));
         }
         let instruction = match *parts {
-            [a] => Instruction::Build1 { to, a: self.in_register(a), header },
-            [a, b] => Instruction::Build2 { to, a: self.in_register(a), b: self.in_register(b), header },
+            [a] => Instruction::Build1 { to, a: self.out.in_register(a), header },
+            [a, b] => Instruction::Build2 { to, a: self.out.in_register(a), b: self.out.in_register(b), header },
             _ => Instruction::Build { to, first: self.consecutive(parts), count: parts.len() as u16, header },
         };
         self.result(instruction, to)
     }
 
     fn collection(&mut self, expr: &Expr, head: Symbol, normal: bool) -> Atom {
-        let to = self.top as Reg;
+        let to = self.out.free();
         if head == sym::LIST && expr.parts.len() > LONG_LIST {
             return self.long_list(&expr.parts, normal);
         }
@@ -164,7 +173,7 @@ impl Lowerer<'_> {
         match head {
             sym::LIST | sym::OPEN_LIST => {
                 let rest = if head == sym::OPEN_LIST { parts.pop() } else { None };
-                let partial = self.top as Reg;
+                let partial = self.out.free();
                 parts.into_iter().rfold(rest.unwrap_or(Atom::Constant(Term::NIL)), |rest, first| {
                     self.build(Header::CONS, &[first, rest], partial)
                 })
@@ -175,6 +184,9 @@ impl Lowerer<'_> {
             {
                 self.application(head, arguments, to)
             }
+            sym::MAP if let Some(fields) = flat_layout(&parts) => {
+                self.build(Header::record(fields.len() / 2), &fields, to)
+            }
             sym::MAP | sym::SET | sym::CALL => {
                 let first = self.consecutive(&parts);
                 self.result(Instruction::Compose { to, first, count: parts.len() as u16, head }, to)
@@ -184,20 +196,19 @@ impl Lowerer<'_> {
     }
 
     fn long_list(&mut self, elements: &[Expr], normal: bool) -> Atom {
-        let reversed = self.copy(Atom::Constant(Term::NIL));
+        let reversed = self.out.copy(Atom::Constant(Term::NIL));
         for element in elements {
             let a = self.scoped(|this| this.register(element, normal));
-            self.emit(Instruction::Build2 { to: reversed, a, b: reversed, header: Header::CONS });
+            self.out.emit(Instruction::Build2 { to: reversed, a, b: reversed, header: Header::CONS });
         }
-        self.call_native("list::reverse", &[Operand::Atom(Atom::Reg(reversed))], Destination::Reg(reversed));
+        self.call_native(Service::Reverse, &[Operand::Atom(Atom::Reg(reversed))], Destination::Reg(reversed));
         Atom::Reg(reversed)
     }
 
     /// An operator on evaluated operands, which builds its term where it does not compute.
     pub(super) fn operation(&mut self, operator: Symbol, operands: &[Atom], to: Reg) -> Atom {
-        let name = self.linker.store().name(operator);
-        match (Operation::named(name), operands) {
-            (Some(operation), &[a, b]) => self.arithmetic(operation, a, b, to),
+        match (Operation::OPERATORS.iter().find(|row| row.1 == operator), operands) {
+            (Some(&(operation, _)), &[a, b]) => self.arithmetic(operation, a, b, to),
             _ => {
                 let instruction = self.operate(operator, operands, to, false);
                 self.result(instruction, to)
@@ -206,18 +217,18 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn operate(&mut self, operator: Symbol, operands: &[Atom], to: Reg, or_absent: bool) -> Instruction {
-        let a = self.in_register(operands[0]);
-        let b = operands.get(1).map_or(a, |&b| self.in_register(b));
+        let a = self.out.in_register(operands[0]);
+        let b = operands.get(1).map_or(a, |&b| self.out.in_register(b));
         Instruction::Operate { unary: operands.len() == 1, to, a, b, operator, or_absent }
     }
 
     pub(super) fn arithmetic(&mut self, operation: Operation, a: Atom, b: Atom, to: Reg) -> Atom {
-        let a = self.in_register(a);
+        let a = self.out.in_register(a);
         let instruction = match b {
             Atom::Constant(term) if term.as_small().is_some() => {
                 Instruction::ArithmeticImmediate { operation, to, a, term }
             }
-            _ => Instruction::Arithmetic { operation, to, a, b: self.in_register(b) },
+            _ => Instruction::Arithmetic { operation, to, a, b: self.out.in_register(b) },
         };
         self.result(instruction, to)
     }

@@ -2,6 +2,7 @@
 
 use super::pattern::Binders;
 use super::{Resolved, Resolver, Role, Setting};
+use crate::compile::code::Service;
 use crate::compile::expr::{Expr, Form, Pattern};
 use crate::syntax::{Diagnostic, Kind, MOST_NESTING, NodeId, Span};
 use crate::term::{Symbol, Term, deeper, sym};
@@ -100,7 +101,7 @@ impl Resolver<'_> {
             (sym::KEY, [_, _]) | (sym::TEXT, _) => {
                 let parts = self.expressions(children)?;
                 return Ok(self.call_primitive(
-                    if head == sym::KEY { "core::at" } else { "core::interpolate" },
+                    if head == sym::KEY { Service::At } else { Service::Interpolate },
                     parts,
                     span,
                 ));
@@ -195,13 +196,14 @@ impl Resolver<'_> {
             return Ok(());
         };
         let unit = || Expr::immediate(Term::UNIT, span);
-        let cell = self.call_primitive("array::new", vec![Expr::immediate(Term::from_bits(3), span), unit()], span);
+        let cell =
+            self.call_primitive(Service::NewArray, vec![Expr::immediate(Term::from_bits(3), span), unit()], span);
         let cell_local = self.new_local(spelling, Role::Cell);
         parts.push(Expr { form: Form::Let(Pattern::Bind(cell_local)), parts: vec![cell], span });
         parts.extend(self.binding(node)?);
         let function = self.read_local(spelling, span)?.unwrap_or_else(unit);
         let arguments = vec![Expr::leaf(Form::Local(cell_local), span), Expr::immediate(Term::ZERO, span), function];
-        parts.push(self.call_primitive("array::set", arguments, span));
+        parts.push(self.call_primitive(Service::ArraySet, arguments, span));
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! What an identifier means, and what may be assigned.
 
 use super::{Binding, Resolved, Resolver, Role, Setting, Usage};
+use crate::compile::code::Service;
 use crate::compile::expr::{Expr, Form, Local, Variable};
 use crate::compile::load::standard_names;
 use crate::compile::program::{GlobalId, Module};
@@ -74,7 +75,7 @@ impl Resolver<'_> {
             value = Expr::leaf(Form::Captured(index as u32), span);
         }
         if matches!(binding, Some((Role::Cell(_), _))) {
-            value = self.call_primitive("array::get", vec![value, Expr::immediate(Term::ZERO, span)], span);
+            value = self.call_primitive(Service::ArrayGet, vec![value, Expr::immediate(Term::ZERO, span)], span);
         }
         Ok(Some(value))
     }
@@ -91,8 +92,8 @@ impl Resolver<'_> {
             .hint(format!("give it a value first, or write '{name} for the symbol"))
     }
 
-    pub(super) fn call_primitive(&mut self, name: &str, mut parts: Vec<Expr>, span: Span) -> Expr {
-        let primitive = self.linker.primitive(name).expect("the compiler calls primitives that exist");
+    pub(super) fn call_primitive(&mut self, service: Service, mut parts: Vec<Expr>, span: Span) -> Expr {
+        let primitive = self.linker.service(service);
         parts.insert(0, self.constant(primitive, span));
         Expr { form: Form::Call, parts, span }
     }

@@ -4,6 +4,7 @@
 //! where a pattern may fail, and statements where that is an error.
 
 use super::{Resolved, Resolver, Role, Usage};
+use crate::compile::code::Service;
 use crate::compile::expr::{Annotation, Expr, Form, Local, Pattern};
 use crate::compile::sorts::SortId;
 use crate::syntax::{Diagnostic, Kind, MOST_NESTING, NodeId, Span};
@@ -111,7 +112,7 @@ impl Resolver<'_> {
                     code.push(if entry.is_optional && !must_match {
                         let key = Expr::immediate(Term::symbol(entry.name), span);
                         let present = Pattern::Key(self.linker.store().key_of(sym::SOME, 1), vec![pattern]);
-                        matching(present, self.call_primitive("map::get", vec![subject, key], span))
+                        matching(present, self.call_primitive(Service::MapGet, vec![subject, key], span))
                     } else {
                         matching(pattern, Expr { form: Form::Field(entry.name), parts: vec![subject], span })
                     });

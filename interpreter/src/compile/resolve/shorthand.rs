@@ -2,6 +2,7 @@
 
 use super::pattern::Binders;
 use super::{Resolved, Resolver, Role};
+use crate::compile::code::Service;
 use crate::compile::expr::{Expr, Form, Local, Pattern};
 use crate::compile::sorts::{Fields, SortId};
 use crate::syntax::{Diagnostic, Kind, NodeId, Span};
@@ -91,7 +92,7 @@ impl Resolver<'_> {
         };
         Ok(entries
             .into_iter()
-            .fold(old, |map, [key, value]| self.call_primitive("map::put", vec![map, key, value], span)))
+            .fold(old, |map, [key, value]| self.call_primitive(Service::MapPut, vec![map, key, value], span)))
     }
 
     fn check_whole(&mut self, record: &Record, span: Span) -> Resolved<()> {
@@ -119,10 +120,10 @@ impl Resolver<'_> {
     /// A loop that puts each element in front of a list, which is then turned round.
     pub(super) fn comprehension(&mut self, brackets: NodeId, clauses: &[NodeId], span: Span) -> Resolved {
         let Kind::Form(kind, element) = self.tree.kind(brackets) else { return Err(self.malformed(brackets)) };
-        let finish: &[&str] = match (kind, element.len()) {
-            (sym::LIST, 1) => &["list::reverse"],
-            (sym::SET, 1) => &["set::from_list"],
-            (sym::MAP, 2) => &["list::reverse", "map::from_list"],
+        let finish: &[Service] = match (kind, element.len()) {
+            (sym::LIST, 1) => &[Service::Reverse],
+            (sym::SET, 1) => &[Service::SetOfList],
+            (sym::MAP, 2) => &[Service::Reverse, Service::MapOfList],
             _ => return Err(self.malformed(brackets)),
         };
         let list = self.hidden_local("gathered");
@@ -130,7 +131,7 @@ impl Resolver<'_> {
         let start = Expr { form: Form::Let(Pattern::Bind(list)), parts: vec![Expr::immediate(Term::NIL, span)], span };
         let gather = self.clauses(clauses, element, list, span)?;
         let gathered = Expr::leaf(Form::Local(list), span);
-        let result = finish.iter().fold(gathered, |value, name| self.call_primitive(name, vec![value], span));
+        let result = finish.iter().fold(gathered, |value, &step| self.call_primitive(step, vec![value], span));
         Ok(Expr { form: Form::Block, parts: vec![start, gather, result], span })
     }
 

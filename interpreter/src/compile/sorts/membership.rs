@@ -107,6 +107,9 @@ impl Sorts {
             {
                 each(&[key, value], parts)
             }
+            (Head::Map, _) if let Some(entries) = store.as_record(term) => {
+                entries.iter().all(|entry| each(entry, parts))
+            }
             (head, view)
                 if goal.is_inner || matches!((head, view), (Head::Map, View::Map) | (Head::Set, View::Set)) =>
             {

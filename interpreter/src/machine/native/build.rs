@@ -5,15 +5,16 @@ use super::runtime;
 use super::translate::{TRUSTED, Translator};
 use crate::compile::code::Reg;
 use crate::machine::Machine;
+use crate::machine::fields::Guess;
 use crate::term::heap::{LINK, PAYLOAD};
-use crate::term::{Header, RECENT_BITS, RECENT_MULTIPLIER};
+use crate::term::{Header, RECENT_BITS, RECENT_MULTIPLIER, Symbol, Term};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use std::mem::offset_of;
 
 /// A node with more children is built by a call.
-pub const MOST_CHILDREN: usize = 8;
+pub const MOST_CHILDREN: usize = 12;
 
 impl Translator<'_, '_> {
     fn place_of(&mut self, node: Value) -> Value {
@@ -33,6 +34,23 @@ impl Translator<'_, '_> {
 
     pub fn child(&mut self, node: Value, index: u32) -> Value {
         self.read(node, PAYLOAD + 4 * index)
+    }
+
+    /// What `Guesses::read` does.
+    pub fn guessed_field(&mut self, from: Reg, guess: u16, name: Symbol, slow: Block) -> Value {
+        let (record, guess) =
+            (self.get(from), offset_of!(Machine, guesses.all) + usize::from(guess) * size_of::<Guess>());
+        let tag = self.builder.ins().band_imm_u(record, 3);
+        self.give_up_if(tag, slow);
+        let (header, guessed) = (self.read(record, 0), self.field(I32, guess + offset_of!(Guess, header)));
+        let differs = self.builder.ins().icmp(IntCC::NotEqual, header, guessed);
+        self.give_up_if(differs, slow);
+        let offset = self.field(I32, guess + offset_of!(Guess, offset));
+        let entry = self.builder.ins().iadd(record, offset);
+        let (key, wanted) = (self.read(entry, 0), self.word(Term::symbol(name).bits()));
+        let differs = self.builder.ins().icmp(IntCC::NotEqual, key, wanted);
+        self.give_up_if(differs, slow);
+        self.read(entry, 4)
     }
 
     fn owner(&mut self, children: &[Value]) -> Value {

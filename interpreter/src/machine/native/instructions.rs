@@ -88,6 +88,9 @@ impl Translator<'_, '_> {
             Build { to, first, count, header } if usize::from(count) <= MOST_CHILDREN => {
                 self.build(to, header, &(first..first + count).collect::<Vec<Reg>>());
             }
+            Field { to, from, guess, name } => self.with_fast_path(|this, slow| {
+                this.define(to, |this| this.guessed_field(from, guess, name, slow));
+            }),
             JumpMasked { when, a, mask, term, target } => self.with_fast_path(|this, slow| {
                 let (a, mask, term) = (this.get(a), this.word(mask.bits()), this.word(term.bits()));
                 this.require_small(&[a], slow);

@@ -144,7 +144,7 @@ impl Translator<'_, '_> {
 
     /// Makes these the first arguments of a new call of this routine.
     pub fn pass_arguments(&mut self, arguments: &[Value]) {
-        let passed = row(1, self.routine.arity.min(3));
+        let passed = row(1, self.routine.takes.arity.min(3));
         members(passed)
             .for_each(|reg| self.builder.def_var(self.registers[usize::from(reg)], arguments[usize::from(reg) - 1]));
         self.places = Places { in_variable: passed, in_frame: !passed };

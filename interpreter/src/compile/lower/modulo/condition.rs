@@ -1,6 +1,7 @@
 //! What the condition of a rule tells about its matches before it runs.
 
 use super::super::Lowerer;
+use crate::compile::code::Service;
 use crate::compile::expr::{Expr, Form, Local, Pattern, Rule};
 use crate::term::modulo::{Comparison, Node};
 use crate::term::{Symbol, Term, deeper, sym};
@@ -101,7 +102,7 @@ impl Lowerer<'_> {
     /// The `x` of a test such as `is_number(x)`.
     fn tested_for_kind(&mut self, test: &Expr) -> Option<Local> {
         match self.as_primitive_call(test)? {
-            (name, [Expr { form: Form::Local(local), .. }]) if name.starts_with("core::is_") => Some(*local),
+            (Service::TestsKind, [Expr { form: Form::Local(local), .. }]) => Some(*local),
             _ => None,
         }
     }

@@ -32,7 +32,7 @@ impl Lowerer<'_> {
         let left = if let Pattern::Modulo { inner, .. } = &rule.left { inner } else { &rule.left };
         match (left, &expr.form) {
             (&Pattern::Key(key, _), &(Form::Apply(head) | Form::Operator(head))) => {
-                self.normalizing.is_some() && self.linker.store().key_of(head, expr.parts.len()) == key
+                self.normalizing.system.is_some() && self.linker.store().key_of(head, expr.parts.len()) == key
             }
             _ => self.calls_itself(expr),
         }
@@ -45,7 +45,7 @@ impl Lowerer<'_> {
                 differences.extend((a != b).then_some([a, b]));
                 true
             }
-            (Form::Constant(a), Form::Constant(b)) => a.get(self.pool) == b.get(self.pool),
+            (Form::Constant(a), Form::Constant(b)) => a.get(self.request.pool) == b.get(self.request.pool),
             (Form::Apply(a), Form::Apply(b))
             | (Form::Operator(a), Form::Operator(b))
             | (Form::Collection(a), Form::Collection(b)) => a == b,

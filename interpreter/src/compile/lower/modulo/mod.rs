@@ -14,7 +14,7 @@ pub(super) use rule::Context;
 use super::call::Operand;
 use super::matching::{Matching, Use};
 use super::{Atom, Destination, Lowerer, Slot};
-use crate::compile::code::{Instruction, Reg, Selector};
+use crate::compile::code::{Instruction, Reg, Selector, Service};
 use crate::compile::decision::Row;
 use crate::compile::expr::{Expr, Form, Pattern, System};
 use crate::term::Term;
@@ -43,21 +43,21 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Calls a primitive, and gives the new register that holds its value.
-    fn native(&mut self, name: &str, arguments: &[Atom]) -> Reg {
+    fn native(&mut self, service: Service, arguments: &[Atom]) -> Reg {
         let operands: Vec<Operand> = arguments.iter().copied().map(Operand::Atom).collect();
-        self.call_native(name, &operands, Destination::Reg(self.top as Reg));
-        self.fresh()
+        self.call_native(service, &operands, Destination::Reg(self.out.free()));
+        self.out.fresh()
     }
 
     /// Calls a primitive on the system and one of its operators.
-    fn native_on(&mut self, name: &str, number: usize, arguments: &[Atom]) -> Reg {
-        let leading = [self.prototype, self.linker.store().count(number)].map(Atom::Constant);
-        self.native(name, &[&leading, arguments].concat())
+    fn native_on(&mut self, service: Service, number: usize, arguments: &[Atom]) -> Reg {
+        let leading = [self.request.prototype, self.linker.store().count(number)].map(Atom::Constant);
+        self.native(service, &[&leading, arguments].concat())
     }
 
-    pub(super) fn converted(&mut self, name: &str, value: Atom) -> Atom {
+    pub(super) fn converted(&mut self, service: Service, value: Atom) -> Atom {
         match self.theory() {
-            Some(_) => Atom::Reg(self.native(name, &[Atom::Constant(self.prototype), value])),
+            Some(_) => Atom::Reg(self.native(service, &[Atom::Constant(self.request.prototype), value])),
             None => value,
         }
     }
@@ -65,17 +65,19 @@ impl<'a> Lowerer<'a> {
     /// Makes the arguments of an entry canonical.
     pub(super) fn receive(&mut self, first: Reg, count: usize) {
         for reg in (0..count).map(|index| first.wrapping_add(index as Reg)) {
-            let value = self.scoped(|this| this.converted("modulo::canonical", Atom::Reg(reg)));
-            self.transfer(value, reg);
+            let value = self.scoped(|this| this.converted(Service::Canonical, Atom::Reg(reg)));
+            self.out.transfer(value, reg);
         }
     }
 
     pub(super) fn conversion(&mut self, expr: &Expr) -> Atom {
         let value = self.atom(&expr.parts[0], false);
         match expr.form {
-            Form::Plain { callee: Some(callee) } if self.linker.fixed_value(callee) == Some(self.prototype) => value,
-            Form::Plain { .. } => self.converted("modulo::plain", value),
-            _ => self.converted("modulo::canonical", value),
+            Form::Plain { callee: Some(callee) } if self.linker.fixed_value(callee) == Some(self.request.prototype) => {
+                value
+            }
+            Form::Plain { .. } => self.converted(Service::Plain, value),
+            _ => self.converted(Service::Canonical, value),
         }
     }
 
@@ -112,16 +114,16 @@ impl<'a> Lowerer<'a> {
 
     /// The normal form of the sum of two normal forms.
     fn join_entry(&mut self, system: &System, number: usize) {
-        let (operator, left, right) = (self.operator(number), self.fresh(), self.fresh());
+        let (operator, left, right) = (self.operator(number), self.out.fresh(), self.out.fresh());
         let operands = [Atom::Reg(left), Atom::Reg(right)];
         if !system.roots.has_rules_for(operator.header.0) && !system.roots.anything {
-            let from = self.native_on("modulo::combine", number, &operands);
-            return self.emit(Instruction::Return { from });
+            let from = self.native_on(Service::Combine, number, &operands);
+            return self.out.emit(Instruction::Return { from });
         }
         if operator.associative && !operator.commutative {
-            let (to, is_one) = (self.reserve(2), self.label());
+            let (to, is_one) = (self.out.reserve(2), self.out.label());
             let (from, key) = (if operator.leftward { right } else { left }, operator.header.0);
-            self.emit(Instruction::Match2 { from, to, key, otherwise: is_one });
+            self.out.emit(Instruction::Match2 { from, to, key, otherwise: is_one });
             let (inner, outer) = if operator.leftward { (to, to + 1) } else { (to + 1, to) };
             self.call_join(
                 number,
@@ -133,23 +135,23 @@ impl<'a> Lowerer<'a> {
                 if operator.leftward { [inner, outer] } else { [outer, inner] },
                 Destination::Return,
             );
-            self.place(is_one);
+            self.out.place(is_one);
         }
-        let step = self.native_on("modulo::join", number, &operands);
-        let (sum, is_last) = (self.unpack(step, 3), self.label());
+        let step = self.native_on(Service::Join, number, &operands);
+        let (sum, is_last) = (self.unpack(step, 3), self.out.label());
         let (anchor, later) = (sum + 1, sum + 2);
-        self.emit(Instruction::JumpImmediate { when: true, a: later, term: Term::ABSENT, target: is_last });
+        self.out.emit(Instruction::JumpImmediate { when: true, a: later, term: Term::ABSENT, target: is_last });
         self.call_settling(number, sum, anchor, Destination::Reg(sum));
         self.call_join(number, [sum, later], Destination::Return);
-        self.place(is_last);
+        self.out.place(is_last);
         self.call_settling(number, sum, anchor, Destination::Return);
     }
 
     fn settling_entry(&mut self, system: &'a System, number: usize) {
-        let (operator, sum, anchor) = (self.operator(number), self.fresh(), self.fresh());
-        let (is_sum, is_operand, to) = (self.label(), self.label(), self.reserve(2));
-        self.emit(Instruction::Match2 { from: sum, to, key: operator.header.0, otherwise: is_operand });
-        self.place(is_sum);
+        let (operator, sum, anchor) = (self.operator(number), self.out.fresh(), self.out.fresh());
+        let (is_sum, is_operand, to) = (self.out.label(), self.out.label(), self.out.reserve(2));
+        self.out.emit(Instruction::Match2 { from: sum, to, key: operator.header.0, otherwise: is_operand });
+        self.out.place(is_sum);
         let positions = vec![Slot { reg: sum, normal: false }];
         let mut matching = Matching::new(&system.rules, Use::First(Destination::Return, true), true, positions, true);
         matching.anchor = Some((number, anchor));
@@ -159,32 +161,32 @@ impl<'a> Lowerer<'a> {
         };
         let rows: Vec<Row> = matching.whole_rows().into_iter().filter(may_apply).collect();
         self.rules_then(&rows, matching);
-        self.emit(Instruction::Return { from: sum });
+        self.out.emit(Instruction::Return { from: sum });
         // A tree is matched like a chain. Anything else is one operand, which is normal.
-        self.place(is_operand);
-        let (is_normal, is_tree) = (self.label(), self.label());
+        self.out.place(is_operand);
+        let (is_normal, is_tree) = (self.out.label(), self.out.label());
         self.jump_table(sum, vec![(operator.tree.0, is_tree)], is_normal);
-        self.place(is_tree);
-        self.emit(Instruction::Child { to, from: sum, index: 0 });
-        self.emit(Instruction::JumpImmediate {
+        self.out.place(is_tree);
+        self.out.emit(Instruction::Child { to, from: sum, index: 0 });
+        self.out.emit(Instruction::JumpImmediate {
             when: false,
             a: to,
             term: Term::symbol(operator.symbol),
             target: is_normal,
         });
-        self.emit(Instruction::Loop { target: is_sum, routine: crate::compile::code::Address(0) });
-        self.place(is_normal);
-        self.emit(Instruction::Return { from: sum });
+        self.out.emit(Instruction::Loop { target: is_sum, routine: crate::compile::code::Address(0) });
+        self.out.place(is_normal);
+        self.out.emit(Instruction::Return { from: sum });
     }
 
     /// In a general system, passes an application of an operator with laws to its routine.
     pub(super) fn dispatch_laws(&mut self, subject: Reg) {
         for (number, operator) in self.theory().unwrap_or(&[]).iter().enumerate() {
             self.scoped(|this| {
-                let (to, otherwise) = (this.reserve(2), this.label());
-                this.emit(Instruction::Match2 { from: subject, to, key: operator.header.0, otherwise });
+                let (to, otherwise) = (this.out.reserve(2), this.out.label());
+                this.out.emit(Instruction::Match2 { from: subject, to, key: operator.header.0, otherwise });
                 this.call_join(number, [to, to + 1], Destination::Return);
-                this.place(otherwise);
+                this.out.place(otherwise);
             });
         }
     }

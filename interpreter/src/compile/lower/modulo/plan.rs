@@ -1,7 +1,7 @@
 //! What a rule asks of its matcher.
 
 use super::super::{Atom, Lowerer};
-use crate::compile::code::Reg;
+use crate::compile::code::{Reg, Service};
 use crate::compile::expr::{Expr, Form, Local, Pattern, Rule};
 use crate::compile::units::exclusions;
 use crate::term::modulo::{self, Matcher, Need, Node, Variable};
@@ -88,7 +88,7 @@ impl Lowerer<'_> {
         for (index, value) in known.into_iter().enumerate() {
             let atom = self.atom(value, false);
             let is_canonical = matches!(value.form, Form::Local(_));
-            inputs.push(if is_canonical { atom } else { self.converted("modulo::canonical", atom) });
+            inputs.push(if is_canonical { atom } else { self.converted(Service::Canonical, atom) });
             nodes.push(Node::Variable(reported + index));
         }
         inputs.extend(patterns.iter().map(|&(reg, _)| Atom::Reg(reg)));
@@ -134,7 +134,7 @@ impl Lowerer<'_> {
             wants_every: every,
             distributed: halves.and_then(|[first, second]| Some([position(first)?, position(second)?])),
             result: rule.right.as_atom().filter(|_| !every),
-            accepts_part: self.normalizing.is_none() && !self.hooks.follows,
+            accepts_part: self.normalizing.system.is_none() && !self.request.hooks.follows,
         };
         Plan { matcher: Matcher::new(self.theory().unwrap_or(&[]), request), inputs, locals, checks, halves }
     }

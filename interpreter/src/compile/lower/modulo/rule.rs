@@ -5,7 +5,7 @@ use super::super::test::Exits;
 use super::super::{Atom, Destination, Lowerer, Slot};
 use super::ABSENT;
 use super::plan::Plan;
-use crate::compile::code::{Address, Instruction, Reg, Selector, Target};
+use crate::compile::code::{Address, Instruction, Reg, Selector, Service, Target};
 use crate::compile::decision::Row;
 use crate::compile::expr::{Expr, Form, Pattern, Rule};
 use crate::term::modulo::Need;
@@ -43,29 +43,30 @@ impl Lowerer<'_> {
         let handle = Atom::Constant(self.linker.store().new_object(matcher.clone()));
         let root = self.root_number(&rule.left);
         let anchor = matching.anchor.filter(|&(number, _)| Some(number) == root);
-        let mark = every.then(|| Atom::Reg(self.native("rules::mark", &[])));
-        let (record, fields) = (self.fresh(), FIRST_VARIABLE + locals.len() + checks.len());
-        let (cursor, start, retry, exhausted) = (self.reserve(fields), self.label(), self.label(), self.label());
+        let mark = every.then(|| Atom::Reg(self.native(Service::MarkChoices, &[])));
+        let (record, fields) = (self.out.fresh(), FIRST_VARIABLE + locals.len() + checks.len());
+        let (cursor, start, retry, exhausted) =
+            (self.out.reserve(fields), self.out.label(), self.out.label(), self.out.label());
         let variable = |index: usize| cursor.wrapping_add((FIRST_VARIABLE + index) as Reg);
         let arguments =
             [vec![handle, Atom::Reg(cursor), anchor.map_or(ABSENT, |(_, reg)| Atom::Reg(reg))], inputs].concat();
-        let search = |this: &mut Self, name: &str| {
-            let found = this.scoped(|this| this.native(name, &arguments));
-            this.transfer(Atom::Reg(found), record);
-            this.emit(Instruction::JumpImmediate { when: true, a: record, term: Term::ABSENT, target: exhausted });
-            this.emit(Instruction::Unpack { from: record, to: cursor, count: fields as u16 });
+        let search = |this: &mut Self, service: Service| {
+            let found = this.scoped(|this| this.native(service, &arguments));
+            this.out.transfer(Atom::Reg(found), record);
+            this.out.emit(Instruction::JumpImmediate { when: true, a: record, term: Term::ABSENT, target: exhausted });
+            this.out.emit(Instruction::Unpack { from: record, to: cursor, count: fields as u16 });
             for (index, &local) in locals.iter().enumerate() {
                 this.bind(local, Slot { reg: variable(index), normal: matching.normal_below });
             }
         };
 
-        self.load(ABSENT, cursor);
-        self.place(start);
-        search(self, "modulo::next");
+        self.out.load(ABSENT, cursor);
+        self.out.place(start);
+        search(self, Service::NextMatch);
         for (index, check) in checks.iter().enumerate() {
             self.scoped(|this| {
                 let value = this.atom(check, false);
-                let value = this.converted("modulo::canonical", value);
+                let value = this.converted(Service::Canonical, value);
                 this.jump_on_equality(Atom::Reg(variable(locals.len() + index)), value, false, retry);
             });
         }
@@ -73,7 +74,7 @@ impl Lowerer<'_> {
             self.test(condition, Exits { when: false, target: retry, other: retry, guards_rule: true });
         }
         if matcher.defers {
-            search(self, "modulo::complete");
+            search(self, Service::CompleteMatch);
         }
         // The parts of a sum that is being normalised may have redexes of their own.
         if let Some((number, anchor)) = anchor.filter(|&(number, _)| self.operator(number).associative) {
@@ -97,30 +98,30 @@ impl Lowerer<'_> {
         };
         // With one register for both halves, what is done to them is done once.
         if let Some([first, second]) = halves.filter(|_| self.may_share()) {
-            let (first, own, differ) = (self.slots[&first], self.slots[&second], self.label());
-            self.emit(Instruction::JumpSame { when: false, a: first.reg, b: own.reg, target: differ });
+            let (first, own, differ) = (self.slots[&first], self.slots[&second], self.out.label());
+            self.out.emit(Instruction::JumpSame { when: false, a: first.reg, b: own.reg, target: differ });
             self.bind(second, first);
             self.scoped(|this| this.result_modulo(rule, matching, context, None));
             self.bind(second, own);
-            self.place(differ);
+            self.out.place(differ);
         }
         self.result_modulo(rule, matching, context, every.then_some(record));
-        self.place(retry);
+        self.out.place(retry);
         if matcher.resumes {
-            self.emit(Instruction::Loop { target: start, routine: Address(0) });
+            self.out.emit(Instruction::Loop { target: start, routine: Address(0) });
         }
-        self.place(exhausted);
+        self.out.place(exhausted);
         if let Some(mark) = mark {
-            self.native("modulo::arrange", &[Atom::Constant(self.prototype), mark]);
+            self.native(Service::Arrange, &[Atom::Constant(self.request.prototype), mark]);
         }
-        self.jump(unmatched);
+        self.out.jump(unmatched);
     }
 
     fn settle_part(&mut self, number: usize, part: Reg, whole: Reg, anchor: Reg) {
-        let done = self.label();
-        self.emit(Instruction::JumpSame { when: true, a: part, b: whole, target: done });
+        let done = self.out.label();
+        self.out.emit(Instruction::JumpSame { when: true, a: part, b: whole, target: done });
         self.call_settling(number, part, anchor, Destination::Reg(part));
-        self.place(done);
+        self.out.place(done);
     }
 
     /// The right side in its context. If `record` holds a match, it is yielded before the result.
@@ -132,48 +133,48 @@ impl Lowerer<'_> {
         record: Option<Reg>,
     ) {
         self.observe_rule(rule, matching, if let Context::Sides(_, sides) = context { Some(sides) } else { None });
-        let normal = self.normalizing.is_some();
+        let normal = self.normalizing.system.is_some();
         if let Use::First(destination, _) = matching.usage
             && matches!(context, Context::Empty)
             && (normal || self.calls_itself(&rule.right))
         {
             self.share_repeats(&rule.right);
             self.put(&rule.right, destination, normal);
-            return self.jump(matching.done);
+            return self.out.jump(matching.done);
         }
         self.share_repeats(&rule.right);
-        let (value, exit) = (self.top as Reg, self.label());
-        let outer_exit = self.rule_exit.replace((value, exit));
+        let (value, exit) = (self.out.free(), self.out.label());
+        let outer_exit = self.around.rule_exit.replace((value, exit));
         self.put(&rule.right, Destination::Reg(value), normal);
-        self.rule_exit = outer_exit;
-        self.fresh();
-        self.place(exit);
+        self.around.rule_exit = outer_exit;
+        self.out.fresh();
+        self.out.place(exit);
         let mut result = match context {
             Context::Sides(number, sides) if normal => return self.join_context(number, sides, value),
             Context::Sides(number, sides) => {
-                self.native_on("modulo::result", number, &[sides, value, sides + 1].map(Atom::Reg))
+                self.native_on(Service::InContext, number, &[sides, value, sides + 1].map(Atom::Reg))
             }
             Context::Part(whole, part) => {
                 let [whole, part, value] = [whole, part, value].map(Atom::Reg);
-                self.native("modulo::replace", &[Atom::Constant(self.prototype), whole, part, value])
+                self.native(Service::Replace, &[Atom::Constant(self.request.prototype), whole, part, value])
             }
-            Context::Empty => self.native_on("modulo::result", 0, &[ABSENT, Atom::Reg(value), ABSENT]),
+            Context::Empty => self.native_on(Service::InContext, 0, &[ABSENT, Atom::Reg(value), ABSENT]),
         };
-        if self.selector != Selector::INNER_STEP {
-            result = self.native("modulo::plain", &[Atom::Constant(self.prototype), Atom::Reg(result)]);
+        if self.request.selector != Selector::INNER_STEP {
+            result = self.native(Service::Plain, &[Atom::Constant(self.request.prototype), Atom::Reg(result)]);
         }
         match matching.usage {
             Use::First(destination, _) => {
-                self.deliver(Atom::Reg(result), destination);
-                self.jump(matching.done);
+                self.out.deliver(Atom::Reg(result), destination);
+                self.out.jump(matching.done);
             }
             Use::Every { labelled } => {
                 if labelled {
-                    let parts = [Atom::Constant(rule.label.get(self.pool)), Atom::Reg(result)];
+                    let parts = [Atom::Constant(rule.label.get(self.request.pool)), Atom::Reg(result)];
                     let pair = self.application(sym::TUPLE, &parts, result);
-                    result = self.in_register(pair);
+                    result = self.out.in_register(pair);
                 }
-                record.into_iter().chain([result]).for_each(|from| self.emit(Instruction::Yield { from }));
+                record.into_iter().chain([result]).for_each(|from| self.out.emit(Instruction::Yield { from }));
             }
         }
     }
@@ -182,24 +183,24 @@ impl Lowerer<'_> {
     pub(super) fn calls_itself(&mut self, expr: &Expr) -> bool {
         let callee = expr.parts.first().filter(|_| matches!(expr.form, Form::Call));
         callee.is_some_and(|callee| {
-            matches!(callee.form, Form::Itself) || self.known_value(callee) == Some(self.prototype)
+            matches!(callee.form, Form::Itself) || self.known_value(callee) == Some(self.request.prototype)
         })
     }
 
     /// Returns the normal form of a value between the two sides of its context.
     fn join_context(&mut self, number: usize, sides: Reg, value: Reg) {
         let (before, after) = (sides, sides + 1);
-        let (only_before, only_after, alone) = (self.label(), self.label(), self.label());
+        let (only_before, only_after, alone) = (self.out.label(), self.out.label(), self.out.label());
         let if_empty = |a, target| Instruction::JumpImmediate { when: true, a, term: Term::ABSENT, target };
-        self.emit(if_empty(before, only_after));
-        self.emit(if_empty(after, only_before));
+        self.out.emit(if_empty(before, only_after));
+        self.out.emit(if_empty(after, only_before));
         self.call_join(number, [before, value], Destination::Reg(value));
-        self.place(only_after);
-        self.emit(if_empty(after, alone));
+        self.out.place(only_after);
+        self.out.emit(if_empty(after, alone));
         self.call_join(number, [value, after], Destination::Return);
-        self.place(only_before);
+        self.out.place(only_before);
         self.call_join(number, [before, value], Destination::Return);
-        self.place(alone);
-        self.emit(Instruction::Return { from: value });
+        self.out.place(alone);
+        self.out.emit(Instruction::Return { from: value });
     }
 }
