@@ -8,7 +8,7 @@ use super::{Fields, Head, Sort, SortId, Sorts};
 use crate::term::{Array, Store, Table, Term, View, sym};
 
 /// An answer is remembered if it took this many steps. Fewer are as quick as a look-up, and take no memory.
-const WORTH_REMEMBERING: u32 = 8;
+const WORTH_REMEMBERING: u32 = 4;
 
 #[derive(Clone, Copy)]
 struct Goal {
@@ -37,7 +37,8 @@ pub(super) struct Step {
 
 impl Sorts {
     pub fn contains(&mut self, store: &mut Store, sort: SortId, term: Term) -> bool {
-        self.holds(store, Goal::new(term, sort))
+        let goal = Goal::new(term, sort);
+        self.known(store, goal).unwrap_or_else(|| self.holds(store, goal))
     }
 
     fn holds(&mut self, store: &mut Store, goal: Goal) -> bool {
