@@ -1,0 +1,132 @@
+// The engine `explicit`: it visits the states one by one. The actions become a rule system, and the successors of a
+// state are its `ndcs`.
+//
+// This file gives each claim the part of the system that it needs. In explicit/, start with space.apl and search.apl,
+// which are the search; exploration.apl puts claims to it, and lists the options. concrete.apl makes the rules:
+// moves.apl says what must be solved, plan.apl in which order, and compile.apl and code.apl write that down for the
+// states of packing.apl.
+strict;
+marks rejected, done;
+import "../table/cache.apl"::{cached};
+import "../model/expression.apl"::{Expr, Variable, is_next};
+import "../model/system.apl"::{Census, Checker, Claim, Property, System, Verdict};
+import "../model/reads.apl"::{involves, reads};
+import "../model/cone.apl"::{Influence, cone, influence, restricted, widened};
+import "../temporal/formula.apl"::{atoms};
+import "../temporal/shapes.apl"::{invariant};
+import "../solve/solver.apl"::{Surrender, for_options, oracle};
+import "explicit/search.apl"::{limit_reached, limited};
+import "explicit/partial.apl"::{MOST_TRIES, Refusal};
+import "explicit/exploration.apl" as exploration;
+import "explicit/temporal.apl"::{Outcome, decider};
+
+// What some claims need: a cone of influence, and the conditions on steps that must be watched.
+sort Part = {variables: List[Variable], watched: List[Expr]};
+
+// Options that are about the states of the whole system, and under which there is no graph of all its paths.
+OF_ONE_SEARCH := ['depth, 'search, 'identity, 'symbolic, 'must];
+
+/// The engine at work on a system.
+export open := proc(system: System, properties: List[Property], options: Map[Symbol, Any]): Checker (
+  let is_steered := list::any(OF_ONE_SEARCH, proc(key)(map::get_or(options, key, false) != false));
+  let whole := Part{variables: system#inputs ++ system#variables, watched: []};
+  let own_part := parts(system, influence(system), [p#claim for p in properties]);
+  let part_for := proc(claim)(if is_steered then Part{..whole, watched: own_part(claim)#watched} else own_part(claim));
+  let machine := rules::memo(proc(part)(
+    let made := exploration::machine(restricted(system, part#variables), part#watched, options);
+    if made#width > MOST_TRIES then raise(TooWide) else made
+  ));
+
+  // The properties that speak of the reachable states of one part share a search.
+  let planned := [Property{..p, claim} for p in properties if about_states(p#claim) is some(?claim)];
+  let sharing := map::from_list(list::group_by(planned, proc(p)(part_for(p#claim))));
+  let searched := rules::memo(proc(part, asked)(attempt(proc()(
+    let search := exploration::prepare(machine(part), asked, map::put(options, 'until_answered, asked != []));
+    limited(proc()(exploration::run(search)));
+    exploration::checker(search)
+  ))));
+  let declared := #{p#claim for p in planned};
+  let by_search := proc(claim): Outcome (
+    let part := part_for(claim);
+    case searched(part, if set::has(declared, claim) then sharing#(part) else [Property{claim, is_fault: false}]) of (
+      done(?search) = (search#decide(claim), proc()(search#explain(claim))),
+      ?verdict      = (verdict, proc()(none)),
+    )
+  );
+
+  let logic := rules::memo(proc(part)(decider(machine(part))));
+  let by_graph := proc(claim): Outcome (
+    if is_steered then (unknown("paths are checked only in a whole search of concrete states"), proc()(none))
+    else case attempt(proc()(logic(part_for(claim))(claim))) of (done(?found) = found, ?verdict = (verdict, proc()(none)))
+  );
+
+  let outcomes := table::new();
+  let outcome := proc(claim): Outcome (cached(outcomes, claim, proc()(case about_states(claim) of (
+    none         = by_graph(claim),
+    some(?plain) = (
+      let found := by_search(plain);
+      if found is (fails, _) & plain != claim & ~is_all_fair(system) then by_graph(claim) else found
+    ),
+  ))));
+  Checker{
+    engine: "explicit",
+    decide: proc(claim)(let (verdict, _) := outcome(claim); verdict),
+    explain: proc(claim)(
+      let (_, find) := outcome(claim);
+      if find() is some(?trace) then some(widened(system, trace, oracle(for_options(options)))) else none
+    ),
+    census: proc()(case searched(whole, []) of (
+      done(?search) = search#census(),
+      unknown(?why) = Census{states: 0, transitions: 0, fired: #{}, doubt: some(why)},
+    )),
+  }
+);
+
+// `done(work())`, or else the verdict that says why not.
+attempt := proc(work: () -> Any): done(Any) | Verdict (
+  let result := array::new(1, none);
+  try (if limit_reached() == none then limited(proc()(array::set(result, 0, done(work()))))) catch (
+    TooWide        = return unknown("a choice has too many values to try them one by one"),
+    GaveUp(?why)   = return unknown(why),
+    rejected(?why) = return unknown(why),
+  );
+  if array::get(result, 0) == none & limit_reached() is some(?why) then unknown(why) else array::get(result, 0)
+);
+
+// A claim about reachable states that implies this one, and says the same if every state starts a fair path.
+about_states := proc(claim: Claim): Option[Claim] (
+  if claim is always(_) | claim is at_dead_ends(_) | claim == never_breaks then some(claim)
+  else if (claim is ctl(_) | claim is ltl(_)) & invariant(term::arg(claim, 0)) is some(?p) then some(always(p))
+  else none
+);
+
+is_all_fair := proc(system: System): Bool (
+  let is_sure := proc(a)(a#fault == false & a#constraint == true & (a#guard == true | system#scheduler == some(term::arg(a#guard, 0))));
+  [system#justice, system#compassion, system#constraints, system#invariants] == [[], [], [], []]
+    & list::any(system#actions, is_sure)
+);
+
+// The function that gives a claim its part. That is the one that all the planned claims have in common, unless its own
+// is far smaller.
+parts := proc(system: System, known: Influence, planned: List[Claim]): (Claim) -> Part (
+  let inputs := set::from_list(system#inputs);
+  let is_about_steps := proc(p)(list::any(reads(known#tracker, p), proc(x)(is_next(x) | set::has(inputs, x))));
+  let fairness := system#justice ++ [p for pair in system#compassion for p in term::args(pair)];
+  let conditions := proc(claim)(case claim of (
+    always(?p) = [p],
+    ltl(?f)    = [p for always(p) in term::args(about_states(claim))] ++ atoms(f) ++ fairness,
+    about_states(claim) == some(claim) -> _ = [],
+    _          = fairness,
+  ));
+  let needed := proc(claims)(Part{
+    variables: cone(known, involves(known#tracker, claims)),
+    watched: list::unique([p for claim in claims for p in conditions(claim) if is_about_steps(p)]),
+  });
+  let common := needed(planned);
+  let has_all := proc(those, these)(set::is_subset(set::from_list(these), set::from_list(those)));
+  rules::memo(proc(claim)(
+    let own := needed([claim]);
+    let is_close := 2 * list::length(own#variables) > list::length(common#variables);
+    if is_close & has_all(common#variables, own#variables) & has_all(common#watched, own#watched) then common else own
+  ))
+);

@@ -1,0 +1,141 @@
+// One search of a system, which answers all the claims about its reachable states at once.
+//
+// The options are a map, with these keys:
+//
+//   depth      no state is expanded that lies deeper
+//   first      the search ends at the first fault
+//   search     `breadth`, `depth`, `deepening`, `random` (with a `seed`), `guided`, or a procedure of the `Search`
+//   identity   a function of what the variables hold; states for which it gives the same count as one
+//   symbolic   the states are symbolic; with `must`, an action applies only where a state implies its guard
+//   solver, solver_timeout
+strict;
+marks breadth, depth, deepening, guided;
+import "../../system/library.apl" as library;
+import "../../model/expression.apl"::{Expr, Variable};
+import "../../model/system.apl"::{Census, Checker, Claim, Property, System, Verdict};
+import "../../model/formula.apl"::{substitute};
+import "../../solve/solver.apl"::{Surrender, for_options};
+import "space.apl" as spaces;
+import "space.apl"::{Graph, Satisfied, Space};
+import "search.apl" as searches;
+import "machine.apl"::{Doubt, Machine, question, violation};
+import "concrete.apl" as concrete;
+
+/// The keys of the questions of the space are claims. The array holds how the search ended.
+export sort Search = {
+  machine: Machine, space: Space, properties: List[Property], options: Map[Symbol, Any], ending: Array[Outcome],
+};
+
+sort Outcome = unfinished | finished | cut_short(String);
+
+/// The machine that the options ask for, which notes the truth of the watched conditions in its labels.
+export machine := proc(system: System, watched: List[Expr], options: Map[Symbol, Any]): Machine (
+  let must := map::get_or(options, 'must, false);
+  if ~must & ~map::get_or(options, 'symbolic, false) then concrete::machine(system, watched, for_options(options))
+  else library::exports("engines/symbolic.apl")#machine(system, watched, for_options(options), must)
+);
+
+/// A search that has yet to run. With the option `until_answered`, it will end when every property has failed.
+export prepare := proc(m: Machine, properties: List[Property], options: Map[Symbol, Any]): Search (
+  let (claims, faults) := (list::unique([p#claim for p in properties]), #{p#claim for p in properties if p#is_fault});
+  let (is_hasty, is_lazy) := (map::get_or(options, 'first, false), map::get_or(options, 'until_answered, false));
+  let count := list::length(claims);
+  let is_enough := proc(claim, answered)(is_hasty & set::has(faults, claim) | is_lazy & answered == count);
+  let graph := if map::get(options, 'identity) is some(?class)
+    then Graph{..m#graph, merger: proc()(some(merging_by(proc(state)(class(m#store(state))))))}
+    else m#graph;
+  let space := spaces::new(graph, [(claim, question(m, claim)) for claim in claims], map::get(options, depth), is_enough);
+  Search{machine: m, space, properties, options, ending: array::new(1, unfinished)}
+);
+
+merging_by := proc(key: (Any) -> Any): (Any) -> Any (
+  let firsts := table::new();
+  proc(state)(let class := key(state); table::insert(firsts, class, state); table::get_or(firsts, class, state))
+);
+
+/// Runs a search. A limit may strike at any point, and what has been found by then stays. It may raise `TooWide`.
+export run := proc(search: Search)(
+  let space := search#space;
+  array::set(search#ending, 0, try (
+    spaces::start(space);
+    case map::get_or(search#options, 'search, breadth) of (
+      breadth   = searches::breadth_first(space),
+      depth     = searches::depth_first(space, proc(nodes)(nodes)),
+      deepening = searches::deepening(space),
+      guided    = searches::best_first(space, nearness(search)),
+      'random   = (
+        let generator := random::new(map::get_or(search#options, 'seed, 1));
+        searches::depth_first(space, proc(nodes)(random::shuffle(generator, nodes)))
+      ),
+      ?own = own(search),
+    );
+    finished
+  ) catch (Enough = cut_short("stopped at the first failure"), GaveUp(?why) = cut_short(why)))
+);
+
+// How far a state seems from the nearest violation of a claim that is still open.
+nearness := proc(search: Search): (Int) -> Number (
+  let targets := [(p#claim, substitute(~q, {})) for p in search#properties if p#claim is always(?q) & q != true];
+  proc(node)(
+    let store := search#machine#store(spaces::state_at(search#space, node));
+    case list::sort([distance(p, store) for (claim, p) in targets if table::has(search#space#open, claim)]) of (
+      []             = 0,
+      [?least, .._] = least,
+    )
+  )
+);
+
+// How far a store is from satisfying a formula: the gaps in its comparisons, added up over conjunctions.
+distance: (Expr, Map[Variable, Expr]) -> Number := rs(p, q, store)(
+  distance(p & q, store) = distance(p, store) + distance(q, store),
+  distance(p | q, store) = math::min(distance(p, store), distance(q, store)),
+  substitute(p, store) != false -> distance(p, store) = 0,
+  p is _(?a, ?b) & substitute([a, b], store) is [?x, ?y] & is_number(x) & is_number(y) -> distance(p, store) =
+    math::max(math::abs(x - y), 1),
+  distance(_, _) = 1,
+);
+
+/// Why a search may have left states out.
+export doubt := proc(search: Search): Option[String] (
+  case (array::get(search#ending, 0), table::get(search#machine#doubts, Everything), search#space#bound) of (
+    searches::limit_reached() is some(?why) -> (unfinished, _, _) = some(why),
+    (cut_short(?why), _, _) = some(why),
+    (_, some(?why), _)      = some(why),
+    spaces::is_complete(search#space) -> (finished, _, _) = none,
+    (_, _, some(?bound))    = some("the search stopped at depth \(bound)"),
+    _                       = some("the search left states out"),
+  )
+);
+
+/// How many steps the counterexample to a claim has, if one has been found.
+export steps_to := proc(search: Search, claim: Claim): Option[Int] (
+  case table::get(search#space#answers, claim) of (
+    some((?node, ?last)) = some(spaces::depth_of(search#space, node) + list::length(last)),
+    none                 = none,
+  )
+);
+
+/// What a search has shown so far of its properties. `explain` may raise `GaveUp(why)`.
+export checker := proc(search: Search): Checker (
+  let (m, space) := (search#machine, search#space);
+  Checker{
+    engine: "explicit",
+    decide: proc(claim)(
+      if table::has(space#answers, claim) then fails
+      else if ~table::has(space#open, claim) then unknown("the search did not look at this")
+      else case (doubt(search), table::get(m#doubts, violation(m, claim))) of (
+        (none, none)    = holds,
+        (some(?why), _) = unknown(why),
+        (_, some(?why)) = unknown(why),
+      )
+    ),
+    explain: proc(claim)(
+      if spaces::answer(space, claim) is some(?path) then some(m#realise(path#root, path#steps, violation(m, claim)))
+      else none
+    ),
+    census: proc()(
+      let (states, transitions) := spaces::counts(space);
+      Census{states, transitions, fired: set::from_list(table::keys(space#fired)), doubt: doubt(search)}
+    ),
+  }
+);
