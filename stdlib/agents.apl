@@ -1,40 +1,53 @@
 // Agents and environments: the behaviour algebra of Letichevsky and Gilbert.
 //
 // A behaviour is `0` (deadlock), `Delta` (termination), `Bottom` (divergence), `a.u`, `u + v`, `u || v`, `seq(u, v)`,
-// `u * v` (partial sequential composition), `e[u]` (insertion), or a name. A *world* is a map with any of these keys:
-//
-//   definitions   a rule system that rewrites a name to its behaviour
-//   insertion     a rule system whose left sides are `e[u]`; every rule that applies gives a summand
-//   permutable    `permutable(a, b)` tells whether a later `b` may overtake `a` in `u * v`; by default none may
-//   combine       `combine(a, b)` is `some(c)` if `a` and `b` can happen as one action `c` in `u || v`, or `none`
+// `u * v` (partial sequential composition), `e[u]` (insertion), or a name, which may be any other term.
 strict;
 marks Delta, Bottom, definitions, permutable, insertion, combine, infinite, seq, store, assign, check;
-marks terminated, deadlocked, diverged, running, a, b, c, X, Y, x, on, off, put, stored;
+marks a, b, c, X, Y, x, on, off, put, stored;
 import "system/options.apl"::{limited_to};
 import "agents/algebra.apl" as algebra;
 import "agents/equivalence.apl" as equivalence;
 
-checked := proc(world)(limited_to(world, [definitions, insertion, permutable, combine]));
+/// What gives behaviours their meaning.
+///
+/// | field | is |
+/// |---|---|
+/// | `definitions` | a rule system that rewrites a name to its behaviour |
+/// | `insertion` | a rule system whose left sides are `e[u]`; every rule that applies gives a summand |
+/// | `permutable(a, b)` | whether a later `b` may overtake `a` in `u * v`; by default none may |
+/// | `combine(a, b)` | `some(c)` if `a` and `b` can happen as one action `c` in `u \|\| v`, or `none` |
+export sort World = {
+  definitions?: Function, insertion?: Function, permutable?: (Any, Any) -> Bool, combine?: (Any, Any) -> Option[Any],
+};
+
+/// An action, and the behaviour that follows it.
+export sort Move = (Any, Any);
+
+/// Why a simulation ended. `running(v)` has what was left to do.
+export sort Ending = terminated | deadlocked | diverged | running(Any);
+
+checked := proc(world: World): World (limited_to(world, [definitions, insertion, permutable, combine]));
 
 /// `transitions(u, world)` lists the pairs `(action, v)` such that `u` can perform the action and become `v`.
-export transitions := proc(u, world)(algebra::transitions(u, checked(world)));
+export transitions := proc(u, world: World): List[Move] (algebra::transitions(u, checked(world)));
 
 /// `head_form(u, world)` is `u` as a sum of prefixed behaviours and constants, in a fixed order.
-export head_form := proc(u, world)(algebra::sum(algebra::expand(u, checked(world))));
+export head_form := proc(u, world: World)(algebra::sum(algebra::expand(u, checked(world))));
 
 test "choice is associative, commutative and idempotent, with the unit 0" (
   assert(head_form((b.0 + 0) + (a.0 + b.0), {}) == a.0 + b.0 & head_form(0, {}) == 0);
   assert(transitions(a.Delta || b.Delta, {}) == [(a, b.Delta), (b, a.Delta)]);
   assert(head_form(X, {definitions: rs()(X = X + a.X)}) == Bottom + a.X);
-  assert(system::error_of(proc()(head_form(X, {'definition: rs()(X = a.X)}))) != none);
+  assert(system::error_of(proc()(head_form(X, term::parse("{definition: 0}")))) != none);
 );
 
 /// `canonical(u, world)` is the one term, built by prefix and choice, for all that are bisimilar to the finite
 /// behaviour `u`. It raises `infinite(v)` if `u` can reach a behaviour `v` that repeats.
-export canonical := proc(u, world)(equivalence::canonical(u, checked(world)));
+export canonical := proc(u, world: World)(equivalence::canonical(u, checked(world)));
 
 /// `unfold(u, depth, world)` is the canonical form of `u` cut after `depth` actions, with `Bottom` for the rest.
-export unfold := proc(u, depth, world)(equivalence::unfold(u, depth, checked(world)));
+export unfold := proc(u, depth: Number, world: World)(equivalence::unfold(u, depth, checked(world)));
 
 test "canonical forms" (
   let world := {definitions: rs()(X = a.X)};
@@ -45,10 +58,10 @@ test "canonical forms" (
 );
 
 /// `bisimilar(u, v, world)` tells whether two behaviours with finitely many states match each other move for move.
-export bisimilar := proc(u, v, world)(equivalence::bisimilar(u, v, checked(world)));
+export bisimilar := proc(u, v, world: World): Bool (equivalence::bisimilar(u, v, checked(world)));
 
 /// `approximates(u, v, world)` tells whether `v` is `u` with some of its `Bottom`s replaced by behaviours.
-export approximates := proc(u, v, world)(equivalence::approximates(u, v, checked(world)));
+export approximates := proc(u, v, world: World): Bool (equivalence::approximates(u, v, checked(world)));
 
 test "bisimilarity and approximation" (
   let world := {definitions: rs()(X = a.X, Y = a.a.Y)};
@@ -66,13 +79,15 @@ test "composition" (
 
 /// `additive(rules)` is the insertion function that applies `rules` to each summand of the agent by itself, so that
 /// `e[u + v]` is `e[u] + e[v]`.
-export additive := proc(system)(rs(e, u)(e[u] = algebra::sum(list::map(summands(u), proc(v)(ndcs(e[v], system))))));
+export additive := proc(system: Function): Function (
+  rs(e, u)(e[u] = algebra::sum([ndcs(e[v], system) for v in summands(u)]))
+);
 
 /// `insert(e, [u1, u2, ..])` is the multiple insertion `e[u1][u2]..`.
-export insert := proc(e, inserted)(list::fold(inserted, e, proc(outer, u)(outer[u])));
+export insert := proc(e, inserted: List[Any])(list::fold(inserted, e, proc(outer, u)(outer[u])));
 
 /// `insertion_equivalent(u, v, environments, world)` tells whether `e[u]` and `e[v]` are bisimilar for each listed `e`.
-export insertion_equivalent := proc(u, v, environments, world)(
+export insertion_equivalent := proc(u, v, environments: list::Items[Any], world: World): Bool (
   list::all(environments, proc(e)(bisimilar(e[u], e[v], world)))
 );
 
@@ -89,7 +104,7 @@ test "insertion" (
 /// `assign(name, expression)` changes a value, `check(condition)` passes unseen if it holds, and other actions are
 /// shown with the names in their arguments replaced by values. Expressions are terms of operators, in
 /// which `=` compares any two values.
-export memory := additive(rs(values, name, e, action, u)(
+export memory: Function := additive(rs(values, name, e, action, u)(
   store(values)[assign(name, e).u] = assigned(values, name, evaluated(e, values), u),
   store(values)[check(e).u]        = if is_met(e, values) then store(values)[u] else 0,
   ~(action is assign(_, _) | action is check(_)) ->
@@ -99,7 +114,7 @@ export memory := additive(rs(values, name, e, action, u)(
 
 assigned := proc(values, name, value, u)(assign(name, value).store(map::put(values, name, value))[u]);
 
-evaluated := proc(e, values)(
+evaluated := proc(e, values: Map[Any, Any])(
   if map::get(values, e) is some(?value) then return value;
   case term::map_args(e, proc(part)(evaluated(part, values))) of (
     (?p = ?q)  = p == q,
@@ -109,7 +124,7 @@ evaluated := proc(e, values)(
   )
 );
 
-is_met := proc(condition, values)(
+is_met := proc(condition, values: Map[Any, Any]): Bool (
   case evaluated(condition, values) of (
     true  = true,
     false = false,
@@ -118,8 +133,8 @@ is_met := proc(condition, values)(
 );
 
 /// `simulate(u, steps, choose, world)` runs `u` for at most `steps` actions. `choose(options)` picks one of a list of
-/// pairs `(action, v)`. The result is `(actions, why)`: `terminated`, `deadlocked`, `diverged` or `running(v)`.
-export simulate := proc(u, steps, choose, world)(
+/// moves. The result is `(actions, why)`.
+export simulate := proc(u, steps: Number, choose: (List[Move]) -> Move, world: World): (List[Any], Ending) (
   let (actions, left) := ([], steps);
   while transitions(u, world) is ?options & options != [] do (
     if left == 0 then return (list::reverse(actions), running(u));
@@ -136,11 +151,9 @@ export simulate := proc(u, steps, choose, world)(
 );
 
 /// `traces(u, depth, world)` lists the sequences of actions that `u` can perform until it stops or `depth` is reached.
-export traces := proc(u, depth, world)(
+export traces := proc(u, depth: Number, world: World): List[List[Any]] (
   let options := if depth == 0 then [] else transitions(u, world);
-  let longer := list::flat_map(options, rs(action, v)(
-    (action, v) = list::map(traces(v, depth - 1, world), proc(rest)([action, ..rest])),
-  ));
+  let longer := [[action, ..rest] for (action, v) in options for rest in traces(v, depth - 1, world)];
   list::unique(if options == [] | algebra::endings(u, world) != [] then [[], ..longer] else longer)
 );
 

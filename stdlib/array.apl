@@ -3,28 +3,28 @@ strict;
 marks a, b;
 
 /// `new(size, fill)` is an array of `size` copies of `fill`.
-export new := native::array::new;
+export new: (Int, A) -> Array[A] := native::array::new;
 
 /// `from_list(xs)` is an array of these elements.
-export from_list := native::array::from_list;
+export from_list: (List[A]) -> Array[A] := native::array::from_list;
 
 /// `to_list(xs)` lists the elements.
-export to_list := native::array::to_list;
+export to_list: (Array[A]) -> List[A] := native::array::to_list;
 
 /// `size(xs)` is the number of elements.
-export size := native::array::size;
+export size: (Array[A]) -> Int := native::array::size;
 
 /// `get(xs, i)` is the element at position `i`.
-export get := native::array::get;
+export get: (Array[A], Int) -> A := native::array::get;
 
 /// `set(xs, i, x)` replaces the element at position `i`.
-export set := native::array::set;
+export set: (Array[A], Int, A) -> () := native::array::set;
 
 /// `push(xs, x)` adds `x` at the end.
-export push := native::array::push;
+export push: (Array[A], A) -> () := native::array::push;
 
 /// `pop(xs)` removes the last element and gives it. It is an error if there is none.
-export pop := native::array::pop;
+export pop: (Array[A]) -> A := native::array::pop;
 
 test "arrays" (
   let xs := new(2, a);

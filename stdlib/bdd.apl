@@ -8,88 +8,94 @@
 // `order` can tell.
 strict;
 
+/// A boolean function.
+export sort Bdd = Bool | Handle;
+
+/// The owner of some variables, and of all the functions of them.
+export sort Manager = Handle;
+
 /// `manager()`: a new manager, with no variables, that reorders its variables when its diagrams grow.
-export manager := native::bdd::manager;
+export manager: () -> Manager := native::bdd::manager;
 
 /// `variables(manager, count)`: a list of new variables, last in the order. Reordering keeps them side by side.
-export variables := native::bdd::variables;
+export variables: (Manager, Int) -> List[Bdd] := native::bdd::variables;
 
 /// `not(f)`: the negation of `f`.
-export not := native::bdd::not;
+export not: (Bdd) -> Bdd := native::bdd::not;
 
 /// `and(f, g)`: the conjunction of `f` and `g`.
-export and := native::bdd::and;
+export and: (Bdd, Bdd) -> Bdd := native::bdd::and;
 
 /// `or(f, g)`: the disjunction of `f` and `g`.
-export or := native::bdd::or;
+export or: (Bdd, Bdd) -> Bdd := native::bdd::or;
 
 /// `xor(f, g)`: true where `f` and `g` differ.
-export xor := native::bdd::xor;
+export xor: (Bdd, Bdd) -> Bdd := native::bdd::xor;
 
 /// `ite(f, g, h)`: `g` where `f` is true, and `h` elsewhere.
-export ite := native::bdd::ite;
+export ite: (Bdd, Bdd, Bdd) -> Bdd := native::bdd::ite;
 
 /// `iff(f, g)`: true where `f` and `g` agree.
-export iff := proc(f, g)(not(xor(f, g)));
+export iff := proc(f: Bdd, g: Bdd): Bdd (not(xor(f, g)));
 
 /// `implies(f, g)`: true where `f` is false or `g` is true.
-export implies := proc(f, g)(ite(f, g, true));
+export implies := proc(f: Bdd, g: Bdd): Bdd (ite(f, g, true));
 
 /// `minus(f, g)`: true where `f` is true and `g` is false, the difference of two sets.
-export minus := proc(f, g)(ite(g, false, f));
+export minus := proc(f: Bdd, g: Bdd): Bdd (ite(g, false, f));
 
 /// `all(functions)`: the conjunction of a list.
-export all := native::bdd::all;
+export all: (List[Bdd]) -> Bdd := native::bdd::all;
 
 /// `any(functions)`: the disjunction of a list.
-export any := native::bdd::any;
+export any: (List[Bdd]) -> Bdd := native::bdd::any;
 
 /// `intersects(f, g)`: whether `f` and `g` have a common solution. It builds nothing.
-export intersects := native::bdd::intersects;
+export intersects: (Bdd, Bdd) -> Bool := native::bdd::intersects;
 
 /// `entails(f, g)`: whether every solution of `f` is a solution of `g`. It builds nothing.
-export entails := proc(f, g)(~intersects(f, not(g)));
+export entails := proc(f: Bdd, g: Bdd): Bool (~intersects(f, not(g)));
 
 /// `and_exists(f, g, cube)`: `exists(and(f, g), cube)`, without building the conjunction.
-export and_exists := native::bdd::and_exists;
+export and_exists: (Bdd, Bdd, Bdd) -> Bdd := native::bdd::and_exists;
 
 /// `exists(f, cube)`: true where some values of the variables in `cube` make `f` true.
-export exists := proc(f, cube)(and_exists(f, true, cube));
+export exists := proc(f: Bdd, cube: Bdd): Bdd (and_exists(f, true, cube));
 
 /// `forall(f, cube)`: true where all values of the variables in `cube` make `f` true.
-export forall := proc(f, cube)(not(exists(not(f), cube)));
+export forall := proc(f: Bdd, cube: Bdd): Bdd (not(exists(not(f), cube)));
 
 /// `substitute(f, pairs)`: `f` with, for each `(variable, g)` in the list, `g` in place of the variable, all at once.
 /// Each `g` may be another variable (a renaming), a constant (a cofactor) or any function.
-export substitute := native::bdd::substitute;
+export substitute: (Bdd, List[(Bdd, Bdd)]) -> Bdd := native::bdd::substitute;
 
 /// `simplify(f, care)`: a function, usually smaller, that agrees with `f` wherever `care` is true.
-export simplify := native::bdd::simplify;
+export simplify: (Bdd, Bdd) -> Bdd := native::bdd::simplify;
 
 /// `support(f)`: the variables on which `f` depends, oldest first.
-export support := native::bdd::support;
+export support: (Bdd) -> List[Bdd] := native::bdd::support;
 
 /// `count(f, variables)`: how many assignments to the listed variables satisfy `f`, which must depend on no others.
-export count := native::bdd::count;
+export count: (Bdd, List[Bdd]) -> Int := native::bdd::count;
 
 /// `pick(f, variables)`: `some(values)`, the first list of values for the listed variables that is part of a solution
 /// of `f`, with `false` before `true` and the first variable the most significant; `none` if `f` is `false`.
-export pick := native::bdd::pick;
+export pick: (Bdd, List[Bdd]) -> Option[List[Bool]] := native::bdd::pick;
 
 /// `minterm(variables, values)`: true exactly where each listed variable has the listed value.
-export minterm := native::bdd::minterm;
+export minterm: (List[Bdd], List[Bool]) -> Bdd := native::bdd::minterm;
 
 /// `size(f)`: the number of decision nodes in `f`.
-export size := native::bdd::size;
+export size: (Bdd) -> Int := native::bdd::size;
 
 /// `order(manager)`: the variables in their present order.
-export order := native::bdd::order;
+export order: (Manager) -> List[Bdd] := native::bdd::order;
 
 /// `reorder(manager)`: looks now for a better order, by sifting.
-export reorder := native::bdd::reorder;
+export reorder: (Manager) -> () := native::bdd::reorder;
 
 /// `set_reordering(manager, on)`: whether the manager may reorder of its own accord.
-export set_reordering := native::bdd::set_reordering;
+export set_reordering: (Manager, Bool) -> () := native::bdd::set_reordering;
 
 test "equal functions are the same term" (
   let [x, y, z] := variables(manager(), 3);
@@ -117,8 +123,8 @@ test "solutions" (
 test "reordering shrinks a diagram and keeps its meaning" (
   let m := manager();
   set_reordering(m, false);
-  let bits := list::flat_map(list::range(1, 16), proc(_)(variables(m, 1)));
-  let build := proc()(all(list::map(list::zip(bits, list::drop(bits, 8)), rs(a, b)((a, b) = iff(a, b)))));
+  let bits := [variables(m, 1)#(0) for _ in 1..16];
+  let build := proc()(all([iff(a, b) for (a, b) in list::zip(bits, list::drop(bits, 8))]));
   let f := build();
   assert(size(f) > 500 & order(m) == bits);
   reorder(m);
@@ -129,6 +135,6 @@ test "reordering shrinks a diagram and keeps its meaning" (
 test "misuse is an error" (
   let ([x], [y]) := (variables(manager(), 1), variables(manager(), 1));
   let is_error := proc(attempt)(system::error_of(attempt) != none);
-  assert(is_error(proc()(and(x, y))) & is_error(proc()(not(1))) & is_error(proc()(exists(x, not(x)))));
+  assert(is_error(proc()(and(x, y))) & is_error(proc()(native::bdd::not(1))) & is_error(proc()(exists(x, not(x)))));
   assert(is_error(proc()(count(x, []))) & is_error(proc()(pick(x, [true]))));
 );

@@ -1,16 +1,8 @@
 // The theory of first-order rewrite systems: critical pairs, reduction orders, termination, confluence and completion.
 //
-// Rules are given as a list of `left -> right`, with `?x` for variables, or as a rule system without conditions, laws
-// or computation. Any rule may be applied at any subterm, whatever their order, and operators are plain symbols.
-//
-// An order is `lpo(precedence)`, the lexicographic path order, or `kbo(precedence, weights)`, the Knuth-Bendix order.
-// A precedence lists symbols, greatest first; those left out are smaller. `weights` maps symbols to natural numbers;
-// those left out weigh 1, as variables do.
-//
-// A check answers `yes(proof)`, `no(counterexample)` or `unknown("why")`. Its searches are bounded, so it always ends.
+// Any rule may be applied at any subterm, whatever their order, and operators are plain symbols.
 strict;
-marks yes, no, unknown, unsupported, rule, fork, loop, lpo, kbo, joinable, orthogonal, newman;
-marks completed, unorientable, unfinished, a, b, c, d, f, g, s, z, add;
+marks unsupported, rule, joinable, orthogonal, newman, a, b, c, d, f, g, s, z, add;
 import "completion/terms.apl"::{as_rules, required_rules, proper_rules, signature};
 import "completion/orders.apl"::{comparison};
 import "completion/precedence.apl"::{orienting};
@@ -18,8 +10,29 @@ import "completion/termination.apl"::{termination};
 import "completion/confluence.apl"::{all_forks, local_confluence, confluence};
 import "completion/knuth_bendix.apl" as knuth_bendix;
 
+/// A list of `left -> right` or `left = right`, with `?x` for variables, or a rule system without conditions, laws or
+/// computation.
+export sort Rules = List[Any -> Any | Any = Any] | Function;
+
+/// `lpo(precedence)` is the lexicographic path order, and `kbo(precedence, weights)` the Knuth-Bendix order. A
+/// precedence lists symbols, greatest first; those left out are smaller. `weights` maps symbols to natural numbers;
+/// those left out weigh 1, as variables do.
+export sort Order = lpo(List[Any]) | kbo(List[Any], Map[Any, Number]);
+
+/// What a check gives: a proof, a counterexample, or why it has neither. Its searches are bounded, so it always ends.
+export sort Answer[P, C] = yes(P) | no(C) | unknown(String);
+
+/// `fork(peak, one, other)`: the term `peak` rewrites to both others.
+export sort Fork = fork(Any, Any, Any);
+
+/// Each of the terms rewrites to the next, and the last contains an instance of the first.
+export sort Loop = loop(List[Any]);
+
+/// See `complete`.
+export sort Completion = completed(List[Any -> Any]) | unorientable(Any = Any) | unfinished(List[Any -> Any]);
+
 /// `critical_pairs(rules)` lists `fork(peak, one, other)`: the overlap `peak` of two left sides rewrites to both terms.
-export critical_pairs := proc(given)(all_forks(proper_rules(given)));
+export critical_pairs := proc(given: Rules): List[Fork] (all_forks(proper_rules(given)));
 
 test "critical pairs" (
   assert(critical_pairs([f(f(?x)) -> g(?x)]) == [fork(f(f(f(?x))), f(g(?x)), g(f(?x)))]);
@@ -28,7 +41,9 @@ test "critical pairs" (
 );
 
 /// `greater(s, t, order)` tells whether `s` is greater than `t` in the order.
-export greater := proc(left, right, order)(comparison(order, signature(required_rules([left -> right])))(left, right));
+export greater := proc(left, right, order: Order): Bool (
+  comparison(order, signature(required_rules([left -> right])))(left, right)
+);
 
 test "orders" (
   assert(greater(f(?x), g(?x, ?x), lpo([f, g])) & ~greater(f(?x), g(?x, ?x), lpo([g, f])));
@@ -41,9 +56,9 @@ checked := proc(given, check)(try check(as_rules(given)) catch (unsupported(?why
 // The search for an order runs only if a check asks for it, and then once.
 is_ordered := proc(pairs)(rules::memo(proc()(orienting(pairs) != none)));
 
-/// `terminates(rules)` is `yes(order)` if every rule decreases in that order, or `no(loop(terms))` if each of the terms
-/// rewrites to the next and the last contains an instance of the first, or `unknown(why)`.
-export terminates := proc(given)(checked(given, termination));
+/// `terminates(rules)` is `yes(order)` if every rule decreases in that order, or `no(loop(terms))`, or
+/// `unknown(why)`.
+export terminates := proc(given: Rules): Answer[Order, Loop] (checked(given, termination));
 
 test "termination" (
   assert(terminates(rs(x, y)(add(z, y) = y, add(s(x), y) = s(add(x, y)))) is yes(lpo([add, .._])));
@@ -55,11 +70,15 @@ test "termination" (
 
 /// `locally_confluent(rules)` is `yes(joinable)` if every critical pair has a common reduct, or
 /// `no(fork(peak, one, other))` with two reducts of `peak` that have none, or `unknown(why)`.
-export locally_confluent := proc(given)(checked(given, proc(pairs)(local_confluence(pairs, is_ordered(pairs)))));
+export locally_confluent := proc(given: Rules): Answer[joinable, Fork] (
+  checked(given, proc(pairs)(local_confluence(pairs, is_ordered(pairs))))
+);
 
 /// `confluent(rules)` is `yes(newman)` if they terminate and are locally confluent, `yes(orthogonal)` if they are
 /// left-linear with only trivial critical pairs, `no(fork(peak, one, other))`, or `unknown(why)`.
-export confluent := proc(given)(checked(given, proc(pairs)(confluence(pairs, is_ordered(pairs)))));
+export confluent := proc(given: Rules): Answer[newman | orthogonal, Fork] (
+  checked(given, proc(pairs)(confluence(pairs, is_ordered(pairs))))
+);
 
 test "confluence" (
   assert(locally_confluent([a -> b, a -> c]) == no(fork(a, c, b)) & confluent([a -> b, a -> c]) is no(_));
@@ -71,11 +90,13 @@ test "confluence" (
 /// `complete(equations, order, most)` runs Knuth-Bendix completion on a list of `left = right`. It gives
 /// `completed(rules)`, which terminate, are confluent and prove the same equations; or `unorientable(left = right)`;
 /// or `unfinished(rules)` when it has made `most` rules, or their sides grow out of bounds.
-export complete := proc(equations, order, most)(knuth_bendix::completion(required_rules(equations), order, most));
+export complete := proc(equations: Rules, order: Order, most: Number): Completion (
+  knuth_bendix::completion(required_rules(equations), order, most)
+);
 
 /// `to_system(rules)` compiles a list of `left -> right` for `normalize` and the other strategies.
-export to_system := proc(given)(
-  rules::make(list::map(list::enumerate(proper_rules(given)), rs(i, l, r)((i, l -> r) = rule(i + 1, true, l, r))))
+export to_system := proc(given: Rules): Function (
+  rules::make([rule(i + 1, true, l, r) for (i, l -> r) in list::enumerate(proper_rules(given))])
 );
 
 test "completion" (

@@ -47,7 +47,7 @@ export ndcs := proc(t, R)(
 );
 
 /// `summands(t)` lists the terms that `+` joins in `t`, other than `0`.
-export summands := native::core::summands;
+export summands: (Any) -> List[Any] := native::core::summands;
 
 /// `normalize(t, R)` is the leftmost-innermost normal form of `t`, with operators folded on the way.
 export normalize := proc(t, R)(
@@ -113,25 +113,25 @@ settle := proc(t, R)(
 export can := native::core::can;
 
 /// `unify(a, b)` is `some(map)`, an idempotent most general unifier with occurs check, or `none`.
-export unify := native::core::unify;
+export unify: (Any, Any) -> Option[Map[Variable, Any]] := native::core::unify;
 
 /// `is_number(t)` says whether `t` is an integer or a fraction.
-export is_number := native::core::is_number;
+export is_number: (Any) -> Bool := native::core::is_number;
 
 /// `is_int(t)` says whether `t` is an integer.
-export is_int := native::core::is_int;
+export is_int: (Any) -> Bool := native::core::is_int;
 
 /// `is_string(t)` says whether `t` is a string.
-export is_string := native::core::is_string;
+export is_string: (Any) -> Bool := native::core::is_string;
 
 /// `is_symbol(t)` says whether `t` is a symbol.
-export is_symbol := native::core::is_symbol;
+export is_symbol: (Any) -> Bool := native::core::is_symbol;
 
 /// `is_var(t)` says whether `t` is a variable such as `?x`.
-export is_var := native::core::is_var;
+export is_var: (Any) -> Bool := native::core::is_var;
 
 /// `is_list(t)` says whether `t` is `[]` or starts with an element.
-export is_list := native::core::is_list;
+export is_list: (Any) -> Bool := native::core::is_list;
 
 test "one step, or as many as apply at the root" (
   let R := rs(x)(f(x) = g(x), g(a) = b);

@@ -1,22 +1,25 @@
 // JSON as terms: objects are maps with string keys, arrays are lists, numbers are exact, and `true`, `false` and
 // `null` are symbols.
 strict;
-marks null, object, syntax_error, idle, phil;
+marks object, syntax_error, idle, phil;
+
+/// What a JSON text can stand for.
+export sort Json = Number | String | Bool | null | List[Json] | Map[String, Json];
 
 /// `parse(text)` is the term that a JSON text stands for. It raises `syntax_error(span, message)`, as the module
 /// `parse` does.
-export parse := native::json::parse;
+export parse: (String) -> Json := native::json::parse;
 
 /// `show(t)` writes a term as JSON, on one line. `object([(key, value), ..])` is an object with its keys in that
 /// order. Any other term, a key too, and a fraction with no finite decimal form become strings, written as by `print`.
-export show := proc(t)(written(t, none));
+export show := proc(t): String (written(t, none));
 
 /// `pretty(t)` is like `show`, with one member on each line, indented.
-export pretty := proc(t)(written(t, some("\n")));
+export pretty := proc(t): String (written(t, some("\n")));
 
 // The margin is `some` line break with its indentation, or `none` to stay on the line. The pieces are joined once, so
 // that the depth costs nothing.
-written := proc(t, margin)(string::concat(list::reverse(after([], t, margin))));
+written := proc(t, margin: Option[String]): String (string::concat(list::reverse(after([], t, margin))));
 
 // Adds the pieces of `t` to those so far, which are listed from the last.
 after := rs(pieces, t, margin, members)(
@@ -29,9 +32,7 @@ after := rs(pieces, t, margin, members)(
   after(pieces, t, _) = [quoted(t), ..pieces],
 );
 
-after_member := rs(pieces, key, value, margin)(
-  after_member(pieces, (key, value), margin) = after([": ", quoted(key), ..pieces], value, margin),
-);
+after_member := proc(pieces, (key, value), margin)(after([": ", quoted(key), ..pieces], value, margin));
 
 after_each := proc(pieces, items, add, margin)(
   if items == [] then return pieces;
@@ -43,10 +44,10 @@ after_each := proc(pieces, items, add, margin)(
   [last, ..pieces]
 );
 
-quoted := proc(t)(native::json::quote(string::concat([t])));
+quoted := proc(t): String (native::json::quote("\(t)"));
 
 // Each decimal place cancels one factor 2 and one factor 5 of the denominator.
-decimal_places := proc(x)(
+decimal_places := proc(x: Number): Option[Int] (
   let (rest, places) := (math::denominator(x), 0);
   while math::gcd(rest, 10) > 1 do (rest := rest / math::gcd(rest, 10); places := places + 1);
   if rest == 1 then some(places) else none

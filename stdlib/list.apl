@@ -1,17 +1,20 @@
 // Lists. The list comes first among the arguments, and positions count from 0.
 strict;
 
+/// What `for` can run over. The functions that only look through a list take any of these.
+export sort Items[A] = List[A] | Set[A] | Array[A] | Map[Any, Any] | Table[Any, Any] | Int .. Int;
+
 /// `length(xs)` is the number of elements.
-export length := native::list::length;
+export length: (List[A]) -> Int := native::list::length;
 
 /// `get(xs, i)` is the element at position `i`. It is an error if there is none.
-export get := native::list::get;
+export get: (List[A], Int) -> A := native::list::get;
 
 /// `put(xs, i, x)` is `xs` with `x` at position `i`. It is an error if there is no such position.
-export put := native::list::put;
+export put: (List[A], Int, A) -> List[A] := native::list::put;
 
 /// `last(xs)` is the last element of a list that is not empty.
-export last := rs(x, xs)(
+export last: (List[A]) -> A := rs(x, xs)(
   last([x])       = x,
   last([_, ..xs]) = last(xs),
 );
@@ -26,28 +29,30 @@ test "elements by position" (
 );
 
 /// `range(low, high)` lists the integers from `low` to `high`, both included.
-export range := proc(low, high)(if low > high then [] else [low, ..range(low + 1, high)]);
+export range := proc(low: Number, high: Number): List[Number] (
+  if low > high then [] else [low, ..range(low + 1, high)]
+);
 
 /// `repeat(x, n)` lists `x` `n` times.
-export repeat := proc(x, n)(if n <= 0 then [] else [x, ..repeat(x, n - 1)]);
+export repeat := proc(x: A, n: Number): List[A] (if n <= 0 then [] else [x, ..repeat(x, n - 1)]);
 
 /// `reverse(xs)` has the elements in the opposite order.
-export reverse := native::list::reverse;
+export reverse: (List[A]) -> List[A] := native::list::reverse;
 
 /// `take(xs, n)` is the first `n` elements, or all if there are fewer.
-export take := rs(x, xs, n)(
+export take: (List[A], Number) -> List[A] := rs(x, xs, n)(
   take([], _)        = [],
   take([x, ..xs], n) = if n > 0 then [x, ..take(xs, n - 1)] else [],
 );
 
 /// `drop(xs, n)` is what follows the first `n` elements.
-export drop := rs(x, xs, n)(
+export drop: (List[A], Number) -> List[A] := rs(x, xs, n)(
   drop([], _)        = [],
   drop([x, ..xs], n) = if n > 0 then drop(xs, n - 1) else [x, ..xs],
 );
 
 /// `concat(lists)` joins a list of lists.
-export concat := rs(xs, rest)(
+export concat: (List[List[A]]) -> List[A] := rs(xs, rest)(
   concat([])           = [],
   concat([xs, ..rest]) = xs ++ concat(rest),
 );
@@ -62,41 +67,41 @@ test "making and cutting" (
 );
 
 /// `map(xs, f)` lists `f(x)` for each element, calling `f` from left to right.
-export map := rs(x, xs, f)(
+export map: (List[A], (A) -> B) -> List[B] := rs(x, xs, f)(
   map([], _)        = [],
   map([x, ..xs], f) = [f(x), ..map(xs, f)],
 );
 
 /// `flat_map(xs, f)` joins the lists `f(x)`.
-export flat_map := proc(xs, f)(concat(map(xs, f)));
+export flat_map := proc(xs: List[A], f: (A) -> List[B]): List[B] (concat(map(xs, f)));
 
 /// `filter(xs, holds)` keeps the elements of which `holds` is true.
-export filter := rs(x, xs, holds)(
+export filter: (List[A], (A) -> Bool) -> List[A] := rs(x, xs, holds)(
   filter([], _)            = [],
   filter([x, ..xs], holds) = if holds(x) then [x, ..filter(xs, holds)] else filter(xs, holds),
 );
 
 /// `filter_map(xs, f)` lists each `y` for which `f(x)` is `some(y)` and not `none`.
-export filter_map := rs(x, xs, f)(
+export filter_map: (List[A], (A) -> Option[B]) -> List[B] := rs(x, xs, f)(
   filter_map([], _)        = [],
   filter_map([x, ..xs], f) = case f(x) of (some(?y) = [y, ..filter_map(xs, f)], none = filter_map(xs, f)),
 );
 
 /// `partition(xs, holds)` is the pair of the elements of which `holds` is true, and the others.
-export partition := proc(xs, holds)(
+export partition := proc(xs: Items[A], holds: (A) -> Bool): (List[A], List[A]) (
   let (kept, others) := ([], []);
   for x in xs do if holds(x) then kept := [x, ..kept] else others := [x, ..others];
   (reverse(kept), reverse(others))
 );
 
 /// `fold(xs, start, f)` is `f(.. f(f(start, x0), x1) .., xn)`.
-export fold := rs(x, xs, total, f)(
+export fold: (List[A], B, (B, A) -> B) -> B := rs(x, xs, total, f)(
   fold([], total, _)        = total,
   fold([x, ..xs], total, f) = fold(xs, f(total, x), f),
 );
 
 /// `sum(numbers)` adds the elements. The sum of none is 0.
-export sum := proc(numbers)(fold(numbers, 0, proc(total, n)(total + n)));
+export sum := proc(numbers: List[Any])(fold(numbers, 0, proc(total, n)(total + n)));
 
 test "transforming" (
   let is_even := proc(n)(n % 2 == 0);
@@ -110,31 +115,31 @@ test "transforming" (
 );
 
 /// `find(xs, holds)` is `some(x)` for the first element of which `holds` is true, or `none`.
-export find := proc(xs, holds)(
+export find := proc(xs: Items[A], holds: (A) -> Bool): Option[A] (
   for x in xs do if holds(x) then return some(x);
   none
 );
 
 /// `any(xs, holds)` tells whether `holds` is true of an element. It stops at the first.
-export any := proc(xs, holds)(
+export any := proc(xs: Items[A], holds: (A) -> Bool): Bool (
   for x in xs do if holds(x) then return true;
   false
 );
 
 /// `all(xs, holds)` tells whether `holds` is true of every element. It stops at the first exception.
-export all := proc(xs, holds)(
+export all := proc(xs: Items[A], holds: (A) -> Bool): Bool (
   for x in xs do if ~holds(x) then return false;
   true
 );
 
 /// `contains(xs, x)` tells whether `x` is an element.
-export contains := proc(xs, wanted)(
+export contains := proc(xs: Items[A], wanted: A): Bool (
   for x in xs do if x == wanted then return true;
   false
 );
 
 /// `position(xs, x)` is `some(i)` for the first position of `x`, or `none`.
-export position := proc(xs, wanted)(
+export position := proc(xs: Items[A], wanted: A): Option[Int] (
   let i := 0;
   for x in xs do if x == wanted then return some(i) else i := i + 1;
   none
@@ -150,14 +155,14 @@ test "searching" (
 );
 
 /// `zip(xs, ys)` pairs the elements at equal positions, as far as the shorter list goes.
-export zip := rs(x, xs, y, ys)(
+export zip: (List[A], List[B]) -> List[(A, B)] := rs(x, xs, y, ys)(
   zip([x, ..xs], [y, ..ys]) = [(x, y), ..zip(xs, ys)],
   zip([], _)                = [],
   zip(_, [])                = [],
 );
 
 /// `enumerate(xs)` lists the pairs `(position, element)`.
-export enumerate := proc(xs)(numbered(xs, 0));
+export enumerate := proc(xs: List[A]): List[(Int, A)] (numbered(xs, 0));
 
 numbered := rs(x, xs, i)(
   numbered([], _)        = [],
@@ -165,12 +170,9 @@ numbered := rs(x, xs, i)(
 );
 
 /// `product(lists)` lists every way to take one element from each list. The last varies fastest.
-export product := rs(xs, rest)(
+export product: (List[List[A]]) -> List[List[A]] := rs(xs, rest)(
   product([])           = [[]],
-  product([xs, ..rest]) = (
-    let tails := product(rest);
-    flat_map(xs, proc(x)(map(tails, proc(tail)([x, ..tail]))))
-  ),
+  product([xs, ..rest]) = (let tails := product(rest); [[x, ..tail] for x in xs for tail in tails]),
 );
 
 test "combining" (
@@ -181,25 +183,27 @@ test "combining" (
 );
 
 /// `sort(xs)` orders the elements by `term::compare`.
-export sort := native::list::sort;
+export sort: (List[A]) -> List[A] := native::list::sort;
 
 /// `sort_by(xs, key)` orders the elements by `key(x)`. Those with equal keys keep their order.
-export sort_by := proc(xs, key)(map(sort(zip(map(xs, key), enumerate(xs))), rs(x)((_, (_, x)) = x)));
+export sort_by := proc(xs: List[A], key: (A) -> K): List[A] (
+  [x for (_, (_, x)) in sort(zip(map(xs, key), enumerate(xs)))]
+);
 
 /// `unique(xs)` keeps the first occurrence of each element.
-export unique := proc(xs)(
+export unique := proc(xs: List[A]): List[A] (
   let seen := table::new();
   filter(xs, proc(x)(table::insert(seen, x, true)))
 );
 
 /// `group_by(xs, key)` lists the pairs `(k, elements whose key is k)`, in order of first occurrence.
-export group_by := proc(xs, key)(
+export group_by := proc(xs: Items[A], key: (A) -> K): List[(K, List[A])] (
   let groups := table::new();
   for x in xs do (
     let k := key(x);
     table::put(groups, k, [x, ..table::get_or(groups, k, [])])
   );
-  map(table::entries(groups), rs(k, members)((k, members) = (k, reverse(members))))
+  [(k, reverse(members)) for (k, members) in groups]
 );
 
 test "ordering and grouping" (

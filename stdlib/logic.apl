@@ -1,35 +1,42 @@
 // Logic programming: Horn clauses by resolution, and equations by narrowing.
 //
-// Both give their answers lazily, to `next` and `take`. An answer maps variables of the query to terms, and leaves out
-// those that may be anything. The search is breadth first, so every answer comes at last, whatever the order of the
-// clauses or rules, and none comes twice. If there are no more, the search for another may not end.
+// The search is breadth first, so every answer comes at last, whatever the order of the clauses or rules, and none
+// comes twice. If there are no more, the search for another may not end.
 strict;
 marks member, append, edge, path, length, add, s, z, a, b, c;
 import "logic/resolution.apl"::{resolution};
 import "logic/narrowing.apl"::{narrowing};
 import "completion/terms.apl"::{proper_rules};
 
+/// Values for variables of the query. Those that may be anything are left out.
+export sort Answer = Map[Variable, Any];
+
+/// Answers that are sought only when `next`, `take` or `all` asks for them.
+export sort Answers = () -> Option[Answer];
+
 /// `solve(goal, clauses)` is the answers to a goal. A clause is a fact, or `body -> head`.
 ///
 /// Goals are joined by `&` and `|`. `a = b` unifies, with occurs check. `==`, `!=`, `<`, `<=`, `>` and `>=` compute
 /// their operands, and wait until those have no variables; `?x == e` gives `?x` the value of `e`. Quote clauses that
 /// have them.
-export solve := resolution;
+export solve: (Any, List[Any]) -> Answers := resolution;
 
 /// `narrow(goal, rules)` is the answers to `left = right`, or to several equations joined by `&`: the substitutions
 /// under which both sides rewrite to one term. The rules are given as for the module `completion`.
-export narrow := proc(goal, given)(narrowing(goal, proper_rules(given)));
+export narrow := proc(goal, given: completion::Rules): Answers (narrowing(goal, proper_rules(given)));
 
 /// `next(answers)` searches on, and is `some(answer)` or `none`.
-export next := proc(answers)(answers());
+export next := proc(answers: Answers): Option[Answer] (answers());
 
 /// `take(answers, n)` lists the next `n` answers, or all if there are fewer.
-export take := proc(answers, n)(
+export take := proc(answers: Answers, n: Number): List[Answer] (
   if n > 0 & next(answers) is some(?answer) then [answer, ..take(answers, n - 1)] else []
 );
 
 /// `all(answers)` lists the remaining answers.
-export all := proc(answers)(if next(answers) is some(?answer) then [answer, ..all(answers)] else []);
+export all := proc(answers: Answers): List[Answer] (
+  if next(answers) is some(?answer) then [answer, ..all(answers)] else []
+);
 
 test "a relation runs in every direction" (
   let clauses := [append([], ?ys, ?ys), append(?xs, ?ys, ?zs) -> append([?x, ..?xs], ?ys, [?x, ..?zs])];

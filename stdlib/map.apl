@@ -2,19 +2,19 @@
 strict;
 
 /// `get(m, key)` is `some(value)`, or `none` if the key is absent.
-export get := native::map::get;
+export get: (Map[K, V], K) -> Option[V] := native::map::get;
 
 /// `get_or(m, key, default)` is the key's value, or `default` if it is absent.
-export get_or := native::map::get_or;
+export get_or: (Map[K, V], K, V) -> V := native::map::get_or;
 
 /// `at(m, key)` is the key's value. It is an error if the key is absent.
-export at := native::map::at;
+export at: (Map[K, V], K) -> V := native::map::at;
 
 /// `has(m, key)` tells whether the key is present.
-export has := native::map::has;
+export has: (Map[K, V], K) -> Bool := native::map::has;
 
 /// `size(m)` is the number of keys.
-export size := native::map::size;
+export size: (Map[K, V]) -> Int := native::map::size;
 
 test "looking up" (
   let m := {"a": 1, [2]: 2};
@@ -26,13 +26,13 @@ test "looking up" (
 );
 
 /// `put(m, key, value)` is `m` with the key set to the value.
-export put := native::map::put;
+export put: (Map[K, V], K, V) -> Map[K, V] := native::map::put;
 
 /// `remove(m, key)` is `m` without the key.
-export remove := native::map::remove;
+export remove: (Map[K, V], K) -> Map[K, V] := native::map::remove;
 
 /// `merge(m, other)` has the entries of both. Where both have a key, `other` wins.
-export merge := proc(m, other)(
+export merge := proc(m: Map[K, V], other: Map[K, V]): Map[K, V] (
   for (key, value) in entries(other) do m := put(m, key, value);
   m
 );
@@ -44,19 +44,19 @@ test "changing" (
 );
 
 /// `entries(m)` lists the pairs `(key, value)`.
-export entries := native::map::entries;
+export entries: (Map[K, V]) -> List[(K, V)] := native::map::entries;
 
 /// `keys(m)` lists the keys.
-export keys := proc(m)(list::map(entries(m), rs(key)((key, _) = key)));
+export keys := proc(m: Map[K, V]): List[K] ([key for (key, _) in entries(m)]);
 
 /// `values(m)` lists the values, in the order of their keys.
-export values := proc(m)(list::map(entries(m), rs(value)((_, value) = value)));
+export values := proc(m: Map[K, V]): List[V] ([value for (_, value) in entries(m)]);
 
 /// `from_list(pairs)` is the map of a list of `(key, value)`. Of two pairs with one key, the later wins.
-export from_list := native::map::from_list;
+export from_list: (List[(K, V)]) -> Map[K, V] := native::map::from_list;
 
 /// `map_values(m, f)` replaces each value `v` by `f(v)`.
-export map_values := proc(m, f)(from_list(list::map(entries(m), rs(key, value)((key, value) = (key, f(value))))));
+export map_values := proc(m: Map[K, V], f: (V) -> W): Map[K, W] ({key: f(value) for (key, value) in entries(m)});
 
 test "maps and lists" (
   let m := from_list([(2, "x"), (1, "b"), (2, "a")]);

@@ -1,10 +1,29 @@
 // Help for reading a language of one's own: tokens, a cursor over them, operator precedence and located messages.
 //
-// A span is `(start, stop)`: byte offsets into the text, with `stop` excluded. A token is `token(kind, text, span)`.
-// The last token has the kind `end` and the text `""`. Every failure raises `syntax_error(span, message)`.
+// Every failure raises `syntax_error(span, message)`.
 strict;
-marks token, end, skip, syntax_error, grammar_of, left, right, neither, prefix, custom, error, warning, note;
-marks number, word, sign;
+marks end, skip, syntax_error, error, number, word, sign;
+
+/// `(start, stop)`: byte offsets into a text, with `stop` excluded.
+export sort Span = (Int, Int);
+
+/// `token(kind, text, span)`. The last token has the kind `end` and the text `""`.
+export sort Token = token(Any, String, Span);
+
+/// A place among the tokens of a text. Reading moves it.
+export sort Cursor = Array[Any];
+
+/// How the operators of one level combine. See `grammar`.
+export sort Grouping = left | right | neither | prefix | custom((Cursor, Any, Int) -> Any);
+
+/// What `grammar` makes. Its parts are not promised.
+export sort Grammar = grammar_of(Table[String, Int], Table[String, (Int, Grouping)], (Cursor) -> Any, Builder);
+
+/// What makes a node of an operator, its operands and its span.
+export sort Builder = (String, List[Any], Span) -> Any;
+
+/// How grave a message is.
+export sort Severity = error | warning | note;
 
 // A cursor is an array with these cells.
 TOKENS := 0;
@@ -20,16 +39,18 @@ NESTING_LIMIT := 10000;
 /// A row of the kind `error("message")` raises that message where it wins, as for a comment that is never closed.
 /// The expressions have the syntax of Rust's `regex` crate and match bytes: `[^\n]` takes text in any encoding, and
 /// `(?u:\p{L})` is a Unicode letter.
-export cursor := proc(text, rows)(array::from_list([native::parse::tokenize(text, rows), 0, 0]));
+export cursor := proc(text: String, rows: List[(Any, String | List[String])]): Cursor (
+  array::from_list([native::parse::tokenize(text, rows), 0, 0])
+);
 
 /// `peek(c)` is the next token.
-export peek := proc(c)(case array::get(c, TOKENS) of ([?first, .._] = first));
+export peek := proc(c: Cursor): Token (case array::get(c, TOKENS) of ([?first, .._] = first));
 
 /// `ahead(c)` lists the tokens not yet read, for looking further than `peek`. It takes constant time.
-export ahead := proc(c)(array::get(c, TOKENS));
+export ahead := proc(c: Cursor): List[Token] (array::get(c, TOKENS));
 
 /// `next(c)` reads the next token and returns it. The `end` token is never passed.
-export next := proc(c)(
+export next := proc(c: Cursor): Token (
   case array::get(c, TOKENS) of (
     [?first] = first,
     [?first, ..?rest] = (
@@ -42,53 +63,53 @@ export next := proc(c)(
 );
 
 /// `at(c, text)` tells whether the next token has this text. `at(c, "")` is true at the end.
-export at := proc(c, text)(case array::get(c, TOKENS) of ([token(_, ?found, _), .._] = found == text));
+export at := proc(c: Cursor, text): Bool (case array::get(c, TOKENS) of ([token(_, ?found, _), .._] = found == text));
 
 /// `accept(c, text)` reads the next token if it has this text, and tells whether it did.
-export accept := proc(c, text)(if at(c, text) then (next(c); true) else false);
+export accept := proc(c: Cursor, text): Bool (if at(c, text) then (next(c); true) else false);
 
 /// `expect(c, text)` reads a token that must have this text, and returns it.
-export expect := proc(c, text)(if at(c, text) then next(c) else expected(c, quoted(text)));
+export expect := proc(c: Cursor, text: String): Token (if at(c, text) then next(c) else expected(c, quoted(text)));
 
 /// `expect_kind(c, kind, what)` reads a token that must be of this kind, and returns its text. `what` describes it.
-export expect_kind := proc(c, kind, what)(
+export expect_kind := proc(c: Cursor, kind, what): String (
   let token(found, text, _) := peek(c);
   if found == kind then (next(c); text) else expected(c, what)
 );
 
 /// `expected(c, what)` raises "expected WHAT, found ..." at the next token.
-export expected := proc(c, what)(
+export expected := proc(c: Cursor, what)(
   let token(_, text, span) := peek(c);
-  raise(syntax_error(span, "expected " ++ what ++ ", found " ++ quoted(text)))
+  raise(syntax_error(span, "expected \(what), found \(quoted(text))"))
 );
 
-quoted := proc(text)(if text == "" then "the end of the input" else "`" ++ text ++ "`");
+quoted := proc(text: String): String (if text == "" then "the end of the input" else "`\(text)`");
 
 /// `offset(c)` is where the next token starts.
-export offset := proc(c)(case array::get(c, TOKENS) of ([token(_, _, (?start, _)), .._] = start));
+export offset := proc(c: Cursor): Int (case array::get(c, TOKENS) of ([token(_, _, (?start, _)), .._] = start));
 
 /// `span_from(c, start)` is the span from an earlier `offset` to the end of the last token read.
-export span_from := proc(c, start)((start, math::max(start, array::get(c, LAST_STOP))));
+export span_from := proc(c: Cursor, start: Int): Span ((start, math::max(start, array::get(c, LAST_STOP))));
 
 /// `separated(c, separator, item)` lists one or more results of `item(c)`, with the separator between them.
-export separated := proc(c, separator, item)(
+export separated := proc(c: Cursor, separator, item: (Cursor) -> A): List[A] (
   let first := item(c);
   if accept(c, separator) then [first, ..separated(c, separator, item)] else [first]
 );
 
 /// `nested(c, item)` is `item(c)`, counted as one level of nesting. More than 10,000 levels are a syntax error.
-export nested := proc(c, item)(
+export nested := proc(c: Cursor, item: (Cursor) -> A): A (
   let depth := descend(c);
   let result := item(c);
   array::set(c, DEPTH, depth);
   result
 );
 
-descend := proc(c)(
+descend := proc(c: Cursor): Int (
   let depth := array::get(c, DEPTH);
   if depth >= NESTING_LIMIT then (
     let token(_, _, span) := peek(c);
-    raise(syntax_error(span, string::concat(["this is nested more than ", NESTING_LIMIT, " levels deep"])))
+    raise(syntax_error(span, "this is nested more than \(NESTING_LIMIT) levels deep"))
   );
   array::set(c, DEPTH, depth + 1);
   depth
@@ -100,7 +121,9 @@ descend := proc(c)(
 /// `prefix`, or `custom(f)` for a form that follows an operand, such as `a ? b : c` or `a[i]`: `f(c, first, start)` is
 /// called after the operator, with the operand before it and that operand's offset, and reads the rest.
 /// `operand(c)` reads what has no operator outside brackets. `build("operator", operands, span)` makes a node.
-export grammar := proc(levels, operand, build)(
+export grammar := proc(
+  levels: List[(Grouping, list::Items[String])], operand: (Cursor) -> Any, build: Builder,
+): Grammar (
   let (before, between) := (table::new(), table::new());
   for (level, (grouping, operators)) in list::enumerate(levels) do
     for operator in operators do
@@ -111,7 +134,7 @@ export grammar := proc(levels, operand, build)(
 
 /// `expression(c, grammar, lowest)` reads an expression whose operators are on level `lowest` or a tighter one.
 /// Levels count from 0, so 0 reads a whole expression. Each call counts as a level of nesting.
-export expression := proc(c, syntax, lowest)(
+export expression := proc(c: Cursor, syntax: Grammar, lowest: Int)(
   let grammar_of(before, between, operand, build) := syntax;
   let depth := descend(c);
   let token(_, first, (start, _)) := peek(c);
@@ -136,12 +159,12 @@ export expression := proc(c, syntax, lowest)(
 refuse_chain := proc(c, between, previous, level)(
   let token(_, operator, span) := peek(c);
   if table::get(between, operator) == some((level, neither)) then
-    raise(syntax_error(span, quoted(operator) ++ " cannot follow " ++ quoted(previous) ++ " without parentheses"))
+    raise(syntax_error(span, "\(quoted(operator)) cannot follow \(quoted(previous)) without parentheses"))
 );
 
 /// `position(text, offset)` is `(line, column)` of a byte offset. Both count from 1, and columns count characters.
 /// A line ends with LF, CRLF or a lone CR.
-export position := proc(text, offset)(
+export position := proc(text: String, offset: Int): (Int, Int) (
   if array::get(indexed, 0) != text then (
     array::set(indexed, 1, array::from_list(native::parse::landmarks(text)));
     array::set(indexed, 0, text)
@@ -161,16 +184,16 @@ indexed := array::from_list([none, none]);
 
 /// `suggest(word, candidates)` is `some(candidate)` for the string that `word` is likeliest a slip for, or `none`.
 /// A word of more than 100 characters gets no suggestion.
-export suggest := native::parse::suggest;
+export suggest: (String, List[String]) -> Option[String] := native::parse::suggest;
 
 /// `render(severity, (file_name, text), message, labels, hints)` is a message with the source underlined, as a string.
-/// The severity is `error`, `warning` or `note`. `labels` lists `(span, "remark")`, the main place first, and `hints`
-/// lists strings. Remarks and both lists may be empty.
-export render := native::parse::render;
+/// `labels` lists `(span, "remark")`, the main place first. Remarks and both lists may be empty.
+export render: (Severity, (String, String), String, List[(Span, String)], List[String]) -> String :=
+  native::parse::render;
 
 /// `report(severity, (file_name, text), message, labels, hints)` writes what `render` gives to standard error, in
 /// colour on a terminal.
-export report := native::parse::report;
+export report: (Severity, (String, String), String, List[(Span, String)], List[String]) -> () := native::parse::report;
 
 sample := proc(text)(cursor(text, [
   (skip, "[ \\n]+|#[^\\n]*"),

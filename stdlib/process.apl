@@ -1,27 +1,33 @@
 // Child processes that are talked to line by line, such as solvers. A child is killed when its handle is collected or
 // the program ends.
 strict;
-marks io_error, line, timeout, closed;
+marks io_error;
+
+/// A running program.
+export sort Child = Handle;
+
+/// What came of waiting for a line.
+export sort Reply = line(String) | timeout | closed(String);
 
 /// `find(name)` is `some(path)` of the program that `start` would run, or `none`. A name without a directory is looked
 /// up on PATH.
-export find := native::process::find;
+export find: (String) -> Option[String] := native::process::find;
 
 /// `start(program, arguments)` runs a program, without a shell, and returns its handle. It raises
 /// `io_error(program, why)` if the program cannot be started.
-export start := native::process::start;
+export start: (String, List[String]) -> Child := native::process::start;
 
 /// `write(child, text)` sends text to the child's standard input. It never waits, and a dead child ignores it.
-export write := native::process::write;
+export write: (Child, String) -> () := native::process::write;
 
 /// `read_line(child, seconds)` waits for a line of the child's standard output. It gives `line(text)` without the line
 /// end, `timeout`, or, when the output has ended, `closed(text)` with what the child wrote to standard error.
 /// `seconds` may be a fraction. If it is negative, as `deadline - io::clock()` is after the deadline, the answer is
 /// `timeout` even if lines are waiting. Ctrl-C and `--timeout` end the wait.
-export read_line := native::process::read_line;
+export read_line: (Child, Number) -> Reply := native::process::read_line;
 
 /// `kill(child)` ends the child and the processes that it started. Doing so twice is harmless.
-export kill := native::process::kill;
+export kill: (Child) -> () := native::process::kill;
 
 test "a conversation" (
   let child := start("cat", []);

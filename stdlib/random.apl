@@ -2,20 +2,25 @@
 // They are not fit for secrets.
 strict;
 
+/// A source of choices. Each use changes it.
+export sort Generator = Handle;
+
 /// `new(seed)` is a generator. The seed is any integer.
-export new := native::random::new;
+export new: (Int) -> Generator := native::random::new;
 
 /// `int(generator, low, high)` is an integer from `low` to `high`, both included, each equally likely.
-export int := native::random::int;
+export int: (Generator, Int, Int) -> Int := native::random::int;
 
 /// `chance(generator, p)` is `true` with probability `p`.
-export chance := proc(generator, p)(int(generator, 1, math::denominator(p)) <= math::numerator(p));
+export chance := proc(generator: Generator, p: Number): Bool (
+  int(generator, 1, math::denominator(p)) <= math::numerator(p)
+);
 
 /// `choose(generator, xs)` is an element of a list that is not empty.
-export choose := proc(generator, xs)(list::get(xs, int(generator, 0, list::length(xs) - 1)));
+export choose := proc(generator: Generator, xs: List[A]): A (list::get(xs, int(generator, 0, list::length(xs) - 1)));
 
 /// `shuffle(generator, xs)` has the elements of a list in a random order.
-export shuffle := proc(generator, xs)(
+export shuffle := proc(generator: Generator, xs: List[A]): List[A] (
   let cells := array::from_list(xs);
   for i in 1..array::size(cells) - 1 do (
     let j := int(generator, 0, i);
@@ -28,10 +33,10 @@ export shuffle := proc(generator, xs)(
 
 /// `trials(count, property)` calls `property(new(seed))` for the seeds 1 to `count`. If a call fails, as by `assert`,
 /// its seed is shown before the error.
-export trials := proc(count, property)(
+export trials := proc(count: Int, property: (Generator) -> Any)(
   for seed in 1..count do
     if system::error_of(proc()(property(new(seed)))) is some(?message) then (
-      io::put_error(string::concat(["With seed ", seed, ":\n"]));
+      io::put_error("With seed \(seed):\n");
       // Unguarded, the error comes with its place and its chain of calls.
       property(new(seed));
       system::fail(message)
@@ -40,7 +45,7 @@ export trials := proc(count, property)(
 
 draws := proc(seed, draw)(
   let generator := new(seed);
-  list::map(list::range(1, 200), proc(_)(draw(generator)))
+  [draw(generator) for _ in 1..200]
 );
 
 test "a seed fixes the choices" (

@@ -2,22 +2,22 @@
 strict;
 
 /// `has(s, x)` tells whether `x` is an element.
-export has := native::set::has;
+export has: (Set[A], A) -> Bool := native::set::has;
 
 /// `size(s)` is the number of elements.
-export size := native::set::size;
+export size: (Set[A]) -> Int := native::set::size;
 
 /// `add(s, x)` is `s` with the element `x`.
-export add := native::set::add;
+export add: (Set[A], A) -> Set[A] := native::set::add;
 
 /// `remove(s, x)` is `s` without the element `x`.
-export remove := native::set::remove;
+export remove: (Set[A], A) -> Set[A] := native::set::remove;
 
 /// `to_list(s)` lists the elements.
-export to_list := native::set::to_list;
+export to_list: (Set[A]) -> List[A] := native::set::to_list;
 
 /// `from_list(xs)` is the set of a list's elements.
-export from_list := native::set::from_list;
+export from_list: (List[A]) -> Set[A] := native::set::from_list;
 
 test "elements" (
   assert(has(#{1, 2}, 2) & ~has(#{1, 2}, 3));
@@ -28,16 +28,16 @@ test "elements" (
 );
 
 /// `union(s, t)` has the elements of either set.
-export union := native::set::union;
+export union: (Set[A], Set[A]) -> Set[A] := native::set::union;
 
 /// `intersection(s, t)` has the elements of both sets.
-export intersection := native::set::intersection;
+export intersection: (Set[A], Set[A]) -> Set[A] := native::set::intersection;
 
 /// `difference(s, t)` has the elements of `s` that are not in `t`.
-export difference := native::set::difference;
+export difference: (Set[A], Set[A]) -> Set[A] := native::set::difference;
 
 /// `is_subset(s, t)` tells whether every element of `s` is in `t`.
-export is_subset := proc(s, t)(intersection(s, t) == s);
+export is_subset := proc(s: Set[A], t: Set[A]): Bool (intersection(s, t) == s);
 
 test "algebra" (
   assert(union(#{1, 2}, #{2, 3}) == #{1, 2, 3});

@@ -3,29 +3,33 @@
 strict;
 
 /// `length(s)` is the number of bytes.
-export length := native::string::length;
+export length: (String) -> Int := native::string::length;
 
 /// `slice(s, start, stop)` is the bytes from offset `start` up to, and not including, `stop`.
-export slice := native::string::slice;
+export slice: (String, Int, Int) -> String := native::string::slice;
 
 /// `find(s, part, start)` is `some(offset)` of the first `part` at or after `start`, or `none`.
-export find := native::string::find;
+export find: (String, String, Int) -> Option[Int] := native::string::find;
 
 /// `find_last(s, part, stop)` is `some(offset)` of the last `part` that ends at or before `stop`, or `none`.
-export find_last := native::string::find_last;
+export find_last: (String, String, Int) -> Option[Int] := native::string::find_last;
 
 /// `contains(s, part)` tells whether `part` occurs in `s`.
-export contains := proc(s, part)(find(s, part, 0) != none);
+export contains := proc(s: String, part: String): Bool (find(s, part, 0) != none);
 
 /// `starts_with(s, part)` tells whether `s` begins with `part`.
-export starts_with := proc(s, part)(length(part) <= length(s) & slice(s, 0, length(part)) == part);
+export starts_with := proc(s: String, part: String): Bool (
+  length(part) <= length(s) & slice(s, 0, length(part)) == part
+);
 
 /// `ends_with(s, part)` tells whether `s` ends with `part`.
-export ends_with := proc(s, part)(length(part) <= length(s) & slice(s, length(s) - length(part), length(s)) == part);
+export ends_with := proc(s: String, part: String): Bool (
+  length(part) <= length(s) & slice(s, length(s) - length(part), length(s)) == part
+);
 
 /// `captures(s, regex)` is `some([match, group1, ..])` for the first match of a regular expression, or `none`.
 /// A group that took no part is `""`. The syntax is that of `parse::cursor`.
-export captures := native::string::captures;
+export captures: (String, String) -> Option[List[String]] := native::string::captures;
 
 test "searching" (
   assert(length("") == 0 & length("їx") == 3);
@@ -42,31 +46,31 @@ test "searching" (
 
 /// `join(parts, separator)` writes the parts with the separator between them. A part that is not a string is written
 /// as `print` would write it.
-export join := native::string::join;
+export join: (List[Any], String) -> String := native::string::join;
 
 /// `concat(parts)` is `join` with no separator: `concat(["line ", 3])` is `"line 3"`.
-export concat := proc(parts)(join(parts, ""));
+export concat := proc(parts: List[Any]): String (join(parts, ""));
 
 /// `split(s, separator)` lists the parts between the occurrences of a separator, which must not be empty.
-export split := native::string::split;
+export split: (String, String) -> List[String] := native::string::split;
 
 /// `lines(s)` lists the lines, without their LF or CRLF ends.
-export lines := native::string::lines;
+export lines: (String) -> List[String] := native::string::lines;
 
 /// `replace(s, old, new)` replaces every `old`, from left to right.
-export replace := proc(s, old, new)(join(split(s, old), new));
+export replace := proc(s: String, old: String, new: String): String (join(split(s, old), new));
 
 /// `repeat(s, n)` is `s` written `n` times.
-export repeat := proc(s, n)(concat(list::repeat(s, n)));
+export repeat := proc(s, n: Number): String (concat(list::repeat(s, n)));
 
 /// `trim(s)` drops the spaces, tabs and line ends at both ends.
-export trim := native::string::trim;
+export trim: (String) -> String := native::string::trim;
 
 /// `upper(s)` is `s` in capitals.
-export upper := native::string::upper;
+export upper: (String) -> String := native::string::upper;
 
 /// `lower(s)` is `s` in small letters.
-export lower := native::string::lower;
+export lower: (String) -> String := native::string::lower;
 
 test "cutting and joining" (
   assert(join(["a", 1, ["b"]], ", ") == "a, 1, [\"b\"]" & join([], ",") == "");
@@ -80,22 +84,22 @@ test "cutting and joining" (
 );
 
 /// `chars(s)` lists the characters, each as a string. Bytes that are not UTF-8 stand apart.
-export chars := native::string::chars;
+export chars: (String) -> List[String] := native::string::chars;
 
 /// `bytes(s)` lists the bytes, as integers.
-export bytes := native::string::bytes;
+export bytes: (String) -> List[Int] := native::string::bytes;
 
 /// `from_bytes(integers)` is the string of those bytes.
-export from_bytes := native::string::from_bytes;
+export from_bytes: (List[Int]) -> String := native::string::from_bytes;
 
 /// `width(s)` is the number of columns that `s` takes on a terminal.
-export width := native::string::width;
+export width: (String) -> Int := native::string::width;
 
 /// `pad_left(s, columns)` puts spaces before `s` until it is that wide.
-export pad_left := proc(s, columns)(repeat(" ", columns - width(s)) ++ s);
+export pad_left := proc(s: String, columns: Number): String (repeat(" ", columns - width(s)) ++ s);
 
 /// `pad_right(s, columns)` puts spaces after `s` until it is that wide.
-export pad_right := proc(s, columns)(s ++ repeat(" ", columns - width(s)));
+export pad_right := proc(s: String, columns: Number): String (s ++ repeat(" ", columns - width(s)));
 
 test "characters and bytes" (
   let latin := from_bytes([99, 233, 33]);
@@ -106,21 +110,21 @@ test "characters and bytes" (
 );
 
 /// `to_int(s, base)` is `some(n)` if `s` is an optional `-` and digits in a base from 2 to 36, or else `none`.
-export to_int := native::string::to_int;
+export to_int: (String, Int) -> Option[Int] := native::string::to_int;
 
 /// `from_int(n, base)` writes an integer in a base from 2 to 36, with small letters.
-export from_int := native::string::from_int;
+export from_int: (Int, Int) -> String := native::string::from_int;
 
 /// `to_number(s)` is `some(n)` if `s` is written like `-7`, `1.25`, `2e-3` or `1/3`, or else `none`. It is exact.
 /// An exponent may be up to 100,000.
-export to_number := native::string::to_number;
+export to_number: (String) -> Option[Number] := native::string::to_number;
 
 /// `decimal(x, places)` writes a number rounded to that many decimal places, halves away from zero.
-export decimal := proc(x, places)(
+export decimal := proc(x: Number, places: Int): String (
   let unit := 10^places;
   let scaled := math::floor(math::abs(x) * unit + 1 / 2);
-  let whole := concat([if x < 0 & scaled != 0 then "-" else "", math::div(scaled, unit)]);
-  if places == 0 then whole else concat([whole, ".", slice(from_int(unit + scaled % unit, 10), 1, places + 1)])
+  let whole := "\(if x < 0 & scaled != 0 then "-" else "")\(math::div(scaled, unit))";
+  if places == 0 then whole else "\(whole).\(slice(from_int(unit + scaled % unit, 10), 1, places + 1))"
 );
 
 test "numbers" (
@@ -133,7 +137,7 @@ test "numbers" (
 );
 
 /// `diff(old, new, old_name, new_name)` is the unified diff of two texts, or `""` if they are equal.
-export diff := native::string::diff;
+export diff: (String, String, String, String) -> String := native::string::diff;
 
 test "differences" (
   assert(diff("a\nb\n", "a\nc\n", "old", "new") == "--- old\n+++ new\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n");

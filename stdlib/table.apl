@@ -4,31 +4,31 @@ strict;
 marks a, b, c;
 
 /// `new()` is an empty table.
-export new := native::table::new;
+export new: () -> Table[K, V] := native::table::new;
 
 /// `get(t, key)` is `some(value)` or `none`.
-export get := native::table::get;
+export get: (Table[K, V], K) -> Option[V] := native::table::get;
 
 /// `get_or(t, key, default)` is the value for `key`, or else `default`.
-export get_or := native::table::get_or;
+export get_or: (Table[K, V], K, V) -> V := native::table::get_or;
 
 /// `has(t, key)` says whether there is an entry for `key`.
-export has := native::table::has;
+export has: (Table[K, V], K) -> Bool := native::table::has;
 
 /// `put(t, key, value)` adds an entry, or replaces the value of one.
-export put := native::table::put;
+export put: (Table[K, V], K, V) -> () := native::table::put;
 
 /// `insert(t, key, value)` adds an entry only if there is none for `key`, and says whether it did.
-export insert := native::table::insert;
+export insert: (Table[K, V], K, V) -> Bool := native::table::insert;
 
 /// `remove(t, key)` removes an entry, and says whether there was one. The later entries move down a position.
-export remove := native::table::remove;
+export remove: (Table[K, V], K) -> Bool := native::table::remove;
 
 /// `clear(t)` removes every entry.
-export clear := native::table::clear;
+export clear: (Table[K, V]) -> () := native::table::clear;
 
 /// `size(t)` is the number of entries.
-export size := native::table::size;
+export size: (Table[K, V]) -> Int := native::table::size;
 
 test "entries" (
   let t := new();
@@ -42,22 +42,22 @@ test "entries" (
 );
 
 /// `keys(t)` lists the keys by position.
-export keys := native::table::keys;
+export keys: (Table[K, V]) -> List[K] := native::table::keys;
 
 /// `values(t)` lists the values by position.
-export values := native::table::values;
+export values: (Table[K, V]) -> List[V] := native::table::values;
 
 /// `entries(t)` lists the `(key, value)` pairs by position.
-export entries := proc(t)(size(t); native::core::elements(t));
+export entries := proc(t: Table[K, V]): List[(K, V)] (size(t); native::core::elements(t));
 
 /// `key_at(t, i)` is the key at position `i`.
-export key_at := native::table::key_at;
+export key_at: (Table[K, V], Int) -> K := native::table::key_at;
 
 /// `value_at(t, i)` is the value at position `i`.
-export value_at := native::table::value_at;
+export value_at: (Table[K, V], Int) -> V := native::table::value_at;
 
 /// `index_of(t, key)` is the position of the entry for `key`, or -1.
-export index_of := native::table::index_of;
+export index_of: (Table[K, V], K) -> Int := native::table::index_of;
 
 test "positions" (
   let t := new();

@@ -7,19 +7,19 @@ marks a, b, c, f, g, syntax_error;
 export head := native::term::head;
 
 /// `args(t)` lists the arguments of `t`: for a list or a set its elements, and for a map its `(key, value)` pairs.
-export args := native::term::args;
+export args: (Any) -> List[Any] := native::term::args;
 
 /// `arity(t)` is the length of `args(t)`.
-export arity := native::term::arity;
+export arity: (Any) -> Int := native::term::arity;
 
 /// `arg(t, i)` is argument `i` of `t`, counted from 0.
-export arg := native::term::arg;
+export arg: (Any, Int) -> Any := native::term::arg;
 
 /// `build(head, args)` undoes `head` and `args`. It computes nothing.
-export build := native::term::build;
+export build: (Any, List[Any]) -> Any := native::term::build;
 
 /// `map_args(t, f)` is `t` with `f` applied to each argument, from left to right. In a map, to each key and each value.
-export map_args := proc(t, f)(
+export map_args := proc(t, f: (Any) -> Any)(
   case native::core::width(t) of (
     0 = t,
     is_list(t) -> _ = native::observe::arguments(t, build(head(t), each(args(t), f))),
@@ -35,14 +35,17 @@ next := native::observe::next;
 
 each := rs(x, xs, f)(each([], _) = [], each([x, ..xs], f) = [next(f(x)), ..each(xs, f)]);
 
-/// `kind(t)` is `number`, `string`, `symbol`, `variable`, `application`, `list`, `map`, `set`, `function` or `handle`.
-export kind := native::term::kind;
+/// The kinds of terms, in the order of `compare`.
+export sort Kind = number | string | `symbol` | variable | application | list | map | set | function | handle;
+
+/// `kind(t)` says what kind of term `t` is.
+export kind: (Any) -> Kind := native::term::kind;
 
 /// `size(t)` counts the nodes of `t` as a tree.
-export size := native::term::size;
+export size: (Any) -> Int := native::term::size;
 
 /// `compare(a, b)` is -1, 0 or 1, by the total order on terms.
-export compare := native::term::compare;
+export compare: (Any, Any) -> Int := native::term::compare;
 
 test "parts" (
   assert(head(f(a, b)) == f & args(f(a, b)) == [a, b] & arity(f(a, b)) == 2 & arg(f(a, b), 1) == b);
@@ -53,25 +56,25 @@ test "parts" (
 );
 
 /// `show(t)` is the text of `t`.
-export show := native::term::show;
+export show: (Any) -> String := native::term::show;
 
 /// `parse(text)` is the term that `text` spells, unevaluated. It raises `syntax_error((start, stop), message)`.
-export parse := native::term::parse;
+export parse: (String) -> Any := native::term::parse;
 
 /// `symbol(text)` is the symbol with this spelling.
-export symbol := native::term::symbol;
+export symbol: (String) -> Symbol := native::term::symbol;
 
 /// `var(name)` is the variable with this name, which is a string or a symbol.
-export var := native::term::var;
+export var: (String | Symbol) -> Variable := native::term::var;
 
 /// `name(t)` is the spelling of a symbol or a variable.
-export name := native::term::name;
+export name: (Symbol | Variable) -> String := native::term::name;
 
 /// `to_bytes(t)` is a string from which any engine rebuilds `t`. A shared subterm is written once.
-export to_bytes := native::term::to_bytes;
+export to_bytes: (Any) -> String := native::term::to_bytes;
 
 /// `from_bytes(bytes)` is `some(t)`, or `none` if `to_bytes` did not write them.
-export from_bytes := native::term::from_bytes;
+export from_bytes: (String) -> Option[Any] := native::term::from_bytes;
 
 test "text and bytes" (
   let t := f("a\n", -1/2, [?x, ..?y], {a: #{2^70}}, '(-(7) + 1 / 3));
@@ -92,13 +95,13 @@ test "code" (
 );
 
 /// `variables(t)` lists the variables of `t` in the order of their first occurrence.
-export variables := native::term::variables;
+export variables: (Any) -> List[Variable] := native::term::variables;
 
 /// `match(pattern, t)` is `some(map)` with `subst(pattern, map) == t`, or `none`. The variables of `t` are constants.
-export match := native::term::match;
+export match: (Any, Any) -> Option[Map[Variable, Any]] := native::term::match;
 
 /// `subst(t, map)` replaces the variables that are keys of `map`, all at once.
-export subst := native::term::subst;
+export subst: (Any, Map[Any, Any]) -> Any := native::term::subst;
 
 /// `rename(t)` is a variant of `t` whose variables are new: `?_1`, `?_2` and so on, counted over the whole run.
 export rename := proc(t)(
@@ -106,18 +109,16 @@ export rename := proc(t)(
   let taken := native::set::from_list(used);
   let fresh := proc()(
     renamed := renamed + 1;
-    let candidate := var("_" ++ show(renamed));
+    let candidate := var("_\(renamed)");
     if native::set::has(taken, candidate) then fresh() else candidate
   );
-  subst(t, native::map::from_list(paired(used, fresh)))
+  subst(t, {old: fresh() for old in used})
 );
 
 renamed := 0;
 
-paired := rs(x, xs, make)(paired([], _) = [], paired([x, ..xs], make) = [(x, make()), ..paired(xs, make)]);
-
 /// `is_variant(a, b)` says whether the terms differ only in the names of their variables.
-export is_variant := native::term::is_variant;
+export is_variant: (Any, Any) -> Bool := native::term::is_variant;
 
 test "variables" (
   let t := f(?y, g(?x, ?y));

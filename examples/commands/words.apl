@@ -5,7 +5,7 @@ strict;
 marks word, skip, token;
 
 PARAMETERS := [
-  cli::with(cli::argument("files", "The texts"), {'kind: 'input, 'repeats: true}),
+  cli::with(cli::argument("files", "The texts"), cli::Settings{kind: 'input, repeats: true}),
   cli::number("top", 10, "How many words to list"),
   cli::switch("json", "Prints one JSON object"),
 ];
@@ -14,9 +14,9 @@ PARAMETERS := [
 export command := cli::command(PARAMETERS, proc(given)(
   let counts := table::new();
   // If a limit strikes, the words that have been counted are still listed, and the exit code is 3.
-  cli::within_limits(proc()(for file in map::at(given, 'files) do count(io::read(file), counts)));
-  let top := list::take(commonest(counts), map::at(given, 'top));
-  if map::at(given, 'json) then print(json::show('object($top))) else for (text, times) in top do print(times, text)
+  cli::within_limits(proc()(for file in given#files do count(io::read(file), counts)));
+  let top := list::take(commonest(counts), given#top);
+  if given#json then print(json::show('object($top))) else for (text, times) in top do print(times, text)
 ));
 
 count := proc(content, counts)(

@@ -1,9 +1,13 @@
 // The behaviour algebra, given by one operation: `expand` brings a behaviour to the form a1.u1 + .. + an.un + e.
 strict;
 marks Delta, Bottom, definitions, permutable, insertion, combine, seq;
+import agents::{World, Move};
+
+/// The summands of a head normal form.
+export sort Form = List[Any];
 
 /// The sum of a list of behaviours, in a fixed order and without repeats or `0`.
-export sum := proc(behaviours)(
+export sum := proc(behaviours: List[Any])(
   case list::sort(list::unique(list::flat_map(behaviours, summands))) of (
     []                = 0,
     [?first, ..?rest] = list::fold(rest, first, proc(u, v)(u + v)),
@@ -11,20 +15,20 @@ export sum := proc(behaviours)(
 );
 
 /// The summands of the head normal form of `u`: prefixed behaviours, `Delta`, `Bottom` and undefined names.
-export expand := proc(u, world)(summands(sum(parts(u, world, #{}))));
+export expand := proc(u, world: World): Form (summands(sum(parts(u, world, #{}))));
 
 /// The pairs `(a, v)` such that `u` can perform `a` and become `v`.
-export transitions := proc(u, world)(moves(expand(u, world)));
+export transitions := proc(u, world: World): List[Move] (moves(expand(u, world)));
 
 /// The summands of the head normal form of `u` that perform no action.
-export endings := proc(u, world)(constants(expand(u, world)));
+export endings := proc(u, world: World): Form (constants(expand(u, world)));
 
-moves := proc(form)(list::filter_map(form, rs(a, u)(a.u = some((a, u)), _ = none)));
+moves := proc(form: Form): List[Move] ([(a, u) for summand in form if summand is ?a.?u]);
 
-constants := proc(form)(list::filter(form, proc(u)(~(u is _._))));
+constants := proc(form: Form): Form ([u for u in form if ~(u is _._)]);
 
 // `open` holds what is being unfolded. To meet it again before an action is to diverge: the least fixed point.
-parts := rs(u, v, a, e, world, open)(
+parts: (Any, World, Set[Any]) -> Form := rs(u, v, a, e, world, open)(
   parts(0, _, _)                = [],
   parts(Delta, _, _)            = [Delta],
   parts(Bottom, _, _)           = [Bottom],
@@ -47,27 +51,25 @@ compose := rs(operator, u, v)(
   compose(operator, u, v) = term::build(operator, [u, v]),
 );
 
-followed := rs(a, u, v, world, open)(
+followed: (Any, Any, World, Set[Any]) -> Form := rs(a, u, v, world, open)(
   followed(a.u, v, _, _)          = [a.compose(seq, u, v)],
   followed(Delta, v, world, open) = parts(v, world, open),
   followed(Bottom, _, _, _)       = [Bottom],
   followed(u, v, _, _)            = [seq(u, v)],
 );
 
-interleaved := proc(u, v, first, second, world)(
+interleaved := proc(u, v, first: Form, second: Form, world: World): Form (
   let together := case map::get(world, combine) of (
     none = [],
-    some(?join) = list::filter_map(list::product([moves(first), moves(second)]), proc(pair)(
-      let [(a, u_next), (b, v_next)] := pair;
-      if join(a, b) is some(?both) then some(both.compose(||, u_next, v_next)) else none
-    )),
+    some(?join) = [
+      both.compose(||, u_next, v_next)
+      for (a, u_next) in moves(first) for (b, v_next) in moves(second) if join(a, b) is some(?both)
+    ],
   );
-  let ends := list::filter_map(list::product([constants(first), constants(second)]), proc(pair)(
-    if list::contains(pair, Bottom) then none else some(compose(||, list::get(pair, 0), list::get(pair, 1)))
-  ));
+  let ends := [compose(||, s, t) for s in constants(first) for t in constants(second) if s != Bottom & t != Bottom];
   list::concat([
-    list::map(moves(first), rs(a, next)((a, next) = a.compose(||, next, v))),
-    list::map(moves(second), rs(b, next)((b, next) = b.compose(||, u, next))),
+    [a.compose(||, next, v) for (a, next) in moves(first)],
+    [b.compose(||, u, next) for (b, next) in moves(second)],
     together,
     ends,
     if list::contains(first ++ second, Bottom) then [Bottom] else [],
@@ -75,7 +77,7 @@ interleaved := proc(u, v, first, second, world)(
 );
 
 // `v` is not unfolded when nothing can pass `u`, so that `X = a.Delta * X` is a guarded recursion.
-partially_sequential := proc(u, v, world, open)(
+partially_sequential := proc(u, v, world: World, open: Set[Any]): Form (
   let first := parts(u, world, open);
   let ends := list::contains(first, Delta);
   let own := list::filter_map(first, rs(a, next)(
@@ -92,16 +94,15 @@ partially_sequential := proc(u, v, world, open)(
 );
 
 // The paper's u <-> b: every action that `u` can reach permutes with `b`, and `u` neither deadlocks nor diverges.
-passes := proc(b, u, world)(
+passes := proc(b, u, world: World): Bool (
   if ~map::has(world, permutable) then return false;
-  let permutes := map::at(world, permutable);
   all_reachable(u, world, proc(_, form)(
-    form != [] & list::all(form, rs(a, other)(a._ = permutes(a, b), other = other == Delta))
+    form != [] & list::all(form, rs(a, other)(a._ = world#permutable(a, b), other = other == Delta))
   ))
 );
 
 /// Whether `holds(v, expand(v, world))` is true of every behaviour `v` that `u` can reach. It goes breadth-first.
-export all_reachable := proc(u, world, holds)(
+export all_reachable := proc(u, world: World, holds: (Any, Form) -> Bool): Bool (
   let (seen, next) := (table::new(), 0);
   table::insert(seen, u, true);
   while next < table::size(seen) do (
@@ -116,9 +117,9 @@ export all_reachable := proc(u, world, holds)(
 
 // The rules see the agent in head normal form, and the environment first as it is written. Divergence that no rule
 // mentions is passed on, which keeps the insertion function continuous.
-inserted := proc(e, u, world, open)(
+inserted := proc(e, u, world: World, open: Set[Any]): Form (
   if ~map::has(world, insertion) then return [e[u]];
-  let (system, agent) := (map::at(world, insertion), parts(u, world, open));
+  let (system, agent) := (world#insertion, parts(u, world, open));
   let results := ndcs(e[sum(agent)], system);
   let environment := if results == 0 then parts(e, world, open) else [];
   let unfolded := sum(environment);

@@ -1,10 +1,11 @@
 // Canonical forms, approximation and bisimilarity. The relations are decided for behaviours with finitely many states.
 strict;
 marks Bottom, infinite;
+import agents::{World};
 import "algebra.apl"::{all_reachable, endings, expand, sum, transitions};
 
 /// The canonical form of a finite behaviour. It raises `infinite(v)` at a behaviour `v` that can reach itself.
-export canonical := proc(u, world)(
+export canonical := proc(u, world: World)(
   let known := table::new();
   let form := proc(v)(
     if table::insert(known, v, none) then table::put(known, v, some(below_prefixes(v, world, form)));
@@ -14,7 +15,7 @@ export canonical := proc(u, world)(
 );
 
 /// The canonical form of the first `depth` actions of `u`, with `Bottom` for what follows them.
-export unfold := proc(u, depth, world)(
+export unfold := proc(u, depth: Number, world: World)(
   let form := rules::memo(rs(v, left)(
     form(v, 0)    = if transitions(v, world) == [] then sum(endings(v, world)) else Bottom,
     form(v, left) = below_prefixes(v, world, proc(next)(form(next, left - 1))),
@@ -25,7 +26,7 @@ export unfold := proc(u, depth, world)(
 below_prefixes := proc(u, world, f)(sum(list::map(expand(u, world), rs(a, v)(a.v = a.f(v), v = v))));
 
 /// Whether `u` and `v` are bisimilar, by splitting classes of states until each class moves alike.
-export bisimilar := proc(u, v, world)(
+export bisimilar := proc(u, v, world: World): Bool (
   let forms := table::new();
   for start in [u, v] do all_reachable(start, world, proc(state, form)(table::put(forms, state, form); true));
   let (classes, count) := (table::new(), 0);
@@ -44,7 +45,7 @@ export bisimilar := proc(u, v, world)(
 );
 
 /// Whether `v` is `u` with some of its `Bottom`s replaced by behaviours: the greatest relation that `matched` allows.
-export approximates := proc(u, v, world)(
+export approximates := proc(u, v, world: World): Bool (
   let forms := rules::memo(proc(w)((endings(w, world), transitions(w, world))));
   let (related, next) := (table::new(), 0);
   table::insert(related, (u, v), true);
@@ -66,8 +67,7 @@ export approximates := proc(u, v, world)(
   table::get_or(related, (u, v), false)
 );
 
-matched := proc(lower, upper, related)(
-  let ((lower_ends, lower_moves), (upper_ends, upper_moves)) := (lower, upper);
+matched := proc((lower_ends, lower_moves), (upper_ends, upper_moves), related: Table[(Any, Any), Bool]): Bool (
   let fits := rs(a, x, y)(((a, x), (a, y)) = table::get_or(related, (x, y), false), _ = false);
   let kept := list::all(lower_ends, proc(end)(end == Bottom | list::contains(upper_ends, end)))
     & list::all(lower_moves, proc(move)(list::any(upper_moves, proc(other)(fits(move, other)))));

@@ -3,21 +3,31 @@
 // Each is defined once, over a function `above(f, g)` that compares two different symbols. If that gives truth values,
 // so does the order. If it gives unknowns, the order gives a formula over them, for `precedence.apl` to solve.
 strict;
-marks lpo, kbo;
-import "terms.apl"::{parts, root, tally};
+import completion::{Order};
+import "terms.apl"::{Root, parts, root, tally};
+
+export sort Weights = Map[Any, Number];
+
+/// A truth value, or what it depends on: `over(f, g)` is the unknown that `f` is above `g` in the precedence.
+export sort Formula = Bool | over(Any, Any) | Formula & Formula | (Formula | Formula);
+
+/// A comparison of two terms, or of two symbols.
+export sort Relation = (Any, Any) -> Formula;
 
 /// Conjunction, as short as the truth values in it allow.
-export both := rs(p, q)(both(p, true) = p, both(_, false) = false, both(p, p) = p, both(p, q) = p & q);
+export both: (Formula, Formula) -> Formula :=
+  rs(p, q)(both(p, true) = p, both(_, false) = false, both(p, p) = p, both(p, q) = p & q);
 
 /// Disjunction, likewise.
-export either := rs(p, q)(either(p, false) = p, either(_, true) = true, either(p, p) = p, either(p, q) = p | q);
+export either: (Formula, Formula) -> Formula :=
+  rs(p, q)(either(p, false) = p, either(_, true) = true, either(p, p) = p, either(p, q) = p | q);
 
 /// The conjunction of `formula(x)` over a list.
-export for_all := proc(xs, formula)(
+export for_all := proc(xs: List[A], formula: (A) -> Formula): Formula (
   list::fold(xs, true, proc(so_far, x)(if so_far == false then false else both(so_far, formula(x))))
 );
 
-for_some := proc(xs, formula)(
+for_some := proc(xs: List[A], formula: (A) -> Formula): Formula (
   list::fold(xs, false, proc(so_far, x)(if so_far == true then true else either(so_far, formula(x))))
 );
 
@@ -27,7 +37,7 @@ lexicographic := rs(s, ss, t, ts, greater)(
 );
 
 // Of one symbol's arities 1 is the greatest, as the Knuth-Bendix order needs when the symbol weighs nothing.
-by_roots := proc(s, t, above, greater)(
+by_roots := proc(s, t, above: Relation, greater: Relation): Formula (
   case (root(s), root(t)) of (
     (?same, ?same)       = lexicographic(parts(s), parts(t), greater),
     ((?f, ?m), (?f, ?n)) = m == 1 | n != 1 & m > n,
@@ -36,7 +46,7 @@ by_roots := proc(s, t, above, greater)(
 );
 
 /// The lexicographic path order, as a function of two terms. It calls `spend()` for each pair that it looks into.
-export path_order := proc(above, spend)(
+export path_order := proc(above: Relation, spend: Function): Relation (
   let variables := rules::memo(proc(t)(set::from_list(term::variables(t))));
   let greater := rules::memo(rs(s, t)(
     s == t | is_var(s) | ~set::is_subset(variables(t), variables(s)) -> greater(s, t) = false,
@@ -50,18 +60,18 @@ export path_order := proc(above, spend)(
 );
 
 /// The weight of a term. A variable weighs 1, and so does a symbol that the map leaves out.
-export weight := proc(t, weights)(
+export weight := proc(t, weights: Weights): Number (
   list::sum(list::map(table::entries(tally(t)), rs(f, n)(((f, _), n) = n * map::get_or(weights, f, 1), (_, n) = n)))
 );
 
 /// Whether some variable occurs more often in `t` than in `s`.
-export duplicates := proc(s, t)(
+export duplicates := proc(s, t): Bool (
   let (before, after) := (tally(s), tally(t));
   list::any(term::variables(t), proc(x)(table::get_or(after, x, 0) > table::get_or(before, x, 0)))
 );
 
 /// The Knuth-Bendix order, as a function of two terms.
-export weight_order := proc(above, weights)(
+export weight_order := proc(above: Relation, weights: Weights): Relation (
   let greater := proc(s, t)(
     if s == t | is_var(s) | duplicates(s, t) then false
     else if weight(s, weights) != weight(t, weights) then weight(s, weights) > weight(t, weights)
@@ -71,13 +81,13 @@ export weight_order := proc(above, weights)(
 );
 
 // Symbols that a precedence leaves out are below the others, and among themselves in the order of terms.
-listed := proc(precedence)(
-  let places := map::from_list(list::map(list::enumerate(list::reverse(precedence)), rs(i, f)((i, f) = (f, i))));
+listed := proc(precedence: List[Any]): Relation (
+  let places := {f: place for (place, f) in list::enumerate(list::reverse(precedence))};
   proc(f, g)(term::compare((map::get_or(places, f, -1), f), (map::get_or(places, g, -1), g)) > 0)
 );
 
 /// `some(why)` if an order is not well founded on terms with these roots, or else `none`.
-export flaw := proc(order, roots)(
+export flaw := proc(order: Order, roots: List[Root]): Option[String] (
   if order is kbo(?precedence, ?weights) then (
     for (_, n) in weights do if ~is_int(n) | n < 0 then return some("a weight must be a natural number");
     for (f, arity) in roots do
@@ -91,7 +101,7 @@ export flaw := proc(order, roots)(
 
 /// The function `greater(s, t)` that `lpo(precedence)` or `kbo(precedence, weights)` describes, for terms with these
 /// roots.
-export comparison := proc(order, roots)(
+export comparison := proc(order: Order, roots: List[Root]): Relation (
   if flaw(order, roots) is some(?why) then system::fail(why);
   case order of (
     lpo(?precedence)           = path_order(listed(precedence), proc()(())),

@@ -1,14 +1,14 @@
 // Termination: proved by an order, refuted by a loop.
 strict;
-marks yes, no, unknown, loop;
-import "terms.apl"::{subterms, new_variables, tidy, indexed, narrowings};
+import completion::{Answer, Loop, Order};
+import "terms.apl"::{Rule, subterms, new_variables, tidy, indexed, narrowings};
 import "precedence.apl"::{orienting};
 
 // The total size of the derivations that the search for a loop may make.
 EFFORT := 200000;
 
 /// See `completion::terminates`.
-export termination := proc(pairs)(
+export termination := proc(pairs: List[Rule]): Answer[Order, Loop] (
   for (l -> r) in pairs do (
     if is_var(l) then return no(loop(tidy([l, r])));
     if new_variables(l, r) is [?free, .._] then return no(loop(tidy([l, term::subst(r, {free: l})])))
@@ -20,7 +20,7 @@ export termination := proc(pairs)(
 
 // Derivations start as the rules, and grow by narrowing their last terms, shortest first. One is kept for each first
 // and last term.
-looping := proc(pairs)(
+looping := proc(pairs: List[Rule]): Option[List[Any]] (
   let (index, derivations, next, effort) := (indexed(pairs), table::new(), 0, 0);
   let ends := proc(terms)((list::get(terms, 0), list::last(terms)));
   for (l -> r) in pairs do table::insert(derivations, tidy((l, r)), tidy([l, r]));
@@ -40,7 +40,7 @@ looping := proc(pairs)(
 );
 
 // An instance of a derivation whose last term contains an instance of its first.
-closed := proc(terms)(
+closed := proc(terms: List[Any]): Option[List[Any]] (
   let first := list::get(terms, 0);
   for u in subterms(list::last(terms)) do
     if term::match(first, u) != none then return some(terms)

@@ -3,21 +3,33 @@
 strict;
 marks rule, unsupported, application, exhausted;
 
+export sort Rule = Any -> Any;
+export sort Substitution = Map[Variable, Any];
+
+/// A function symbol, and its arity.
+export sort Root = (Any, Int);
+
+/// Rules by the root of their left sides, renamed apart from tidy terms.
+export sort Index = Map[Root, List[Rule]];
+
+/// A note on how a step was made, such as its unifier, and its result.
+export sort Step = (Any, Any);
+
 PAIR := term::head([?x, ..?rest]);
 
 /// The direct subterms.
-export parts := native::core::parts;
+export parts: (Any) -> List[Any] := native::core::parts;
 
 /// The function symbol at the root, and its arity.
-export root := proc(t)(
+export root := proc(t): Root (
   if native::core::width(t) == 0 then (t, 0) else if is_list(t) then (PAIR, 2) else (term::head(t), term::arity(t))
 );
 
 /// `t` with `u` for its direct subterm at a position.
-export with_part := proc(t, position, u)(native::core::with_list(t, list::put(parts(t), position, u)));
+export with_part := proc(t, position: Int, u)(native::core::with_list(t, list::put(parts(t), position, u)));
 
 /// The distinct subterms of `t`, itself first.
-export subterms := proc(t)(
+export subterms := proc(t): List[Any] (
   let found := table::new();
   let visit := proc(u)(if table::insert(found, u, ()) then for part in parts(u) do visit(part));
   visit(t);
@@ -25,14 +37,12 @@ export subterms := proc(t)(
 );
 
 /// The distinct roots in a list of rules or equations, in order of first occurrence.
-export signature := proc(pairs)(
-  list::unique(list::map(list::filter(list::flat_map(list::flat_map(pairs, parts), subterms), is_not_var), root))
+export signature := proc(pairs: List[Rule]): List[Root] (
+  list::unique([root(t) for pair in pairs for side in parts(pair) for t in subterms(side) if ~is_var(t)])
 );
 
-is_not_var := proc(t)(~is_var(t));
-
 /// A table of how often each variable and each root occurs in `t`.
-export tally := proc(t)(
+export tally := proc(t): Table[Variable | Root, Int] (
   let counts := table::new();
   let visit := proc(u)(
     let key := if is_var(u) then u else root(u);
@@ -44,13 +54,15 @@ export tally := proc(t)(
 );
 
 /// Whether no variable occurs twice.
-export is_linear := proc(t)(list::all(table::entries(tally(t)), rs(key, n)((key, n) = n == 1 | ~is_var(key))));
+export is_linear := proc(t): Bool (list::all(tally(t), proc((key, n))(n == 1 | ~is_var(key))));
 
 /// The variables of `t` that `s` lacks.
-export new_variables := proc(s, t)(list::drop(term::variables((s, t)), list::length(term::variables(s))));
+export new_variables := proc(s, t): List[Variable] (
+  list::drop(term::variables((s, t)), list::length(term::variables(s)))
+);
 
 /// Whether the left side is not a variable, and has every variable of the right side.
-export is_proper := rs(l, r)(is_proper(l -> r) = ~is_var(l) & new_variables(l, r) == []);
+export is_proper := proc((l -> r): Rule): Bool (~is_var(l) & new_variables(l, r) == []);
 
 renamed := proc(t, name)(
   let (renaming, count) := ([], 0);
@@ -59,9 +71,9 @@ renamed := proc(t, name)(
 );
 
 letter := rules::memo(proc(n)(
-  if n <= 6 then list::get([?x, ?y, ?z, ?u, ?v, ?w], n - 1) else term::var(string::concat(["x", n]))
+  if n <= 6 then list::get([?x, ?y, ?z, ?u, ?v, ?w], n - 1) else term::var("x\(n)")
 ));
-numeral := rules::memo(proc(n)(term::var(string::concat(["r", n]))));
+numeral := rules::memo(proc(n)(term::var("r\(n)")));
 
 /// `t` with its variables named `?x`, `?y`, `?z` and so on. Variants become equal.
 export tidy := proc(t)(renamed(t, letter));
@@ -69,66 +81,69 @@ export tidy := proc(t)(renamed(t, letter));
 /// A variant of `t` that shares no variable with any tidy term.
 export apart := proc(t)(renamed(t, numeral));
 
-/// Rules by the root of their left sides, renamed apart from tidy terms.
-export indexed := proc(pairs)(map::from_list(list::group_by(list::map(pairs, apart), rs(l)((l -> _) = root(l)))));
+/// The index of some rules.
+export indexed := proc(pairs: List[Rule]): Index (
+  map::from_list(list::group_by(list::map(pairs, apart), proc((l -> _))(root(l))))
+);
 
 /// The rules of an index whose left sides have the root of `t`.
-export candidates := proc(index, t)(map::get_or(index, root(t), []));
+export candidates := proc(index: Index, t): List[Rule] (map::get_or(index, root(t), []));
 
 // Lifts `steps(u)`, a list of `(note, result)` at the root of `u`, to every subterm of `t` that is not a variable.
-anywhere := proc(t, steps)(if is_var(t) then [] else steps(t) ++ below(t, steps));
+anywhere := proc(t, steps: (Any) -> List[Step]): List[Step] (if is_var(t) then [] else steps(t) ++ below(t, steps));
 
 /// The same for the proper subterms.
-export below := proc(t, steps)(
-  list::flat_map(list::enumerate(parts(t)), rs(position, part)(
-    (position, part) = within(t, position, anywhere(part, steps)),
-  ))
+export below := proc(t, steps: (Any) -> List[Step]): List[Step] (
+  list::concat([within(t, position, anywhere(part, steps)) for (position, part) in list::enumerate(parts(t))])
 );
 
 /// Lifts the steps of a direct subterm to `t`.
-export within := proc(t, position, steps)(list::map(steps, rs(note, u)((note, u) = (note, with_part(t, position, u)))));
+export within := proc(t, position: Int, steps: List[Step]): List[Step] (
+  [(note, with_part(t, position, u)) for (note, u) in steps]
+);
 
 /// `(unifier, right side)` for each rule whose left side unifies with `t`. The unifier is not yet applied.
-export overlaps := proc(t, pairs)(
-  list::filter_map(pairs, rs(l, r, unifier)(unify(l, t) is some(unifier) -> (l -> r) = some((unifier, r)), _ = none))
+export overlaps := proc(t, pairs: List[Rule]): List[(Substitution, Any)] (
+  [(unifier, r) for (l -> r) in pairs if unify(l, t) is some(?unifier)]
 );
 
 /// The narrowing steps from a tidy term, as `overlaps` gives them.
-export narrowings := proc(t, index)(anywhere(t, proc(u)(overlaps(u, candidates(index, u)))));
+export narrowings := proc(t, index: Index): List[(Substitution, Any)] (
+  anywhere(t, proc(u)(overlaps(u, candidates(index, u))))
+);
 
-contractions := proc(t, index)(
-  list::filter_map(candidates(index, t), rs(l, r, matcher)(
-    term::match(l, t) is some(matcher) -> (l -> r) = some((l -> r, term::subst(r, matcher))),
-    _ = none,
-  ))
+contractions := proc(t, index: Index): List[(Rule, Any)] (
+  [(l -> r, term::subst(r, matcher)) for (l -> r) in candidates(index, t) if term::match(l, t) is some(?matcher)]
 );
 
 /// The terms that `t` rewrites to in one step.
-export reducts := proc(t, index)(list::map(anywhere(t, proc(u)(contractions(u, index))), rs(u)((_, u) = u)));
+export reducts := proc(t, index: Index): List[Any] (
+  [result for (_, result) in anywhere(t, proc(u)(contractions(u, index)))]
+);
 
 /// Whether a rule applies somewhere in `t`.
-export is_reducible := proc(t, index)(list::any(subterms(t), proc(u)(contractions(u, index) != [])));
+export is_reducible := proc(t, index: Index): Bool (list::any(subterms(t), proc(u)(contractions(u, index) != [])));
 
 /// A function that gives innermost normal forms, by rules that terminate, and remembers them.
-export normalizer := proc(index)(
+export normalizer := proc(index: Index): Function (
   let known := table::new();
   proc(t)(innermost(t, index, known, proc()(())))
 );
 
 /// `some(normal form)` if innermost rewriting reaches one within so many steps, or else `none`.
-export normal_form_within := proc(t, index, steps)(
+export normal_form_within := proc(t, index: Index, steps: Int): Option[Any] (
   try some(innermost(t, index, table::new(), budget(steps))) catch (exhausted = none)
 );
 
 /// A function that may be called so many times, and then raises `exhausted`.
-export budget := proc(calls)(
+export budget := proc(calls: Int): Function (
   let left := array::new(1, calls);
   proc()(if array::get(left, 0) == 0 then raise(exhausted) else array::set(left, 0, array::get(left, 0) - 1))
 );
 
 innermost := proc(t, index, known, spend)(
   if table::get(known, t) is some(?normal) then return normal;
-  let u := native::core::with_list(t, list::map(parts(t), proc(part)(innermost(part, index, known, spend))));
+  let u := native::core::with_list(t, [innermost(part, index, known, spend) for part in parts(t)]);
   for (l -> r) in candidates(index, u) do
     if term::match(l, u) is some(?matcher) then (
       spend();
@@ -142,7 +157,7 @@ innermost := proc(t, index, known, spend)(
 
 /// The rules of a list of `left -> right` or `left = right`, or of a rule system. It raises `unsupported(why)` for
 /// rules that mean more than their two sides say.
-export as_rules := proc(given)(
+export as_rules := proc(given: List[Any] | Function): List[Rule] (
   let pairs := if is_list(given) then list::map(given, directed) else of_system(given);
   if ~list::all(list::flat_map(pairs, subterms), is_first_order) then
     raise(unsupported("a rule holds something other than symbols, numbers, strings, lists and variables"));
@@ -150,10 +165,12 @@ export as_rules := proc(given)(
 );
 
 /// `as_rules`, where there is no way to answer `unknown`.
-export required_rules := proc(given)(try as_rules(given) catch (unsupported(?why) = system::fail(why)));
+export required_rules := proc(given: List[Any] | Function): List[Rule] (
+  try as_rules(given) catch (unsupported(?why) = system::fail(why))
+);
 
 /// `required_rules`, each of which must be proper.
-export proper_rules := proc(given)(
+export proper_rules := proc(given: List[Any] | Function): List[Rule] (
   let pairs := required_rules(given);
   if list::find(pairs, proc(pair)(~is_proper(pair))) is some(?pair) then
     system::fail("`", pair, "` has a variable as its left side, or one only on its right side");
@@ -167,7 +184,7 @@ directed := rs(l, r, t)(
 );
 
 // The heads of quoted code, such as a call or an `if`, are spelt with a percent sign and a word.
-is_first_order := proc(t)(
+is_first_order := proc(t): Bool (
   case term::kind(t) of (
     application = ~string::starts_with(term::name(term::head(t)), "%") | term::head(t) == term::symbol("%"),
     ?kind       = ~set::has(#{'map, 'set, 'function, 'handle}, kind),
@@ -175,7 +192,7 @@ is_first_order := proc(t)(
 );
 
 // The engine computes `1 + 1` as soon as a rule makes it, and these definitions do not.
-of_system := proc(R)(
+of_system := proc(R: Function): List[Rule] (
   let pairs := list::map(rules::list(R), rs(l, r)(
     rule(_, true, l, r) = (named_wildcards(l) -> unquoted(r)),
     rule(_, _, _, _)    = raise(unsupported("a rule has a condition")),
@@ -188,7 +205,7 @@ of_system := proc(R)(
   pairs
 );
 
-OPERATORS := set::from_list(list::map(string::split("+ - * / % ^ < <= > >= ~ & |", " "), term::symbol));
+OPERATORS := #{term::symbol(sign) for sign in string::split("+ - * / % ^ < <= > >= ~ & |", " ")};
 
 is_operation := proc(t)(set::has(OPERATORS, term::head(t)));
 is_operand := proc(t)(is_number(t) | t == true | t == false);

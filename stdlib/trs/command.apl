@@ -1,49 +1,45 @@
 // The commands `aplan trs normalize`, `check` and `complete`.
 strict;
-marks problem, innermost, syntax_error, usage, error, warning, object;
-marks no, unknown, loop, fork, joinable, newman, orthogonal, completed, unorientable, unfinished;
+marks syntax_error, error, warning, object, joinable, newman, orthogonal;
+import completion::{Answer, Completion, Fork, Loop, Order};
 import "../report/text.apl" as words;
 import "formats.apl"::{read, read_term, show, without_clashes, file_lines};
 import "orders.apl"::{allowed, described};
-import "problem.apl"::{reject};
-import "../completion/terms.apl"::{is_proper, tidy};
+import "problem.apl"::{Problem, reject};
+import "../completion/terms.apl"::{Rule, is_proper, tidy};
 
 /// Runs the command that the options name, and gives the exit code.
-export main := proc(options)(
-  let file := map::at(options, 'file);
+export main := proc(options: Map[Symbol, Any]): Int (
+  let file := options#file;
   let text := io::read(file);
   let report := proc(severity, span, message)(parse::report(severity, (file, text), message, [(span, "")], []));
   try (
     let p := read(text, proc(span, message)(report(warning, span, message)));
-    case term::name(map::at(options, 'command)) of (
-      "normalize" = normal_forms(p, map::at(options, 'terms)),
+    case term::name(options#command) of (
+      "normalize" = normal_forms(p, options#terms),
       "check"     = check(p, options),
       "complete"  = complete(p, options),
     )
-  ) catch (
-    syntax_error(?span, ?message) = (report(error, span, message); 2),
-    usage(?message)               = cli::refuse(message),
-  )
+  ) catch (syntax_error(?span, ?message) = (report(error, span, message); 2))
 );
 
-give_up := proc(parts)(words::complain(["error: ", ..parts]); 3);
+give_up := proc(message: String): Int (words::complain(["error: ", message]); 3);
 
 // The rules, to be applied anywhere and in any order.
-unrestricted := rs(span, located)(
-  unrestricted(problem(_, _, _, _, innermost(span))) = reject(span, ["only `normalize` supports this strategy"]),
-  unrestricted(problem(_, located, _, _, none))      = list::map(located, rs(pair)((pair, _) = pair)),
+unrestricted := proc(p: Problem): List[Rule] (
+  if p#innermost is some(?span) then reject(span, "only `normalize` supports this strategy");
+  [pair for (pair, _) in p#rules]
 );
 
-normal_forms := proc(p, texts)(
-  let problem(_, located, _, _, _) := p;
-  for (pair, span) in located do
-    if ~is_proper(pair) then reject(span, ["this rule has a variable as its left side, or one only on its right side"]);
+normal_forms := proc(p: Problem, texts: List[String]): Int (
+  for (pair, span) in p#rules do
+    if ~is_proper(pair) then reject(span, "this rule has a variable as its left side, or one only on its right side");
   let terms := [];
   for text in texts do
     terms := terms ++ [try read_term(p, text) catch (
       syntax_error(?span, ?message) = (parse::report(error, ("TERM", text), message, [(span, "")], []); return 2),
     )];
-  let R := completion::to_system(list::map(located, rs(pair)((pair, _) = tidy(pair))));
+  let R := completion::to_system([tidy(pair) for (pair, _) in p#rules]);
   for t in terms do print(show(p, normalize(t, R)));
   0
 );
@@ -55,26 +51,27 @@ CHECKS := [
 ];
 
 // Each answer is shown as soon as it is known.
-check := proc(p, options)(
-  let (pairs, wanted, answers) := (unrestricted(p), map::at(options, 'property), table::new());
-  let checks := list::filter(CHECKS, rs(property)((property, _) = wanted == [] | list::contains(wanted, property)));
+check := proc(p: Problem, options: Map[Symbol, Any]): Int (
+  let (pairs, wanted, answers) := (unrestricted(p), options#property, table::new());
+  let checks := [(property, decide) for (property, decide) in CHECKS if wanted == [] | list::contains(wanted, property)];
   let record := proc(property, verdict)(
     let (answer, (reason, terms)) := (term::head(verdict), explained(without_clashes(p, term::arg(verdict, 0))));
-    let shown := list::map(terms, proc(t)(show(p, t)));
-    let text := string::concat([property, ": ", answer, "\n  ", string::join([reason, ..shown], "\n    "), "\n"]);
+    let shown := [show(p, t) for t in terms];
+    let text := "\(property): \(answer)\n  " ++ string::join([reason, ..shown], "\n    ") ++ "\n";
     table::put(answers, property, (answer, object([("answer", answer), ("reason", reason), ("terms", shown)])));
-    if answer == no then cli::failed();
-    if ~map::at(options, 'json) then io::put(text)
+    if verdict is no(_) then cli::failed();
+    if ~options#json then io::put(text)
   );
   cli::within_limits(proc()(for (property, decide) in checks do record(property, decide(pairs))));
   for (property, _) in checks do if ~table::has(answers, property) then record(property, unknown("a limit was reached"));
-  let members := list::map(table::entries(answers), rs(property, member)((property, (_, member)) = (property, member)));
-  if map::at(options, 'json) then io::put(json::show(object(members)) ++ "\n");
+  let members := [(property, member) for (property, (_, member)) in answers];
+  if options#json then io::put(json::show(object(members)) ++ "\n");
   let is_given := proc(answer)(list::any(table::values(answers), proc(found)(found is ($answer, _))));
-  if is_given(no) then 1 else if is_given(unknown) then 3 else 0
+  if is_given('no) then 1 else if is_given('unknown) then 3 else 0
 );
 
-explained := rs(why, terms, peak, s, t, order)(
+explained: (String | joinable | newman | orthogonal | Loop | Fork | Order) -> (String, List[Any]) :=
+  rs(why, terms, peak, s, t, order)(
   is_string(why) -> why = (why, []),
   joinable         = ("every critical pair has a common reduct", []),
   newman           = ("the rules terminate, and every critical pair has a common reduct", []),
@@ -85,15 +82,17 @@ explained := rs(why, terms, peak, s, t, order)(
 );
 
 // An order that suits the equations usually needs few rules, so the orders take turns, of doubling length.
-turns := proc(length, most)(if length >= most then [most] else [length, ..turns(2 * length, most)]);
+turns := proc(length: Int, most: Int): List[Int] (
+  if length >= most then [most] else [length, ..turns(2 * length, most)]
+);
 
-attempt := proc(equations, order, limit)(
-  io::progress(string::concat(["up to ", limit, " rules by ", described(order)]));
+attempt := proc(equations: List[Rule], order: Order, limit: Int): Completion (
+  io::progress("up to \(limit) rules by \(described(order))");
   completion::complete(equations, order, limit)
 );
 
-complete := proc(p, options)(
-  let (equations, orders, most) := (unrestricted(p), allowed(p, options), map::at(options, 'max_rules));
+complete := proc(p: Problem, options: Map[Symbol, Any]): Int (
+  let (equations, orders, most) := (unrestricted(p), allowed(p, options), options#max_rules);
   let stuck := none;
   for limit in turns(30, most) do
     for order in orders do
@@ -105,12 +104,12 @@ complete := proc(p, options)(
         ),
         unorientable(?equation) = (
           stuck := without_clashes(p, equation);
-          orders := list::filter(orders, proc(other)(other != order))
+          orders := [other for other in orders if other != order]
         ),
         unfinished(_) = (),
       );
   case stuck of (
-    orders == [] -> (?s = ?t) = give_up(["completion failed: no direction for ", show(p, s), " = ", show(p, t)]),
-    _ = give_up(["completion did not finish within ", most, " rules; try --max-rules or another --precedence"]),
+    orders == [] -> (?s = ?t) = give_up("completion failed: no direction for \(show(p, s)) = \(show(p, t))"),
+    _ = give_up("completion did not finish within \(most) rules; try --max-rules or another --precedence"),
   )
 );
