@@ -35,7 +35,7 @@ until_stable := proc(t, R, pass)(
 );
 
 /// `lmt(t, R)` rewrites the leftmost outermost redex until there is none.
-export lmt := proc(t, R: Function)(case outermost(step(R))(t) of (some(?u) = u));
+export lmt := proc(t, R: Function)(outermost(step(R))(t)#(0));
 
 test "passes" (
   let R := rs(x)(f(b) = c, a = b, g(x) = h(f(x)));

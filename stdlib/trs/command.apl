@@ -53,7 +53,7 @@ CHECKS := [
 // Each answer is shown as soon as it is known.
 check := proc(p: Problem, options: Map[Symbol, Any]): Int (
   let (pairs, wanted, answers) := (unrestricted(p), options#property, table::new());
-  let checks := [(property, decide) for (property, decide) in CHECKS if wanted == [] | list::contains(wanted, property)];
+  let checks := [(name, decide) for (name, decide) in CHECKS if wanted == [] | list::contains(wanted, name)];
   let record := proc(property, verdict)(
     let (answer, (reason, terms)) := (term::head(verdict), explained(without_clashes(p, term::arg(verdict, 0))));
     let shown := [show(p, t) for t in terms];
@@ -63,7 +63,8 @@ check := proc(p: Problem, options: Map[Symbol, Any]): Int (
     if ~options#json then io::put(text)
   );
   cli::within_limits(proc()(for (property, decide) in checks do record(property, decide(pairs))));
-  for (property, _) in checks do if ~table::has(answers, property) then record(property, unknown("a limit was reached"));
+  for (property, _) in checks do
+    if ~table::has(answers, property) then record(property, unknown("a limit was reached"));
   let members := [(property, member) for (property, (_, member)) in answers];
   if options#json then io::put(json::show(object(members)) ++ "\n");
   let is_given := proc(answer)(list::any(table::values(answers), proc(found)(found is ($answer, _))));

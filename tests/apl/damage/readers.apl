@@ -56,7 +56,7 @@ test "charts and traces" (
 test "rewrite systems read back as they are written" (
   for grammar in [grammars::ARI, grammars::TPDB] do survives(grammar, 300, proc(text)(
     let read := proc(written)(formats::read(written, proc(_, _)(())));
-    let rules_of := proc(p)(list::map(term::arg(p, 1), rs(pair)((pair, _) = pair)));
+    let rules_of := proc(p)(list::map(p#rules, rs(pair)((pair, _) = pair)));
     let p := read(text);
     let again := try read(string::join(formats::file_lines(p, rules_of(p), "again"), "\n"))
       catch (syntax_error(_, ?message) = system::fail(message));

@@ -2,7 +2,7 @@ import "../../../stdlib/trs/formats.apl"::{read, show, file_lines};
 
 rules_in := proc(text)(
   let p := read(text, proc(_, _)(()));
-  list::map(term::arg(p, 1), rs(l, r)((l -> r, _) = (shown(p, l), shown(p, r))))
+  list::map(p#rules, rs(l, r)((l -> r, _) = (shown(p, l), shown(p, r))))
 );
 
 shown := proc(p, t)(if is_var(t) then t else show(p, t));
@@ -64,7 +64,7 @@ test "what would be misread is refused, at its place" (
 test "a written file reads back, though a symbol has the name of a variable" (
   for text in ["(VAR v)(RULES x(v) -> v)", "(format TRS)(fun x 1)(rule (x v) v)"] do (
     let p := read(text, proc(_, _)(()));
-    let [(pair, _)] := term::arg(p, 1);
+    let [(pair, _)] := p#rules;
     let written := string::join(file_lines(p, [term::subst(pair, {?v: ?x})], "note"), "\n");
     assert(rules_in(written) is [(_, $(term::var("x_")))])
   )
