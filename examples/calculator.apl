@@ -21,7 +21,7 @@ Grammar := parse::grammar(
   ),
 );
 
-operand := proc(c)(
+operand := proc(c: parse::Cursor): Number (
   case parse::peek(c) of (
     token(number, ?digits, _) = (parse::next(c); let some(n) := string::to_number(digits); n),
     token(name, ?text, ?span) = (parse::next(c); function(text, span)(bracketed(c))),
@@ -30,23 +30,23 @@ operand := proc(c)(
   )
 );
 
-bracketed := proc(c)(
+bracketed := proc(c: parse::Cursor): Number (
   parse::expect(c, "(");
   let inner := parse::expression(c, Grammar, 0);
   parse::expect(c, ")");
   inner
 );
 
-function := proc(text, span)(
+function := proc(text: String, span: parse::Span): Function (
   if map::get(Functions, text) is some(?found) then return found;
   let hint := case parse::suggest(text, map::keys(Functions)) of (
-    some(?near) = "; did you mean `" ++ near ++ "`?",
+    some(?near) = "; did you mean `\(near)`?",
     none        = "",
   );
-  raise(syntax_error(span, "there is no function `" ++ text ++ "`" ++ hint))
+  raise(syntax_error(span, "there is no function `\(text)`\(hint)"))
 );
 
-calculate := proc(text)(
+calculate := proc(text: String): Number (
   let c := parse::cursor(text, Tokens);
   let result := parse::expression(c, Grammar, 0);
   parse::expect(c, "");

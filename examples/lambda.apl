@@ -1,17 +1,21 @@
-// The lambda calculus. `lam(x, body)` is a function, `f @ a` applies one, and any other symbol is a variable.
-// The one rule says what a step is. Whether a term reaches its normal form is up to the strategy.
+// The lambda calculus. The one rule says what a step is. Whether a term reaches its normal form is up to the strategy.
 
-free := rs(x, m, n)(
+/// A variable, a function, or an application.
+sort Term = Symbol | lam(Symbol, Term) | Term @ Term;
+
+free: (Term) -> Set[Symbol] := rs(x, m, n)(
   free(lam(x, m)) = set::remove(free(m), x),
   free(m @ n)     = set::union(free(m), free(n)),
   free(x)         = #{x},
 );
 
 /// A variable like `x` that is not in the set `taken`.
-fresh := proc(x, taken)(if set::has(taken, x) then fresh(term::symbol(term::name(x) ++ "1"), taken) else x);
+fresh := proc(x: Symbol, taken: Set[Symbol]): Symbol (
+  if set::has(taken, x) then fresh(term::symbol(term::name(x) ++ "1"), taken) else x
+);
 
 /// `m` with `n` in place of the free occurrences of `x`. A binder that would capture a variable of `n` is renamed.
-substitute := rs(x, y, m, n, p)(
+substitute: (Term, Symbol, Term) -> Term := rs(x, y, m, n, p)(
   substitute(x, x, n)         = n,
   substitute(m @ p, x, n)     = substitute(m, x, n) @ substitute(p, x, n),
   substitute(lam(x, m), x, _) = lam(x, m),
@@ -26,7 +30,7 @@ substitute := rs(x, y, m, n, p)(
 Beta := rs(x, m, n)(lam(x, m) @ n = substitute(m, x, n));
 
 // Normal order finds the normal form whenever there is one. `normalize` is innermost, and would not end on Omega.
-reduce := proc(m)(strategy::lmt(m, Beta));
+reduce := proc(m: Term): Term (strategy::lmt(m, Beta));
 
 K := lam(x, lam(y, x));
 Omega := lam(x, x @ x) @ lam(x, x @ x);
@@ -35,8 +39,8 @@ print(reduce(K @ a @ Omega));                         // => a
 print(reduce(K @ y));                                 // => lam(y1, y)
 
 // Church's numerals: the number n applies a function n times.
-numeral := proc(n)(lam(f, lam(x, list::fold(list::repeat(f, n), x, proc(m, g)(g @ m)))));
-number := proc(m)(count(reduce(m @ successor @ zero)));
+numeral := proc(n: Int): Term (lam(f, lam(x, list::fold(list::repeat(f, n), x, proc(m, g)(g @ m)))));
+number := proc(m: Term): Int (count(reduce(m @ successor @ zero)));
 count := rs(m)(zero = 0, successor @ m = 1 + count(m));
 
 Times := lam(m, lam(n, lam(f, m @ (n @ f))));

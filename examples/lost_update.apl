@@ -8,7 +8,7 @@ marks set;
 is_value := proc(e)(is_number(e) | e == true | e == false);
 
 read_one := rs(x, op, a, b, memory)(
-  is_symbol(x) -> read_one(x, memory)       = map::at(memory, x),
+  is_symbol(x) -> read_one(x, memory)       = memory#(x),
   is_value(a) -> read_one(op(a, b), memory) = can(term::build(op, [a, read_one(b, memory)])),
   read_one(op(a, b), memory)                = can(term::build(op, [read_one(a, memory), b])),
 );
@@ -49,7 +49,7 @@ racing := run(deposit, deposit, {balance: 0});
 print(search::finals(racing));          // => [state(finished, {balance: 20}), state(finished, {balance: 10})]
 
 let some(steps) := search::path(racing, state(finished, {balance: 10}));
-for step(thread, bindings, state(_, memory)) in steps do print(thread, map::at(bindings, ?action), memory);
+for step(thread, bindings, state(_, memory)) in steps do print(thread, bindings#(?action), memory);
 // => left read {balance: 0}
 // => right read {balance: 0}
 // => left write {balance: 10}
@@ -62,4 +62,4 @@ print(search::holds(run(guarded, guarded, {balance: 0}), AF(matches(state(finish
 // Two threads that each add 1 three times can leave as little as 2.
 counting := proc(i)([loop(i < 3, [set(total, total + 1), set(i, i + 1)])]);
 ends := search::finals(run(counting(j), counting(k), {total: 0, j: 0, k: 0}));
-print(list::sort(list::map(ends, rs(memory)(state(_, memory) = map::at(memory, total)))));        // => [2, 3, 4, 5, 6]
+print(list::sort([memory#total for state(_, memory) in ends]));        // => [2, 3, 4, 5, 6]

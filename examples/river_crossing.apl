@@ -25,6 +25,6 @@ print(normalize(after([goat, alone], start), Crossing));          // => banks(ne
 
 // There are ever longer solutions, so take the first two, which are the shortest.
 plans := logic::narrow(after(?plan, start) = banks(far, far, far, far), Crossing);
-for answer in logic::take(plans, 2) do print(map::at(answer, ?plan));
+for answer in logic::take(plans, 2) do print(answer#(?plan));
 // => [goat, alone, wolf, goat, cabbage, alone, goat]
 // => [goat, alone, cabbage, goat, wolf, alone, goat]

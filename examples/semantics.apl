@@ -5,7 +5,7 @@
 // A configuration `p[memory]` is a program with a map from variables to numbers.
 
 value := rs(e, memory)(
-  is_symbol(e) & map::has(memory, e) -> value(e, memory) = map::at(memory, e),
+  is_symbol(e) & map::has(memory, e) -> value(e, memory) = memory#(e),
   value(e, memory) = can(term::map_args(e, proc(operand)(value(operand, memory)))),
 );
 
@@ -13,9 +13,7 @@ value := rs(e, memory)(
 successors := proc(configuration)(summands(ndcs(configuration, Step)));
 
 /// One step of a part `p`, put back into the whole program by `around`.
-inside := proc(p, memory, around)(
-  choice(list::map(successors(p[memory]), rs(q, after)(q[after] = around(q)[after])))
-);
+inside := proc(p, memory, around)(choice([around(q)[after] for q[after] in successors(p[memory])]));
 
 choice := rs(c, rest)([] = 0, [c] = c, [c, ..rest] = c + choice(rest));
 
@@ -23,7 +21,7 @@ Step := rs(x, e, p, q, m)(
   assign(x, e)[m]    = skip[map::put(m, x, value(e, m))],
   branch(e, p, q)[m] = (if value(e, m) then p else q)[m],
   loop(e, p)[m]      = branch(e, p . loop(e, p), skip)[m],
-  value(e, m) -> await(e, p)[m] = choice(list::map(outcomes(p, m), proc(after)(skip[after]))),
+  value(e, m) -> await(e, p)[m] = choice([skip[after] for after in outcomes(p, m)]),
 
   (skip . q)[m]      = q[m],
   (p . q)[m]         = inside(p, m, proc(rest)(rest . q)),
@@ -46,10 +44,10 @@ reachable := proc(start)(
 );
 
 /// The memories with which a program can end.
-outcomes := proc(p, memory)(list::sort(list::filter_map(reachable(p[memory]), rs(m)(skip[m] = some(m), _ = none))));
+outcomes := proc(p, memory)(list::sort([m for c in reachable(p[memory]) if c is skip[?m]]));
 
 /// The configurations that have not ended and cannot go on.
-deadlocks := proc(p, memory)(list::filter(reachable(p[memory]), proc(c)(~(c is skip[_]) & successors(c) == [])));
+deadlocks := proc(p, memory)([c for c in reachable(p[memory]) if ~(c is skip[_]) & successors(c) == []]);
 
 Factorial := loop(n > 0, assign(f, f * n) . assign(n, n - 1));
 print(outcomes(Factorial, {n: 5, f: 1}));                               // => [{f: 120, n: 0}]
@@ -57,7 +55,7 @@ print(outcomes(Factorial, {n: 5, f: 1}));                               // => [{
 // Two threads add 1 to n, each through a variable of its own. An update can be lost, unless there is a lock.
 increment := proc(own)(assign(own, n) . assign(n, own + 1));
 locked := proc(lock, p)(await(lock < 1, assign(lock, 1)) . p . assign(lock, 0));
-totals := proc(p)(set::from_list(list::map(outcomes(p, {n: 0, l: 0}), proc(memory)(map::at(memory, n)))));
+totals := proc(p)(#{memory#n for memory in outcomes(p, {n: 0, l: 0})});
 
 print(totals(increment(a) || increment(b)));                            // => #{1, 2}
 print(totals(locked(l, increment(a)) || locked(l, increment(b))));      // => #{2}

@@ -1,10 +1,16 @@
 // Hindley-Milner type inference, by unification.
-//
-// An expression is a number, a name, `lam(x, e)`, `f @ a`, or `define(x, e, body)`, which makes `x` polymorphic.
-// A type is `int`, `bool`, `list(t)`, `(s, t)`, `s -> t`, or a variable `?t`.
-// A context maps each name to `forall(variables, type)`.
 
-Builtins := {
+/// `define(x, e, body)` makes `x` polymorphic.
+sort Expression = Number | Symbol | lam(Symbol, Expression) | Expression @ Expression
+  | define(Symbol, Expression, Expression);
+sort Type = int | bool | list(Type) | (Type, Type) | Type -> Type | Variable;
+sort Scheme = forall(List[Variable], Type);
+sort Context = Map[Symbol, Scheme];
+
+/// Each type variable made so far, with what is known of it.
+sort Known = Table[Variable, Type];
+
+Builtins: Context := {
   true:    forall([], bool),
   plus:    forall([], int -> int -> int),
   is_zero: forall([], int -> bool),
@@ -16,13 +22,12 @@ Builtins := {
 };
 
 /// The most general type of an expression. It raises `type_error(why)` if there is none.
-type_of := proc(expression)(
-  // Each type variable made so far, with what is known of it.
+type_of := proc(expression: Expression): Type (
   let known := table::new();
   readable(resolved(infer(expression, Builtins, known), known))
 );
 
-infer := rs(x, e, f, body, context, known)(
+infer: (Expression, Context, Known) -> Type := rs(x, e, f, body, context, known)(
   is_number(e) -> infer(e, _, _) = int,
   infer(lam(x, body), context, known) = (
     let parameter := fresh(known);
@@ -39,15 +44,15 @@ infer := rs(x, e, f, body, context, known)(
   infer(x, _, _) = raise(type_error(unknown_name(x))),
 );
 
-fresh := proc(known)(
-  let variable := term::var(string::concat(["t", table::size(known)]));
+fresh := proc(known: Known): Variable (
+  let variable := term::var("t\(table::size(known))");
   table::put(known, variable, variable);
   variable
 );
 
-resolved := proc(type, known)(term::subst(type, map::from_list(table::entries(known))));
+resolved := proc(type, known: Known)(term::subst(type, map::from_list(table::entries(known))));
 
-equate := proc(s, t, known)(
+equate := proc(s: Type, t: Type, known: Known)(
   let (s, t) := (resolved(s, known), resolved(t, known));
   case unify(s, t) of (
     some(?unifier) = for (variable, type) in table::entries(known) do
@@ -57,15 +62,14 @@ equate := proc(s, t, known)(
 );
 
 /// A type's variables may be chosen anew at each use, unless the context depends on them.
-generalize := proc(type, context, known)(
+generalize := proc(type: Type, context: Context, known: Known): Scheme (
   let type := resolved(type, known);
-  let fixed := list::flat_map(map::values(context), proc(scheme)(term::variables(resolved(scheme, known))));
-  forall(list::filter(term::variables(type), proc(variable)(~list::contains(fixed, variable))), type)
+  let fixed := term::variables(resolved(map::values(context), known));
+  forall([variable for variable in term::variables(type) if ~list::contains(fixed, variable)], type)
 );
 
-instantiate := rs(variables, type, known)(
-  instantiate(forall(variables, type), known) =
-    term::subst(type, map::from_list(list::map(variables, proc(variable)((variable, fresh(known)))))),
+instantiate := proc(forall(variables, type): Scheme, known: Known): Type (
+  term::subst(type, {variable: fresh(known) for variable in variables})
 );
 
 /// Names the variables ?a, ?b, ... in order of appearance.
