@@ -4,39 +4,46 @@
 // *report* is the command's JSON, with maps for objects and terms for values. An *expression* is a term or its text.
 // A faulty specification raises `mistake(span, message, hints)`, and options that cannot be used `rejected(why)`.
 strict;
-marks Engine, Doubts, Everything, Space, Job, Instance, Bool, Scope;
 marks io_error, guide, send, receive, action, const, safety, holds, fails, mistake, search;
 import "system/options.apl"::{limited_to};
-import "vfs/reader.apl" as reader;
-import "vfs/model.apl" as models;
-import "vfs/checker.apl" as checker;
-import "vfs/formula.apl" as formula;
-import "vfs/lower.apl" as lower;
-import "vfs/transition.apl" as transition;
-import "vfs/transformer.apl" as transformer;
-import "vfs/engine.apl"::{solver_for};
-import "vfs/space.apl" as spaces;
-import "vfs/search.apl" as searches;
-import "vfs/check.apl" as checking;
-import "vfs/prove.apl" as proving;
-import "vfs/cover.apl" as covering;
-import "vfs/scenario.apl" as scenarios;
-import "vfs/graph.apl" as graphs;
-import "vfs/report.apl" as reports;
-import "vfs/suite.apl" as suites;
-import "vfs/limits.apl"::{finished};
-import "vfs/show.apl" as show;
+import "model/expression.apl"::{Expr, Type};
+import "model/system.apl"::{Action, Label};
+import "model/formula.apl"::{any};
+import "solve/solver.apl"::{for_options};
+import "engines/explicit/space.apl" as spaces;
+import "engines/explicit/search.apl" as searches;
+import "engines/symbolic/transformer.apl" as transformer;
+import "protocols/reader.apl" as reader;
+import "protocols/checker.apl" as checker;
+import "protocols/model.apl" as models;
+import "protocols/model.apl"::{Model};
+import "protocols/lower.apl" as lower;
+import "protocols/instance.apl"::{actions_of};
+import "protocols/results.apl"::{Job, Report, finished};
+import "protocols/check.apl" as checking;
+import "protocols/check.apl"::{Space};
+import "protocols/prove.apl" as proving;
+import "protocols/cover.apl" as covering;
+import "protocols/scenario.apl" as scenarios;
+import "protocols/graph.apl" as graphs;
+import "protocols/report.apl" as reports;
+import "protocols/suite.apl" as suites;
+import "protocols/show.apl" as show;
+
+sort Specification = List[Any];
+sort Options = Map[Any, Any];
+sort Data = Map[String, Any];
 
 /// `read(text)` is the specification that the text of a `.bp` file holds, once it has passed the type checker. It may
 /// also raise `syntax_error(span, message)`.
-export read := proc(text)(
+export read := proc(text: String): Specification (
   let declarations := reader::specification(text);
   models::of_specification(declarations);
   reader::without_places(declarations)
 );
 
 /// `load(path)` is the specification in a file.
-export load := proc(path)(read(io::read(path)));
+export load := proc(path: String): Specification (read(io::read(path)));
 
 /// `with_constant(specification, name, value)` gives a constant another value, as `-D` does.
 export with_constant := models::with_constant;
@@ -56,42 +63,43 @@ test "a specification is a term" (
 SOLVING := ['solver, 'solver_timeout];
 SEARCHING := ['depth, 'first, 'symbolic, 'must, search, 'seed, 'identity, ..SOLVING];
 
-reported := proc(specification, job)(
-  let model := models::of_specification(specification);
-  reports::as_maps(reports::data(model, finished(job(model))))
+reported := proc(specification: Specification, job: (Model) -> Job[Report]): Data (
+  reports::as_maps(reports::data(finished(job(models::of_specification(specification)))))
 );
 
 /// `check(specification, options)` is the report of `vfs check`. The option `search` is a procedure of a space or the
 /// name of an order, and `identity` is a function that is given a state as a function from expressions to values.
-export check := proc(specification, options)(
-  reported(specification, proc(model)(checking::job(model, limited_to(options, SEARCHING), table::new())))
+/// `engine` is a name, a file, or the function `check` that a file would export.
+export check := proc(specification: Specification, options: Options): Data (
+  reported(specification, proc(model)(
+    checking::job(model, limited_to(options, ['engine, ..SEARCHING]), table::new())
+  ))
 );
 
 /// `prove(specification, options)` is the report of `vfs prove`.
-export prove := proc(specification, options)(
+export prove := proc(specification: Specification, options: Options): Data (
   reported(specification, proc(model)(proving::job(model, limited_to(options, SOLVING))))
 );
 
 /// `scenario(specification, chart, options)` is the report of `vfs scenario` on the text of a chart.
-export scenario := proc(specification, chart, options)(reported(specification, proc(model)(
-  limited_to(options, ['depth, 'permutable, ..SOLVING]);
-  scenarios::job(model, reader::chart(chart), [], solver_for(options), options)
-)));
+export scenario := proc(specification: Specification, chart: String, options: Options): Data (
+  reported(specification, proc(model)(
+    scenarios::job(model, reader::chart(chart), [], limited_to(options, ['depth, 'permutable, ..SOLVING]))
+  ))
+);
 
 /// `traces(specification, options)` is the report of `vfs traces`.
-export traces := proc(specification, options)(
+export traces := proc(specification: Specification, options: Options): Data (
   limited_to(options, ['cover, guide, 'tree, 'orders, 'depth, 'symbolic, 'permutable, ..SOLVING]);
   let model := models::of_specification(specification);
   let job := if map::get(options, guide) is some(?text) then covering::guided(model, text, options)
     else covering::covering(model, options);
-  reports::as_maps(suites::data(model, finished(job), options))
+  reports::as_maps(suites::data(finished(job), options))
 );
 
 /// `verdicts(report)` maps the name of each result to its verdict.
-export verdicts := proc(report)(
-  map::from_list(list::map(map::at(report, "results"), proc(result)(
-    (map::at(result, "name"), map::at(result, "verdict"))
-  )))
+export verdicts := proc(report: Data): Map[Symbol, Symbol] (
+  {result#("name"): result#("verdict") for result in report#("results")}
 );
 
 /// `permutable(a, b)` is the default permutability relation, on `send(from, to, message)`, `receive(from, to, message)`
@@ -109,20 +117,22 @@ test "the commands" (
 );
 
 /// `roots(space)` lists the initial states. In a space, the states are numbers.
-export roots := spaces::roots;
+export roots := proc(space: Space): List[Int] (spaces::roots(space#search#space));
 
 /// `successors(space, state)` checks a state, if that has not been done, and lists those that follow it.
-export successors := searches::successors;
+export successors := proc(space: Space, state: Int): List[Int] (searches::successors(space#search#space, state));
 
 /// `depth(space, state)` is the fewest steps known to lead to a state.
-export depth := spaces::depth_of;
+export depth := proc(space: Space, state: Int): Int (spaces::depth_of(space#search#space, state));
 
 /// `value(space, state, expression)` is the value of an expression. In a symbolic state it may be a term of unknowns.
 /// It is an error if the expression is undefined there.
-export value := proc(space, state, e)(checking::reader(map::at(space, Engine), spaces::state_at(space, state))(e));
+export value := proc(space: Space, state: Int, e)(
+  space#value(space#search#machine#store(spaces::state_at(space#search#space, state)), e)
+);
 
 /// `best_first(space, cost)` always expands a state of the least `cost(state)`. A cost of `none` prunes the state.
-export best_first := searches::best_first;
+export best_first := proc(space: Space, cost)(searches::best_first(space#search#space, cost));
 
 test "a search that prunes proves nothing" (
   let shallow := proc(space)(
@@ -137,31 +147,32 @@ test "a search that prunes proves nothing" (
 );
 
 /// `explore(specification, options)` is the space that the search of `check` has seen.
-export explore := proc(specification, options)(
+export explore := proc(specification: Specification, options: Options): Space (
   let kept := table::new();
-  let Job(work, _) := checking::job(models::of_specification(specification), limited_to(options, SEARCHING), kept);
-  finished(Job(work, proc(_)(())));
-  if table::get(kept, Space) is some(?space) then space else system::fail("a limit struck before the search began")
+  let job := checking::job(models::of_specification(specification), limited_to(options, SEARCHING), kept);
+  finished(Job{..job, report: proc(_)(())});
+  if table::has(kept, search) then kept#search else system::fail("a limit struck before the search began")
 );
 
 /// `edges(space)` lists the steps that do not fail as `(state, instance, state)`, as `kripke::from_edges` takes them.
 /// It is an error if the search left states out, since a part of the graph would pass for the whole.
-export edges := proc(space)(
-  if ~spaces::is_complete(space) | table::has(map::at(map::at(space, Engine), Doubts), Everything) then
+export edges := proc(space: Space): List[(Int, Any, Int)] (
+  let seen := space#search#space;
+  if ~spaces::is_complete(seen) | table::has(space#search#machine#doubts, 'Everything) then
     system::fail("the search left states out, so there is no whole graph");
-  list::filter_map(graphs::edges(space), rs(from, name, arguments, to)(
-    to >= 0 -> (from, Instance(name, arguments), to) = some((from, term::build(name, arguments), to)),
-    _ = none,
-  ))
+  [
+    (from, term::build(name, arguments), to)
+    for (from, Instance(name, arguments), to) in graphs::edges(seen, spaces::size(seen)) if to >= 0
+  ]
 );
 
 /// `state(space, number)` is the term `state([value of each location], constraint)`, with `?v1`, `?v2`, .. for
 /// unknowns.
-export state := graphs::state_term;
+export state := proc(space: Space, number: Int)(graphs::state_term(space#search, number));
 
 /// `origins(space)` is a rule system. Its `ndcs` at a term that `state` gives, whatever the variables are called, is
 /// the sum of the protocols that lead to that state.
-export origins := graphs::origins;
+export origins := proc(space: Space): Function (graphs::origins(space#search));
 
 test "the graph and its index" (
   let space := explore(read(COUNTER), {});
@@ -176,30 +187,29 @@ test "the graph and its index" (
   assert(ndcs(renamed, origins(open)) == 'copy & ndcs(term::subst(renamed, {?other: 7}), origins(open)) == 0);
 );
 
-meaning := proc(model, p)(
-  let written := if is_string(p) then list::get(reader::without_places(reader::expressions(p)), 0) else p;
-  lower::meaning(checker::typed(written, Bool, map::at(model, Scope)))
+meaning := proc(model: Model, p): Expr (
+  let written := if is_string(p) then reader::without_places(reader::expressions(p))#(0) else p;
+  lower::meaning(checker::typed(written, Bool, model#scope))
 );
 
-transformed := proc(specification, name, transform)(
+transformed := proc(specification: Specification, name: Symbol, transform: (Model, Action) -> Expr): String (
   let model := models::of_specification(specification);
-  let steps := transition::instances(models::protocol_named(model, name, {}), true);
-  show::expression(formula::any(list::unique(list::map(steps, proc(step)(transform(model, step))))))
+  let actions := actions_of(models::protocol_named(model, name, model#scope), true);
+  show::expression(any(list::unique([transform(model, a) for a in actions])))
 );
 
 /// `forward(specification, protocol, formula)` is the text of the strongest formula that holds after the protocol has
 /// run, without a failure, from a state where the given formula holds.
-export forward := proc(specification, name, p)(transformed(specification, name, proc(model, step)(
-  let cells := lower::all_cells(model);
-  case transformer::forward(cells, {}, meaning(model, p), step, solver_for({})) of (
-    some(?after) = transformer::formula_of(cells, after),
-    none         = false,
-  )
-)));
+export forward := proc(specification: Specification, name: Symbol, p): String (
+  transformed(specification, name, proc(model, step)(
+    transformer::forward(model#cells, {}, meaning(model, p), step, for_options({})) is some(?after)
+      & transformer::formula_of(model#cells, after)
+  ))
+);
 
 /// `backward(specification, protocol, formula)` is the text of the formula for the states from which the protocol can
 /// lead to one where the given formula holds.
-export backward := proc(specification, name, p)(
+export backward := proc(specification: Specification, name: Symbol, p): String (
   transformed(specification, name, proc(model, step)(transformer::backward(step, meaning(model, p))))
 );
 

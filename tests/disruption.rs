@@ -186,7 +186,7 @@ fn an_answer_that_comes_late_is_not_taken_for_the_next() {
          done",
     );
     let source = format!(
-        r#"import "{}/stdlib/vfs/solver.apl" as solving;
+        r#"import "{}/stdlib/solve/solver.apl" as solving;
         solver := solving::new(some("./solver"), 1000);
         ask := proc(n)(solving::solve(solver, '(Variable(x, Real) * Variable(x, Real) < $n)));
         print(system::within_limits(proc()(ask(1))), term::head(ask(2)));"#,

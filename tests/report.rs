@@ -65,7 +65,7 @@ fn each_command_writes_a_page_and_is_otherwise_unchanged() {
     for (words, expected) in [
         ("vfs check telephone.bp", "fails: 1 of 4 checks fails"),
         ("vfs check telephone.bp -D FORWARDING=false --json", "holds: All 4 checks hold"),
-        ("vfs prove telephone.bp", "fails: 1 of 3 checks fails, and 1 is unknown"),
+        ("vfs prove telephone.bp", "fails: 1 of 4 checks fails, and 2 are unknown"),
         ("vfs traces telephone.bp --tree", "holds: 9 of 9 protocols covered"),
         ("vfs traces telephone.bp -D FORWARDING=false", "fails: 7 of 9 protocols covered"),
         ("vfs traces telephone.bp --guide answer", "holds: A trace follows the guide"),

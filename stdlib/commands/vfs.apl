@@ -22,13 +22,14 @@ SYMBOLIC := switch("symbolic", "Explores formulas in place of valuations");
 DEPTH := number("depth", none, "Looks no further than N steps");
 PERMUTABILITY := input(option("permutability", "FILE.apl", "Uses the relation `permutable` that this file exports"));
 
-subcommand := proc(name, help, own)((name, help, cli::command(COMMON ++ own, cli::main_of("vfs/command.apl"))));
+subcommand := proc(name, help, own)((name, help, cli::command(COMMON ++ own, cli::main_of("protocols/command.apl"))));
 
 /// Verifies requirements written as basic protocols.
 ///
 /// It reads `.bp` files.
 export command := cli::group([
   subcommand("check", "Explores the reachable states: deadlock, range, safety and goals", [
+    input(option("engine", "ENGINE", "auto, explicit, bdd, or a FILE.apl that exports `check` [default: auto]")),
     SYMBOLIC,
     switch("must", "Explores formulas, applying a protocol only where the state implies its precondition"),
     DEPTH,
@@ -39,7 +40,7 @@ export command := cli::group([
     input(option("strategy", "FILE.apl", "Uses the `search` or the `identity` of states that this file exports")),
     output(option("graph", "FILE.dot", "Writes the state graph for Graphviz")),
   ]),
-  subcommand("prove", "Checks consistency, completeness and inductive safety, without exploring", []),
+  subcommand("prove", "Checks consistency, completeness, range and inductive safety, without exploring", []),
   subcommand("traces", "Generates traces as test cases", [
     one_of(option("cover", "WHAT", "What the traces must cover [default: protocols]"),
       ["protocols", "pairs", "goals", "transitions"]),

@@ -2,7 +2,7 @@
 // reads the states from it.
 //
 // A trace is a map: 'rows; 'loop, `none` or `some(position)` of the row that follows the last; 'noun, "step" or
-// "state"; and perhaps 'lifelines (vfs/drawing.apl). A row is a map, whose keys may be absent but for the first:
+// "state"; and perhaps 'lifelines (protocols/drawing.apl). A row is a map, whose keys may be absent but for the first:
 //   'changes   `(name, value)` pairs, all the variables in the first row       'number, 'action   what it is called
 //   'inputs    such pairs, for the step out of it                              'problem   why the step fails
 //   'instead   such pairs: the values that differ in the trace it is compared with     'chart   markup

@@ -2,12 +2,12 @@
 // but seeded. `SEEDS=20000 aplan test tests/apl/damage` tries more of it.
 import "mutate.apl"::{faulty};
 import "grammars.apl" as grammars;
-import "../../../stdlib/vfs/reader.apl" as protocol_reader;
-import "../../../stdlib/vfs/model.apl" as models;
-import "../../../stdlib/vfs/mscgen.apl" as mscgen;
-import "../../../stdlib/vfs/replay.apl" as replay;
-import "../../../stdlib/vfs/scenario.apl" as scenarios;
-import "../../../stdlib/vfs/engine.apl"::{solver_for};
+import "../../../stdlib/protocols/reader.apl" as protocol_reader;
+import "../../../stdlib/protocols/model.apl" as models;
+import "../../../stdlib/protocols/mscgen.apl" as mscgen;
+import "../../../stdlib/protocols/replay.apl" as replay;
+import "../../../stdlib/protocols/scenario.apl" as scenarios;
+import "../../../stdlib/protocols/results.apl"::{finished};
 import "../../../stdlib/trs/formats.apl" as formats;
 
 // A span that lies outside the text is an error of `render`.
@@ -46,11 +46,11 @@ test "protocols" (
 );
 
 test "charts and traces" (
-  let (model, solver) := (models::of_specification(protocol_reader::specification(grammars::SYSTEM)), solver_for({}));
-  let follow := proc(read)(proc(text)(scenarios::conformance(model, read(text), solver, {depth: 4})));
+  let model := models::of_specification(protocol_reader::specification(grammars::SYSTEM));
+  let follow := proc(read)(proc(text)(finished(scenarios::job(model, read(text), [], {depth: 4}))));
   survives(grammars::PROCESS, 60, follow(protocol_reader::chart));
-  survives(grammars::MSCGEN, 60, follow(mscgen::chart));
-  survives(grammars::TRACE, 60, proc(text)(replay::conformance(model, json::parse(text), solver, {})))
+  survives(grammars::MSCGEN, 60, follow(proc(text)(mscgen::chart(text, proc(e)(models::is_agent(model, e)))#(0))));
+  survives(grammars::TRACE, 60, proc(text)(finished(replay::job(model, json::parse(text), {}))))
 );
 
 test "rewrite systems read back as they are written" (

@@ -1,0 +1,159 @@
+// The commands of `aplan vfs`. commands/vfs.apl declares their options.
+strict;
+marks syntax_error, error, reported, checked, generated, stopped;
+import "../report/file.apl" as report_file;
+import "../report/text.apl"::{complain, stopped_early, visible};
+import "reader.apl" as reader;
+import "scope.apl"::{Mistake};
+import "model.apl" as models;
+import "model.apl"::{Model};
+import "checked.apl"::{Process};
+import "translate.apl"::{Options, is_on};
+import "results.apl"::{Job, Refusal, Report, Suite, outcome};
+import "check.apl" as check;
+import "prove.apl" as prove;
+import "cover.apl" as cover;
+import "simulate.apl" as simulate;
+import "scenario.apl" as scenarios;
+import "replay.apl" as replay;
+import "mscgen.apl" as mscgen;
+import "graph.apl" as graphs;
+import "chart.apl" as charts;
+import "drawing.apl" as drawing;
+import "report.apl" as reports;
+import "suite.apl" as suites;
+
+/// Runs the command that some options describe, and gives the exit code.
+export main := proc(options: Options): Int (report_file::preparing(options, "protocols/page.apl", run));
+
+run := proc(options: Options): Int (
+  try case outcome(cli::within_limits, proc()(job(prepared(options)))) of (
+    some(?deliver) = deliver(),
+    none = (
+      let some(why) := system::stopped();
+      complain([stopped_early(why)]);
+      report_file::save(options, 3, stopped(why))
+    ),
+  ) catch (
+    reported                 = 2,
+    rejected(?why)           = cli::refuse(why),
+    mistake(_, ?why, ?hints) = cli::refuse(string::join([why, ..hints], "; ")),
+  )
+);
+
+// The options with what the user's files export in place of their names.
+prepared := proc(options: Options): Options (
+  if is_on(options, 'json) & map::has(options, 'chart) & ~map::has(options, 'output) then
+    raise(rejected("with --json, charts need a folder: give --output"));
+  for key in ['search, 'cover] do
+    if map::get(options, key) is some(?word) then options := map::put(options, key, term::symbol(word));
+  for (option, names) in [('strategy, ['search, 'identity]), ('permutability, ['permutable])] do
+    if map::get(options, option) is some(?path) then (
+      let exported := {name: value for (name, value) in system::load(path) if list::contains(names, name)};
+      if exported == {} then raise(rejected("\(path) must export `\(string::join(names, "` or `"))`"));
+      options := map::merge(options, exported)
+    );
+  options
+);
+
+// The job of a command. Its report makes all the text, and is the function that prints it and gives the exit code.
+job := proc(options: Options): Job[() -> Int] (
+  let (model, kept) := (loaded(options#file, map::get_or(options, 'define, [])), table::new());
+  let own := case options#command of (
+    'check    = check::job(model, options, kept),
+    'prove    = prove::job(model, options),
+    'traces   = test_cases(model, options),
+    'scenario = conformance(model, options),
+    'simulate = simulate::job(model, options),
+  );
+  Job{..own, report: proc(limit)(
+    let (text, code, subject) := presented(model, own#report(limit), options);
+    let dot := if map::has(options, 'graph) & table::has(kept, 'search)
+      then some(graphs::dot(model, kept#search#search)) else none;
+    proc()(
+      io::put(text);
+      if dot is some(?picture) then io::write(options#graph, picture);
+      report_file::save(options, code, subject)
+    )
+  )}
+);
+
+// Does work that reads a text, and shows a mistake at its place there.
+reading := proc(name: String, text: String, work: (String) -> T): T (
+  let located := proc(span, why, hints)(parse::report(error, (name, text), why, [(span, "")], hints); raise(reported));
+  try work(text) catch (
+    syntax_error(?span, ?why) =
+      located(span, why, if string::ends_with(name, ".smv") then ["`aplan smv` reads SMV models"] else []),
+    span != none -> mistake(?span, ?why, ?hints) = located(span, why, hints),
+  )
+);
+
+loaded := proc(path: String, definitions: List[String]): Model (
+  let text := io::read(path);
+  let declarations := reading(path, text, reader::specification);
+  if declarations == [] then raise(rejected("\(path) declares nothing"));
+  for definition in definitions do case reader::without_places(reading("-D", definition, reader::expressions)) of (
+    is_symbol(name) -> [(?name = ?e)] = (declarations := models::with_constant(declarations, name, e)),
+    _ = raise(rejected("-D takes NAME=VALUE, not `\(definition)`")),
+  );
+  reading(path, text, proc(_)(models::of_specification(declarations)))
+);
+
+test_cases := proc(model: Model, options: Options): Job[Suite] (case map::get(options, 'guide) of (
+  some(?guide) = reading("--guide", guide, proc(_)(cover::guided(model, guide, options))),
+  none         = cover::covering(model, options),
+));
+
+// What may stand between the words that tell a scenario's format.
+GAP := "(?:\\s|(?:#|//)[^\\r\\n]*[\\r\\n]|/\\*(?:[^*]|\\*+[^*/])*\\*+/)*";
+
+conformance := proc(model: Model, options: Options): Job[Report] (
+  reading(options#scenario, io::read(options#scenario), proc(text)(
+    let begins := proc(pattern)(string::captures(text, "^(?:\\xEF\\xBB\\xBF)?" ++ GAP ++ pattern) != none);
+    if begins("\\{") then return replay::job(model, json::parse(text), options);
+    if begins("(?:sequenceDiagram|msc\\s+[\\w.]+\\s*;|mscdocument|<svg)") then
+      raise(rejected("\(options#scenario): a scenario is a process, a chart for mscgen, or a trace in JSON"));
+    let (events, warnings) := if begins("msc\(GAP)\\{") then mscgen::chart(text, proc(e)(models::is_agent(model, e)))
+      else (reader::chart(text), []);
+    scenarios::job(model, events, warnings, options)
+  ))
+);
+
+FORMATS: Map[String, (String, (Process, String) -> String)] := {
+  "text": ("txt", proc(items, _)(string::concat([line ++ "\n" for line in drawing::text(items)]))),
+  "svg": ("svg", drawing::svg),
+  "mscgen": ("msc", proc(items, _)(charts::mscgen(items))),
+  "mermaid": ("mmd", proc(items, _)(charts::mermaid(items))),
+  "z120": ("mpr", charts::z120),
+};
+
+// The lines for a chart are the chart itself, or the name of the file that it has been written to.
+artist := proc(options: Options): reports::Artist (
+  let format := map::get_or(options, 'chart, if map::has(options, 'output) then "svg" else "text");
+  let taken := table::new();
+  proc(name, number, items)(
+    if format == "none" then return [];
+    let title := string::replace(visible(term::name(name)), " ", "-") ++ (if number is some(?k) then "-\(k)" else "");
+    let (extension, render) := FORMATS#(format);
+    if ~map::has(options, 'output) then return string::lines(render(items, title));
+    let stem := string::replace(string::replace(title, "/", "-"), "\\", "-");
+    while ~table::insert(taken, string::lower(stem), ()) do stem := stem ++ "_";
+    let path := "\(options#output)/\(stem).\(extension)";
+    io::write(path, render(items, title));
+    ["chart: \(path)"]
+  )
+);
+
+// The text to print, the exit code, and the subject of the page. Charts go to their files even when the text is JSON.
+presented := proc(model: Model, found: Report | Suite, options: Options): (String, Int, Any) (
+  let (code, subject, lines, data) := if map::has(found, 'runs) then (
+    suites::exit_code(found, options), generated(found, models::protocol_names(model)),
+    proc()(suites::text(found, options, artist(options))), proc()(suites::data(found, options)),
+  ) else (
+    reports::exit_code(found), checked(found),
+    proc()(reports::text(found, artist(options))), proc()(reports::data(found)),
+  );
+  if code == 1 then cli::failed();
+  if ~is_on(options, 'json) then (string::join(list::map(lines(), visible), "\n") ++ "\n", code, subject)
+  else (if map::has(options, 'output) then lines(); (reports::json_text(data()), code, subject))
+);

@@ -1,0 +1,57 @@
+// Refuses what a short text can make huge: definitions that double at each use, powers of powers, lists of long lists.
+strict;
+marks size_of, locations;
+import "../model/expression.apl"::{Type};
+import "../model/types.apl" as types;
+import "checked.apl"::{Attribute, Checked, type_of};
+import "cells.apl"::{is_small};
+import "scope.apl"::{Scope, complain, remembered};
+
+MOST_PARTS := 1000000;
+MOST_LOCATIONS := 1000000;
+MOST_BITS := 2^22;
+
+// The size as a tree of an expression or a type, in which a shared part counts each time and a power is a product.
+parts := proc(t, scope: Scope): Int (
+  if term::arity(t) == 0 | t is Variable(_, _) | t is Attribute(_, _, _) | t is Enum(_) then 1
+  else if t is ?base ^ ?exponent & type_of(exponent) is Range(_, ?most) & is_int(most) then
+    math::max(most, 1) * parts(base, scope) + parts(exponent, scope)
+  else remembered(scope, size_of(t), proc()(1 + list::sum([parts(part, scope) for part in term::args(t)])))
+);
+
+/// An expression or a type that a name stands for, unless it is too large to write out.
+export written_out := proc(t: T, scope: Scope): T (
+  if parts(t, scope) <= MOST_PARTS then t else complain(scope, "written out, this has more than a million parts", [])
+);
+
+bits := rs(x: Number, low, high)(
+  x                = math::max(math::bit_length(math::numerator(x)), math::bit_length(math::denominator(x))),
+  Range(low, high) = math::max(bits(low), bits(high)),
+  _                = 0,
+);
+
+require_bits := proc(count: Int, scope: Scope)(
+  if count > MOST_BITS then complain(scope, "this number can have more than 2^22 bits", [])
+);
+
+/// An expression, unless it is too large a number.
+export modest := proc(e: Checked, scope: Scope): Checked (if is_number(e) then require_bits(bits(e), scope); e);
+
+/// Refuses a power that can be too large a number.
+export require_power := proc(base: Checked, exponent: Int, scope: Scope)(
+  require_bits(bits(if is_number(base) then base else type_of(base)) * exponent, scope)
+);
+
+/// The type of lists with a capacity, unless their number is too large to work with.
+export bounded_list := proc(element: Type, capacity: Int, scope: Scope): Type (
+  if types::is_finite(element) & math::bit_length(types::size(element) - 1) * capacity > MOST_BITS then
+    complain(scope, "a value of this type needs more than 2^22 bits", ["leave the capacity out"]);
+  List(element, capacity)
+);
+
+/// Counts the cells of an attribute, unless they make too many.
+export count_cells := proc(Attribute(_, indices, _), scope: Scope)(
+  let own := if is_small(Tuple(indices)) then types::size(Tuple(indices)) else 1;
+  table::put(scope#known, locations, table::get_or(scope#known, locations, 0) + own);
+  if scope#known#locations > MOST_LOCATIONS then complain(scope, "this makes more than a million locations", [])
+);
