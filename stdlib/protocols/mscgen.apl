@@ -2,7 +2,8 @@
 // be an event, or might change the order of events, is understood or refused, and never passed over in silence.
 strict;
 marks skip, token, syntax_error, Name, Quoted, Sign;
-import "reader.apl"::{Cursor, Span, Written, WrittenEvent, expressions, without_places};
+import parse::{Cursor, Span};
+import "reader.apl"::{Written, WrittenEvent, expressions, without_places};
 
 sort Text = String @ Span;
 

@@ -1,9 +1,7 @@
 // Reads the text of a `.bp` file into a specification: a list of declarations, as in docs/protocol-library.md.
 strict;
 marks token, skip, error, syntax_error, left, right, neither, prefix, Word, Number, Sign;
-
-/// Byte offsets in a text.
-export sort Span = (Int, Int);
+import parse::{Cursor};
 
 /// A name, a type or an expression: the term that it looks like, or a `Notation`. Each part of one that has been read
 /// is `term @ span`, for messages.
@@ -20,9 +18,6 @@ export sort Declaration =
   | attribute(Written, List[Written], Written, Option[Written]) | agent(Written, List[Written], List[Declaration])
   | protocol(Written, List[(Written, Written)], Option[Written], Written, List[WrittenEvent], List[Written])
   | init(Written) | final(Written) | safety(Written, Written) | goal(Written, Written);
-
-/// What `parse::cursor` gives.
-export sort Cursor = Handle;
 
 TOKENS := [
   (skip, "(?:[ \\t\\r\\n]|\\xC2\\xA0)+|//[^\\r\\n]*|/\\*(?:[^*]|\\*+[^*/])*\\*+/"),

@@ -1,7 +1,8 @@
 // Where an expression of a specification is read, and how a mistake there is raised.
 strict;
+import parse::{Span};
 import "../table/cache.apl"::{cached};
-import "reader.apl"::{Declaration, Span, Written};
+import "reader.apl"::{Declaration, Written};
 import "checked.apl"::{Checked};
 
 /// What is raised: a place, or `none` if it is not known, a message, and hints.
