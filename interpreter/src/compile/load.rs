@@ -3,9 +3,10 @@
 //! Every file is parsed and its names declared before any is resolved, so standard modules may name each other.
 
 use super::Linker;
+use super::check::{Unit, check};
 use super::program::{Global, Module, ModuleId, Origin};
 use super::resolve::{Resolved, Resolver, Setting};
-use super::sorts::declare;
+use super::sorts::{SortId, declare};
 use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, Kind, NodeId, Span, Tree, parse_file, read_text};
 use crate::term::{Store, Symbol, Term, deeper, sym};
 use std::path::{Component, Path, PathBuf};
@@ -109,6 +110,7 @@ impl Loader<'_> {
         }
         self.files.iter().for_each(|(module, ..)| declare::constructors(self.linker.program().1, *module));
         let mut loaded = Loaded { module, ..Loaded::default() };
+        let (mut units, lints) = (Vec::new(), self.linker.program().1.lints);
         for (module, file, is_root) in &self.files {
             let mut resolver = Resolver::new(self.linker, &file.tree, Setting::File(*module));
             for (index, item) in file.items.iter().enumerate() {
@@ -121,11 +123,20 @@ impl Loader<'_> {
                     _ => {}
                 }
             }
-            resolver.finish()?;
+            let (meanings, with_tests) = (resolver.finish()?, *is_root && self.with_tests);
+            units.push(Unit {
+                module: *module,
+                file,
+                meanings,
+                with_tests,
+                is_linted: lints && *module == loaded.module,
+            });
         }
-        if self.linker.program().1.lints {
-            super::lint::lint(self.linker, module, &self.files.iter().map(|(id, file, _)| (*id, file)).collect());
+        let errors = check(self.linker.program(), &units);
+        if let Some(unit) = units.iter().find(|unit| unit.is_linted) {
+            super::lint::lint(self.linker, unit.module, unit.file);
         }
+        self.linker.program().1.reject(errors)?;
         Ok(loaded)
     }
 
@@ -172,6 +183,7 @@ impl Loader<'_> {
             }
         };
         let unreadable = |why: String| Diagnostic::error(span, format!("cannot read `{}`: {why}", path.display()));
+        let (in_library, is_built_in) = (matches!(origin, Origin::Library(_)), on_disk.is_none());
         let (name, text) = match on_disk {
             Some(path) => {
                 (path.display().to_string(), read_text(&path).map_err(|error| unreadable(error.to_string()))?)
@@ -183,7 +195,7 @@ impl Loader<'_> {
             }
         };
         let module = program.modules.len();
-        program.modules.push(Module { in_library: matches!(origin, Origin::Library(_)), ..Module::default() });
+        program.modules.push(Module { in_library, is_built_in, ..Module::default() });
         program.loaded.insert(identity, module);
         deeper(|| self.read(module, &origin, name, text, is_root)).map(|()| module)
     }
@@ -223,7 +235,14 @@ impl Loader<'_> {
                         let global = known
                             .filter(|&global| program.globals[global as usize].module == id)
                             .unwrap_or_else(|| {
-                                program.globals.push(Global { name, span, module: id, assignments: 0 });
+                                program.globals.push(Global {
+                                    name,
+                                    span,
+                                    module: id,
+                                    assignments: 0,
+                                    sort: SortId::ANY,
+                                    annotation: None,
+                                });
                                 program.globals.len() as u32 - 1
                             });
                         module.names.insert(name, global);

@@ -1,8 +1,10 @@
 //! From syntax to instructions.
 //!
-//! `load` finds and parses files, and `resolve` gives every identifier its meaning and reports the mistakes, before
-//! anything runs. `lower` turns one entry of one function into the instructions of `code` when it is first called.
+//! `load` finds and parses files, `resolve` gives every identifier its meaning, and `check` compares sorts. All
+//! report their mistakes before anything runs.
+//! `lower` turns one entry of one function into the instructions of `code` when it is first called.
 
+mod check;
 pub mod code;
 mod decision;
 pub mod expr;
@@ -45,6 +47,9 @@ pub trait Linker {
 
     /// The function for the primitive that gives this service.
     fn service(&mut self, service: Service) -> Term;
+
+    /// How many arguments the primitive of this name takes, if it exists and that is fixed.
+    fn primitive_arity(&self, name: &str) -> Option<usize>;
 
     /// The value of a top-level name, if it has one and will never get another.
     fn fixed_value(&self, global: GlobalId) -> Option<Term>;

@@ -1,10 +1,13 @@
 //! The modules that are loaded, and their top-level names.
 
-use super::sorts::{Constructor, DeclarationId, Sorts};
+use super::sorts::{Constructor, DeclarationId, SortId, Sorts};
 use crate::syntax::{Diagnostic, Sources, Span};
 use crate::term::{Symbol, sym};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::PathBuf;
+
+/// No more errors than this are shown at once.
+const MOST_ERRORS: usize = 20;
 
 pub type GlobalId = u32;
 pub type ModuleId = usize;
@@ -16,6 +19,9 @@ pub struct Global {
     pub module: ModuleId,
     /// How many assignments to it were read. One that may run several times counts as two.
     pub assignments: u32,
+    /// That of its annotation, or else of its last definition.
+    pub sort: SortId,
+    pub annotation: Option<Span>,
 }
 
 /// Where a file comes from.
@@ -41,6 +47,8 @@ pub struct Module {
     /// Whether it declares or imports a sort, or has an annotation or a record.
     pub uses_sorts: bool,
     pub in_library: bool,
+    /// Whether it is a file of the library that no directory has replaced.
+    pub is_built_in: bool,
     pub strict: bool,
     /// More text may be added to it, so none of its names is fixed.
     pub interactive: bool,
@@ -73,6 +81,14 @@ pub struct Program {
 }
 
 impl Program {
+    /// Fails with the last of these errors, if there are any. The others are shown before it, with the warnings.
+    pub fn reject(&mut self, mut errors: Vec<Diagnostic>) -> Result<(), Box<Diagnostic>> {
+        errors.truncate(MOST_ERRORS);
+        let last = errors.pop();
+        self.warnings.splice(0..0, errors);
+        last.map_or(Ok(()), |last| Err(last.into()))
+    }
+
     pub fn prelude(&self) -> Option<&Module> {
         self.standard.get(&sym::CORE).map(|&core| &self.modules[core])
     }

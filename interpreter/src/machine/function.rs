@@ -294,6 +294,10 @@ impl Linker for Machine {
         self.primitive_value(self.services[&service])
     }
 
+    fn primitive_arity(&self, name: &str) -> Option<usize> {
+        self.primitives[*self.primitive_ids.get(name)? as usize].arity
+    }
+
     fn fixed_value(&self, global: GlobalId) -> Option<Term> {
         self.global(global).filter(|_| self.program.is_fixed(global))
     }

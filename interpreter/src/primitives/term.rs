@@ -176,7 +176,7 @@ pub(super) fn compile(
         let statements = load(machine, Root::NamedIn(tree, nodes), false)?.statements;
         let mut resolver = Resolver::new(machine, tree, setting);
         let function = resolve(&mut resolver)?;
-        resolver.finish().map(|()| (statements, function))
+        resolver.finish().map(|_| (statements, function))
     })
     .map_err(mistake)?;
     machine.program.warnings.clear();

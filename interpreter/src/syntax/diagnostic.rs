@@ -148,7 +148,9 @@ impl Diagnostic {
         for (index, (source, range, remark)) in places.iter().enumerate() {
             let label = Label::new((source.name.clone(), range.clone())).with_message(remark);
             // In the order of the text, or ariadne starts a second excerpt and heads it with the wrong line.
-            let label = label.with_order(range.start as i32);
+            // Other files come last.
+            let label =
+                label.with_order(range.start as i32 + if source.name == places[0].0.name { i32::MIN } else { 0 });
             report.add_label(label.with_color(if index == 0 { tint } else { Color::Blue }));
         }
         report.with_helps(&self.hints);

@@ -12,6 +12,12 @@ const MOST_NODES: usize = 20_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
 
+impl NodeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum Kind<Children> {
     /// An identifier: a name if one is in scope, and otherwise a symbol.

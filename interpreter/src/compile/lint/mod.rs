@@ -3,7 +3,6 @@
 //! They read the syntax of a file that resolution has accepted, and go by spelling, not by scope. Where one name has
 //! several meanings they stay silent, so they miss some mistakes and invent none.
 
-mod arguments;
 mod rules;
 mod unused;
 
@@ -23,13 +22,11 @@ struct Linter<'a> {
     warnings: Vec<Diagnostic>,
 }
 
-/// Adds the warnings about one module to the program's. `files` are all that it needs, and itself.
-pub fn lint(linker: &mut dyn Linker, module: ModuleId, files: &FxHashMap<ModuleId, &File>) {
-    let file = files[&module];
+/// Adds the warnings about one module to the program's.
+pub fn lint(linker: &mut dyn Linker, module: ModuleId, file: &File) {
     let mentions = Mentions::of(&file.tree, code(file));
     let mut linter = Linter { linker, module, file, tree: &file.tree, mentions, warnings: Vec::new() };
     linter.unused_imports();
-    linter.argument_counts(files);
     let first_rule_only = linter.systems_that_never_choose();
     for node in code(file).flat_map(|root| running(&file.tree, root)) {
         linter.unused_variables(node);

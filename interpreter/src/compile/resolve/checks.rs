@@ -1,13 +1,13 @@
 //! The checks for code that would run, but cannot mean what its author meant.
 
-use super::{Resolved, Resolver, Usage};
+use super::{Meanings, Resolved, Resolver, Usage};
 use crate::compile::expr::{Constant, Expr, Form};
 use crate::syntax::{Diagnostic, NodeId, Severity, Span};
 use crate::term::{Symbol, Term, deeper, sym};
 
 impl Resolver<'_> {
     /// The checks that need the whole file.
-    pub fn finish(mut self) -> Resolved<()> {
+    pub fn finish(mut self) -> Resolved<Meanings> {
         for (usage, name, span) in std::mem::take(&mut self.doubtful) {
             let name = self.text(name);
             let in_prelude =
@@ -24,7 +24,7 @@ impl Resolver<'_> {
                 Usage::Global(_) => {}
             }
         }
-        Ok(())
+        Ok(self.meanings)
     }
 
     fn warn(&mut self, diagnostic: Diagnostic) {

@@ -49,7 +49,7 @@ impl Resolver<'_> {
     pub(super) fn condition(&mut self, node: NodeId) -> Resolved {
         let span = self.tree.span(node);
         match self.tree.kind(node) {
-            Kind::Name(name) => self.identifier(name, span),
+            Kind::Name(name) => self.identifier(node, name),
             Kind::Variable(name) if self.setting == Setting::Rule => {
                 self.read_local(Term::variable(name), span)?.ok_or_else(|| self.unbound(name, span))
             }

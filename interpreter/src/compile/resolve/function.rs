@@ -50,22 +50,21 @@ impl Resolver<'_> {
         Ok(value?.checked(annotation))
     }
 
-    /// Whether `node` is a call with an argument that calls the result by the name `spelling`. Any rule system does
-    /// that by applying the name. A procedure does only under `rules::memo`, and only if the name is new: elsewhere it
-    /// may run before there is a result, or mean an older function of that name.
+    /// Whether `node` is a call with an argument that knows the result by the name `spelling`. Any rule system does by
+    /// applying the name. Other mentions count only under `rules::memo`, and only if the name is new: elsewhere they may
+    /// run before there is a result, or mean an older function of that name.
     pub(super) fn wraps_itself(&mut self, node: NodeId, spelling: Term) -> bool {
         let tree = self.tree;
         let Kind::Form(sym::CALL, parts @ &[wrapper, ..]) = tree.kind(node) else { return false };
-        let takes_procedures = parts.iter().any(|&part| matches!(tree.kind(part), Kind::Form(sym::PROC, _)))
+        let functions = parts.iter().filter(|&&part| matches!(tree.kind(part), Kind::Form(sym::PROC | sym::RS, _)));
+        let is_memoised = functions.clone().next().is_some()
             && self.find_local(spelling).is_none()
             && spelling.as_symbol().is_none_or(|name| self.find_global(name).is_none())
             && self.is_memo(wrapper);
-        let functions = parts.iter().filter(|&&part| match tree.kind(part) {
-            Kind::Form(sym::PROC, _) => takes_procedures,
-            kind => matches!(kind, Kind::Form(sym::RS, _)),
-        });
-        functions.flat_map(|&function| tree.walk(function, |_| true)).any(|node| {
-            matches!(tree.kind(node), Kind::Form(sym::CALL, &[callee, ..]) if self.spelling(callee) == Some(spelling))
+        let functions = functions.filter(|&&part| is_memoised || matches!(tree.kind(part), Kind::Form(sym::RS, _)));
+        functions.flat_map(|&function| tree.walk(function, |_| true)).any(|node| match tree.kind(node) {
+            Kind::Form(sym::CALL, &[callee, ..]) => self.spelling(callee) == Some(spelling),
+            _ => is_memoised && self.spelling(node) == Some(spelling),
         })
     }
 
@@ -140,7 +139,7 @@ impl Resolver<'_> {
             let span = tree.span(node);
             let local = match self.spelling(node) {
                 Some(spelling) => {
-                    declare_once(&mut seen, spelling, span).map(|()| self.new_local(spelling, Role::Local))?
+                    declare_once(&mut seen, spelling, span).map(|()| self.binder(node, spelling, Role::Local, None))?
                 }
                 None if is_parameter => {
                     patterns.push((node, index));

@@ -3,12 +3,15 @@
 mod checks;
 mod expression;
 mod function;
+mod meaning;
 mod modulo;
 mod names;
 mod pattern;
 mod scope;
 mod shorthand;
 mod sorts;
+
+pub use meaning::{Meaning, Meanings};
 
 use super::Linker;
 use super::expr::{Annotation, Body, Constant, Expr, Form, Local, Roots, Variable};
@@ -88,12 +91,13 @@ pub struct Resolver<'a> {
     doubtful: Vec<(Usage, Symbol, Span)>,
     /// What the patterns being read leave to the code after them.
     sequels: Vec<pattern::Sequel>,
+    meanings: Meanings,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(linker: &'a mut dyn Linker, tree: &'a Tree, setting: Setting) -> Self {
-        let (used, doubtful, sequels) = Default::default();
-        Self { linker, tree, setting, frames: Vec::new(), depth: 0, serials: 0, used, doubtful, sequels }
+        let (used, doubtful, sequels, meanings) = Default::default();
+        Self { linker, tree, setting, frames: Vec::new(), depth: 0, serials: 0, used, doubtful, sequels, meanings }
     }
 
     /// A function of no arguments that runs a top-level statement. If `dropped`, nothing will use its value.

@@ -1,10 +1,11 @@
 //! What an identifier means, and what may be assigned.
 
-use super::{Binding, Resolved, Resolver, Role, Setting, Usage};
+use super::{Binding, Meaning, Resolved, Resolver, Role, Setting, Usage};
 use crate::compile::code::Service;
 use crate::compile::expr::{Expr, Form, Local, Variable};
 use crate::compile::load::standard_names;
 use crate::compile::program::{GlobalId, Module};
+use crate::compile::sorts::SortId;
 use crate::syntax::{Diagnostic, Kind, NodeId, Span};
 use crate::term::{Symbol, Term, sym};
 
@@ -48,6 +49,27 @@ impl Resolver<'_> {
             Some((_, binding)) => Some((level, Some((binding.role, binding.serial)))),
             None => (frame.own_name == Some(spelling)).then_some((level, None)),
         })
+    }
+
+    pub(super) fn note_local(&mut self, node: NodeId, spelling: Term) {
+        match self.find_local(spelling) {
+            Some((_, Some((_, serial)))) => self.meanings.note(node, Meaning::Local(serial)),
+            Some((level, None)) => self.meanings.note(node, Meaning::Itself(level as u32)),
+            None => {}
+        }
+    }
+
+    /// A new local, which this node binds.
+    pub(super) fn binder(
+        &mut self,
+        node: NodeId,
+        spelling: Term,
+        role: fn(Local) -> Role,
+        sort: Option<SortId>,
+    ) -> Local {
+        let local = self.new_local(spelling, role);
+        self.meanings.note(node, Meaning::Binder(self.serials, sort));
+        local
     }
 
     pub(super) fn read_local(&mut self, spelling: Term, span: Span) -> Resolved<Option<Expr>> {
@@ -108,8 +130,10 @@ impl Resolver<'_> {
     }
 
     /// An identifier in an expression.
-    pub(super) fn identifier(&mut self, name: Symbol, span: Span) -> Resolved {
+    pub(super) fn identifier(&mut self, node: NodeId, name: Symbol) -> Resolved {
+        let span = self.tree.span(node);
         if let Some(local) = self.read_local(Term::symbol(name), span)? {
+            self.note_local(node, Term::symbol(name));
             return Ok(local);
         }
         let Some(global) = self.find_global(name) else {
@@ -117,6 +141,7 @@ impl Resolver<'_> {
             return Ok(Expr::leaf(Form::Apply(name), span));
         };
         self.used.insert(Usage::Global(global));
+        self.meanings.note(node, Meaning::Global(global));
         let straight = !self.frame().is_function && self.frame().loops == 0;
         let entry = &self.linker.program().1.globals[global as usize];
         if straight && entry.assignments == 0 && self.setting == Setting::File(entry.module) {
@@ -137,6 +162,9 @@ impl Resolver<'_> {
             let path = format!("{}::{member}", self.text(group));
             let value = if path == "core::absent" { Some(Term::ABSENT) } else { self.linker.primitive(&path) };
             let value = value.ok_or_else(|| Diagnostic::error(span, format!("there is no primitive `{path}`")))?;
+            let arity = self.linker.primitive_arity(&path).and_then(|arity| arity.try_into().ok());
+            self.meanings
+                .note(node, Meaning::Primitive { arity, returns: !matches!(&*path, "core::raise" | "system::fail") });
             return Ok(self.constant(value, span));
         }
         let Some(qualifier) = tree.as_name(left) else {
@@ -154,7 +182,10 @@ impl Resolver<'_> {
         };
         let module = &program.modules[module];
         match module.exports.get(&name) {
-            Some(&global) => Ok(Expr::leaf(Form::Global(global), span)),
+            Some(&global) => {
+                self.meanings.note(node, Meaning::Global(global));
+                Ok(Expr::leaf(Form::Global(global), span))
+            }
             None => Err(crate::compile::load::no_such_member(store, module, written, name, span).into()),
         }
     }
@@ -172,7 +203,12 @@ impl Resolver<'_> {
         }
         let spelling = self.spelling(target).ok_or_else(|| self.malformed(target))?;
         let value = self.defining(value, sort.first(), spelling, false)?;
-        self.store_into(spelling, self.tree.span(target), once).map(|form| Expr { form, parts: vec![value], span })
+        let form = self.store_into(spelling, self.tree.span(target), once)?;
+        match form {
+            Form::SetGlobal(global) => self.meanings.note(target, Meaning::Global(global)),
+            _ => self.note_local(target, spelling),
+        }
+        Ok(Expr { form, parts: vec![value], span })
     }
 
     pub(super) fn store_into(&mut self, spelling: Term, span: Span, once: bool) -> Resolved<Form> {

@@ -156,18 +156,21 @@ impl Resolver<'_> {
         }
         let binds = name.is_none() || is_field || reading.binders == Binders::Bare && spelling.as_boolean().is_none();
         let found = self.frame().visible.find(spelling).map(|(index, binding)| (index, binding.role));
-        let same = |local| Pattern::Equal(Box::new(Expr::leaf(Form::Local(local), span)));
+        let same = |this: &mut Self, local| {
+            this.note_local(node, spelling);
+            Pattern::Equal(Box::new(Expr::leaf(Form::Local(local), span)))
+        };
         Ok(match found {
             Some((index, Role::Local(local) | Role::RuleVariable(local))) if index >= reading.first && binds => {
-                same(local)
+                same(self, local)
             }
             Some((_, Role::Declared(sort))) if reading.binders == Binders::Marked => {
-                let local = self.new_local(spelling, Role::RuleVariable);
+                let local = self.binder(node, spelling, Role::RuleVariable, sort);
                 self.sequels.extend(sort.map(|sort| Sequel::Sort(local, sort, span)));
                 Pattern::Bind(local)
             }
-            _ if binds => Pattern::Bind(self.new_local(spelling, Role::Local)),
-            Some((_, Role::RuleVariable(local))) => same(local),
+            _ if binds => Pattern::Bind(self.binder(node, spelling, Role::Local, None)),
+            Some((_, Role::RuleVariable(local))) => same(self, local),
             _ => {
                 let name = name.unwrap_or(sym::WILDCARD);
                 match self.find_local(spelling) {

@@ -97,14 +97,10 @@ impl Resolver<'_> {
 
     fn check_whole(&mut self, record: &Record, span: Span) -> Resolved<()> {
         let given: FxHashSet<Symbol> = record.entries.iter().map(|entry| entry.name).collect();
-        let fields = record.fields.names.iter().zip(&record.fields.optional);
-        let lacking = fields.filter(|&(name, &optional)| !optional && !given.contains(name));
-        let names: Vec<String> = lacking.map(|(&name, _)| format!("`{}`", self.text(name))).collect();
-        if names.is_empty() {
-            return Ok(());
+        match record.fields.lacking(self.linker.store(), |name| given.contains(&name)) {
+            Some(complaint) => Err(self.about_sort(span, record.sort, &complaint).into()),
+            None => Ok(()),
         }
-        let complaint = format!("needs the field{} {} too", if names.len() == 1 { "" } else { "s" }, names.join(", "));
-        Err(self.about_sort(span, record.sort, &complaint).into())
     }
 
     /// A local that no identifier can name.

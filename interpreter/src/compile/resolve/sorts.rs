@@ -1,6 +1,6 @@
 //! Annotations, and the sort after `is`. An annotation leaves no code, unless the program is to test them as it runs.
 
-use super::{Resolved, Resolver, Setting};
+use super::{Meaning, Resolved, Resolver, Setting};
 use crate::compile::expr::{Annotation, Expr, Form};
 use crate::compile::sorts::SortId;
 use crate::compile::sorts::read::{Parameters, Reader, built_in};
@@ -28,6 +28,7 @@ impl Resolver<'_> {
                 self.check_marked(constructor.name, constructor.span)?;
             }
         }
+        self.meanings.note(node, Meaning::Sort(sort));
         Ok(sort)
     }
 

@@ -2,7 +2,7 @@
 //! may name each other in any order.
 
 use super::read::{Parameters, Reader, built_in};
-use super::{Declaration, DeclarationId, Head, SortId, Sorts};
+use super::{Constructor, Declaration, DeclarationId, Head, SortId, Sorts};
 use crate::compile::program::{ModuleId, Program};
 use crate::syntax::{Diagnostic, File, SortDeclaration};
 use crate::term::{Store, Symbol};
@@ -49,7 +49,11 @@ pub fn bodies((store, program): (&mut Store, &mut Program), id: ModuleId, file: 
         let parameters = program.sorts.declarations[declaration].parameters.clone();
         let mut reader = Reader::new((store, program), &file.tree, Some(id), Parameters::Listed(&parameters));
         let body = reader.sort(written.body)?;
-        let constructors = reader.constructors.into_iter().map(|(constructor, _)| constructor).collect();
+        let constructors = reader
+            .constructors
+            .into_iter()
+            .map(|(constructor, _)| Constructor { owner: declaration, ..constructor })
+            .collect();
         let declaration = &mut program.sorts.declarations[declaration];
         (declaration.body, declaration.constructors) = (body, constructors);
     }

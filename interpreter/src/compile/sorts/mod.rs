@@ -1,5 +1,6 @@
 //! Sorts: sets of terms. Equal sorts have one number, and a declared one is unfolded only when it is looked into.
 
+mod compare;
 pub mod declare;
 mod membership;
 pub mod read;
@@ -41,6 +42,10 @@ pub enum Head {
     Record(Arc<Fields>),
     /// What can be applied: the parameters, and then the result.
     Arrow,
+    /// Like `Arrow`, for a rule system, to which several arguments and their tuple are the same. It is only inferred.
+    Equations,
+    /// The terms that rules have yet to rewrite, which only a pattern for such a term fits. It is only inferred.
+    Unreduced,
     /// The parts are alternatives.
     Union,
     /// The parts are its arguments.
@@ -57,6 +62,20 @@ pub struct Fields {
     pub open: bool,
 }
 
+impl Fields {
+    pub fn position(&self, name: Symbol) -> Option<usize> {
+        self.names.iter().position(|&known| known == name)
+    }
+
+    /// What to say of a record that is built without some fields that it needs, if it is.
+    pub fn lacking(&self, store: &Store, is_given: impl Fn(Symbol) -> bool) -> Option<String> {
+        let lacking = self.names.iter().zip(&self.optional).filter(|&(&name, &optional)| !optional && !is_given(name));
+        let names: Vec<String> = lacking.map(|(&name, _)| format!("`{}`", store.name(name))).collect();
+        let plural = if names.len() == 1 { "" } else { "s" };
+        (!names.is_empty()).then(|| format!("needs the field{plural} {} too", names.join(", ")))
+    }
+}
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Sort {
     pub head: Head,
@@ -68,6 +87,7 @@ pub struct Sort {
 pub struct Constructor {
     pub name: Symbol,
     pub arity: usize,
+    pub owner: DeclarationId,
     /// The sort of its applications, in terms of the declaration's parameters.
     pub sort: SortId,
     pub span: Span,
@@ -125,6 +145,9 @@ pub struct Sorts {
     sorts: Vec<Sort>,
     numbers: FxHashMap<Sort, SortId>,
     alternatives: Vec<Option<Arc<Alternatives>>>,
+    /// How deeply each sort nests, and whether it has a parameter.
+    shapes: Vec<(usize, bool)>,
+    overlaps: FxHashMap<(SortId, SortId), bool>,
     pub declarations: Vec<Declaration>,
     /// Empty between two tests of membership.
     agenda: Vec<membership::Step>,
@@ -132,13 +155,22 @@ pub struct Sorts {
 
 impl SortId {
     pub const ANY: SortId = SortId(0);
+    /// The sort without terms.
+    pub const NEVER: SortId = SortId(1);
+    pub const UNREDUCED: SortId = SortId(2);
+    pub const UNREDUCED_OR_ANY: SortId = SortId(3);
+    pub const BOOL: SortId = SortId(4);
 }
 
 impl Default for Sorts {
     fn default() -> Self {
-        let (sorts, numbers, alternatives, declarations, agenda) = Default::default();
-        let mut sorts = Self { sorts, numbers, alternatives, declarations, agenda };
+        let (sorts, numbers, alternatives, shapes, overlaps, declarations, agenda) = Default::default();
+        let mut sorts = Self { sorts, numbers, alternatives, shapes, overlaps, declarations, agenda };
         sorts.make(Head::Any, &[]);
+        sorts.make(Head::Union, &[]);
+        sorts.make(Head::Unreduced, &[]);
+        sorts.make(Head::Union, &[SortId::ANY, SortId::UNREDUCED]);
+        sorts.make(Head::Declared(BOOL), &[]);
         let element = sorts.make(Head::Parameter(sym::WILDCARD), &[]);
         sorts.declare_built_in(sym::BOOL, &[], [(sym::TRUE, &[]), (sym::FALSE, &[])]);
         sorts.declare_built_in(sym::OPTION, &[sym::WILDCARD], [(sym::SOME, &[element]), (sym::NONE, &[])]);
@@ -158,7 +190,7 @@ impl Sorts {
     fn declare_built_in(&mut self, name: Symbol, parameters: &[Symbol], constructors: [(Symbol, &[SortId]); 2]) {
         let constructors = constructors.map(|(name, parts)| {
             let sort = self.make(Head::Constructor(name), parts);
-            Constructor { name, arity: parts.len(), sort, span: Span::NOWHERE }
+            Constructor { name, arity: parts.len(), owner: self.declarations.len(), sort, span: Span::NOWHERE }
         });
         let body = self.make(Head::Union, &constructors.map(|constructor| constructor.sort));
         let (parameters, constructors) = (parameters.to_vec(), constructors.to_vec());
@@ -169,8 +201,19 @@ impl Sorts {
         *self.numbers.entry(Sort { head, parts: parts.into() }).or_insert_with_key(|sort| {
             self.sorts.push(sort.clone());
             self.alternatives.push(None);
+            let shapes = parts.iter().map(|part| self.shapes[part.0 as usize]);
+            let own = (0, matches!(sort.head, Head::Parameter(_)));
+            self.shapes.push(shapes.fold(own, |shape, part| (shape.0.max(part.0 + 1), shape.1 || part.1)));
             SortId(self.sorts.len() as u32 - 1)
         })
+    }
+
+    pub fn depth(&self, sort: SortId) -> usize {
+        self.shapes[sort.0 as usize].0
+    }
+
+    pub fn is_generic(&self, sort: SortId) -> bool {
+        self.shapes[sort.0 as usize].1
     }
 
     /// The sort with this number, which came from a term.
@@ -180,9 +223,11 @@ impl Sorts {
 
     /// The sort with each parameter replaced.
     pub fn substitute(&mut self, sort: SortId, value: &impl Fn(Symbol) -> Option<SortId>) -> SortId {
+        if !self.is_generic(sort) {
+            return sort;
+        }
         match self[sort].clone() {
             Sort { head: Head::Parameter(name), .. } => value(name).unwrap_or(sort),
-            Sort { parts, .. } if parts.is_empty() => sort,
             Sort { head, parts } => {
                 let parts: Vec<SortId> = parts.iter().map(|&part| self.substitute(part, value)).collect();
                 self.make(head, &parts)
@@ -191,7 +236,7 @@ impl Sorts {
     }
 
     /// The body of a declared sort, with its arguments put in.
-    fn unfold(&mut self, declaration: DeclarationId, arguments: &[SortId]) -> SortId {
+    pub fn unfold(&mut self, declaration: DeclarationId, arguments: &[SortId]) -> SortId {
         let Declaration { body, ref parameters, .. } = self.declarations[declaration];
         if parameters.is_empty() {
             return body;

@@ -23,7 +23,7 @@ pub struct Reader<'a> {
     /// Code that was a term has none. It sees the sorts of the user's own files.
     module: Option<ModuleId>,
     parameters: Parameters<'a>,
-    /// Those met so far, each with whether it was written as an identifier.
+    /// Those met so far, each with whether it was written as an identifier. Their owners are still to be set.
     pub constructors: Vec<(Constructor, bool)>,
 }
 
@@ -175,7 +175,7 @@ impl<'a> Reader<'a> {
             }));
         }
         let sort = self.compound(Head::Constructor(name), arguments, depth)?;
-        let constructor = Constructor { name, arity: arguments.len(), sort, span: self.tree.span(node) };
+        let constructor = Constructor { name, arity: arguments.len(), owner: BOOL, sort, span: self.tree.span(node) };
         self.constructors.push((constructor, is_identifier));
         Ok(sort)
     }

@@ -21,7 +21,7 @@ impl Sorts {
     fn text(&self, store: &Store, sort: SortId, room: &mut usize) -> String {
         let Sort { head, parts } = &self[sort];
         let mut texts = Vec::new();
-        for &part in parts.iter() {
+        for &part in parts.iter().filter(|&&part| part != SortId::UNREDUCED) {
             let Some(left) = room.checked_sub(1) else {
                 texts.push("…".to_owned());
                 break;
@@ -52,8 +52,10 @@ impl Sorts {
                 let all = texts.iter().enumerate().map(field).chain(fields.open.then(|| "..".to_owned()));
                 format!("{{{}}}", all.collect::<Vec<String>>().join(", "))
             }
-            (Head::Arrow, [parameters @ .., result]) => format!("({}) -> {result}", parameters.join(", ")),
-            (Head::Union, []) => "…".to_owned(),
+            (Head::Arrow | Head::Equations, [parameters @ .., result]) => {
+                format!("({}) -> {result}", parameters.join(", "))
+            }
+            (Head::Union, []) => "_".to_owned(),
             (Head::Union, _) => texts.join(" | "),
             (&Head::Declared(declaration), _) => applied(store.name(self.declarations[declaration].name), '[', ']'),
             _ => applied(BUILT_IN.iter().find(|known| known.1 == *head).map_or("Any", |known| known.0), '[', ']'),
