@@ -8,82 +8,118 @@
 //
 // A faulty model or formula raises `rejected((name, text), message, labels, hints)`, whose parts suit `parse::report`.
 strict;
-marks spec, holds;
-import "kripke/logic.apl"::{well_formed};
-import "smv/model.apl"::{from_text, with_text, machine, read_formula};
-import "smv/check.apl"::{decide, decide_on};
-import "smv/report.apl"::{spec_text, spec_line};
-import "smv/machine.apl" as machines;
-import "smv/explore.apl" as explore;
-import "smv/ctl.apl" as ctl;
+import "model/expression.apl"::{Expr};
+import "model/system.apl"::{Claim, Verdict};
+import "solve/diagrams.apl"::{Bdd};
+import "temporal/formula.apl"::{Formula, well_formed};
+import "temporal/ctl.apl" as branching;
+import "engines/bdd/machine.apl" as machines;
+import "engines/bdd/temporal.apl"::{structure};
+import "engines/bdd/traces.apl" as members;
+import "smv/model.apl"::{read_claim, read_model};
+import "smv/warnings.apl"::{verdict_on};
+import "smv/traces.apl"::{Run, Values, named, shown_as_run, unnamed};
+import "smv/report.apl"::{outcome_of, spec_line, spec_text};
+import "smv/symbolic.apl"::{Encoded, checker_of, encode, reencode, whole};
+
+sort Result = {kind: String, text: String, line: Int, verdict: Symbol | Int, trace: Option[Run]};
 
 /// `load(path)` is the model in a file.
-export load := proc(file)(from_text(file, io::read(file)));
+export load := proc(file: String): Encoded (encode(read_model((file, io::read(file)))));
 
 /// `read(text)` is the model in a text.
-export read := proc(text)(from_text("the model", text));
+export read := proc(text: String): Encoded (encode(read_model(("the model", text))));
 
 /// `reread(model, text)` is the model in a changed text. If it declares the same variables as `model`, their sets of
 /// states can be mixed, and only what changed is encoded again.
-export reread := proc(model, text)(with_text(model, text));
+export reread := proc(model: Encoded, text: String): Encoded (
+  let (name, _) := model#model#source;
+  reencode(model, read_model((name, text)))
+);
 
 /// `check(model)` lists the results of its own specifications. Each is a map with the keys `kind`, `text`, `line`,
-/// `verdict` (`holds`, `fails`, or the value of a `COMPUTE`) and `trace`, which is as `counterexample` gives it.
-export check := proc(model)(
-  list::map(map::at(model, 'specs), proc(property)(
-    let spec(kind, formula, _, _) := property;
-    let (verdict, evidence) := decide(model, kind, formula);
-    {
-      'kind: kind, 'text: spec_text(model, property), 'line: spec_line(model, property), 'verdict: verdict,
-      'trace: if verdict == holds then none else evidence(),
+/// `verdict` (`holds`, `fails`, `unknown`, or the value of a `COMPUTE`) and `trace`, which is as `counterexample` gives
+/// it.
+export check := proc(encoded: Encoded): List[Result] (
+  let (model, checker) := (encoded#model, checker_of(encoded));
+  list::map(model#specs, proc(property)(
+    let verdict := verdict_on(checker, property);
+    let found := if verdict == fails & property#claim is some(?claim) then checker#explain(claim) else none;
+    Result{
+      kind: property#kind, text: spec_text(model, property), line: spec_line(model, property),
+      verdict: outcome_of(verdict), trace: shown_as_run(model, found),
     }
   ))
 );
 
-with_text_read := proc(model, kind, formula)(
-  let texts_read := proc(p)(if is_string(p) then read_formula(model, kind, p) else term::map_args(p, texts_read));
-  let is_atom := proc(p)(is_string(p) | term::kind(p) == 'handle);
-  texts_read(well_formed(formula, kind, is_atom, "a text or a set of states"))
+formula_of := proc(model: Encoded, logic: String, written): Formula (
+  let as_atom := proc(p)(
+    if is_string(p) then some(term::arg(read_claim(model#model, logic, p), 0))
+    else if p is Handle then some(atom(p))
+    else none
+  );
+  well_formed(written, logic, as_atom, "a text or a set of states")
 );
 
-refutation := proc(model, kind, formula)(
-  let (verdict, evidence) := decide_on(model, machine(model), kind, with_text_read(model, kind, formula));
-  if verdict == holds then none else evidence()
+refutation := proc(model: Encoded, claim: Claim): Option[Run] (
+  let checker := checker_of(model);
+  if checker#decide(claim) == holds then none else shown_as_run(model#model, checker#explain(claim))
 );
 
 /// `counterexample(model, formula)` is `none` if a CTL formula holds, and otherwise `some(trace(steps, loop))`. Each
 /// step is a state, with the inputs of the move out of it. `loop` is `none`, or `some(position)` of the step that
 /// follows the last.
-export counterexample := proc(model, formula)(refutation(model, "CTL", formula));
+export counterexample := proc(model: Encoded, formula): Option[Run] (
+  refutation(model, ctl(formula_of(model, "CTL", formula)))
+);
 
 /// `ltl_counterexample(model, formula)` is like `counterexample`, for an LTL formula.
-export ltl_counterexample := proc(model, formula)(refutation(model, "LTL", formula));
+export ltl_counterexample := proc(model: Encoded, formula): Option[Run] (
+  refutation(model, ltl(formula_of(model, "LTL", formula)))
+);
 
 /// `states(model, formula)` is the set of the reachable states that start a fair path and satisfy a CTL formula.
-export states := proc(model, formula)(ctl::states(machine(model), with_text_read(model, "CTL", formula)));
+export states := proc(model: Encoded, formula): Bdd (
+  branching::states(structure(whole(model)), formula_of(model, "CTL", formula))
+);
 
 /// `initial(model)` is the set of the initial states.
-export initial := proc(model)(map::at(machine(model), 'initial));
+export initial := proc(model: Encoded): Bdd (whole(model)#initial);
 
 /// `reachable(model)` is the set of the reachable states.
-export reachable := proc(model)(machines::reachable(machine(model)));
+export reachable := proc(model: Encoded): Bdd (machines::reachable(whole(model)));
+
+reached := proc(model: Encoded, some_states: Bdd): Bdd (bdd::and(some_states, reachable(model)));
 
 /// `image(model, set)` is the set that one step leads to from the reachable states of a set.
-export image := proc(model, from)(machines::image(machine(model), bdd::and(from, reachable(model))));
+export image := proc(model: Encoded, from: Bdd): Bdd (machines::image(whole(model), reached(model, from)));
 
 /// `preimage(model, set)` is the set of the reachable states with a step into a set.
-export preimage := proc(model, to)(machines::preimage(machine(model), bdd::and(to, reachable(model)), true));
+export preimage := proc(model: Encoded, to: Bdd): Bdd (machines::preimage(whole(model), reached(model, to), true));
 
 /// `count(model, set)` is the number of reachable states in a set.
-export count := proc(model, some_states)(machines::count(machine(model), bdd::and(some_states, reachable(model))));
+export count := proc(model: Encoded, some_states: Bdd): Int (
+  machines::count(whole(model), reached(model, some_states))
+);
 
 /// `enumerate(model, set)` lists the reachable states in a set.
-export enumerate := proc(model, some_states)(
-  explore::enumerate(machine(model), bdd::and(some_states, reachable(model)), map::at(machine(model), 'states))
+export enumerate := proc(model: Encoded, some_states: Bdd): List[Values] (
+  listed(model, reached(model, some_states), model#model#system#variables)
+);
+
+listed := proc(model: Encoded, f: Bdd, variables: List[Expr]): List[Values] (
+  [named(model#model, state) for state in members::enumerate(whole(model), f, variables)]
 );
 
 /// `graph(model)` is the reachable graph, for the module `kripke`. Its labels are maps of inputs. It has no fairness.
-export graph := explore::to_kripke;
+export graph := proc(encoded: Encoded)(
+  let model := encoded#model;
+  kripke::explore(listed(encoded, initial(encoded), model#system#variables), proc(values)([
+    (label, named(model, to))
+    for (inputs, to) in members::moves(whole(encoded), unnamed(model, values))
+    for label in listed(encoded, inputs, model#system#inputs)
+  ]))
+);
 
 COUNTER := "MODULE main IVAR up : boolean; VAR n : 0..3;\n" ++
   "ASSIGN init(n) := 0; next(n) := up & n < 2 ? n + 1 : n;\n" ++

@@ -26,9 +26,9 @@ const STUCK: &str = "MODULE main VAR n : 0..2; INIT n = 0 TRANS next(n) = n + 1 
 fn results_have_lines_traces_and_loops() {
     let (code, got) = answer("check --reachable --witnesses", TOGGLE);
     let specs = json!([
-        {"kind": "CTL", "name": "lit", "text": "AF on", "line": 5, "verdict": "fails",
+        {"kind": "CTL", "name": "lit", "text": "AF on", "line": 5, "verdict": "fails", "engine": "bdd",
          "trace": [{"on": false}], "inputs": [{"go": false}], "loop": 0},
-        {"kind": "CTL", "name": null, "text": "EF on", "line": 7, "verdict": "holds",
+        {"kind": "CTL", "name": null, "text": "EF on", "line": 7, "verdict": "holds", "engine": "bdd",
          "trace": [{"on": false}, {"on": true}], "inputs": [{"go": true}], "loop": null},
     ]);
     assert_eq!((code, got), (Some(1), json!({"reachable": "2", "warnings": [], "specs": specs})));

@@ -10,6 +10,8 @@ CHECK := [
   MODEL,
   switch("reachable", "Also counts the reachable states"),
   switch("witnesses", "Also shows a path for each existential CTL specification that holds"),
+  with(option("engine", "NAME", "How to decide: auto, bdd, explicit, or a FILE.apl of your own"),
+    {'kind: 'input, 'default: "auto"}),
   JSON,
   REPORT,
 ];

@@ -1,68 +1,81 @@
 // How a model behaves before and after its repair.
 strict;
-marks spec, trace, path, holds, fails, unknown, Compared;
-import "../smv/model.apl"::{with_text, machine};
-import "../smv/machine.apl"::{image, sources, one};
-import "../smv/encode.apl"::{of_values};
-import "../smv/check.apl"::{decide};
-import "../smv/traces.apl"::{of_path};
-import "report.apl"::{repaired_text};
+import "../model/system.apl"::{Verdict};
+import "../solve/diagrams.apl"::{Bdd};
+import "../engines/bdd/machine.apl"::{image, one, sources};
+import "../engines/bdd/paths.apl"::{Path};
+import "../engines/bdd/traces.apl"::{having, of_path};
+import "../smv/model.apl"::{read_model};
+import "../smv/warnings.apl"::{verdict_on};
+import "../smv/traces.apl"::{Run, Values, run_of, shown_as_run, unnamed};
+import "../smv/symbolic.apl"::{Encoded, checker_of, reencode, whole};
 
-/// For each specification, `Compared(before, after, replay)` for the best repair of a result (repair.apl). The first
-/// two are `(verdict, some(trace) or none)`. `replay` is `some((run, the steps that it follows))`, or `none`. What a
-/// limit leaves unchecked is `unknown`, unless the search has decided it.
-export compared := proc(model, result)(
-  let (specs, chosen, repairs) := (map::at(model, 'specs), map::at(result, 'chosen), map::at(result, 'repairs));
-  let found := array::from_list(list::map(list::range(0, list::length(specs) - 1), proc(place)(
-    if repairs != [] & list::contains(chosen, place) then Compared((fails, none), (holds, none), none)
-    else Compared((unknown, none), (unknown, none), none)
-  )));
+/// A verdict with the run that shows it.
+export sort Judged = (Verdict, Option[Run]);
+
+/// `replay` is a run of the repaired model, and the steps of the old counterexample that it follows.
+export sort Comparison = {before: Judged, after: Judged, replay: Option[(Run, List[Values])]};
+
+UNCHECKED: Judged := (unknown("not checked"), none);
+
+/// How each specification fares in a model and in its repaired text, if there is one. What a limit leaves unchecked is
+/// `unknown`, but for the places of the specifications that the repair is known to have `mended`.
+export compared := proc(model: Encoded, repaired: Option[String], mended: List[Int]): List[Comparison] (
+  let (name, _) := model#model#source;
+  let found := array::from_list([
+    if repaired != none & list::contains(mended, place)
+    then Comparison{before: (fails, none), after: (holds, none), replay: none}
+    else Comparison{before: UNCHECKED, after: UNCHECKED, replay: none}
+    for (place, _) in list::enumerate(model#model#specs)
+  ]);
   if system::stopped() == none then system::within_limits(proc()(
-    let revised := if repairs is [?best, .._] then some(with_text(model, repaired_text(model, best))) else none;
-    for place in list::range(0, list::length(specs) - 1) do array::set(found, place, compare(model, revised, place))
+    let revised := if repaired is some(?text) then some(reencode(model, read_model((name, text)))) else none;
+    for place in 0..array::size(found) - 1 do array::set(found, place, compare(model, revised, place))
   ));
   array::to_list(found)
 );
 
-compare := proc(model, revised, place)(
-  let judge := proc(subject)(
-    let spec(kind, formula, _, _) := list::get(map::at(subject, 'specs), place);
-    decide(subject, kind, formula)
-  );
-  let (old, old_evidence) := judge(model);
-  let before := (old, if old == fails then old_evidence() else none);
-  case revised of (
-    none = Compared(before, (unknown, none), none),
-    some(?repaired) = (
-      let (new, new_evidence) := judge(repaired);
-      let after := (new, if old == fails | new == fails then new_evidence() else none);
-      Compared(before, after, case (before, after) of (
-        ((_, some(?counterexample)), (holds, none)) = replayed(repaired, counterexample),
-        _ = none,
-      ))
-    ),
+judged := proc(subject: Encoded, place: Int, wants_witness: Bool): Judged (
+  let (checker, property) := (checker_of(subject), subject#model#specs#(place));
+  let verdict := verdict_on(checker, property);
+  let is_shown := verdict == fails | verdict == holds & wants_witness;
+  let found := if is_shown & property#claim is some(?claim) then checker#explain(claim) else none;
+  (verdict, shown_as_run(subject#model, found))
+);
+
+compare := proc(model: Encoded, revised: Option[Encoded], place: Int): Comparison (
+  let before := judged(model, place, false);
+  if revised is some(?repaired) then (
+    let after := judged(repaired, place, before is (fails, _));
+    let replay := if before is (_, some(?run)) & after == (holds, none) then replayed(repaired, run) else none;
+    Comparison{before, after, replay}
   )
+  else Comparison{before, after: UNCHECKED, replay: none}
 );
 
 // The run of a model that keeps as near to a trace of another as it can: the same inputs, and then the same value for
 // one variable after another. It goes twice round a loop, since the two may part only where the loop closes.
-replayed := proc(model, followed)(
-  let (trace(steps, loop), m) := (followed, machine(model));
-  let wanted := steps ++ case loop of (some(?start) = list::drop(steps, start), none = []);
-  let nearest := proc(choices, values, key)(list::fold(map::at(m, key), choices, proc(left, name)(
-    if ~map::has(values, name) then return left;
-    let same := bdd::and(left, of_values(map::at(m, 'encoding), {name: map::at(values, name)}));
-    if same == false then left else same
-  )));
-  if map::at(m, 'initial) == false then return none;
-  let (state, taken) := (one(m, nearest(map::at(m, 'initial), list::get(wanted, 0), 'states)), []);
+replayed := proc(encoded: Encoded, trace(steps, loop): Run): Option[(Run, List[Values])] (
+  let (m, model) := (whole(encoded), encoded#model);
+  let (variables, wanted) :=
+    (model#system#variables, steps ++ if loop is some(?start) then list::drop(steps, start) else []);
+  let nearest := proc(choices: Bdd, values: Values, among)(
+    let state := unnamed(model, values);
+    for x in among do
+      if map::get(state, x) is some(?v) & bdd::and(choices, having(m, {x: v})) is ?same & same != false then
+        choices := same;
+    choices
+  );
+  if m#initial == false then return none;
+  let (state, taken) := (one(m, nearest(m#initial, wanted#(0), variables)), []);
   for (now, later) in list::zip(wanted, list::drop(wanted, 1)) do (
-    let inputs := nearest(true, now, 'inputs);
+    let inputs := nearest(true, now, model#system#inputs);
     if sources(m, bdd::and(state, inputs), true) == false then inputs := true;
     let successors := image(m, bdd::and(state, inputs));
     if successors == false then break;
     taken := [(state, inputs), ..taken];
-    state := one(m, nearest(successors, later, 'states))
+    state := one(m, nearest(successors, later, variables))
   );
-  some((of_path(model, m, path(list::reverse([(state, true), ..taken]), none)), wanted))
+  let path := Path{moves: list::reverse([(state, true), ..taken]), loop: none};
+  some((run_of(model, of_path(encoded#context, m, path)), wanted))
 );

@@ -6,77 +6,89 @@
 // counts, so is a state from which the rest of the model can force a way out, since no repair can stop it.
 // Each step keeps all that a repair could use. So if no start remains there is no repair; otherwise nothing is known.
 strict;
-marks goal, assignment, constraint, atom, var, next, rejected;
-marks EX, AX, EF, AF, EG, AG, EU, AU, EBF, ABF, EBG, ABG, EBU, ABU, G, X;
-import "../smv/model.apl"::{with_assignments, machine};
-import "../smv/machine.apl"::{extend, primed, reachable};
-import "../smv/relation.apl"::{schedule, product};
-import "../smv/encode.apl"::{value, bits_of};
-import "../smv/dependencies.apl"::{reads};
-import "../smv/ctl.apl" as ctl;
+import "../model/expression.apl"::{Variable, is_next, next};
+import "../model/system.apl"::{Claim};
+import "../model/reads.apl"::{reads};
+import "../solve/diagrams.apl"::{Bdd};
+import "../temporal/formula.apl"::{Ctl, Formula, Ltl};
+import "../temporal/ctl.apl"::{states};
+import "../engines/bdd/relation.apl"::{product, schedule};
+import "../engines/bdd/machine.apl"::{Machine, all_bits, primed, reachable, where};
+import "../engines/bdd/temporal.apl"::{fair, is_all_fair, structure};
+import "../smv/errors.apl"::{Refusal};
+import "../smv/model.apl"::{Model, with_statements};
+import "../smv/symbolic.apl"::{Encoded, reencode, whole};
 
-/// `some(places)` of specifications that cannot hold together, each needed for the proof; or `none`.
-export conflict := proc(model, only, goals)(
-  let kept := list::filter(map::at(model, 'assignments), rs(name)(
-    assignment(_, name, _, _, _) = only is some(?chosen) & ~set::has(chosen, name)
-  ));
+// The names of the variables that a repair may assign, unless it may change anything.
+sort Permitted = Option[Set[String]];
+
+/// The places of some specifications that cannot hold together, each needed for the proof. Each goal is a claim with
+/// the place of its specification.
+export conflict := proc(given: Encoded, only: Permitted, goals: List[(Claim, Int)]): Option[List[Int]] (
+  let model := given#model;
+  let assignments := [each for each in model#assignments if is_withheld(only, each#variable)];
   // Without `only`, the proof must hold whatever an edit makes of an `INIT`, `INVAR` or `TRANS`.
-  if only == none then model := map::put(model, 'constraints, list::filter(map::at(model, 'constraints), rs(kind)(
-    constraint(kind, _, _) = kind == "FAIRNESS" | kind == "COMPASSION"
-  )));
-  let free := try with_assignments(model, kept) catch (rejected(_, _, _, _) = return none);
+  let constraints := [
+    each for each in model#constraints if only != none | each#kind == "FAIRNESS" | each#kind == "COMPASSION"
+  ];
+  let free :=
+    try reencode(given, with_statements(model, assignments, constraints)) catch (rejected(_, _, _, _) = return none);
   let is_refuted := proc(places)(
-    is_impossible(free, only, list::filter(goals, proc(each)(list::contains(places, term::arg(each, 2)))))
+    is_impossible(free, only, [claim for (claim, k) in goals if list::contains(places, k)])
   );
-  let needed := list::sort(list::unique(list::map(goals, proc(each)(term::arg(each, 2)))));
+  let needed := set::to_list(#{place for (_, place) in goals});
   if ~is_refuted(needed) then return none;
   for place in list::reverse(needed) do (
-    let others := list::filter(needed, proc(other)(other != place));
+    let others := [other for other in needed if other != place];
     if others != [] & is_refuted(others) then needed := others
   );
   some(needed)
 );
 
-is_impossible := proc(free, only, goals)(
-  let whole := machine(free);
-  let steps := bdd::all(list::map(goals, proc(each)(step_condition(whole, each))));
-  let formulas := sharpened(list::filter_map(goals, rs(p)(goal("CTL", p, _) = some(p), _ = none)));
-  let is_game := ctl::is_all_fair(whole) & map::at(free, 'constraints) == [];
-  let region := reachable(whole);
+is_withheld := proc(only: Permitted, Variable(name, _): Variable): Bool (
+  only is some(?chosen) & ~set::has(chosen, name)
+);
+
+is_impossible := proc(free: Encoded, only: Permitted, claims: List[Claim]): Bool (
+  let all := whole(free);
+  let steps := bdd::all([step_condition(all, claim) for claim in claims]);
+  let formulas := sharpened([p for claim in claims if claim is ctl(?p)]);
+  let lasting := [p for f in formulas if f is AG(?p)] ++ [~p for f in formulas if f is ~EF(?p)];
+  let (is_game, region) := (is_all_fair(all) & free#model#constraints == [], reachable(all));
   while true do (
-    let allowed := bdd::and(steps, primed(whole, region));
-    let m := extend(whole, [], {
-      'initial: bdd::and(map::at(whole, 'initial), region), 'parts: [allowed, ..map::at(whole, 'parts)],
-      'is_total: false,
-    });
+    let allowed := bdd::and(steps, primed(all, region));
+    let m := Machine{
+      ..all, initial: bdd::and(all#initial, region), parts: [allowed, ..all#parts], is_total: false,
+      memory: table::new(),
+    };
     let satisfying := proc(some_formulas)(
-      bdd::all([ctl::fair(m), ..list::map(some_formulas, proc(p)(ctl::states(m, weakened(p))))])
+      bdd::all([fair(m), ..[states(structure(m), weakened(p)) for p in some_formulas]])
     );
-    let smaller := satisfying(list::filter_map(formulas, rs(p)(AG(p) = some(p), ~EF(p) = some(~p), _ = none)));
-    if is_game then smaller := bdd::minus(smaller, forced_out(free, only, whole, allowed));
-    let starts := bdd::and(map::at(m, 'initial), bdd::and(smaller, satisfying(formulas)));
-    if starts == false | is_game & can_start_outside(free, only, whole, starts) then return true;
+    let smaller := satisfying(lasting);
+    if is_game then smaller := bdd::minus(smaller, forced_out(free#model, only, all, allowed));
+    let starts := bdd::and(m#initial, bdd::and(smaller, satisfying(formulas)));
+    if starts == false | is_game & can_start_outside(free#model, only, all, starts) then return true;
     if smaller == region then return false;
     region := smaller
   )
 );
 
 // What holds of every successor holds of the one that `EX` asks for.
-sharpened := proc(formulas)(
-  let everywhere := list::filter_map(formulas, rs(p)(AX(p) = some(p), _ = none));
-  list::map(formulas, rs(p)(EX(p) = EX(list::fold(everywhere, p, proc(q, r)('($q & $r)))), p = p))
+sharpened := proc(formulas: List[Ctl]): List[Ctl] (
+  let everywhere := [p for f in formulas if f is AX(?p)];
+  [if f is EX(?p) then EX(list::fold(everywhere, p, proc(q, r)(q & r))) else f for f in formulas]
 );
 
 // A formula that follows from the given one, and that stays true when paths are added.
 weakened := rs(p, q)(
-  weakened(~p)                   = denied(p),
-  weakened(p & q)                = '($(weakened(p)) & $(weakened(q))),
-  weakened(p | q)                = '($(weakened(p)) | $(weakened(q))),
-  weakened((p -> q))             = '($(denied(p)) | $(weakened(q))),
-  weakened((p <-> q))            = '($(weakened('($p -> $q))) & $(weakened('($q -> $p)))),
+  weakened(~p)        = denied(p),
+  weakened(p & q)     = weakened(p) & weakened(q),
+  weakened(p | q)     = weakened(p) | weakened(q),
+  weakened((p -> q))  = denied(p) | weakened(q),
+  weakened((p <-> q)) = weakened(p -> q) & weakened(q -> p),
   map::has(EXISTENTIAL, term::head(p)) -> weakened(p) =
     term::build(map::at(EXISTENTIAL, term::head(p)), list::map(term::args(p), weakened)),
-  weakened(p)                    = p,
+  weakened(p)         = p,
 );
 
 EXISTENTIAL := {
@@ -85,66 +97,59 @@ EXISTENTIAL := {
 };
 
 // The same for the negation of a formula.
-denied := rs(p, q, e, until)(
-  denied(atom(e))    = ~atom(e),
-  denied(~p)         = weakened(p),
-  denied(p & q)      = '($(denied(p)) | $(denied(q))),
-  denied(p | q)      = '($(denied(p)) & $(denied(q))),
-  denied((p -> q))   = '($(weakened(p)) & $(denied(q))),
-  denied((p <-> q))  = '($(denied('($p -> $q))) | $(denied('($q -> $p)))),
-  until == EU | until == AU -> denied(until(p, q)) = EU(denied(q), denied('($p | $q))) | EG(denied(q)),
+denied: (Ctl) -> Ctl := rs(p, q, e, until)(
+  denied(atom(e))   = ~atom(e),
+  denied(~p)        = weakened(p),
+  denied(p & q)     = denied(p) | denied(q),
+  denied(p | q)     = denied(p) & denied(q),
+  denied((p -> q))  = weakened(p) & denied(q),
+  denied((p <-> q)) = denied(p -> q) | denied(q -> p),
+  until == 'EU | until == 'AU -> denied(until(p, q)) = EU(denied(q), denied(p | q)) | EG(denied(q)),
   map::has(DUAL, term::head(p)) -> denied(p) =
     term::build(map::at(DUAL, term::head(p)), [denied(term::arg(p, 0)), ..list::drop(term::args(p), 1)]),
-  denied(_)          = true,
+  denied(_)         = true,
 );
 
 DUAL := {EX: EX, AX: EX, EF: EG, AF: EG, EG: EF, AG: EF, EBF: EBG, ABF: EBG, EBG: EBF, ABG: EBF};
 
-// What a goal says of every step of a fair path, if it is an invariant that looks at most one step ahead.
-step_condition := proc(m, wanted)(
-  let truth := proc(e)(value(map::at(m, 'encoding), e));
-  let is_on_states := proc(e)(set::is_subset(set::from_list(bdd::support(truth(e))), set::from_list(map::at(m, 'now))));
-  let implied := rs(p, q, e)(
-    atom(e)        = truth(e),
+// What a claim says of every step of a fair path, if it is an invariant that looks at most one step ahead.
+step_condition := proc(m: Machine, claim: Claim): Bdd (
+  let is_on_states := proc(e)(set::is_subset(set::from_list(bdd::support(where(m, e))), set::from_list(m#now)));
+  let implied: (Formula) -> Bdd := rs(p, q, e)(
+    atom(e)        = where(m, e),
     p & q          = bdd::and(implied(p), implied(q)),
     p | q          = bdd::or(implied(p), implied(q)),
-    (atom(e) -> q) = bdd::implies(truth(e), implied(q)),
-    is_on_states(e) -> X(atom(e))  = primed(m, truth(e)),
-    is_on_states(e) -> AX(atom(e)) = primed(m, truth(e)),
+    (atom(e) -> q) = bdd::implies(where(m, e), implied(q)),
+    is_on_states(e) -> X(atom(e))  = primed(m, where(m, e)),
+    is_on_states(e) -> AX(atom(e)) = primed(m, where(m, e)),
     _              = true,
   );
-  case wanted of (
-    goal("INVAR", ?p, _)   = implied(p),
-    goal("CTL", AG(?p), _) = implied(p),
-    map::at(m, 'compassion) == [] -> goal(_, G(?p), _) = implied(p),
+  case claim of (
+    always(?e)  = where(m, e),
+    ctl(AG(?p)) = implied(p),
+    m#system#compassion == [] -> ltl(G(?p)) = implied(p),
     _ = true,
   )
 );
 
-// The state variables whose values at a time ("init" or "next") a repair can neither assign nor sway.
-beyond_control := proc(free, only, m, time)(
-  let is_swayed := proc(name)(list::any(map::at(free, 'assignments), rs(e)(
-    assignment("always", $name, _, _, _) = true,
-    assignment($time, $name, e, _, _) =
-      list::any(reads(map::at(free, 'tracker), e), proc(leaf)(time == "init" | leaf is next(_))),
-    _ = false,
-  )));
-  list::partition(map::at(m, 'states), proc(name)(only is some(?chosen) & ~set::has(chosen, name) & ~is_swayed(name)))
-);
-
-bits := proc(m, names, head)(
-  list::flat_map(names, proc(name)(bits_of(map::at(m, 'encoding), term::build(head, [name]))))
+// The variables whose values at a time ("init" or "next") a repair can neither assign nor sway, and the others.
+beyond_control := proc(free: Model, only: Permitted, time: String): (List[Variable], List[Variable]) (
+  let swayed := #{
+    each#variable for each in free#assignments if each#time == "always"
+      | each#time == time & list::any(reads(free#signature#tracker, each#value), proc(x)(time == "init" | is_next(x)))
+  };
+  list::partition(free#system#variables, proc(x)(is_withheld(only, x) & ~set::has(swayed, x)))
 );
 
 // The states in which some inputs, and some values beyond control, leave no step that is allowed.
-forced_out := proc(free, only, m, allowed)(
-  let (given, chosen) := beyond_control(free, only, m, "next");
-  let plan := schedule(map::at(m, 'parts), bits(m, chosen, next));
+forced_out := proc(free: Model, only: Permitted, m: Machine, allowed: Bdd): Bdd (
+  let (given, chosen) := beyond_control(free, only, "next");
+  let plan := schedule(m#parts, all_bits(m#encoding, list::map(chosen, next)));
   let unanswered := bdd::minus(product(plan, reachable(m)), product(plan, bdd::and(reachable(m), allowed)));
-  bdd::exists(unanswered, bdd::all(map::at(m, 'input_bits) ++ bits(m, given, next)))
+  bdd::exists(unanswered, bdd::all(m#input_bits ++ all_bits(m#encoding, list::map(given, next))))
 );
 
-can_start_outside := proc(free, only, m, starts)(
-  let (_, chosen) := beyond_control(free, only, m, "init");
-  ~bdd::entails(map::at(m, 'initial), bdd::exists(starts, bdd::all(bits(m, chosen, var))))
+can_start_outside := proc(free: Model, only: Permitted, m: Machine, starts: Bdd): Bool (
+  let (_, chosen) := beyond_control(free, only, "init");
+  ~bdd::entails(m#initial, bdd::exists(starts, bdd::all(all_bits(m#encoding, chosen))))
 );

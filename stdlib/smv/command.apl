@@ -1,176 +1,188 @@
 // The commands `aplan smv check`, `simulate` and `graph`.
-//
-// Each is a function of the flat model that gives `(work, finish)`. `work(model)` shows or keeps what it finds as it
-// goes, and a limit may stop it anywhere. `finish()` reports the rest, and gives the exit code.
 strict;
-marks rejected, io_error, error, note, old, spec, trace, done, stopped, holds, fails, unknown, object;
-marks Checked, Run;
-import "model.apl"::{read_flat, encoded, machine, machine_for};
-import "machine.apl"::{reachable, count};
-import "check.apl"::{decide, model_warnings, spec_warnings};
-import "explore.apl"::{simulate, to_dot};
-import "progress.apl" as progress;
-import "report.apl" as report;
+marks error, note, done, object, rejected;
+import "../model/system.apl"::{Answer, Checker, Property, Verdict};
+import "../engines/choice.apl" as engines;
+import "../engines/progress.apl" as progress;
+import "../engines/bdd/machine.apl"::{count, reachable};
+import "../engines/bdd/traces.apl"::{simulate};
 import "../report/file.apl" as report_file;
 import "../report/text.apl"::{complain, stopped_early, visible};
+import "errors.apl"::{Refusal};
+import "model.apl"::{Model, claims_of, inspected, old_at, read_model};
+import "warnings.apl"::{model_warnings, spec_warnings, verdict_on};
+import "traces.apl"::{Run, named};
+import "report.apl" as report;
+import "report.apl"::{Subject};
+import "symbolic.apl"::{Encoded, encode, to_dot, whole};
+
+sort Options = Map[Symbol, Any];
+
+// `work` shows or keeps what it finds as it goes, and a limit may stop it anywhere. `finish` reports the rest, and
+// gives the exit code.
+sort Job = {work: () -> Any, finish: () -> Int};
 
 /// Runs the command that the options name, and gives the exit code.
-export main := proc(options)(report_file::preparing(options, "smv/page.apl", run));
+export main := proc(options: Options): Int (report_file::preparing(options, "smv/page.apl", run));
 
-run := proc(options)(refusing(options, proc()(
-  let command := case map::at(options, 'command) of ('check = check, 'simulate = run_at_random, 'graph = draw);
+run := proc(options: Options): Int (refusing(options, proc()(
+  let command := case options#command of ('check = check, 'simulate = run_at_random, 'graph = draw);
   let ending := array::new(1, proc()(report_file::save(options, 3, stopped(term::arg(system::stopped(), 0)))));
-  let outcome := system::within_limits(proc()(
-    let flat := read_file(options);
-    let (work, finish) := command(flat, options);
-    array::set(ending, 0, finish);
-    work(encoded(flat, none))
+  let outcome := cli::within_limits(proc()(
+    let job := command(read_file(options), options);
+    array::set(ending, 0, job#finish);
+    job#work()
   ));
   progress::clear();
   if outcome is stopped(?why) then complain([stopped_early(why)]);
   array::get(ending, 0)()
 )));
 
-/// `work(model)` for the model that the options name, or the exit code for what kept it from being read.
-export with_model := proc(options, work)(refusing(options, proc()(
-  case system::within_limits(proc()(encoded(read_file(options), none))) of (
+/// `work(model)` for the model that the options name, not yet inspected, or the exit code for what kept it from being
+/// read.
+export with_model := proc(options: Options, work: (Model) -> Int): Int (refusing(options, proc()(
+  case system::within_limits(proc()(read_file(options))) of (
     done(?model)  = work(model),
     stopped(?why) = (complain([stopped_early(why)]); report_file::save(options, 3, stopped(why))),
   )
 )));
 
-refusing := proc(options, work)(
-  let file := map::at(options, 'file);
-  let other_tool := if string::ends_with(file, ".bp") then ["`aplan vfs` reads basic protocols"] else [];
+refusing := proc(options: Options, work: () -> Int): Int (
   try work() catch (
-    io_error($file, ?why) = (complain(["error: cannot read ", file, ": ", why]); 2),
     rejected(?source, ?message, ?labels, ?hints) = (
+      let other_tool := if string::ends_with(options#file, ".bp") then ["`aplan vfs` reads basic protocols"] else [];
+      let heading := if labels == [] then "\(options#file): \(message)" else message;
       progress::clear();
-      parse::report(error, source, if labels == [] then file ++ ": " ++ message else message, labels,
-        hints ++ other_tool);
+      parse::report(error, source, heading, labels, hints ++ other_tool);
       2
     ),
+    // The engine cannot be used.
+    rejected(?why) = cli::refuse(why),
   )
 );
 
-read_file := proc(options)(
-  let flat := read_flat((map::at(options, 'file), io::read(map::at(options, 'file))));
-  if map::at(flat, 'dialect) is old(?span) then
-    parse::report(note, map::at(flat, 'source), "read in the dialect before NuSMV 2.5",
-      [(span, "a number stands for a boolean")],
+read_file := proc(options: Options): Model (
+  let model := read_model((options#file, io::read(options#file)));
+  if old_at(model) is some(?span) then
+    parse::report(note, model#source, "read in the dialect before NuSMV 2.5", [(span, "a number stands for a boolean")],
       ["there 0 and 1 are `FALSE` and `TRUE`, `mod` binds looser than `+`, and a `case` with no true guard is 1"]);
-  flat
+  model
 );
 
 // Lines as one text, so that a limit cannot fall between them.
-as_text := proc(lines)(string::concat(list::map(lines, proc(line)(visible(line) ++ "\n"))));
+as_text := proc(lines: List[String]): String (string::concat([visible(line) ++ "\n" for line in lines]));
 
 // Showing a warning takes time for the whole of its file.
 MOST_WARNINGS := 50;
 
-check := proc(flat, options)(
-  let (specs, is_json) := (map::at(flat, 'specs), map::at(options, 'json));
-  let (numbered, results) := (array::from_list(specs), array::new(list::length(specs), (unknown, none)));
-  let (shown, warnings, total) := (array::from_list([]), array::from_list([]), array::new(1, unknown));
+check := proc(model: Model, options: Options): Job (
+  let (specs, is_json) := (array::from_list(model#specs), options#json);
+  let engine := case options#engine of ("auto" = "bdd", ?chosen = chosen);
+  let answers := array::new(array::size(specs), Answer{verdict: unknown("stopped early"), trace: none});
+  let (shown, warnings, total) := (array::from_list([]), array::from_list([]), array::new(1, 'unknown));
   let warn := proc(found)(for each in found do (
     array::push(warnings, each);
-    if ~is_json & array::size(warnings) <= MOST_WARNINGS then (progress::clear(); report::print_warning(flat, each))
+    if ~is_json & array::size(warnings) <= MOST_WARNINGS then (progress::clear(); report::print_warning(model, each))
   ));
   let show := proc(place)(if ~is_json then (
-    let (verdict, found) := array::get(results, place);
-    let text := as_text(report::result_lines(flat, array::get(numbered, place), verdict, found));
+    let text := as_text(report::result_lines(model, array::get(specs, place), array::get(answers, place)));
     progress::clear();
     io::put(text);
     array::push(shown, place)
   ));
 
-  let work := proc(model)(
-    if map::at(options, 'reachable) then machine(model);
-    for (place, property) in list::enumerate(specs) do (
-      let spec(kind, formula, _, _) := property;
-      progress::begin(string::concat(["specification ", place + 1, " of ", array::size(numbered)]));
-      let (verdict, evidence) := decide(model, kind, formula);
-      array::set(results, place, (verdict, none));
-      if verdict == fails | map::at(options, 'witnesses) then array::set(results, place, (verdict, evidence()));
+  let work := proc()(
+    let properties := [Property{claim, is_fault: true} for claim in claims_of(model)];
+    let checker: Checker := engines::open(engine, inspected(model)#system, properties, options);
+    for (place, property) in list::enumerate(model#specs) do (
+      progress::begin("specification \(place + 1) of \(array::size(specs))");
+      let verdict := verdict_on(checker, property);
+      array::set(answers, place, Answer{verdict, trace: none});
+      if verdict == fails then cli::failed();
+      if (verdict == fails | verdict == holds & options#witnesses) & property#claim is some(?claim) then
+        array::set(answers, place, Answer{verdict, trace: checker#explain(claim)});
       show(place);
-      warn(spec_warnings(model, property, verdict))
+      warn(spec_warnings(model, checker, property, verdict))
     );
     progress::begin("the model");
-    let any_formula := case specs of ([spec(_, ?formula, _, _), .._] = formula, [] = true);
-    warn(model_warnings(model, machine_for(model, any_formula)));
-    if map::at(options, 'reachable) then array::set(total, 0, count(machine(model), reachable(machine(model))))
+    warn(model_warnings(model, checker));
+    if options#reachable & checker#census() is ?census & census#doubt == none then array::set(total, 0, census#states)
   );
 
   let finish := proc()(
-    let (found, warned, states) := (array::to_list(results), array::to_list(warnings), array::get(total, 0));
-    for place in array::size(shown)..array::size(numbered) - 1 do show(place);
-    if is_json then print(json::show(object(
-      (if map::at(options, 'reachable) then [("reachable", string::concat([states]))] else []) ++ [
-        ("warnings", list::map(warned, proc(each)(report::warning_object(flat, each)))),
-        ("specs", list::map(list::zip(specs, found), rs(property, verdict, shown_by)(
-          (property, (verdict, shown_by)) = report::result_object(flat, property, verdict, shown_by)
-        ))),
-      ]
-    )))
-    else if map::at(options, 'reachable) then print("reachable states:", states)
-    else if specs == [] then print("the model has no specifications");
+    let (found, warned, states) := (array::to_list(answers), array::to_list(warnings), array::get(total, 0));
+    for place in array::size(shown)..array::size(specs) - 1 do show(place);
+    if is_json then print(json::show(object((if options#reachable then [("reachable", "\(states)")] else []) ++ [
+      ("warnings", [report::warning_object(model, each) for each in warned]),
+      ("specs",
+        [report::result_object(model, each, answer, engine) for (each, answer) in list::zip(model#specs, found)]),
+    ])))
+    else if options#reachable then print("reachable states:", states)
+    else if found == [] then print("the model has no specifications");
     if ~is_json & array::size(warnings) > MOST_WARNINGS then
-      complain(["warning: and ", array::size(warnings) - MOST_WARNINGS, " more, which --json lists"]);
-    let any := proc(verdict)(list::any(found, proc(result)(result is ($verdict, _))));
-    let code := if any(fails) then 1 else if any(unknown) | system::stopped() != none then 3 else 0;
-    report_file::save(options, code, Checked(flat, found, warned, states, system::stopped()))
+      complain(["warning: and \(array::size(warnings) - MOST_WARNINGS) more, which --json lists"]);
+    let is_open := system::stopped() != none | options#reachable & ~is_int(states)
+      | list::any(found, proc(answer)(answer#verdict is unknown(_)));
+    let code := if list::any(found, proc(answer)(answer#verdict == fails)) then 1 else if is_open then 3 else 0;
+    report_file::save(options, code, checked(model, found, warned, states))
   );
-  (work, finish)
+  Job{work, finish}
 );
+
+// A state of a run, after the inputs of the step into it, and both as JSON if that is wanted.
+sort Move = {inputs: Map, state: Map, inputs_text: String, state_text: String};
 
 // Each step is written out at once, since a run that a limit stops may be too long to write afterwards.
-run_at_random := proc(flat, options)(
-  let (length, is_json, moves) := (map::at(options, 'steps), map::at(options, 'json), array::from_list([]));
-  let visit := proc(inputs, state)(
-    let place := array::size(moves);
-    let before := if place == 0 then {} else term::arg(array::get(moves, place - 1), 1);
-    let written := proc(values, are_inputs)(if is_json then json::show(report::step_object(flat, values, are_inputs)));
-    if ~is_json then
-      io::put(as_text(report::input_lines(flat, inputs) ++ report::state_lines(flat, place, before, state)));
-    array::push(moves, (inputs, state, written(inputs, true), written(state, false)))
+run_at_random := proc(model: Model, options: Options): Job (
+  let (is_json, moves) := (options#json, array::from_list([]));
+  let written := proc(values, are_inputs)(
+    if is_json then json::show(report::step_object(model, values, are_inputs)) else ""
   );
+  let visit := proc(chosen, reached)(
+    let (place, inputs, state) := (array::size(moves), named(model, chosen), named(model, reached));
+    let move := Move{inputs, state, inputs_text: written(inputs, true), state_text: written(state, false)};
+    let before := if place == 0 then {} else array::get(moves, place - 1)#state;
+    if ~is_json then
+      io::put(as_text(report::input_lines(model, inputs) ++ report::state_lines(model, place, before, state)));
+    array::push(moves, move)
+  );
+  let work := proc()(simulate(encode(model)#context, options#steps, random::new(options#seed),
+    proc(start)(visit({}, start)), proc(step)(visit(step#chosen, step#state))));
   let finish := proc()(
-    let column := proc(place)(list::map(array::to_list(moves), proc(move)(term::arg(move, place))));
-    let is_stuck := system::stopped() == none & array::size(moves) <= length;
-    if is_stuck & array::size(moves) == 0 then (
-      io::put_error("error: the model has no initial state\n");
-      return report_file::save(options, 1, none)
-    );
+    let (all, is_whole) := (array::to_list(moves), system::stopped() == none);
+    let (steps, is_stuck) := (list::drop(all, 1), is_whole & array::size(moves) <= options#steps);
+    if is_stuck & all == [] then
+      (native::cli::complain("the model has no initial state"); return report_file::save(options, 1, no_start));
     if is_json then print(string::concat([
-      "{\"trace\": [", string::join(column(3), ", "), "], \"inputs\": [", string::join(list::drop(column(2), 1), ", "),
-      "], \"loop\": null, \"dead_end\": ", is_stuck, "}",
+      "{\"trace\": [", string::join([move#state_text for move in all], ", "), "], \"inputs\": [",
+      string::join([move#inputs_text for move in steps], ", "), "], \"loop\": null, \"dead_end\": \(is_stuck)}",
     ]))
     else if is_stuck then print("  this state has no successor");
-    let code := if system::stopped() == none then 0 else 3;
+    let code := if is_whole then 0 else 3;
     if ~map::has(options, 'report) then return code;
-    let steps := list::map(list::zip(column(1), list::drop(column(0), 1) ++ [{}]), rs(state, inputs)(
-      (state, inputs) = map::merge(state, inputs)
-    ));
-    report_file::save(options, code, Run(flat, trace(steps, none), is_stuck, system::stopped()))
+    let onward := [move#inputs for move in steps] ++ [{}];
+    let values := [map::merge(move#state, inputs) for (move, inputs) in list::zip(all, onward)];
+    report_file::save(options, code, simulated(model, trace(values, none), is_stuck))
   );
-  (proc(model)(simulate(model, length, random::new(map::at(options, 'seed)), visit)), finish)
+  Job{work, finish}
 );
 
-draw := proc(_, options)(
-  let (most, total, lines) := (map::at(options, 'max_states), array::new(1, 0), array::from_list([]));
-  let work := proc(model)(
+draw := proc(model: Model, options: Options): Job (
+  let (most, total, lines) := (options#max_states, array::new(1, 0), array::from_list([]));
+  let work := proc()(
+    let encoded: Encoded := encode(model);
     progress::begin("the model");
-    array::set(total, 0, count(machine(model), reachable(machine(model))));
-    if array::get(total, 0) <= most then to_dot(model, proc(parts)(array::push(lines, string::concat(["  ", ..parts]))))
+    array::set(total, 0, count(whole(encoded), reachable(whole(encoded))));
+    if array::get(total, 0) <= most then to_dot(encoded, proc(line)(array::push(lines, "  " ++ line)))
   );
   let finish := proc()(
     if array::get(total, 0) > most then (
-      complain(["error: the model has ", array::get(total, 0), " reachable states; --max-states is ", most]);
+      native::cli::complain("the model has \(array::get(total, 0)) reachable states; --max-states is \(most)");
       return 3
     );
-    if system::stopped() is some(?why) then array::push(lines, "  label=\"" ++ stopped_early(why) ++ "\";");
+    if system::stopped() is some(?why) then array::push(lines, "  label=\"\(stopped_early(why))\";");
     print(string::join(["digraph states {", "  node [shape=box];", ..array::to_list(lines)] ++ ["}"], "\n"));
     if system::stopped() == none then 0 else 3
   );
-  (work, finish)
+  Job{work, finish}
 );

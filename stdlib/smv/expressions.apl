@@ -8,35 +8,33 @@
 //   `E [p U q]` is "EU", and so are formed "AU", "EBU" and "ABU".
 // A constant is `true`, `false`, an integer or `word(signed, width, bits)`.
 strict;
-marks node, word, token, keyword, identifier, digits, word_constant, left, right, neither, prefix, custom;
-import "errors.apl"::{reject, quoted};
+marks left, right, neither, prefix, custom;
+import "errors.apl"::{Node, Span, reject};
+import "tokens.apl"::{Cursor, Kind, Token};
+import "types.apl"::{SmvValue, WIDEST_WORD};
 
 LARGEST_INTEGER := 2147483647;
 
-/// The widest word that a model may use.
-export WIDEST_WORD := 4096;
-
-/// The span of a piece of syntax.
-export span_of := proc(tree)(term::arg(tree, 2));
-
 /// The node that began at the offset `start` and ends with the last token read.
-export finish := proc(c, start, form, parts)(node(form, parts, parse::span_from(c, start)));
+export finish := proc(c: Cursor, start: Int, form: String, parts: List[Any]): Node (
+  node(form, parts, parse::span_from(c, start))
+);
 
 /// Reads an identifier, as a "name" node. `what` describes it for the message if there is none.
-export name := proc(c, what)(
+export name := proc(c: Cursor, what: String): Node (
   let token(kind, text, span) := parse::peek(c);
   if kind == keyword then refuse_keyword(text, span, what);
   node("name", [parse::expect_kind(c, identifier, what)], span)
 );
 
-refuse_keyword := proc(text, span, what)(
+refuse_keyword := proc(text: String, span: Span, what: String)(
   let hints :=
     if string::length(text) == 1 then ["the capitals A E F G H O S T U V X Y Z are temporal operators"] else [];
-  reject(span, "expected " ++ what ++ ", found the keyword " ++ quoted(text), hints)
+  reject(span, "expected \(what), found the keyword `\(text)`", hints)
 );
 
 /// Reads an integer with an optional sign, as a "constant" node.
-export integer := proc(c)(
+export integer := proc(c: Cursor): Node (
   let start := parse::offset(c);
   let factor := if parse::accept(c, "-") then -1 else (parse::accept(c, "+"); 1);
   let some(size) := string::to_int(parse::expect_kind(c, digits, "a number"), 10);
@@ -47,20 +45,20 @@ export integer := proc(c)(
 
 BASES := {"b": 2, "o": 8, "d": 10, "h": 16};
 
-word_value := proc(text, span)(
+word_value := proc(text: String, span: Span): SmvValue (
   let some([_, signedness, letter, given, written]) := string::captures(string::lower(text), "0([us]?)(.)(\\d*)_(.*)");
-  let (base, figures, signed) := (map::at(BASES, letter), string::replace(written, "_", ""), signedness == "s");
+  let (base, figures, signed) := (BASES#(letter), string::replace(written, "_", ""), signedness == "s");
   if given == "" & base == 10 then reject(span, "a decimal word constant needs a width, as in `0ud8_11`", []);
   let width := case string::to_int(given, 10) of (
     some(?number) = number,
     none          = string::length(figures) * (math::bit_length(base) - 1),
   );
-  if width < 1 | width > WIDEST_WORD then reject(span, string::concat(["a word has 1 to ", WIDEST_WORD, " bits"]), []);
+  if width < 1 | width > WIDEST_WORD then reject(span, "a word has 1 to \(WIDEST_WORD) bits", []);
   let largest := if signed & base == 10 then 2 ^ (width - 1) else 2 ^ width - 1;
   case string::to_int(figures, base) of (
     bits <= largest -> some(?bits) = word(signed, width, bits),
-    some(_) = reject(span, string::concat(["this constant does not fit in ", width, " bits"]), []),
-    none    = reject(span, string::concat(["this constant has a digit that base ", base, " lacks"]), []),
+    some(_) = reject(span, "this constant does not fit in \(width) bits", []),
+    none    = reject(span, "this constant has a digit that base \(base) lacks", []),
   )
 );
 
@@ -70,7 +68,7 @@ ARITIES := {
   "min": 2, "max": 2, "extend": 2, "resize": 2, "uwconst": 2, "swconst": 2, "count": 0,
 };
 
-operand := proc(c)(
+operand := proc(c: Cursor): Node (
   let token(kind, text, span) := parse::peek(c);
   let (start, _) := span;
   if kind == identifier then (
@@ -100,27 +98,27 @@ operand := proc(c)(
 );
 
 /// Refuses a use of arrays indexed by words.
-export refuse_word_arrays := proc(span)(
+export refuse_word_arrays := proc(span: Span)(
   reject(span, "word arrays are not supported", ["NuSMV cannot check them either; write `array 0..7 of` a type"])
 );
 
 /// Reads the closing text, and gives back what was read before it.
-export closed_by := proc(c, text, inside)(parse::expect(c, text); inside);
+export closed_by := proc(c: Cursor, text: String, inside: T): T (parse::expect(c, text); inside);
 
-call := proc(c, function, span)(
+call := proc(c: Cursor, function: String, span: Span): Node (
   let (start, _) := span;
   if ~map::has(ARITIES, function) then
-    reject(span, quoted(function) ++ " is not a function", ["nuXmv's functions are not supported; is a `;` missing?"]);
+    reject(span, "`\(function)` is not a function", ["nuXmv's functions are not supported; is a `;` missing?"]);
   if ~parse::accept(c, "(") then refuse_keyword(function, span, "an expression");
   let operands := closed_by(c, ")", parse::separated(c, ",", expression));
-  let arity := map::at(ARITIES, function);
+  let arity := ARITIES#(function);
   if arity != 0 & arity != list::length(operands) then
-    reject(parse::span_from(c, start), quoted(function) ++ " takes " ++ list::get(["one", "two"], arity - 1) ++
-      " operand" ++ string::repeat("s", arity - 1), []);
+    reject(parse::span_from(c, start), "`\(function)` takes \(if arity == 1 then "one operand" else "two operands")",
+      []);
   finish(c, start, function, operands)
 );
 
-arms := proc(c, opening)(
+arms := proc(c: Cursor, opening: Span): List[Node] (
   let start := parse::offset(c);
   if parse::at(c, "") then reject(opening, "this `case` has no `esac`", []);
   let guard := closed_by(c, ":", expression(c));
@@ -128,7 +126,7 @@ arms := proc(c, opening)(
   if parse::accept(c, "esac") then [arm] else [arm, ..arms(c, opening)]
 );
 
-until := proc(c, quantifier, span)(
+until := proc(c: Cursor, quantifier: String, span: Span): (String, List[Node]) (
   if ~parse::accept(c, "[") then refuse_keyword(quantifier, span, "an expression");
   let side := proc(c)(parse::expression(c, WITHOUT_UNTIL, 0));
   let first := side(c);
@@ -137,20 +135,20 @@ until := proc(c, quantifier, span)(
 );
 
 // `low..high p`
-bounded := proc(c, read)(
+bounded := proc(c: Cursor, read: (Cursor) -> Node): List[Node] (
   let low := closed_by(c, "..", integer(c));
   let high := integer(c);
   [read(c), low, high]
 );
 
 // `low, high] p`, which `build` joins to the LTL operator before it.
-ltl_bounds := proc(c)(
+ltl_bounds := proc(c: Cursor): List[Node] (
   let low := closed_by(c, ",", integer(c));
   let high := closed_by(c, "]", integer(c));
   [temporal_operand(c), low, high]
 );
 
-build := proc(operator, operands, span)(
+build := proc(operator: String, operands: List[Node], span: Span): Node (
   case operands of (
     list::contains(["F", "G", "O", "H"], operator) -> [node("[,]", ?rest, _)] = node(operator, rest, span),
     list::contains(["U", "S"], operator) -> [?p, node("[,]", ?rest, _)]       = node(operator, [p, ..rest], span),
@@ -158,18 +156,18 @@ build := proc(operator, operands, span)(
   )
 );
 
-conditional := proc(c, condition, start)(
+conditional := proc(c: Cursor, condition: Node, start: Int): Node (
   let first := closed_by(c, ":", expression(c));
   finish(c, start, "?", [condition, first, parse::expression(c, SYNTAX, CONDITIONAL)])
 );
 
-subscript := proc(c, whole, start)(
+subscript := proc(c: Cursor, whole: Node, start: Int): Node (
   let index := expression(c);
   if parse::accept(c, ":") then finish(c, start, "[:]", closed_by(c, "]", [whole, index, expression(c)]))
   else finish(c, start, "[]", closed_by(c, "]", [whole, index]))
 );
 
-member := proc(c, whole, start)(
+member := proc(c: Cursor, whole: Node, start: Int): Node (
   let part := case parse::peek(c) of (
     token(digits, ?text, ?span) = (parse::next(c); node("name", [text], span)),
     _                           = name(c, "a name"),
@@ -177,7 +175,7 @@ member := proc(c, whole, start)(
   finish(c, start, ".", [whole, part])
 );
 
-levels := proc(binary_temporal)([
+levels := proc(binary_temporal: List[String])([
   (right, ["->"]),
   (left, ["<->"]),
   (custom(conditional), ["?"]),
@@ -206,12 +204,12 @@ SYNTAX := parse::grammar(levels(["U", "V", "S", "T"]), operand, build);
 WITHOUT_UNTIL := parse::grammar(levels([]), operand, build);
 
 /// Reads a whole expression.
-export expression := proc(c)(parse::expression(c, SYNTAX, 0));
+export expression := proc(c: Cursor): Node (parse::expression(c, SYNTAX, 0));
 
 /// Reads an expression that `..` ends.
-export arithmetic := proc(c)(parse::expression(c, SYNTAX, SHIFT));
+export arithmetic := proc(c: Cursor): Node (parse::expression(c, SYNTAX, SHIFT));
 
 /// Reads an operand with its `.` and `[]` selections.
-export selection := proc(c)(parse::expression(c, SYNTAX, SELECTION));
+export selection := proc(c: Cursor): Node (parse::expression(c, SYNTAX, SELECTION));
 
-temporal_operand := proc(c)(parse::expression(c, SYNTAX, TEMPORAL));
+temporal_operand := proc(c: Cursor): Node (parse::expression(c, SYNTAX, TEMPORAL));

@@ -1,123 +1,139 @@
-// A model that has been read and found free of faults. It is a flat model (flatten.apl) with more keys:
-//   'source    `(file name, text)`
-//   'encoding  encode.apl                       'faults    what faults.apl has worked out
-//   'machines  the machines built so far, by the names of their variables
-//   'index     cone.apl                         'answers   what has been worked out to choose among machines
+// A model: its text, what it declares and states, and its transition system.
 //
-// A faulty model raises `rejected(source, message, labels, hints)`, whose parts suit `parse::report`.
+// Reading has two halves. The first checks names and types. The second, `inspected`, looks for faults (faults.apl), and
+// only a model that has passed it may go to an engine. Both raise `rejected` (errors.apl).
 strict;
-marks rejected, model_error, syntax_error, variable, spec, var, bits, members, choice, everything, shared;
+marks syntax_error;
 import "../table/cache.apl"::{cached};
-import "reader.apl"::{read_expression};
-import "expressions.apl"::{span_of};
-import "flatten.apl"::{flatten, restrict};
-import "laws.apl"::{with_laws};
-import "formulas.apl"::{formula, atoms};
-import "faults.apl"::{check_model, check_expression};
-import "cone.apl"::{cone, index};
-import "dependencies.apl"::{names_in};
-import "encode.apl" as encode;
-import "machine.apl" as machines;
+import "../model/system.apl"::{Claim, System};
+import "../model/evaluate.apl"::{Evaluator};
+import "errors.apl"::{Node, Refusal, Source, Span, reject, span_of};
+import "tokens.apl"::{cursor, old_cursor};
+import "reader.apl"::{read, read_expression};
+import "faults.apl"::{Fault, Inspector, Trouble, inspect, of_both};
+import "operators.apl"::{Meaning};
+import "instances.apl"::{Origin, expand, is_declaration};
+import "dialect.apl"::{Dialect, regroup};
+import "resolve.apl"::{condition};
+import "declarations.apl"::{Signature, declaration_of, signature};
+import "statements.apl"::{Assignment, Constraint, Spec, Statement, checked_claim, statements_of};
+import "translate.apl"::{translate};
 
-// A model with fewer bits than this is checked whole.
-FEWEST_BITS_TO_REDUCE := 24;
+/// `skeleton` is all of the syntax that the signature depends on. `memory` is a table of what has been worked out with
+/// that signature, and `solved` is an inspector's.
+export sort Model = {
+  source: Source, tree: List[Node], items: List[Origin], signature: Signature,
+  assignments: List[Assignment], constraints: List[Constraint], specs: List[Spec], system: System,
+  skeleton: Any, memory: Handle, solved: Handle,
+};
 
-// Only so many of the machines already built are considered for another formula.
-MOST_REUSED := 32;
-
-blaming := proc(source, work)(
+/// `work()`, whose refusals are about a source.
+export blaming := proc(source: Source, work: Function)(
   try work() catch (
     syntax_error(?span, ?message)          = raise(rejected(source, message, [(span, "")], [])),
     model_error(?message, ?labels, ?hints) = raise(rejected(source, message, labels, hints)),
   )
 );
 
-/// The model in a text. `name` is for messages.
-export from_text := proc(name, text)(build((name, text), none));
-
-/// The model in a changed text. If the variables are the same, it shares the BDDs of `earlier`: their sets of states
-/// can be mixed, and only the expressions that changed are encoded.
-export with_text := proc(earlier, text)(let (name, _) := map::at(earlier, 'source); build((name, text), some(earlier)));
-
-/// A model with other 'assignments (flatten.apl), which must be well typed. It is cheaper than `with_text`, since
-/// nothing is read, and its 'source and 'tree stay as they were.
-export with_assignments := proc(earlier, assignments)(
-  blaming(map::at(earlier, 'source), proc()(checked(with_laws(map::put(earlier, 'assignments, assignments)))))
-);
-
-build := proc(source, earlier)(encoded(read_flat(source), earlier));
-
-/// The quick half of `from_text`: the flat model of `(name, text)`, with its 'source.
-export read_flat := proc(source)(
+/// The model in a source, in whichever dialect it is written. It is not yet inspected.
+export read_model := proc(source: Source): Model (blaming(source, proc()(
   let (_, text) := source;
-  blaming(source, proc()(map::put(flatten(text), 'source, source)))
-);
-
-/// The other half, which builds BDDs. `earlier` is `none`, or `some(model)` whose BDDs may be shared.
-export encoded := proc(flat, earlier)(
-  blaming(map::at(flat, 'source), proc()(
-    let (encoding, faults) :=
-      if earlier is some(?old) & map::at(old, 'variables) == map::at(flat, 'variables)
-      then (map::at(old, 'encoding), map::at(old, 'faults))
-      else (encode::new(flat, [map::at(flat, 'laws), all_atoms(flat)]), table::new());
-    checked(map::merge(flat, {'encoding: encoding, 'faults: faults}))
+  try built(source, read(cursor(text)), modern, none) catch (?problem = (
+    let evidence := table::new();
+    let insist := proc()(if table::size(evidence) == 0 then raise(problem));
+    let model :=
+      try built(source, read(old_cursor(text)), old(evidence), none) catch (?other = (insist(); raise(other)));
+    insist();
+    model
   ))
-);
-
-all_atoms := proc(flat)(list::flat_map(map::at(flat, 'specs), rs(property)(spec(_, property, _, _) = atoms(property))));
-
-checked := proc(model)(
-  check_model(model, map::at(model, 'encoding), map::at(model, 'faults));
-  map::merge(model, {'machines: table::new(), 'index: index(model), 'answers: table::new()})
-);
-
-/// The formula (formulas.apl) that a text states in the scope of `main`. `kind` is "CTL", "LTL" or "INVAR".
-export read_formula := proc(model, kind, text)(
-  blaming(("the formula", text), proc()(
-    let (tree, context) := (read_expression(text), map::at(model, 'context));
-    let property := formula(context, "", kind, tree);
-    let may_step := kind != "CTL";
-    restrict(context, map::at(model, 'tracker), atoms(property), "a CTL formula", may_step, may_step, span_of(tree));
-    // Spans of the model's own text would mean nothing in this one.
-    try check_expression(model, map::at(model, 'encoding), map::at(model, 'faults), atoms(property), span_of(tree))
-    catch (model_error(?message, _, ?hints) = raise(model_error(message, [(span_of(tree), "")], hints)));
-    property
-  ))
-);
-
-machine_over := proc(model, chosen)(
-  cached(map::at(model, 'machines), chosen, proc()(machines::new(model, map::at(model, 'encoding), chosen)))
-);
-
-remembered := proc(model, question, compute)(cached(map::at(model, 'answers), question, compute));
-
-all_names := proc(model)(
-  remembered(model, everything, proc()(list::map(map::at(model, 'variables), rs(name)(variable(name, _, _) = name))))
-);
-
-bit_count := proc(model, chosen)(remembered(model, bits(chosen), proc()(
-  list::length(list::flat_map(chosen, proc(name)(encode::bits_of(map::at(model, 'encoding), var(name)))))
 )));
 
-/// The machine (machine.apl) of the whole model.
-export machine := proc(model)(machine_over(model, all_names(model)));
-
-/// A machine that is enough to decide a formula with `atom`s. A machine with up to twice the bits that the formula
-/// needs is preferred if it is already there, or if it will serve all the specifications.
-export machine_for := proc(model, property)(
-  if bit_count(model, all_names(model)) < FEWEST_BITS_TO_REDUCE then return machine(model);
-  let names := names_in(map::at(model, 'tracker), atoms(property));
-  machine_over(model, remembered(model, choice(names), proc()(serving(model, cone(model, names)))))
+/// The model with other modules, in the same dialect, whose spans still refer to the same source. It is not yet
+/// inspected. If no declaration or definition has changed, only the items that have are looked at.
+export with_tree := proc(model: Model, tree: List[Node]): Model (
+  blaming(model#source, proc()(built(model#source, tree, model#signature#names#dialect, some(model))))
 );
 
-serving := proc(model, needed)(
-  let serves := proc(chosen)(
-    bit_count(model, chosen) <= 2 * bit_count(model, needed) &
-      set::is_subset(set::from_list(needed), remembered(model, members(chosen), proc()(set::from_list(chosen))))
+/// The model with other assignments and constraints, and the same text. It is not yet inspected.
+export with_statements := proc(model: Model, assignments: List[Assignment], constraints: List[Constraint]): Model (
+  let system := blaming(model#source, proc()(translate(model#signature, assignments, constraints)));
+  Model{..model, assignments, constraints, system}
+);
+
+/// The claims of the specifications.
+export claims_of := proc(model: Model): List[Claim] ([claim for each in model#specs if each#claim is some(?claim)]);
+
+/// The first place that shows a model to be in the old dialect, if it is.
+export old_at := proc(model: Model): Option[Span] (
+  if model#signature#names#dialect is old(?evidence) then some(list::sort(table::keys(evidence))#(0)) else none
+);
+
+built := proc(source: Source, tree: List[Node], dialect: Dialect, earlier: Option[Model]): Model (
+  let expansion := expand(if dialect == modern then tree else regroup(tree), dialect != modern);
+  let items := expansion#items;
+  let skeleton := (
+    table::entries(expansion#entities), table::keys(expansion#constants),
+    [origin for origin in items if is_declaration(origin#item)],
   );
-  let built := map::at(model, 'machines);
-  for place in 0..math::min(table::size(built), MOST_REUSED) - 1 do
-    if serves(table::key_at(built, place)) then return table::key_at(built, place);
-  let all := remembered(model, shared, proc()(cone(model, names_in(map::at(model, 'tracker), all_atoms(model)))));
-  if serves(all) then all else needed
+  let (declared, memory) := case earlier of (
+    model#skeleton == skeleton -> some(?model) = (model#signature, model#memory),
+    _                                          = (signature(expansion, dialect), table::new()),
+  );
+  let all := [each for origin in items for each in cached(memory, origin, proc()(statements_of(declared, origin)))];
+  let assignments := [each for statement in all if statement is assignment(?each)];
+  let constraints := [each for statement in all if statement is constraint(?each)];
+  let specs := [each for statement in all if statement is spec(?each)];
+  refuse_repeated_names(specs);
+  Model{
+    source, tree, items, signature: declared, assignments, constraints, specs, skeleton, memory,
+    system: translate(declared, assignments, constraints),
+    solved: if earlier is some(?model) then model#solved else table::new(),
+  }
 );
+
+refuse_repeated_names := proc(specs: List[Spec])(
+  let seen := table::new();
+  for each in specs do if each#name is some(?name) & ~table::insert(seen, name, ()) then
+    reject(span_of(each#origin#item), "another specification is already named `\(name)`", [])
+);
+
+inspector_of := proc(model: Model): Inspector (Inspector{
+  solved: model#solved, tracker: model#signature#tracker, type_of: proc(x)(declaration_of(model#signature, x)#type),
+});
+
+/// The same model, if nothing in it can go wrong.
+export inspected := proc(model: Model): Model (blaming(model#source, proc()(
+  let (inspector, as_it_is) := (inspector_of(model), proc(_, span, _)(span));
+  for each in model#assignments do if each#fault != safe then inspect(inspector, each#fault, proc(value, span, trouble)(
+    if trouble is overflow(_, _) & each#origin#item is node(_, [_, ?tree], _)
+    then span_of(arm_taken(model, each#origin#scope, tree, value)) else span
+  ));
+  // NuSMV joins all the constraints of one of these kinds, so one may excuse another.
+  for kind in ["INIT", "INVAR"] do (
+    let (all, fault) := (true, safe);
+    for each in model#constraints do if each#kind == kind & each#conditions is [?e] then
+      (fault := of_both(all, fault, e, each#fault); all := all & e);
+    inspect(inspector, fault, as_it_is)
+  );
+  for each in model#constraints do
+    if each#kind != "INIT" & each#kind != "INVAR" then inspect(inspector, each#fault, as_it_is);
+  for each in model#specs do inspect(inspector, each#fault, as_it_is);
+  model
+)));
+
+// The result that a written `case` gives for some values.
+arm_taken := proc(model: Model, scope: String, tree: Node, value: Evaluator): Node (
+  if tree is node("case", ?arms, _) then for node(_, [guard, result], _) in arms do
+    if condition(model#signature#names, scope, guard) is meaning(?p, _, _) & value(p) then
+      return arm_taken(model, scope, result, value);
+  tree
+);
+
+/// The claim that a text states in the scope of `main`. `kind` is "CTL", "LTL" or "INVAR".
+export read_claim := proc(model: Model, kind: String, text: String): Claim (blaming(("the formula", text), proc()(
+  let tree := read_expression(text);
+  let (claim, fault) := checked_claim(model#signature, "", kind, tree, span_of(tree));
+  // Spans of the model's own text would mean nothing in this one.
+  inspect(inspector_of(model), fault, proc(_, _, _)(span_of(tree)));
+  claim
+)));

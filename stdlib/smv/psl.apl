@@ -3,13 +3,13 @@
 //
 // A formula with anything else, such as a sequence, is passed over as the node "unread" [what it has].
 strict;
-marks node, token, left, prefix, custom;
-import "errors.apl"::{quoted};
-import "tokens.apl"::{starts_section, SPELLINGS};
+marks left, prefix, custom;
+import "errors.apl"::{Node, Span};
+import "tokens.apl"::{Cursor, SPELLINGS, Token, starts_section};
 import "expressions.apl"::{selection, integer, finish, closed_by};
 
 /// Reads the formula of a `PSLSPEC`.
-export psl := proc(c)(
+export psl := proc(c: Cursor): Node (
   let start := parse::offset(c);
   let written := up_to_end(parse::ahead(c), 0);
   case first_unread(written, "") of (
@@ -21,7 +21,7 @@ export psl := proc(c)(
 DEPTHS := {"{": 1, "case": 1, "}": -1, "esac": -1};
 
 // The texts of the tokens of a formula, which may have a `;` between braces.
-up_to_end := proc(tokens, depth)(
+up_to_end := proc(tokens: List[Token], depth: Int): List[String] (
   let [first, ..rest] := tokens;
   let token(_, text, _) := first;
   if starts_section(first) | depth <= 0 & (text == ";" | text == "IN") then []
@@ -34,20 +34,22 @@ UNREAD := set::from_list(string::split(
   " ",
 ));
 
-first_unread := rs(text, rest, before)(
+first_unread: (List[String], String) -> Option[String] := rs(text, rest, before)(
   first_unread([], _) = none,
   before != "in" & before != "union" -> first_unread(["{", .._], before) = some("a sequence"),
-  set::has(UNREAD, text) -> first_unread([text, .._], _) = some(quoted(text)),
+  set::has(UNREAD, text) -> first_unread([text, .._], _) = some("`\(text)`"),
   first_unread([text, ..rest], _) = first_unread(rest, text),
 );
 
 // Reads a sign that is the end of the word before it, as in `until!`.
-suffix := proc(c, sign)(parse::span_from(c, 0) == (0, parse::offset(c)) & parse::accept(c, sign));
+suffix := proc(c: Cursor, mark: String): Bool (
+  parse::span_from(c, 0) == (0, parse::offset(c)) & parse::accept(c, mark)
+);
 
 // For each operator before a formula, the loosest of the `LEVELS` that it reaches over.
 REACHES := {"always": 0, "never": 0, "G": 0, "eventually": 1, "next": 1, "next_a": 1, "next_e": 1, "X": 5, "F": 5};
 
-operand := proc(c)(
+operand := proc(c: Cursor): Node (
   let token(_, text, (start, _)) := parse::peek(c);
   let made := proc(form, parts)(finish(c, start, form, parts));
   if parse::accept(c, "(") then return made("()", closed_by(c, ")", [whole(c)]));
@@ -61,7 +63,7 @@ operand := proc(c)(
   parse::next(c);
   let is_next := text == "X" | string::starts_with(text, "next");
   if text == "eventually" then parse::expect(c, "!") else if is_next then suffix(c, "!");
-  let reached := proc()(parse::expression(c, SYNTAX, map::at(REACHES, text)));
+  let reached := proc()(parse::expression(c, SYNTAX, REACHES#(text)));
   case text of (
     "next_a" = made("G", within_steps(c, true)),
     "next_e" = made("F", within_steps(c, true)),
@@ -72,7 +74,7 @@ operand := proc(c)(
 );
 
 // `[low:high] (p)` or `[steps] (p)`, as the parts of a bounded operator.
-within_steps := proc(c, is_range)(
+within_steps := proc(c: Cursor, is_range: Bool): List[Node] (
   parse::expect(c, "[");
   let low := integer(c);
   let high := closed_by(c, "]", if is_range then (parse::expect(c, ":"); integer(c)) else low);
@@ -80,10 +82,12 @@ within_steps := proc(c, is_range)(
   [closed_by(c, ")", whole(c)), low, high]
 );
 
-until := proc(made, is_strong, p, q)(if is_strong then made("U", [p, q]) else made("V", [q, made("|", [p, q])]));
+until := proc(made: (String, List[Node]) -> Node, is_strong: Bool, p: Node, q: Node): Node (
+  if is_strong then made("U", [p, q]) else made("V", [q, made("|", [p, q])])
+);
 
 // `p until q` and `p before q`. A `!` after the word makes it strong, and a `_` makes it include its last step.
-ordered := proc(is_until, is_inclusive, level)(custom(proc(c, p, start)(
+ordered := proc(is_until: Bool, is_inclusive: Bool, level: Int)(custom(proc(c, p, start)(
   let is_strong := ~is_inclusive & suffix(c, "!");
   let includes := is_inclusive | is_strong & suffix(c, "_");
   let q := parse::expression(c, SYNTAX, level);
@@ -92,7 +96,7 @@ ordered := proc(is_until, is_inclusive, level)(custom(proc(c, p, start)(
   else until(made, is_strong, made("!", [q]), if includes then p else made("&", [p, made("!", [q])]))
 )));
 
-conditional := proc(c, condition, start)(
+conditional := proc(c: Cursor, condition: Node, start: Int): Node (
   let first := closed_by(c, ":", whole(c));
   finish(c, start, "?", [condition, first, parse::expression(c, SYNTAX, CONDITIONAL)])
 );
@@ -119,8 +123,10 @@ LEVELS := [
 ];
 CONDITIONAL := 6;
 
-build := proc(sign, parts, span)(node(map::get_or(SPELLINGS, sign, sign), parts, span));
+build := proc(mark: String, parts: List[Node], span: Span): Node (
+  node(map::get_or(SPELLINGS, mark, mark), parts, span)
+);
 
 SYNTAX := parse::grammar(LEVELS, operand, build);
 
-whole := proc(c)(parse::expression(c, SYNTAX, 0));
+whole := proc(c: Cursor): Node (parse::expression(c, SYNTAX, 0));

@@ -9,28 +9,31 @@
 // A type is "boolean" [], "word" [signed, width], ".." [low, high], "{}" [value, ..], "array" [low, high, type] or
 // "instance" [name, is_process, [e, ..]]. An array written out in a `DEFINE` is "[..]" [e, ..].
 strict;
-marks node, token, identifier, digits, psl_sign;
-import "errors.apl"::{reject, quoted, did_you_mean};
+import "errors.apl"::{Node, did_you_mean, reject};
 import "tokens.apl" as tokens;
+import "tokens.apl"::{Cursor, Kind, Token};
 import "expressions.apl"::{expression, arithmetic, selection, name, integer, finish, closed_by};
 import "expressions.apl"::{refuse_word_arrays};
 import "psl.apl"::{psl};
 
+// The form and the parts of a node.
+sort Entry = (String, List[Any]);
+
 /// The modules at a cursor (tokens.apl).
-export read := proc(c)(without_psl_signs(c, modules));
+export read := proc(c: Cursor): List[Node] (without_psl_signs(c, modules));
 
 /// The expression that is all of a text. It may be of either dialect.
-export read_expression := proc(text)(
+export read_expression := proc(text: String): Node (
   without_psl_signs(tokens::old_cursor(text), proc(c)(closed_by(c, "", expression(c))))
 );
 
 // Where the reading stops at a sign such as `==`, that sign is the cause.
-without_psl_signs := proc(c, read_all)(
+without_psl_signs := proc(c: Cursor, read_all: (Cursor) -> T): T (
   try read_all(c) catch (parse::peek(c) is token(psl_sign, ?sign, ?span) -> _ =
-    reject(span, "SMV writes " ++ quoted(map::at(tokens::SPELLINGS, sign)) ++ " for " ++ quoted(sign), []))
+    reject(span, "SMV writes `\(map::at(tokens::SPELLINGS, sign))` for `\(sign)`", []))
 );
 
-modules := proc(c)(
+modules := proc(c: Cursor): List[Node] (
   let start := parse::offset(c);
   parse::expect(c, "MODULE");
   let title := name(c, "the name of a module");
@@ -39,22 +42,22 @@ modules := proc(c)(
   if parse::at(c, "") then [first] else [first, ..modules(c)]
 );
 
-in_parentheses := proc(c, item)(
+in_parentheses := proc(c: Cursor, item: (Cursor) -> Node): List[Node] (
   if ~parse::accept(c, "(") | parse::accept(c, ")") then [] else closed_by(c, ")", parse::separated(c, ",", item))
 );
 
-at_section := proc(c)(tokens::starts_section(parse::peek(c)));
+at_section := proc(c: Cursor): Bool (tokens::starts_section(parse::peek(c)));
 
-sections := proc(c)(
+sections := proc(c: Cursor): List[Node] (
   if parse::at(c, "") | parse::at(c, "MODULE") then [] else (let first := section(c); first ++ sections(c))
 );
 
-section := proc(c)(
+section := proc(c: Cursor): List[Node] (
   let token(_, heading, span) := parse::peek(c);
   let (start, _) := span;
   if heading == "FUN" then reject(span, "`FUN` is an extension of nuXmv, which is not supported", []);
   if ~at_section(c) then
-    reject(span, "expected a section, such as `VAR`, `ASSIGN` or `SPEC`, found " ++ quoted(heading),
+    reject(span, "expected a section, such as `VAR`, `ASSIGN` or `SPEC`, found `\(heading)`",
       did_you_mean(heading, tokens::SECTIONS));
   parse::next(c);
   let single := proc(form, parts)(parse::accept(c, ";"); [finish(c, start, form, parts)]);
@@ -76,41 +79,41 @@ section := proc(c)(
   )
 );
 
-entries := proc(c, entry)(
+entries := proc(c: Cursor, entry: (Cursor) -> Entry): List[Node] (
   if at_section(c) then return [];
   let start := parse::offset(c);
   let (form, parts) := entry(c);
   if ~parse::accept(c, ";") then (
     let (_, stop) := parse::span_from(c, start);
     let token(_, found, _) := parse::peek(c);
-    reject((stop, stop), "expected `;`" ++ (if found == "" then "" else " before " ++ quoted(found)), [])
+    reject((stop, stop), "expected `;`" ++ (if found == "" then "" else " before `\(found)`"), [])
   );
   let first := finish(c, start, form, parts);
   [first, ..entries(c, entry)]
 );
 
-path := proc(c)(
+path := proc(c: Cursor): Node (
   if ~parse::at(c, "self") & ~(parse::peek(c) is token(identifier, _, _)) then name(c, "a name");
   selection(c)
 );
 
 // A misspelt heading reads as one more entry of the section before it.
-followed_by := proc(c, separator, target)(
+followed_by := proc(c: Cursor, separator: String, target: Node): Node (
   if ~parse::at(c, separator) & target is node("name", [?text], ?span) & string::upper(text) == text
       & did_you_mean(text, tokens::SECTIONS) is [?hint] then
-    reject(span, quoted(text) ++ " is not a section", [hint]);
+    reject(span, "`\(text)` is not a section", [hint]);
   closed_by(c, separator, target)
 );
 
-constants := proc(c)(if parse::at(c, ";") then [] else parse::separated(c, ",", path));
+constants := proc(c: Cursor): List[Node] (if parse::at(c, ";") then [] else parse::separated(c, ",", path));
 
-pair := proc(c, opening, closing)(
+pair := proc(c: Cursor, opening: String, closing: String): List[Node] (
   parse::expect(c, opening);
   let first := closed_by(c, ",", expression(c));
   closed_by(c, closing, [first, expression(c)])
 );
 
-declaration := proc(c, heading)(
+declaration := proc(c: Cursor, heading: String): Entry (
   let target := followed_by(c, ":", path(c));
   let type := type_specifier(c);
   if heading != "VAR" & type is node("instance", _, ?span) then
@@ -118,7 +121,7 @@ declaration := proc(c, heading)(
   (heading, [target, type])
 );
 
-type_specifier := proc(c)(
+type_specifier := proc(c: Cursor): Node (
   let token(_, text, (start, _)) := parse::peek(c);
   let (form, parts) := case parse::ahead(c) of (
     [token(_, "boolean", _), .._] = (parse::next(c); ("boolean", [])),
@@ -133,9 +136,9 @@ type_specifier := proc(c)(
   finish(c, start, form, parts)
 );
 
-is_word := proc(text)(text == "word" | text == "Word");
+is_word := proc(text: String): Bool (text == "word" | text == "Word");
 
-word_type := proc(c)(
+word_type := proc(c: Cursor): Entry (
   let signed := parse::accept(c, "signed");
   if ~signed then parse::accept(c, "unsigned");
   if ~parse::accept(c, "Word") then parse::expect(c, "word");
@@ -143,9 +146,9 @@ word_type := proc(c)(
   ("word", [signed, closed_by(c, "]", expression(c))])
 );
 
-bounds := proc(c)(let low := closed_by(c, "..", arithmetic(c)); [low, arithmetic(c)]);
+bounds := proc(c: Cursor): List[Node] (let low := closed_by(c, "..", arithmetic(c)); [low, arithmetic(c)]);
 
-array_type := proc(c)(
+array_type := proc(c: Cursor): Entry (
   let token(_, text, span) := parse::peek(c);
   if is_word(text) | text == "of" then refuse_word_arrays(span);
   let range := closed_by(c, "of", bounds(c));
@@ -155,28 +158,30 @@ array_type := proc(c)(
   ("array", range ++ [element])
 );
 
-enumerated := proc(c)(
+enumerated := proc(c: Cursor): Node (
   let token(kind, text, span) := parse::peek(c);
   if text == "TRUE" | text == "FALSE" then
-    reject(span, "an enumeration cannot hold " ++ quoted(text), ["the type of `TRUE` and `FALSE` is `boolean`"]);
+    reject(span, "an enumeration cannot hold `\(text)`", ["the type of `TRUE` and `FALSE` is `boolean`"]);
   if kind == digits | text == "-" | text == "+" then integer(c) else name(c, "a value")
 );
 
-instance := proc(c, is_process)(
+instance := proc(c: Cursor, is_process: Bool): Entry (
   let title := name(c, "the name of a module");
   ("instance", [title, is_process, in_parentheses(c, expression)])
 );
 
-definition := proc(c)(let target := followed_by(c, ":=", path(c)); ("DEFINE", [target, array_or_expression(c)]));
+definition := proc(c: Cursor): Entry (
+  let target := followed_by(c, ":=", path(c)); ("DEFINE", [target, array_or_expression(c)])
+);
 
-array_or_expression := proc(c)(
+array_or_expression := proc(c: Cursor): Node (
   let start := parse::offset(c);
   if ~parse::accept(c, "[") then return expression(c);
   let elements := parse::separated(c, ",", proc(c)(parse::nested(c, array_or_expression)));
   finish(c, start, "[..]", closed_by(c, "]", elements))
 );
 
-assignment := proc(c)(
+assignment := proc(c: Cursor): Entry (
   let token(_, text, _) := parse::peek(c);
   let is_timed := text == "init" | text == "next";
   let target := if is_timed then (parse::next(c); parse::expect(c, "("); closed_by(c, ")", path(c))) else path(c);
@@ -184,13 +189,13 @@ assignment := proc(c)(
   (if is_timed then text else "always", [target, expression(c)])
 );
 
-specification := proc(c, kind, read_formula)(
+specification := proc(c: Cursor, kind: String, read_formula: (Cursor) -> Node): List[Any] (
   let label := if parse::accept(c, "NAME") then some(closed_by(c, ":=", path(c))) else none;
   let formula := read_formula(c);
   [kind, label, formula, if parse::accept(c, "IN") then some(path(c)) else none]
 );
 
-quantity := proc(c)(
+quantity := proc(c: Cursor): Node (
   let token(_, extreme, (start, _)) := parse::peek(c);
   if ~parse::accept(c, "MIN") & ~parse::accept(c, "MAX") then parse::expected(c, "`MIN` or `MAX`");
   finish(c, start, extreme, pair(c, "[", "]"))

@@ -1,139 +1,128 @@
 // Specifications, traces and warnings as text and as JSON.
 strict;
-marks spec, origin, node, trace, variable, warning, object, null, word, fails;
+marks warning, object, null;
+import "../model/system.apl"::{Answer, Verdict};
 import "../report/text.apl"::{complain, wrapped};
+import "errors.apl"::{Node, Span, span_of};
 import "tokens.apl"::{tidy};
-import "expressions.apl"::{span_of};
-import "instances.apl"::{SELECTOR};
-import "evaluate.apl"::{show};
+import "types.apl"::{SmvValue, show};
+import "resolve.apl"::{SELECTOR};
+import "statements.apl"::{Spec};
+import "model.apl"::{Model};
+import "warnings.apl"::{Warning};
+import "traces.apl"::{Run, Values, changes, is_partial, pairs_of, shown_as_run};
+
+/// What a page is about: a check, with its number of reachable states; a random run, and whether it is stuck; a model
+/// in which no run can start; or a command that a limit stopped.
+export sort Subject =
+  checked(Model, List[Answer], List[Warning], Int | Symbol) | simulated(Model, Run, Bool) | no_start | stopped(Symbol);
 
 /// The formula of a specification as it was written, on one line, with the instance that it belongs to.
-export spec_text := proc(model, property)(
-  let (spec(_, _, _, origin(scope, node(_, [_, _, tree, _], _))), (_, text)) := (property, map::at(model, 'source));
+export spec_text := proc(model: Model, property: Spec): String (
+  let (node(_, [_, _, tree, _], _), scope, (_, text)) := (property#origin#item, property#origin#scope, model#source);
   let (start, stop) := span_of(tree);
   tidy(string::slice(text, start, stop)) ++
     if scope == "" then "" else " IN " ++ string::slice(scope, 0, string::length(scope) - 1)
 );
 
+/// The same after its name, if it has one.
+export spec_title := proc(model: Model, property: Spec): String (
+  (if property#name is some(?name) then "\(name) := " else "") ++ spec_text(model, property)
+);
+
 /// The line on which a span starts.
-export line_of := proc(model, span)(
-  let ((_, text), (start, _)) := (map::at(model, 'source), span);
-  let (line, _) := parse::position(text, start);
+export line_of := proc(model: Model, (start, _): Span): Int (
+  let (line, _) := parse::position(term::arg(model#source, 1), start);
   line
 );
 
 /// The line on which a specification starts.
-export spec_line := proc(model, property)(
-  let spec(_, _, _, origin(_, item)) := property;
-  line_of(model, span_of(item))
-);
+export spec_line := proc(model: Model, property: Spec): Int (line_of(model, span_of(property#origin#item)));
 
-/// The `(name, value)` pairs of a step, in the order of declaration: its inputs, or else its state.
-export pairs_of := proc(model, values, are_inputs)(
-  list::filter_map(map::at(model, 'variables), rs(name, kind)(
-    (kind == "IVAR") == are_inputs & map::has(values, name) -> variable(name, kind, _) =
-      some((name, map::at(values, name))),
-    _ = none,
-  ))
-);
+/// A verdict in one word or number: `holds`, `fails`, `unknown`, or the value of a `COMPUTE`.
+export outcome_of: (Verdict) -> Symbol | Int := rs(v)(unknown(_) = 'unknown, measured(v) = v, v = v);
 
 /// The state, or else the inputs, of a step, as a list of `name = value`.
-export equations := proc(model, values, are_inputs)(list::map(pairs_of(model, values, are_inputs), equation));
-
-equation := rs(name, value)(
-  equation(($SELECTOR, value)) = value ++ " runs",
-  equation((name, value))      = name ++ " = " ++ show(value),
+export equations := proc(model: Model, values: Values, are_inputs: Bool): List[String] (
+  list::map(pairs_of(model, values, are_inputs), equation)
 );
 
-labelled := proc(heading, items)(wrapped(string::pad_right("  " ++ heading, 13), items));
-
-/// The pairs of a state that differ from those in another, or in `{}`.
-export changes := proc(model, before, values)(
-  list::filter(pairs_of(model, values, false), rs(name, value)((name, value) = map::get(before, name) != some(value)))
+equation := proc((name, v): (String, SmvValue)): String (
+  if name == SELECTOR then "\(v) runs" else "\(name) = \(show(v))"
 );
 
-/// Whether a trace leaves out variables, since they cannot matter to its formula.
-export is_partial := proc(model, steps)(list::any(map::at(model, 'variables), rs(name, kind)(
-  variable(name, kind, _) = kind != "IVAR" & ~map::has(list::get(steps, 0), name)
-)));
+labelled := proc(heading: String, items: List[String]): List[String] (
+  wrapped(string::pad_right("  " ++ heading, 13), items)
+);
 
-/// The lines for a state of a trace, numbered from 0: what differs from the state before, or from `{}`.
-export state_lines := proc(model, place, before, values)(
+/// The lines for a state of a run, numbered from 0: what differs from the state before, or from `{}`.
+export state_lines := proc(model: Model, place: Int, before: Values, values: Values): List[String] (
   let changed := changes(model, before, values);
-  let shown := if changed == [] then ["(no change)"] else list::map(changed, equation);
-  labelled(string::concat(["state ", place + 1]), shown)
+  labelled("state \(place + 1)", if changed == [] then ["(no change)"] else list::map(changed, equation))
 );
 
 /// The lines for the inputs of a step.
-export input_lines := proc(model, values)(
+export input_lines := proc(model: Model, values: Values): List[String] (
   case equations(model, values, true) of ([] = [], ?inputs = labelled("  input", inputs))
 );
 
-/// The lines that show a trace: its first state, and then what each step changes.
-export trace_lines := proc(model, found)(
-  let trace(steps, loop) := found;
-  let lines := list::flat_map(list::enumerate(list::zip(steps, [{}, ..steps])), rs(place, values, before)(
-    (place, (values, before)) = (if loop == some(place) then ["  the loop starts here"] else []) ++
+/// The lines that show a run: its first state, and then what each step changes.
+export trace_lines := proc(model: Model, trace(steps, loop): Run): List[String] (
+  list::concat([
+    (if loop == some(place) then ["  the loop starts here"] else []) ++
       state_lines(model, place, before, values) ++ input_lines(model, values)
-  ));
-  lines ++ (case loop of (some(?place) = [string::concat(["  back to state ", place + 1])], none = [])) ++
-    if is_partial(model, steps) then ["  (variables that cannot matter here are left out)"] else []
+    for (place, (values, before)) in list::enumerate(list::zip(steps, [{}, ..steps]))
+  ])
+    ++ (if loop is some(?place) then ["  back to state \(place + 1)"] else [])
+    ++ (if is_partial(model, steps) then ["  (variables that cannot matter here are left out)"] else [])
 );
 
 /// The JSON object for the inputs of a step, or else for its state.
-export step_object := proc(model, values, are_inputs)(
-  object(list::map(pairs_of(model, values, are_inputs), rs(name, value)(
-    (name, value) = (name, if value is word(_, _, _) then show(value) else value)
-  )))
+export step_object := proc(model: Model, values: Values, are_inputs: Bool)(
+  object([(name, if v is word(_, _, _) then show(v) else v) for (name, v) in pairs_of(model, values, are_inputs)])
 );
 
-/// The members "trace", "inputs" and "loop" of a JSON object, for `some(trace)` or `none`.
-export trace_members := proc(model, found)(
-  let objects := proc(steps, are_inputs)(list::map(steps, proc(values)(step_object(model, values, are_inputs))));
-  case found of (
-    none = [("trace", null), ("inputs", null), ("loop", null)],
-    some(trace(?steps, ?loop)) = [
-      ("trace", objects(steps, false)),
-      ("inputs", objects(if loop == none then list::take(steps, list::length(steps) - 1) else steps, true)),
-      ("loop", case loop of (some(?place) = place, none = null)),
-    ],
-  )
-);
+/// The members "trace", "inputs" and "loop" of a JSON object.
+export trace_members := proc(model: Model, found: Option[Run]): List[(String, Any)] (case found of (
+  none = [("trace", null), ("inputs", null), ("loop", null)],
+  some(trace(?steps, ?loop)) = [
+    ("trace", [step_object(model, values, false) for values in steps]),
+    ("inputs", [
+      step_object(model, values, true)
+      for values in if loop == none then list::take(steps, list::length(steps) - 1) else steps
+    ]),
+    ("loop", if loop is some(?place) then place else null),
+  ],
+));
 
-/// The lines for the result of a specification, with `some(trace)` or `none`.
-export result_lines := proc(model, property, verdict, found)(
-  let spec(kind, _, label, _) := property;
-  let heading := string::concat([
-    string::pad_right(string::concat([verdict]), 8), " ", kind, " ", if label == none then "" else label ++ " := ",
-    spec_text(model, property), "  (line ", spec_line(model, property), ")",
-  ]);
-  case found of (
+/// The lines for the result of a specification.
+export result_lines := proc(model: Model, property: Spec, answer: Answer): List[String] (
+  let verdict := string::pad_right("\(outcome_of(answer#verdict))", 8);
+  let heading := "\(verdict) \(property#kind) \(spec_title(model, property))  (line \(spec_line(model, property)))";
+  case shown_as_run(model, answer#trace) of (
     none = [heading],
-    verdict == fails & kind == "CTL" -> some(trace([_], none)) =
-      [heading, "  it is false in this initial state:", ..trace_lines(model, term::arg(found, 0))],
-    some(?shown) = [heading, ..trace_lines(model, shown)],
+    answer#verdict == fails & property#kind == "CTL" & run is trace([_], none) -> some(?run) =
+      [heading, "  it is false in this initial state:", ..trace_lines(model, run)],
+    some(?run) = [heading, ..trace_lines(model, run)],
   )
 );
 
 /// The JSON object for the result of a specification.
-export result_object := proc(model, property, verdict, found)(
-  let spec(kind, _, label, _) := property;
-  object([
-    ("kind", kind), ("name", if label == none then null else label), ("text", spec_text(model, property)),
-    ("line", spec_line(model, property)), ("verdict", string::concat([verdict])), ..trace_members(model, found)
-  ])
-);
+export result_object := proc(model: Model, property: Spec, answer: Answer, engine: String)(object([
+  ("kind", property#kind), ("name", if property#name is some(?name) then name else null),
+  ("text", spec_text(model, property)), ("line", spec_line(model, property)),
+  ("verdict", "\(outcome_of(answer#verdict))"), ("engine", engine),
+  ..trace_members(model, shown_as_run(model, answer#trace))
+]));
 
-/// Writes a warning (check.apl) to standard error.
-export print_warning := proc(model, found)(
-  let warning(message, spans, shown) := found;
-  parse::report(warning, map::at(model, 'source), message, list::map(spans, proc(span)((span, ""))), []);
-  if shown is some(?path) then for line in trace_lines(model, path) do complain([line])
+/// Writes a warning to standard error.
+export print_warning := proc(model: Model, found: Warning)(
+  parse::report(warning, model#source, found#message, if found#span is some(?span) then [(span, "")] else [], []);
+  if shown_as_run(model, found#trace) is some(?run) then for line in trace_lines(model, run) do complain([line])
 );
 
 /// The JSON object for a warning.
-export warning_object := proc(model, found)(
-  let warning(message, spans, shown) := found;
-  let line := case spans of ([?span, .._] = line_of(model, span), [] = null);
-  object([("message", message), ("line", line), ..trace_members(model, shown)])
-);
+export warning_object := proc(model: Model, found: Warning)(object([
+  ("message", found#message), ("line", if found#span is some(?span) then line_of(model, span) else null),
+  ..trace_members(model, shown_as_run(model, found#trace))
+]));

@@ -1,6 +1,14 @@
 // The words and signs of the SMV language.
 strict;
-marks token, skip, error, keyword, identifier, digits, word_constant, sign, psl_sign;
+marks skip, error;
+import "errors.apl"::{Span};
+
+export sort Kind = keyword | identifier | digits | word_constant | sign | psl_sign | end;
+
+export sort Token = token(Kind, String, Span);
+
+/// A cursor of the module `parse`.
+export sort Cursor = Handle;
 
 /// The keywords that begin a part of a module.
 export SECTIONS := [
@@ -24,7 +32,7 @@ LATER_KEYWORDS := string::split(
 /// The signs that only PSL has, with what SMV writes for each.
 export SPELLINGS := {"==": "=", "&&": "&", "||": "|", "^": "xor"};
 
-rows := proc(keywords)([
+rows := proc(keywords: List[String])([
   (skip, "[ \\t\\r\\n\\f]+|--[^\\r\\n]*|/--([^-]|-[^-]|--+[^-/])*--+/"),
   (error("this comment is never closed by `--/`"), ["/--"]),
   (keyword, keywords),
@@ -40,20 +48,20 @@ rows := proc(keywords)([
 
 ROWS := rows(OLD_KEYWORDS ++ LATER_KEYWORDS);
 
-/// A `parse` cursor over SMV text.
-export cursor := proc(text)(parse::cursor(text, ROWS));
+/// A cursor over SMV text.
+export cursor := proc(text: String): Cursor (parse::cursor(text, ROWS));
 
 /// The same for the old dialect, which has fewer keywords.
-export old_cursor := proc(text)(parse::cursor(text, rows(OLD_KEYWORDS)));
+export old_cursor := proc(text: String): Cursor (parse::cursor(text, rows(OLD_KEYWORDS)));
 
 /// Whether a token ends the section before it.
-export starts_section := rs(kind, text)(
+export starts_section: (Token) -> Bool := rs(kind, text)(
   token(kind, text, _) =
     text == "" | kind == keyword & (text == "MODULE" | text == "FUN" | list::contains(SECTIONS, text)),
 );
 
 /// A piece of SMV text on one line, without its comments.
-export tidy := proc(text)(
+export tidy := proc(text: String): String (
   let (parts, last_stop) := ([], 0);
   for token(_, written, (start, stop)) in parse::ahead(cursor(text)) do (
     if start > last_stop & parts != [] & written != "" then parts := [" ", ..parts];

@@ -1,59 +1,55 @@
-// A second opinion on a small model, without BDDs: every valuation is tried, and the module `kripke` decides.
-strict;
-marks variable, constraint, spec, atom, stutter, takes, next;
-import "../../../stdlib/smv/evaluate.apl"::{step, value, members};
-import "../../../stdlib/smv/domains.apl"::{values_of};
+// A second opinion on a small model, without BDDs and without its system: every valuation is tried against the model's
+// statements, and the module `kripke` decides. A state maps variables to values.
+import "../../../stdlib/model/expression.apl"::{is_next, next, present};
+import "../../../stdlib/model/types.apl" as types;
+import "../../../stdlib/model/evaluate.apl"::{evaluator, no_oracle, value_in};
 
 valuations := proc(variables)(
-  let choices := list::map(variables, rs(name, domain)(
-    variable(name, _, domain) = list::map(values_of(domain), proc(each)((name, each)))
-  ));
-  list::map(list::product(choices), map::from_list)
+  list::map(list::product([[(x, v) for v in types::values(term::arg(x, 1))] for x in variables]), map::from_list)
 );
 
-/// The Kripke structure of a model, with the inputs as labels. Paths that end in a dead end are not fair.
-export structure_of := proc(model)(
-  let (inputs, others) := list::partition(map::at(model, 'variables), proc(each)(each is variable(_, "IVAR", _)));
-  let laws := proc(time)(list::filter_map(map::at(model, 'laws), rs(e)(($time, e) = some(e), _ = none)));
-  let obeys := proc(chosen, now, later)(
-    let context := step(now, later);
-    list::all(chosen, proc(e)(value(context, e) == true))
+obeys := proc(laws, now, later)(
+  list::all(laws, evaluator(proc(x)(if is_next(x) then later#(present(x)) else now#(x)), no_oracle))
+);
+
+/// The Kripke structure of a model of the module `smv`, with the inputs as labels. Paths into a dead end are not fair.
+export structure_of := proc(encoded)(
+  let model := encoded#model;
+  let those := proc(kinds)(
+    [each#variable for each in model#signature#declarations if list::contains(kinds, each#kind)]
   );
-  let states := list::filter(valuations(others), proc(state)(obeys(laws("always"), state, {})));
-  let (of_steps, labels) := (laws("next"), valuations(inputs));
-  let successors := proc(state)(list::flat_map(labels, proc(label)(
-    let now := map::merge(state, label);
-    list::map(list::filter(candidates(of_steps, now, states), proc(later)(obeys(of_steps, now, later))),
-      proc(later)((label, later)))
-  )));
-  let fairness := list::filter_map(map::at(model, 'constraints), rs(e)(
-    constraint("FAIRNESS", e, _) = some(proc(state, label)(
-      label != stutter & obeys([e], map::merge(state, label), {})
-    )),
-    _                            = none,
-  ));
-  let k := kripke::explore(list::filter(states, proc(state)(obeys(laws("init"), state, {}))), successors);
-  kripke::with_fairness(k, [proc(_, label)(label != stutter), ..fairness])
-);
-
-// Leaves out the states that an assignment plainly forbids.
-candidates := proc(laws, now, states)(
-  let context := step(now, {});
-  for law in laws do
-    if law is takes(next(?name), ?e) & members(context, e) is [?only] & only != 'undefined & ~(only is _.._) then
-    states := list::filter(states, proc(state)(map::at(state, name) == only));
-  states
+  let laws := proc(time, kind)(
+    [Among(each#variable, each#value) for each in model#assignments if each#time == time & time != "next"] ++
+    [e for each in model#constraints if each#kind == kind for e in each#conditions]
+  );
+  let stepped := list::group_by([each for each in model#assignments if each#time == "next"], proc(each)(each#variable));
+  let of_steps := proc(inputs)(
+    let running := if model#signature#selector is some(?x) then inputs#(x) else "main";
+    [Among(next(x), ([each#value for each in all if each#origin#process == running] ++ [x])#(0))
+      for (x, all) in stepped]
+      ++ [next(x) = x for x in those(["FROZENVAR"])] ++ laws("next", "TRANS")
+  );
+  let states :=
+    [state for state in valuations(those(["VAR", "FROZENVAR"])) if obeys(laws("always", "INVAR"), state, {})];
+  let labels := [(inputs, of_steps(inputs)) for inputs in valuations(those(["IVAR"]))];
+  let successors := proc(state)([
+    (inputs, later) for (inputs, chosen) in labels if map::merge(state, inputs) is ?now
+    for later in states if obeys(chosen, now, later)
+  ]);
+  let meeting := proc(e)(proc(state, label)(label != stutter & value_in(map::merge(state, label), e)));
+  let k := kripke::explore([state for state in states if obeys(laws("init", "INIT"), state, {})], successors);
+  kripke::with_fairness(k, list::map([true, ..laws("", "FAIRNESS")], meeting))
 );
 
 /// A formula with functions of states for atoms.
 export on_states := rs(e, other)(
-  on_states(atom(e)) = proc(state)(value(step(state, {}), e)),
+  on_states(atom(e)) = proc(state)(value_in(state, e)),
   on_states(other)   = term::map_args(other, on_states),
 );
 
 /// Whether a specification holds in the structure of its model.
-export is_satisfied := rs(k, formula)(
-  is_satisfied(k, spec("CTL", formula, _, _))   = kripke::holds(k, on_states(formula)),
-  is_satisfied(k, spec("LTL", formula, _, _))   = kripke::holds_ltl(k, on_states(formula)),
-  is_satisfied(k, spec("INVAR", formula, _, _)) = list::all(kripke::states(k), on_states(formula)),
-);
+export is_satisfied := proc(k, property)(case property#claim of (
+  some(ctl(?f))    = kripke::holds(k, on_states(f)),
+  some(ltl(?f))    = kripke::holds_ltl(k, on_states(f)),
+  some(always(?e)) = list::all(kripke::states(k), on_states(atom(e))),
+));

@@ -78,6 +78,10 @@ test "dead ends and fairness" (
     "FAIRNESS i SPEC AF on"));
 );
 
+test "an invariant of steps fails at a step, though the state after it would meet it" (
+  assert(verdicts("VAR a : boolean; ASSIGN init(a) := FALSE; next(a) := TRUE; INVARSPEC a | !next(a)") == [fails]);
+);
+
 test "bounds and quantities" (
   assert(verdicts(COUNTER ++ "SPEC ABF 2..3 x = 2 SPEC E [x > 0 BU 2..3 x = 3] SPEC EBG 0..2000000000 x < 9") ==
     [holds, fails, holds]);
