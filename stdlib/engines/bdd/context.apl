@@ -69,7 +69,12 @@ first_order := proc(system: System, single: System, claims: List[Claim], known: 
     ++ single#constraints;
   let together := if single#scheduler == system#scheduler then [] else [[a#guard, a#updates] for a in system#actions];
   let (top, others) := list::partition(single#inputs ++ single#variables, proc(x)(single#scheduler == some(x)));
-  interleaved(top ++ arranged(others, [involves(known#tracker, e) for e in laws ++ together]), laws ++ claims)
+  let order := top ++ arranged(others, [involves(known#tracker, e) for e in laws ++ together]);
+  interleaved(order, laws ++ list::flat_map(claims, conditions_of))
+);
+
+conditions_of := proc(claim: Claim): List[Expr] (
+  if claim is always(_) | claim is at_dead_ends(_) then term::args(claim) else list::flat_map(term::args(claim), atoms)
 );
 
 machine_over := proc(c: Context, chosen: List[Variable]): Machine (
@@ -84,10 +89,7 @@ size := proc(c: Context, chosen: List[Variable]): Int (cached(c#answers, size_of
 export machine := proc(c: Context): Machine (machine_over(c, everything(c)));
 
 /// Whether a claim has a set of states for an atom, of which nothing but BDDs can make sense.
-export has_sets := proc(claim: Claim): Bool (
-  ~(claim is always(_) | claim is at_dead_ends(_))
-    & list::any(list::flat_map(term::args(claim), atoms), proc(e)(e is Handle))
-);
+export has_sets := proc(claim: Claim): Bool (list::any(conditions_of(claim), proc(e)(e is Handle)));
 
 /// A machine that is enough to decide a claim. One with up to twice the bits that the claim needs is preferred if it is
 /// already there, or if it will serve all the claims.

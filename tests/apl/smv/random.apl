@@ -14,9 +14,10 @@ import "../../../stdlib/engines/bdd/traces.apl"::{of_path};
 // The structure whose only path is a trace with a loop.
 lasso := proc(steps, start)(
   let last := list::length(steps) - 1;
-  kripke::explore([map::put(list::get(steps, 0), 0, 0)], proc(state)(
-    let place := if map::at(state, 0) == last then start else map::at(state, 0) + 1;
-    [((), map::put(list::get(steps, place), 0, place))]
+  let position := Variable("place", Range(0, last));
+  kripke::explore([map::put(steps#(0), position, 0)], proc(state)(
+    let place := if state#(position) == last then start else state#(position) + 1;
+    [((), map::put(steps#(place), position, place))]
   ))
 );
 
