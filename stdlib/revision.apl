@@ -3,11 +3,12 @@
 // A *world* is a map from variables to values. A *belief*, and a *sentence*, is the set of the worlds in which it is
 // true. `d` is a distance between two worlds, such as `distance`.
 strict;
-marks done, infinity, usage;
+marks done, infinity;
 import "system/options.apl"::{limited_to};
 import "revision/belief.apl" as belief;
 import "revision/repair.apl" as repairs;
-import "revision/report.apl"::{best_of, changes, repaired_text};
+import "revision/repair.apl"::{Misuse};
+import "revision/report.apl"::{best_edits, changes, repaired_text};
 import "revision/candidates.apl" as proposed;
 
 /// `worlds(domains)` is the set of all worlds, given a map from each variable to the list of its values.
@@ -35,19 +36,19 @@ export revise := belief::revise;
 export contract := belief::contract;
 
 /// `candidates(line, size)` lists the changes that `repair` tries on a line unless it is given others.
-export candidates := proposed::candidates;
+export candidates := proc(line, size)(list::map(proposed::candidates_for(line, size), proposed::change_of));
 
-/// `repair(model, options)` repairs a model of the module `smv`. The options are `spec` and `only` (lists of numbers
-/// and of strings), `method`, `effort` and `seed`, as `aplan smv revise` has, and the functions `distance`, `cost` and
-/// `candidates`. The result is a map with the `outcome`, the `edits`, and the `text` after them. Options that do not
+/// `repair(model, options)` repairs a model of the module `smv`. The options are the lists `spec` and `only`, and
+/// `method`, `effort` and `seed`, as `aplan smv revise` has them; and the functions `distance`, `cost`, `candidates`
+/// and `evidence`. The result is a map with the `outcome`, the `edits`, and the `text` after them. Options that do not
 /// suit the model raise `usage(message, hints)`.
 export repair := proc(model, options)(
-  limited_to(options, ['spec, 'only, 'method, 'effort, 'seed, 'distance, 'cost, 'candidates]);
+  limited_to(options, ['spec, 'only, 'method, 'effort, 'seed, 'distance, 'cost, 'candidates, 'evidence]);
   if ~list::contains(["minimal", "paper"], map::get_or(options, 'method, "minimal")) then
     raise(usage("the method is the string \"minimal\" or \"paper\"", []));
-  let result := repairs::repair(model, options, proc(work)(done(work())));
-  let best := best_of(result);
-  {'outcome: map::at(result, 'outcome), 'edits: changes(model, best), 'text: repaired_text(model, best)}
+  let result := repairs::repair(model#model, options, proc(work)(done(work())));
+  let edits := best_edits(result);
+  {'outcome: result#outcome, 'edits: changes(model#model, edits), 'text: repaired_text(model#model, edits)}
 );
 
 test "the contraction in figure 2 of Sousa and Wassermann" (

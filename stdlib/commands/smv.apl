@@ -22,15 +22,17 @@ GRAPH := [MODEL, number("max-states", 500, "Refuses a model with more reachable 
 
 REVISE := [
   MODEL,
-  with(option("spec", "N,..", "The CTL specifications to make true, numbered from 1 [default: all that fail]"),
-    {'kind: 'number, 'least: 1, 'commas: true}),
+  with(option("spec", "SPEC,..", "Aims only at these: names, `ltl:2`, `invar:1`, or numbers among the CTL ones"),
+    {'commas: true}),
   with(option("only", "VAR,..", "Edits only the assignments to these variables"), {'commas: true}),
   with(option("output", "OUT", "Writes the repaired model to this file"),
     {'short: "o", 'kind: 'output, 'replaces: "file"}),
   with(option("method", "METHOD", "How to search"), {'choices: ["minimal", "paper"], 'default: "minimal"}),
   number("alternatives", 0, "How many further repairs to list"),
   with(number("effort", 1, "Multiplies the budget of the search"), {'least: 1}),
-  with(option("strategy", "FILE.apl", "Takes `distance`, `cost` or `candidates` from this program"), {'kind: 'input}),
+  with(option("strategy", "FILE.apl", "Takes `distance`, `cost`, `candidates` or `evidence` from this program"),
+    {'kind: 'input}),
+  switch("interactive", "Asks which behaviour is wanted where the best repairs differ"),
   number("seed", 1, "Makes the random choices of the paper's method"),
   JSON,
   REPORT,
@@ -46,5 +48,5 @@ export command := cli::group([
   ("check", "Decides the specifications of a model", cli::command(CHECK, examine)),
   ("simulate", "Prints a random run of a model", cli::command(SIMULATE, examine)),
   ("graph", "Prints the reachable states of a model as a Graphviz graph", cli::command(GRAPH, examine)),
-  ("revise", "Edits a model so that its CTL specifications hold", cli::command(REVISE, repair)),
+  ("revise", "Edits a model so that its specifications hold", cli::command(REVISE, repair)),
 ]);

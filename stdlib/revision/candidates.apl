@@ -1,97 +1,202 @@
-// The changes (lines.apl) to try on a line, by the size of their text:
-//   1  one name, value or operator is replaced        2  a line or an operand is removed, or added with one atom
-//   3  a line is added with two atoms                 4  a line is added for just one state of the counterexample
-//
-// Besides the keys of lines.apl, a line has 'values, the texts that its site could give; and functions 'atoms(), the
-// conditions that it could test, 'exact_guards(), and 'alternatives(name), the values of a variable.
+// The changes to try on a line, by the size of their text:
+//   1  one name, value or operator is replaced, or two lines change places
+//   2  a line or an operand is removed, or added with one atom; an `init` or `FAIRNESS running` is added
+//   3  a line is added with several atoms; a `next` is added
+//   4  a line is added for just one state of the counterexample
 strict;
-marks node, guard, result, remove, add;
-import "../smv/expressions.apl"::{span_of};
-import "lines.apl"::{is_case};
+marks syntax_error;
+import "../smv/errors.apl"::{Node, Refusal, span_of};
+import "../smv/model.apl"::{Model};
+import "phrases.apl"::{Phrase, Worded, made, form_of, leaves, read_phrase, syntax_of};
+import "sites.apl"::{is_missing, saying};
+import "vocabulary.apl"::{distinct};
+import "lines.apl"::{Line, Place, Frame, Action, rebuilt, onto, exchanged, spliced, is_inside};
+import "slips.apl"::{Undoing, replacements, resizings};
+
+/// A change to a line. `before` and `after` list the phrases that it touches, from the smallest to the whole site.
+export sort Candidate = {
+  line: Line, size: Int, slip: String, action: Action,
+  before: List[Phrase], after: List[Phrase], comes: List[Phrase], goes: List[Phrase],
+};
+
+/// A change as a strategy sees it. `add` goes before the line, and `swap` exchanges it with the next.
+export sort Change = guard(String) | result(String) | add(String, String) | remove | swap;
 
 /// The largest size of a change.
 export LARGEST := 4;
 
-MOST_SINGLE_ATOMS := 48;
-MOST_PAIRED_ATOMS := 20;
-
-/// The changes of one size to a line.
-export candidates := proc(line, size)(
-  let (values, is_guarded) := (map::at(line, 'values), map::at(line, 'guard) != none & ~map::at(line, 'is_last));
-  let has_plain_result := ~is_case(map::at(line, 'result_tree));
-  let guards := proc(rewrite)(
-    if is_guarded then list::map(variants(line, 'guard, 'guard_tree, rewrite), proc(text)(guard(text))) else []
-  );
-  let results := proc(texts)(if has_plain_result then list::map(texts, proc(text)(result(text))) else []);
-  let rewritten := proc(rewrite)(guards(rewrite) ++ results(variants(line, 'result, 'result_tree, rewrite)));
-  let added := proc(tests)(list::flat_map(tests, proc(test)(list::map(values, proc(text)(add(test, text))))));
-  let atoms := proc(most)(list::take(map::at(line, 'atoms)(), most));
-  // A new assignment takes away a freedom that its author may have meant, so it counts for more.
-  if map::at(line, 'result) == none then
-    return if size == (if map::at(line, 'time) == "init" then 2 else 3) then results(values) else [];
-  if map::at(line, 'time) == "init" & size > 1 then return [];
+/// The candidates of one size for a line.
+export candidates_for := proc(line: Line, size: Int): List[Candidate] (
+  let undone := proc(rules)([at(line, size, place, each) for place in line#places for each in rules(line, place)]);
+  if is_missing(line#site) then return missing(line, size);
   case size of (
-    1 = results(values) ++ rewritten(replacements),
-    2 = (if is_guarded then [remove] else []) ++ rewritten(operands) ++ added(atoms(MOST_SINGLE_ATOMS)) ++
-      list::flat_map(atoms(MOST_SINGLE_ATOMS), proc(atom)(extended(line, is_guarded, atom))),
-    3 = added(pairs(atoms(MOST_PAIRED_ATOMS))),
-    4 = added(map::at(line, 'exact_guards)()),
+    1 = undone(replacements) ++ exchanges(line),
+    2 = undone(resizings) ++ removals(line) ++ additions(line, 2, "arm", list::take(line#words#atoms(), 16 * line#breadth)),
+    3 = additions(line, 3, "borrowed arm", compound(line#words#guards())) ++
+      additions(line, 3, "analogous arm", analogies(line)) ++
+      additions(line, 3, "long arm", pairs(list::take(line#words#atoms(), 2 + math::div(line#breadth, 4)))),
+    4 = additions(line, 4, "exact arm", line#exact_guards()),
   )
 );
 
-pairs := rs(first, rest)(
-  pairs([])              = [],
-  pairs([first, ..rest]) = list::map(rest, proc(second)(first ++ " & " ++ second)) ++ pairs(rest),
+/// What the site says after a change.
+export outcome := proc(candidate: Candidate): Phrase (list::last(candidate#after));
+
+/// The model after a change. Its text stays as it was. It raises `rejected` if a name or a type is then wrong.
+export changed := proc(model: Model, candidate: Candidate): Model (
+  let site := candidate#line#site;
+  let others := if candidate#slip == "parameters" & site#neighbour is some(?next)
+    then {span_of(next): syntax_of(site#says)} else {};
+  saying(model, site, outcome(candidate), others)
 );
 
-extended := proc(line, is_guarded, atom)(
-  if ~is_guarded then return [];
-  let (text, node(form, _, _)) := (map::at(line, 'guard), map::at(line, 'guard_tree));
-  let enclosed := proc(looser)(if list::contains(looser, form) then "(" ++ text ++ ")" else text);
-  [guard(enclosed(["->", "<->", "?", "|", "xor", "xnor"]) ++ " & " ++ atom),
-    guard(enclosed(["->", "<->", "?"]) ++ " | " ++ atom)]
+at := proc(line: Line, size: Int, place: Place, undoing: Undoing): Candidate (
+  Candidate{
+    line, size, slip: undoing#slip, action: undoing#action, comes: undoing#comes,
+    goes: undoing#goes, before: place#outwards, after: rebuilt(place#frames, undoing#new),
+  }
 );
 
-// The texts of a guard or result in which `rewrite(line, spell, part)` has replaced one part.
-variants := proc(line, text_key, tree_key, rewrite)(
-  let (text, whole) := (map::at(line, text_key), map::at(line, tree_key));
-  if is_case(whole) then return [];
-  let (origin, end) := span_of(whole);
-  let spell := proc(start, stop)(string::slice(text, start - origin, stop - origin));
-  let within := proc(tree)(
-    let node(form, parts, (start, stop)) := tree;
-    let inner := if list::contains(["name", "constant", ".", "[]"], form) then [] else list::flat_map(parts, within);
-    list::map(rewrite(line, spell, tree), proc(new)(spell(origin, start) ++ new ++ spell(stop, end))) ++ inner
+whole := proc(line: Line, size: Int, slip: String, new: Phrase, action: Action): Candidate (
+  at(line, size, line#top, Undoing{slip, new, action, comes: [new], goes: [line#site#says]})
+);
+
+missing := proc(line: Line, size: Int): List[Candidate] (
+  let written := proc(slip, texts)(
+    [whole(line, size, slip, text, replace((0, 0), text)) for text in texts]
   );
-  within(whole)
+  let names := proc()([name for (name, word) in line#words#names() if name != line#site#name
+    & list::any(word#values, proc(value)(list::contains(line#values, value)))]);
+  case (line#site#kind, line#time, size) of (
+    ("fairness", _, 2)    = written("fairness", ["running"]),
+    ("assign", "init", 2) = written("init", line#values) ++ written("init by name", names()),
+    ("assign", "next", 3) = written("next", line#values),
+    _                     = [],
+  )
 );
 
-SIMILAR := {
-  "&": ["|"], "|": ["&"], "=": ["!="], "!=": ["="], "+": ["-"], "-": ["+"], "xor": ["|"], "<->": ["xor"],
-  "<": ["<=", ">"], "<=": ["<", ">="], ">": [">=", "<"], ">=": [">", "<="],
-};
+// A change to the list of the arms that a line is among.
+among_arms := proc(line: Line, size: Int, slip: String, action: Action, from_here: List[Phrase]): Candidate (
+  let ([frame(_, earlier, _), ..outer], [_, ..before]) := (line#top#frames, line#top#outwards);
+  let after := rebuilt(outer, phrase("case", onto(earlier, from_here)));
+  Candidate{line, size, slip, action, before, after, comes: [], goes: []}
+);
 
-replacements := proc(line, spell, tree)(
-  let node(form, parts, (start, stop)) := tree;
-  case parts of (
-    map::has(SIMILAR, form) -> [node(_, _, (_, ?middle)), node(?kind, _, (?second, _))] = (
-      let (left, between, right) := (spell(start, middle), spell(middle, second), spell(second, stop));
-      let others := if kind == "name" | kind == "constant" then map::at(line, 'alternatives)(left) else [];
-      list::map(map::at(SIMILAR, form), proc(operator)(left ++ string::replace(between, form, operator) ++ right)) ++
-        if form == "=" | form == "!=" then list::map(others, proc(other)(left ++ between ++ other)) else []
+exchanges := proc(line: Line): List[Candidate] (
+  case (line#top#frames, line#site#neighbour) of (
+    ([frame(_, _, [?next, ..?rest]), .._], _) =
+      [among_arms(line, 1, "order", exchange, [next, line#top#outwards#(0), ..rest])],
+    ([], some(?next)) = (
+      let (span, text) := exchanged(line#text, line#top#tree, next);
+      [Candidate{..whole(line, 1, "parameters", line#habits#phrase_of(next), replace(span, text)), comes: [], goes: []}]
     ),
-    form == "!" -> [node(_, _, (?inside, _))] = [spell(inside, stop)],
-    form == "constant" & is_int(number) -> [?number] = [string::concat([number + 1]), string::concat([number - 1])],
-    form == "name" | form == "." | form == "[]" -> _ = ["!" ++ spell(start, stop)],
     _ = [],
   )
 );
 
-operands := proc(_, spell, tree)(
-  let node(form, parts, _) := tree;
-  let texts := proc()(list::map(parts, rs(start, stop)(node(_, _, (start, stop)) = spell(start, stop))));
-  if form == "&" | form == "|" | form == "union" then texts()
-  else if form == "{}" & list::length(parts) > 2 then
-    list::map(texts(), proc(gone)("{" ++ string::join(list::filter(texts(), proc(text)(text != gone)), ", ") ++ "}"))
-  else []
+removals := proc(line: Line): List[Candidate] (
+  if line#top#frames is [frame(_, _, ?later), .._] & later != []
+  then [Candidate{..among_arms(line, 2, "extra arm", delete, later), goes: [line#top#outwards#(0)]}] else []
+);
+
+// Most arms exclude one another, so a new one is tried only first, last, and where its guard is in order.
+additions := proc(line: Line, size: Int, slip: String, guards: List[Worded]): List[Candidate] (
+  let own := line#top#outwards#(0);
+  let each := proc(offered, build)(
+    let chosen := first_few(offered, line#breadth, proc((guard, text))(
+      line#matters(outcome(build(phrase(":", [guard, never]), text, "")))
+    ));
+    [Candidate{..build(arm, text, value), comes: [arm], goes: []}
+      for (guard, text) in chosen for value in line#values for arm in [phrase(":", [guard, value])]]
+  );
+  case line#top#frames of (
+    [frame(_, ?earlier, ?later), .._] = (
+      let is_due := proc(guard)(
+        size == LARGEST | slip == "analogous arm" | earlier == [] | later == [] |
+          is_in_order(earlier#(0), phrase(":", [guard, ""]), own)
+      );
+      let is_open := later == [] & own is phrase(_, [?last, _]) & ~(is_string(last) & line#habits#is_constant(last));
+      each([(guard, text) for (guard, text) in guards if is_due(guard)], proc(arm, text, value)(
+        among_arms(line, size, slip, insert(text, value), [arm, own, ..later])
+      )) ++
+      each(if is_open & size == 2 then [("TRUE", "TRUE"), ..guards] else [], proc(arm, text, value)(
+        among_arms(line, size, slip, append(text, value), [own, arm])
+      ))
+    ),
+    form_of(own) == "case" | line#site#kind != "assign" | line#time == "init" | size == 3 -> _ = [],
+    _ = each(guards, proc(arm, text, value)(
+      whole(line, size, "new case", phrase("case", [arm, phrase(":", ["TRUE", own])]), insert(text, value))
+    )),
+  )
+);
+
+first_few := proc(all: List[T], most: Int, holds: (T) -> Bool): List[T] (
+  case all of (
+    most > 0 -> [?first, ..?rest] =
+      if holds(first) then [first, ..first_few(rest, most - 1, holds)] else first_few(rest, most, holds),
+    _ = [],
+  )
+);
+
+/// Whether a phrase comes between two others in the order of the alphabet.
+export is_in_order := proc(a: Phrase, b: Phrase, c: Phrase): Bool (term::compare(a, b) < 0 & term::compare(b, c) < 0);
+
+compound := proc(guards: List[Worded]): List[Worded] ([(p, text) for (p, text) in guards if p is phrase("&", _) | p is phrase("|", _)]);
+
+// The guard of a line with another constant, or another sign.
+analogies := proc(line: Line): List[Worded] (
+  let guard := case line#top#tree of (node(":", [?tree, _], _) = tree, _ = return []);
+  compound(distinct([
+    (list::last(rebuilt(inner, each#new)), spliced(line#text, guard, span, text))
+    for place in line#places if is_inside(span_of(place#tree), guard)
+    for inner in [list::take(place#frames, list::length(place#frames) - list::length(line#top#outwards))]
+    for each in replacements(line, place)
+    if list::contains(["constant", "number", "negation", "lost negation"], each#slip) & each#action is replace(?span, ?text)
+  ]))
+);
+
+pairs: (List[Worded]) -> List[Worded] := rs(first, text, rest)(
+  pairs([]) = [],
+  pairs([(first, text), ..rest]) = [
+    (made("&", [first, second]), "\(text) & \(other)") for (second, other) in rest
+    if ~list::any(leaves(first), proc(leaf)(list::contains(leaves(second), leaf)))
+  ] ++ pairs(rest),
+);
+
+/// A candidate as a strategy sees it.
+export change_of := proc(candidate: Candidate): Change (
+  let line := candidate#line;
+  case (candidate#action, line#top#tree) of (
+    is_missing(line#site) -> (replace(_, ?new), _) = result(new),
+    (replace(?span, ?new), node(":", [?test, ?value], _)) =
+      if is_inside(span, test) then guard(spliced(line#text, test, span, new))
+      else result(spliced(line#text, value, span, new)),
+    is_inside(span, tree) -> (replace(?span, ?new), ?tree) = result(spliced(line#text, tree, span, new)),
+    (insert(?test, ?value), _) = add(test, value),
+    (append(?test, ?value), _) = add(test, value),
+    (delete, _)                = remove,
+    _                          = swap,
+  )
+);
+
+/// The candidates for the changes that a strategy gives for a line and a size. What makes no sense there is dropped.
+export of_changes := proc(line: Line, size: Int, changes: List[Change]): List[Candidate] (
+  let usual := {change_of(each): each for each in list::reverse(if changes == [] then [] else candidates_for(line, size))};
+  let own := line#top#outwards#(0);
+  let put := proc(new, action)([whole(line, size, "other", new, action)]);
+  list::flat_map(changes, proc(change)(
+    try case (change, line#top#tree, own) of (
+      map::has(usual, change) -> _ = [usual#(change)],
+      (guard(?new), node(":", [?test, _], _), phrase(_, [_, ?value])) =
+        put(phrase(":", [read_phrase(new), value]), replace(span_of(test), new)),
+      (result(?new), node(":", [_, ?value], _), phrase(_, [?test, _])) =
+        put(phrase(":", [test, read_phrase(new)]), replace(span_of(value), new)),
+      (result(?new), ?tree, _) = put(read_phrase(new), replace(span_of(tree), new)),
+      (add(?test, ?value), _, _) =
+        additions(Line{..line, values: [value]}, LARGEST, "other", [(read_phrase(test), test)]),
+      (remove, _, _) = removals(line),
+      (swap, _, _)   = exchanges(line),
+      _              = [],
+    ) catch (syntax_error(_, _) = [], model_error(_, _, _) = [])
+  ))
 );

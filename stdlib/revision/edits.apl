@@ -1,27 +1,32 @@
 // Edits to the text of a model, laid out as its author would have.
 //
-// An edit is `edit(span, replacement, about)`. `about` is a map for the report:
-//   'kind      "add", "remove", "guard", "result" or "assign"      'target    such as "next(light)"
-//   'text      what is written, or removed                         'before    what stood there, or ""
 // A repair is a list of edits to one text, in the order of their spans, which do not overlap.
 strict;
-marks edit;
-import "../smv/evaluate.apl"::{show};
-import "../smv/expressions.apl"::{span_of};
+import "../smv/errors.apl"::{Node, Span, span_of};
+import "../smv/types.apl"::{SmvValue, show};
+import "../smv/model.apl"::{Model, old_at};
+
+/// An edit in words. `kind` is "add", "remove", "swap", "guard", "result", "assign", "constraint", "parameter" or
+/// "fairness", and `target` is such as "next(light)". `text` is what is written or removed, and `before` what stood
+/// there. The paper's method gives each a `number`.
+export sort About = {kind: String, target: String, text: String, before: String, number?: Int};
+
+/// A span and its new text. An edit that only serves another is about nothing.
+export sort Edit = edit(Span, String, About | none);
 
 /// The text of a model.
-export text_of := proc(model)(let (_, text) := map::at(model, 'source); text);
+export text_of := proc(model: Model): String (let (_, text) := model#source; text);
 
 /// The text of a piece of syntax.
-export written := proc(text, tree)(let (start, stop) := span_of(tree); string::slice(text, start, stop));
+export written := proc(text: String, tree: Node): String (let (start, stop) := span_of(tree); string::slice(text, start, stop));
 
 /// A value in the dialect of a model.
-export literal := proc(model, value)(
-  if map::at(model, 'dialect) == 'modern then show(value) else case value of (true = "1", false = "0", _ = show(value))
+export literal := proc(model: Model, value: SmvValue): String (
+  if (value == true | value == false) & old_at(model) != none then (if value then "1" else "0") else show(value)
 );
 
 /// A text after a repair.
-export edited := proc(text, repair)(
+export edited := proc(text: String, repair: List[Edit]): String (
   let (parts, done) := ([], 0);
   for edit((start, stop), replacement, _) in repair do (
     parts := [replacement, string::slice(text, done, start), ..parts];
@@ -30,9 +35,9 @@ export edited := proc(text, repair)(
   string::concat(list::reverse([string::slice(text, done, string::length(text)), ..parts]))
 );
 
-/// `some(repair)` that also makes an edit to the repaired text, or `none` if that edit undoes what the repair wrote.
+/// The repair that also makes an edit to the repaired text, unless that edit undoes what the repair wrote.
 /// Text that goes inside an earlier edit's is joined to that, and leaves an empty edit to tell of it.
-export followed_by := proc(repair, next)(
+export followed_by := proc(repair: List[Edit], next: Edit): Option[List[Edit]] (
   let edit((start, stop), replacement, about) := next;
   case repair of (
     stop > from -> [edit((?from, ?to), ?new, ?other), ..?rest] = (
@@ -52,32 +57,36 @@ export followed_by := proc(repair, next)(
 );
 
 /// Whether each edit of a repair could be left out by itself.
-export is_separable := proc(repair)(~list::any(repair, proc(each)(each is edit((?at, ?at), "", _))));
+export is_separable := proc(repair: List[Edit]): Bool (
+  ~list::any(repair, proc(each)(each is edit((?at, ?at), "", _)))
+);
 
-/// The `about` of an edit.
-export about := proc(kind, target, text, before)({'kind: kind, 'target: target, 'text: text, 'before: before});
+/// An edit in words.
+export about := proc(kind: String, target: String, text: String, before: String): About (
+  About{kind, target, text, before}
+);
 
 // A line ends with LF, CRLF or a lone CR.
-is_break := proc(text, offset)(
+is_break := proc(text: String, offset: Int): Bool (
   offset >= 0 & offset < string::length(text) & list::contains(["\n", "\r"], string::slice(text, offset, offset + 1))
 );
 
-line_start := proc(text, offset)(
+line_start := proc(text: String, offset: Int): Int (
   if offset == 0 | is_break(text, offset - 1) then offset else line_start(text, offset - 1)
 );
 
 // The offset after the end of the line, and the characters that end it.
-ending := proc(text, offset)(
+ending := proc(text: String, offset: Int): (Int, String) (
   if offset == string::length(text) then (offset, "")
   else if ~is_break(text, offset) then ending(text, offset + 1)
   else if string::slice(text, offset, math::min(offset + 2, string::length(text))) == "\r\n" then (offset + 2, "\r\n")
   else (offset + 1, string::slice(text, offset, offset + 1))
 );
 
-line_stop := proc(text, offset)(let (stop, _) := ending(text, offset); stop);
+line_stop := proc(text: String, offset: Int): Int (let (stop, _) := ending(text, offset); stop);
 
 // A last line that has no end takes after the first line.
-line_end := proc(text, offset)(
+line_end := proc(text: String, offset: Int): String (
   case (ending(text, offset), ending(text, 0)) of (
     ((_, ""), (_, ""))     = "\n",
     ((_, ""), (_, ?first)) = first,
@@ -86,7 +95,7 @@ line_end := proc(text, offset)(
 );
 
 /// The edit that puts an entry before a piece of syntax: on a line of its own, if that piece begins a line.
-export inserting := proc(text, tree, entry, what)(
+export inserting := proc(text: String, tree: Node, entry: String, what: About): Edit (
   let (start, _) := span_of(tree);
   let first := line_start(text, start);
   let indent := string::slice(text, first, start);
@@ -95,7 +104,7 @@ export inserting := proc(text, tree, entry, what)(
 );
 
 /// The edit that puts a line after a piece of syntax, and after the comment beside it.
-export appending := proc(text, tree, entry, what)(
+export appending := proc(text: String, tree: Node, entry: String, what: About): Edit (
   let (_, stop) := span_of(tree);
   let last := line_stop(text, stop);
   let rest := string::trim(string::slice(text, stop, last));
@@ -105,7 +114,7 @@ export appending := proc(text, tree, entry, what)(
 );
 
 /// The edit that removes a piece of syntax, and its lines if nothing else is on them.
-export removing := proc(text, tree, what)(
+export removing := proc(text: String, tree: Node, what: About): Edit (
   let (start, stop) := span_of(tree);
   let (first, last) := (line_start(text, start), line_stop(text, stop));
   let is_alone := string::trim(string::slice(text, first, start) ++ string::slice(text, stop, last)) == "";

@@ -1,39 +1,51 @@
 // What a repair must achieve, and what makes one hollow.
-//
-// A goal is `goal(kind, formula, place of its specification)`: a conjunct of a specification that was chosen or held.
 strict;
-marks goal, spec, atom, holds, AG, AX, AF, AU, EF, EX, EG, EU, premise, unfair;
-import "../smv/model.apl"::{machine, machine_for};
-import "../smv/machine.apl"::{reachable, dead_ends, remember};
-import "../smv/check.apl"::{decide};
-import "../smv/encode.apl"::{value, domain_of, of_values};
-import "../smv/laws.apl"::{conjuncts};
-import "../smv/ctl.apl" as ctl;
-import "../smv/ltl.apl" as ltl;
-import "sites.apl"::{constraints};
-import "vocabulary.apl"::{sample};
+import "../model/expression.apl"::{Expr};
+import "../model/system.apl"::{Claim, Trace, Verdict};
+import "../model/reads.apl"::{involves};
+import "../temporal/formula.apl"::{Ctl, Formula, Ltl};
+import "../temporal/shapes.apl"::{invariant};
+import "../temporal/ctl.apl"::{states};
+import "../engines/bdd.apl" as engine;
+import "../engines/bdd/context.apl"::{machine_for};
+import "../engines/bdd/machine.apl"::{Machine, count, dead_ends, reachable, where};
+import "../engines/bdd/temporal.apl"::{fair, refutation, structure};
+import "../smv/symbolic.apl"::{Encoded, whole};
 
-/// The goals of the specification at a place.
-export goals_of := proc(model, place)(
-  let spec(kind, formula, _, _) := list::get(map::at(model, 'specs), place);
-  list::map(if kind == "CTL" then conjuncts(formula) else [formula], proc(part)(goal(kind, part, place)))
+/// A conjunct of a specification, and the place of that among the model's.
+export sort Goal = (Claim, Int);
+
+/// Why a model may meet its goals only in name: a premise of the specification at a place can no longer be true; or
+/// some states have lost all their fair paths, so that no specification sees them.
+export sort Hollow = premise(Int) | unfair;
+
+/// The goals of the specifications at some places.
+export goals_of := proc(given: Encoded, places: List[Int]): List[Goal] ([
+  (part, place) for place in places if given#model#specs#(place)#claim is some(?claim)
+  for part in if claim is ctl(?p) then [ctl(q) for q in conjuncts(p)] else [claim]
+]);
+
+conjuncts := proc(all: Formula | Expr): List[Any] (
+  let seen := table::new();
+  let gather := proc(e, rest)(
+    if ~table::insert(seen, e, ()) then rest else if e is (?p & ?q) then gather(p, gather(q, rest)) else [e, ..rest]
+  );
+  gather(all, [])
 );
 
 /// Whether a model meets a goal.
-export meets := proc(model, wanted)(let goal(kind, formula, _) := wanted; decide(model, kind, formula) is (holds, _));
+export meets := proc(given: Encoded, (claim, _): Goal): Bool (engine::checker(given#context)#decide(claim) == holds);
 
-/// The places of the specifications that hold.
-export holding := proc(model)(
-  list::filter_map(list::enumerate(map::at(model, 'specs)), rs(place, kind, formula)(
-    kind != "COMPUTE" & meets(model, goal(kind, formula, place)) -> (place, spec(kind, formula, _, _)) = some(place),
-    _ = none,
-  ))
+/// A counterexample to a goal that a model misses. It only guides the search, so it is not replayed.
+export counterexample := proc(given: Encoded, (claim, _): Goal): Trace (
+  let some(found) := engine::checker(given#context)#explain(claim);
+  found
 );
 
 /// Whether every model that can take a counterexample to a goal violates it.
-export is_linear := rs(kind, formula)(goal(kind, formula, _) = kind != "CTL" | is_refutable(formula));
+export is_linear := proc((claim, _): Goal): Bool (if claim is ctl(?p) then is_refutable(p) else true);
 
-is_refutable := rs(p, q)(
+is_refutable: (Ctl) -> Bool := rs(p, q)(
   is_refutable(atom(_))              = true,
   is_refutable(~p)                   = is_showable(p),
   is_refutable(p & q)                = is_refutable(p) & is_refutable(q),
@@ -47,7 +59,7 @@ is_refutable := rs(p, q)(
   is_refutable(_)                    = false,
 );
 
-is_showable := rs(p, q)(
+is_showable: (Ctl) -> Bool := rs(p, q)(
   is_showable(atom(_))        = true,
   is_showable(atom(_) & q)    = is_showable(q),
   is_showable(EF(p))          = is_showable(p),
@@ -57,65 +69,58 @@ is_showable := rs(p, q)(
   is_showable(_)              = false,
 );
 
-statements := proc(model)(
-  [map::at(model, 'variables), constraints(model), list::map(map::at(model, 'specs), rs(p)(spec(_, p, _, _) = p))]
+/// A machine that is enough for all of some goals.
+export machine_of := proc(given: Encoded, goals: List[Goal]): Machine (
+  machine_for(given#context, always(involves(given#context#influence#tracker, goals)))
 );
-
-/// Whether an edited model still means the same by its declarations, constraints and specifications.
-export asks_the_same := proc(original, model)(statements(original) == statements(model));
 
 /// Whether an edited model starts a fair path, and has no dead end that the original lacked.
-export is_alive := proc(original, model, formula)(
-  let m := machine_for(model, formula);
-  bdd::intersects(map::at(m, 'initial), ctl::fair(m))
-    & (dead_ends(m) == false | bdd::entails(dead_ends(machine(model)), dead_ends(machine(original))))
-    & (map::at(m, 'compassion) == [] | ltl::refute(m, false) != none | ltl::refute(machine(original), false) == none)
+export is_alive := proc(original: Encoded, given: Encoded, goals: List[Goal]): Bool (
+  let m := machine_of(given, goals);
+  let has_no_path := proc(each)(refutation(each, atom(false)) == none);
+  bdd::intersects(m#initial, fair(m))
+    & (dead_ends(m) == false | bdd::entails(dead_ends(whole(given)), dead_ends(whole(original))))
+    & (m#system#compassion == [] | ~has_no_path(m) | has_no_path(whole(original)))
 );
 
-// The conditions that a formula is about: `p` in `p -> q`, and both in `~(p & q)`.
-premises := rs(p, q, e, asserted)(
-  premises(atom(e), asserted)  = premises(e, asserted),
-  premises(~p, asserted)       = premises(p, ~asserted),
-  premises((p -> q), true)     = as_condition(p) ++ premises(q, true),
-  premises(p & q, false)       = list::flat_map(conjuncts('($p & $q)), as_condition),
-  is_logical(p) -> premises(p, asserted) = list::flat_map(term::args(p), proc(part)(premises(part, asserted))),
-  premises(_, _)               = [],
+/// The condition that a goal wants in every state, if it says no more.
+export invariant_of := proc((claim, _): Goal): Option[Expr] (
+  if claim is always(?e) then some(e) else invariant(term::arg(claim, 0))
 );
 
-is_logical := proc(p)(
-  term::arity(p) > 0 & ~list::contains(['var, 'next, 'apply, 'cases, 'element, 'word], term::head(p))
+/// In how many states a model violates a goal that speaks of all states; and 1 for any other goal.
+export violations := proc(given: Encoded, goal: Goal): Int (
+  let (claim, _) := goal;
+  let m := machine_for(given#context, claim);
+  let bad := if claim is ctl(AG(?p)) then states(structure(m), ~p)
+    else if invariant_of(goal) is some(?e) then bdd::minus(reachable(m), bdd::forall(where(m, e), bdd::all(m#later ++ m#input_bits)))
+    else return 1;
+  count(m, bad)
 );
 
-is_temporal := proc(p)(p is atom(_) | is_logical(p) & list::any(term::args(p), is_temporal));
-
-as_condition := proc(p)(if p is atom(?e) then [e] else if is_temporal(p) then [] else [p]);
-
-/// Why a model may meet its goals only in name: `premise(place)` if a premise of that specification can no longer be
-/// true, and `unfair` if some states have lost all their fair paths, so that no specification sees them.
-export hollowness := proc(original, model, goals)(
-  list::unique(list::flat_map(goals, proc(each)(
-    let goal(_, formula, place) := each;
-    let (old, new) := (machine_for(original, formula), machine_for(model, formula));
-    let is_possible := proc(m, e)(bdd::intersects(ctl::fair(m), value(map::at(m, 'encoding), e)));
-    let is_lost := proc(e)(is_possible(old, e) & ~is_possible(new, e));
-    (if list::any(premises(formula, true), is_lost) then [premise(place)] else []) ++
-      if ctl::fair(old) == reachable(old) & ctl::fair(new) != reachable(new) then [unfair] else []
-  )))
+/// The ways in which an edited model is hollow.
+export hollowness := proc(original: Encoded, given: Encoded, goals: List[Goal]): List[Hollow] (
+  let (old, new) := (machine_of(original, goals), machine_of(given, goals));
+  let is_possible := proc(m, e)(bdd::intersects(fair(m), where(m, e)));
+  let is_implication := proc(e)(table::has(original#model#signature#names#implications, e));
+  list::unique([
+    premise(place) for (claim, place) in goals
+    for e in premises(is_implication, if claim is always(?p) then atom(p) else term::arg(claim, 0)) if is_possible(old, e) & ~is_possible(new, e)
+  ]) ++ if fair(old) == reachable(old) & fair(new) != reachable(new) then [unfair] else []
 );
 
-/// The `(name, value)` pairs that the original could reach and a model cannot, but for those that a goal forbids.
-/// It looks at the variables that matter to a formula.
-export lost_values := proc(original, model, formula, goals)(
-  let (old, new, encoding) := (machine_for(original, formula), machine_for(model, formula), map::at(model, 'encoding));
-  let invariants := list::filter_map(goals, rs(e)(goal(_, AG(atom(e)), _) = some(value(encoding, e)), _ = none));
-  let possible := remember(old, 'values, proc()(list::flat_map(map::at(old, 'states), proc(name)(
-    list::filter_map(sample(domain_of(encoding, name)), proc(each)(
-      let having := of_values(encoding, {name: each});
-      if bdd::intersects(reachable(old), having) & list::all(invariants, proc(f)(bdd::intersects(f, having)))
-      then some(((name, each), having)) else none
-    ))
-  ))));
-  list::filter_map(possible, rs(pair, having)(
-    (pair, having) = if bdd::intersects(reachable(new), having) then none else some(pair)
-  ))
+// The conditions that a formula is about: `p` in `p -> q`, and both in `~(p & q)`. In an atom, `p -> q` is `~p | q`.
+premises := proc(is_implication: (Expr) -> Bool, all: Formula): List[Expr] (
+  let as_condition := proc(p, is_inside)(if is_inside then [p] else if p is atom(?e) then [e] else []);
+  let search := rules::memo(proc(p, asserted, is_inside)(case p of (
+    atom(?e) = search(e, asserted, true),
+    ~?q      = search(q, ~asserted, is_inside),
+    asserted -> (?q -> ?r) = as_condition(q, false) ++ search(r, true, false),
+    asserted & is_inside & is_implication(p) -> (?q | ?r) = [if q is ~?s then s else ~q, ..search(r, true, true)],
+    ~asserted -> _ & _ = [e for q in conjuncts(p) for e in as_condition(q, is_inside)],
+    ~is_inside | p is (_ & _) | p is (_ | _) -> _ =
+      list::unique([e for part in term::args(p) for e in search(part, asserted, is_inside)]),
+    _ = [],
+  )));
+  search(all, true, false)
 );

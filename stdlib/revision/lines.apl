@@ -1,135 +1,175 @@
-// The lines of a site, and what a change to one of them means and how it is written.
-//
-// A change is `guard(text)`, `result(text)`, `remove`, or `add(guard text, result text)`, which goes before the line.
-// A right side that is not a `case` is one line with no guard. A line is a map, which extends that of its site:
-//   'guard, 'result   texts, or `none`             'arm, 'guard_tree, 'result_tree   their syntax, or `none`
-//   'is_last          whether it ends its `case`
-//   'views            a `view(use, reached, guard, result, rest)` of flat expressions for each use of the site
+// The lines of a site and the places in them; what a change to a line is, and how it is written.
 strict;
-marks node, names, use, view, edit, before, after, guard, result, remove, add, cases, var, next;
-marks model_error, syntax_error, unreadable;
-import "../smv/expressions.apl"::{span_of};
-import "../smv/reader.apl"::{read_expression};
-import "../smv/resolve.apl"::{resolve, condition};
+import "../smv/errors.apl"::{Node, Span, span_of};
 import "../smv/tokens.apl"::{tidy};
-import "../smv/encode.apl"::{domain_of};
-import "../smv/dialect.apl" as dialects;
-import "edits.apl"::{text_of, written, literal, about, inserting, appending, removing};
+import "../smv/model.apl"::{Model};
+import "phrases.apl"::{Phrase, Worded, CONNECTIVES, COMPARISONS, made, bare, parts_of, form_of};
+import "sites.apl"::{Site, Whereabouts, with_successors};
+import "vocabulary.apl"::{Vocabulary};
+import "habits.apl"::{Habits, results_of};
+import "edits.apl"::{Edit, written, literal, about, inserting, appending, removing};
 
-/// The lines of a site, those of inner `case`s too.
-export lines_of := proc(model, site)(
-  let uses := map::at(site, 'uses);
-  let whole := list::map(uses, rs(e)(use(_, _, _, e) = (true, e)));
-  let tree := map::at(site, 'tree);
-  if is_case(tree) then arms_of(model, site, tree, whole)
-  else [line(model, site, none, none, tree, true, list::map(uses, proc(each)(
-    view(each, true, true, term::arg(each, 3), [])
-  )))]
+/// An operator with a gap among its operands. Those before the gap are listed backwards.
+export sort Frame = frame(String, List[Phrase], List[Phrase]);
+
+/// A part of a site.
+export sort Place = {
+  // Its syntax, with any parentheses around it.
+  tree: Node,
+  // Its phrase, and each phrase around that up to the whole site; and the frames between them.
+  outwards: List[Phrase], frames: List[Frame],
+  // Whether it is true or false, and values that would suit it.
+  is_condition: Bool, values: List[String],
+};
+
+/// An arm of a `case`, or all that a site has outside such arms.
+export sort Line = {
+  // What the manual promises to a strategy.
+  target: String, time: String, guard: String | none, result: String | none, values: List[String],
+  site: Site, words: Vocabulary, habits: Habits, text: String,
+  // The arm or the whole site; and the places in it, but for those in other lines and those that cannot matter.
+  top: Place, places: List[Place], next_arm: Option[Node],
+  // Whether it could help if the site said a phrase, and how many words to try in one place.
+  matters: (Phrase) -> Bool, breadth: Int,
+  // Guards that each single out one state in which another step might help.
+  exact_guards: () -> List[Worded],
+};
+
+/// What a change does to the text. `insert` and `append` put an arm before the line or after it.
+export sort Action = replace(Span, String) | insert(String, String) | append(String, String) | delete | exchange;
+
+/// The phrases from a place outwards, with a new one in that place.
+export rebuilt := proc(frames: List[Frame], new: Phrase): List[Phrase] (
+  case frames of (
+    [] = [new],
+    [frame(?form, ?earlier, ?later), ..?outer] = [new, ..rebuilt(outer, made(form, onto(earlier, [new, ..later])))],
+  )
 );
 
-/// Whether a piece of syntax is a `case`.
-export is_case := proc(tree)(tree is node("case", _, _));
-
-line := proc(model, site, arm, guard_tree, result_tree, is_last, views)(
-  let text := proc(tree)(if tree == none then none else written(text_of(model), tree));
-  map::merge(site, {
-    'guard: text(guard_tree), 'result: text(result_tree), 'arm: arm, 'guard_tree: guard_tree,
-    'result_tree: result_tree, 'is_last: is_last, 'views: views,
-  })
+/// A list that is kept backwards, followed by another.
+export onto := proc(backwards: List[Phrase], rest: List[Phrase]): List[Phrase] (
+  if backwards is [?nearest, ..?others] then onto(others, [nearest, ..rest]) else rest
 );
 
-// `entries` has a `(reached, flat value)` pair for each use.
-arms_of := proc(model, site, tree, entries)(
-  let (node(_, arms, _), uses, found) := (tree, map::at(site, 'uses), []);
-  let remaining := list::map(list::zip(uses, entries), rs(each, reached)(
-    (each, (reached, _)) = (reached, list::map(arms, rs(test, outcome)(
-      node(_, [test, outcome], _) =
-        (condition(map::at(model, 'context), term::arg(each, 0), test), typed(model, each, outcome))
-    )))
-  ));
-  for arm in arms do (
-    let node(_, [test, outcome], _) := arm;
-    let views := list::map(list::zip(uses, remaining), rs(each, reached, p, e, rest)(
-      (each, (reached, [(p, e), ..rest])) = view(each, reached, p, e, rest)
-    ));
-    found := [line(model, site, arm, test, outcome, arm == list::last(arms), views), ..found];
-    if is_case(outcome) then found := list::reverse(arms_of(model, site, outcome, list::map(views, rs(reached, p, e)(
-      view(_, reached, p, e, _) = (reached & p, e)
-    )))) ++ found;
-    remaining := list::map(views, rs(reached, p, rest)(view(_, reached, p, _, rest) = (reached & ~p, rest)))
+/// The lines of a site. `blank` has the fields that are the same for all of them.
+export lines_of := proc(blank: Line): List[Line] (
+  let (site, words, phrase_of) := (blank#site, blank#words, blank#habits#phrase_of);
+  let root := root_of(site, words);
+  let values := [value for value in list::unique(root#values ++ (if site#time == "next" then [site#name] else []) ++
+    results_of(site#says)) if is_string(value) & value != ""];
+  let is_relevant := proc(place)(
+    case probe(place) of (some(?other) = blank#matters(list::last(rebuilt(place#frames, other))), none = true)
+  );
+  let inside := proc(place)([each for each in children(place, phrase_of, words) if is_relevant(each)]);
+  let within := proc(place)(
+    if form_of(place#outwards#(0)) == "case" then [place] else [place, ..list::flat_map(inside(place), within)]
+  );
+  let from := proc(line)([line, ..[
+    each for place in line#places if form_of(place#outwards#(0)) == "case"
+    for (arm, next) in with_successors(children(place, phrase_of, words)) if is_relevant(arm)
+    for node(_, [guard, result], _) in [arm#tree]
+    for each in from(Line{
+      ..line, guard: written(line#text, guard), result: written(line#text, result), top: arm,
+      next_arm: if next is some(?other) then some(other#tree) else none,
+      places: list::flat_map(inside(arm), within),
+    })
+  ]]);
+  let whole := Line{..blank, values, top: root};
+  if site#where is at(?tree) then from(Line{..whole, result: written(blank#text, tree), places: within(root)})
+  else [whole]
+);
+
+/// The place that is a whole site.
+export root_of := proc(site: Site, words: Vocabulary): Place (
+  let place := Place{tree: term::arg(site#where, 0), outwards: [site#says], frames: [], is_condition: true, values: []};
+  if site#name == "" then return place;
+  let values := if site#time != "define" | site#is_boolean then values_of(words, site#name)
+    else list::unique([each for result in results_of(site#says) if is_string(result) for each in words#kin(result)]);
+  Place{..place, is_condition: site#is_boolean, values}
+);
+
+// The most that a change in a place could do: if that does not matter, no change there does.
+probe := proc(place: Place): Option[Phrase] (
+  case (place#frames, place#outwards) of (
+    ([frame("case", _, _), .._], _)                  = some(phrase(":", ["TRUE", never])),
+    ([frame(":", [_], _), .._], _)                   = some(never),
+    place#is_condition & form != "next" -> ([frame(?form, _, _), .._], [?own, .._]) = some(phrase("!", [own])),
+    _ = none,
+  )
+);
+
+children := proc(place: Place, phrase_of, words: Vocabulary): List[Place] (
+  if is_string(place#outwards#(0)) then return [];
+  let (node(form, _, _), trees) := (bare(place#tree), parts_of(bare(place#tree)));
+  let (earlier, later, found) := ([], list::map(trees, phrase_of), []);
+  for tree in trees do (
+    let [own, ..rest] := later;
+    let (is_condition, values) :=
+      if (form == ":" | form == "?") & earlier == [] then (true, [])
+      else if set::has(COMPARISONS, form) then (false, values_of(words, (earlier ++ rest)#(0)))
+      else if list::contains(["case", ":", "?"], form) then (place#is_condition, place#values)
+      else if set::has(CONNECTIVES, form) then (place#is_condition, [])
+      else (false, if list::contains(["{}", "union", "next"], form) then place#values else []);
+    let frames := [frame(form, earlier, rest), ..place#frames];
+    found := [Place{tree, outwards: [own, ..place#outwards], frames, is_condition, values}, ..found];
+    earlier := [own, ..earlier];
+    later := rest
   );
   list::reverse(found)
 );
 
-// The flat value of a result. The old dialect writes booleans as numbers, and the other way round.
-typed := proc(model, each, tree)(
-  let (use(scope, _, target, _), context) := (each, map::at(model, 'context));
-  let names(_, _, _, dialect) := context;
-  let given := resolve(context, scope, tree);
-  let (e, _) :=
-    if ~(target is var(_) | target is next(_)) then given
-    else if domain_of(map::at(model, 'encoding), term::arg(target, 0)) == [false, true]
-    then dialects::to_boolean(dialect, given, span_of(tree))
-    else dialects::to_integer(dialect, given);
-  e
+/// The values that a phrase is known to have.
+export values_of: (Vocabulary, Phrase) -> List[String] := rs(words, p, parts)(
+  is_string(p) & words#word(p) is some(?word) -> values_of(words, p) = word#values,
+  values_of(words, phrase("next", [p])) = values_of(words, p),
+  values_of(words, phrase("{}", parts)) = [value for part in parts for value in values_of(words, part)],
+  values_of(_, _)                       = [],
 );
 
-/// A function `read(use, text, is_guard)` that gives a flat expression of a model, or raises `unreadable`.
-export reader := proc(model)(
-  let flat := rules::memo(proc(scope, target, text)(
-    try (
-      let tree := read_expression(text);
-      if target == none then condition(map::at(model, 'context), scope, tree)
-      else typed(model, use(scope, true, target, ()), tree)
-    ) catch (model_error(_, _, _) = unreadable, syntax_error(_, _) = unreadable)
-  ));
-  proc(each, text, is_guard)(
-    let use(scope, _, target, _) := each;
-    case flat(scope, if is_guard then none else target, text) of (unreadable = raise(unreadable), ?e = e)
+/// The text of a piece of syntax with a part replaced.
+export spliced := proc(text: String, tree: Node, (from, to), new: String): String (
+  let (start, stop) := span_of(tree);
+  string::slice(text, start, from) ++ new ++ string::slice(text, to, stop)
+);
+
+/// Whether a span lies inside a piece of syntax.
+export is_inside := proc((from, to), tree: Node): Bool (let (start, stop) := span_of(tree); start <= from & to <= stop);
+
+/// The edit (edits.apl) that does something to a line.
+export to_edit := proc(model: Model, line: Line, action: Action): Edit (
+  let (text, site, tree) := (line#text, line#site, line#top#tree);
+  let told := proc(kind, new, old)(about(kind, site#target, tidy(new), tidy(old)));
+  let entry := proc(guard, result)("\(guard) : \(result);");
+  let old := proc()(if line#guard == none then line#result else entry(line#guard, line#result));
+  case (site#where, action) of (
+    (after(?module), replace(_, ?new)) = appending(text, module,
+      if site#kind == "fairness" then "FAIRNESS \(new)" else "ASSIGN \(site#target) := \(new);", told(site#kind, new, "")),
+    (before(?item), replace(_, ?new)) = inserting(text, item, "\(site#target) := \(new);", told("assign", new, "")),
+    line#guard == none -> (_, replace(?span, ?new)) = (
+      let parts := if site#kind == "constraint" & tree is node("&", _, _) then parts_of(tree) else [];
+      let shown := ([part for part in parts if is_inside(span, part)] ++ [tree])#(0);
+      if ~is_inside(span, shown) then shown := node("", [], span);
+      edit(span, new, told(site#kind, spliced(text, shown, span, new), written(text, shown)))
+    ),
+    tree is node(_, [?guard, ?result], _) -> (_, replace(?span, ?new)) = edit(span, new,
+      if is_inside(span, guard) then told("guard", entry(spliced(text, guard, span, new), line#result), old())
+      else told("result", entry(line#guard, spliced(text, result, span, new)), old())),
+    line#guard == none -> (_, insert(?guard, ?result)) = (
+      let new := "case \(entry(guard, result)) \(entry(literal(model, true), line#result)) esac";
+      edit(span_of(tree), new, told(site#kind, new, old()))
+    ),
+    (_, insert(?guard, ?result)) = inserting(text, tree, entry(guard, result), told("add", entry(guard, result), "")),
+    (_, append(?guard, ?result)) = appending(text, tree, entry(guard, result), told("add", entry(guard, result), "")),
+    (_, delete) = removing(text, tree, told("remove", old(), "")),
+    line#next_arm is some(?other) -> (_, exchange) = (
+      let (span, new) := exchanged(text, tree, other);
+      edit(span, new, told("swap", written(text, other), old()))
+    ),
   )
 );
 
-/// What a site says after a change to one of its lines: `(active, target, flat value)` for each use.
-export meaning := proc(read, changed, change)(
-  list::map(map::at(changed, 'views), proc(seen)(
-    let view(each, reached, p, e, rest) := seen;
-    let use(_, active, target, whole) := each;
-    let arms := case change of (
-      guard(?text)         = [(read(each, text, true), e), ..rest],
-      result(?text)        = [(p, read(each, text, false)), ..rest],
-      add(?test, ?outcome) = [(read(each, test, true), read(each, outcome, false)), (p, e), ..rest],
-      remove               = rest,
-    );
-    if arms == [] then raise(unreadable);
-    (active, target, cases([(reached, cases(arms)), (true, whole)]))
-  ))
-);
-
-/// The edit that makes a change to a line.
-export to_edit := proc(model, changed, change)(
-  let (text, arm, target) := (text_of(model), map::at(changed, 'arm), map::at(changed, 'target));
-  let (old_guard, old_result) := (map::at(changed, 'guard), map::at(changed, 'result));
-  let entry := proc(test, outcome)(tidy(test) ++ " : " ++ tidy(outcome) ++ ";");
-  let replacing := proc(key, new, kind, shown)(
-    edit(span_of(map::at(changed, key)), new,
-      about(kind, target, shown, if arm == none then tidy(old_result) else entry(old_guard, old_result)))
-  );
-  case change of (
-    old_result == none -> result(?new) = (
-      let (statement, what) := (target ++ " := " ++ new ++ ";", about("assign", target, new, ""));
-      case map::at(changed, 'anchor) of (
-        before(?item)  = inserting(text, item, statement, what),
-        after(?module) = appending(text, module, "ASSIGN " ++ statement, what),
-      )
-    ),
-    arm == none -> result(?new) = replacing('result_tree, new, "assign", tidy(new)),
-    arm == none -> add(?test, ?outcome) = (
-      let new := "case " ++ entry(test, outcome) ++ " " ++ literal(model, true) ++ " : " ++ old_result ++ "; esac";
-      replacing('result_tree, new, "assign", tidy(new))
-    ),
-    result(?new)         = replacing('result_tree, new, "result", entry(old_guard, new)),
-    guard(?new)          = replacing('guard_tree, new, "guard", entry(new, old_result)),
-    add(?test, ?outcome) = inserting(text, arm, entry(test, outcome), about("add", target, entry(test, outcome), "")),
-    remove               = removing(text, arm, about("remove", target, entry(old_guard, old_result), "")),
-  )
+/// The span of two pieces of syntax, and its text when they have changed places.
+export exchanged := proc(text: String, first: Node, second: Node): (Span, String) (
+  let ((start, middle), (again, stop)) := (span_of(first), span_of(second));
+  ((start, stop), written(text, second) ++ string::slice(text, middle, again) ++ written(text, first))
 );

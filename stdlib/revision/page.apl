@@ -1,104 +1,100 @@
-// The result of a repair (repair.apl) as a web page.
+// The result of a repair as a web page.
 strict;
-marks Revised, Compared, holds, fails, unknown;
+marks revised;
+import "../model/system.apl"::{Verdict};
 import "../report/markup.apl"::{tag};
 import "../report/parts.apl" as parts;
 import "../report/diff.apl"::{difference};
 import "../report/text.apl"::{counted};
-import "../smv/page.apl"::{shown, evidence, described, tone_of};
+import "../smv/statements.apl"::{Spec};
+import "../smv/model.apl"::{Model};
+import "../smv/report.apl"::{outcome_of};
+import "../smv/page.apl"::{described, evidence, shown, tone_of};
 import "../smv/page.apl" as checking;
-import "comparison.apl"::{compared};
-import "edits.apl"::{text_of};
-import "report.apl"::{changes, in_words, warnings, repaired_text};
+import "comparison.apl"::{Comparison, compared};
+import "edits.apl"::{Edit, text_of};
+import "repair.apl"::{Result};
+import "report.apl"::{best_edits, changes, in_words, repaired_text, suspects, warnings, why_first};
 
 /// The text of a page.
-export page := rs(model, result, subject, options)(
-  page(Revised(model, result), options) = of_result(model, result, compared(model, result), options),
-  page(subject, options)                = checking::page(subject, options),
+export page := proc(subject, options): String (
+  if subject is revised(?model, ?result) then of_result(model, result, options) else checking::page(subject, options)
 );
 
-of_result := proc(model, result, comparison, options)(
-  let (repairs, limit) := (map::at(result, 'repairs), map::at(result, 'limit));
-  let entries := list::zip(map::at(model, 'specs), comparison);
-  let doubts := parts::doubts_of(system::stopped());
+of_result := proc(model: Model, result: Result, options): String (
+  let (repairs, is_repaired) := (result#repairs, result#repairs != []);
+  let text := if is_repaired then some(repaired_text(model, best_edits(result))) else none;
+  let comparison := if result#given is some(?given) then compared(given, text, result#chosen) else [];
+  let (entries, suspected) := (list::zip(model#specs, comparison), suspects(model, result));
   parts::document(options, {
     'tool: "smv", 'outcome: outcome(model, result, comparison),
-    'doubts: list::map(doubts, proc(doubt)(doubt ++
-      if limit == none then " Not every specification was checked for this page."
-      else if repairs == [] then " A repair may exist."
-      else " A better repair may exist, and the other specifications were not checked for this page.")),
-    'warnings: case repairs of ([?best, .._] = warnings(model, best), [] = []),
-    'figures: if map::at(result, 'checked) == 0 then [] else [(map::at(result, 'checked), "checked candidate")],
+    'doubts: [doubt ++
+      if result#limit == none then " Not every specification was checked for this page."
+      else if ~is_repaired then " A repair may exist."
+      else " A better repair may exist, and the other specifications were not checked for this page."
+      for doubt in parts::doubts_of(system::stopped())],
+    'warnings: if is_repaired then warnings(model, repairs#(0)) else [],
+    'figures: if result#checked == 0 then [] else [(result#checked, "checked candidate")],
   }, [
-    case map::at(result, 'conflict) of (
-      []      = [],
-      ?places = [
-        tag("p", "It is proved that no assignments to the permitted variables satisfy all of these."),
-        parts::explanation(list::map(places, proc(place)(about(model, list::get(map::at(model, 'specs), place))))),
-      ],
-    ),
-    verdicts(model, entries, repairs != []),
-    case repairs of ([?best, .._] = parts::section("The repair", edits(model, best)), [] = []),
-    list::map(entries, rs(property, both)((property, both) = behaviour(model, property, both, repairs != []))),
-    list::map(list::enumerate(list::drop(repairs, 1)), rs(place, repair)((place, repair) = parts::section(
-      ["Alternative ", place + 1],
-      [list::map(warnings(model, repair), proc(words)(tag("p.notice", words))), edits(model, repair)],
-    ))),
+    if result#conflict == [] then [] else [
+      tag("p", "It is proved that no assignments to the permitted variables satisfy all of these."),
+      parts::explanation([about(model, model#specs#(place)) for place in result#conflict]),
+    ],
+    verdicts(model, entries, is_repaired),
+    if ~is_repaired then [] else parts::section("The repair",
+      [edits(model, best_edits(result)), if why_first(result) is some(?why) then tag("p.remark", "First because \(why).") else []]),
+    if suspected == [] then []
+    else parts::section("Suspect lines", parts::explanation(["line \(n): \(target) \(has)" for (n, target, has) in suspected])),
+    [behaviour(model, property, both, is_repaired) for (property, both) in entries],
+    [parts::section(["Alternative ", place + 1],
+      [[tag("p.notice", words) for words in warnings(model, (repair, losses))], edits(model, repair#edits)])
+      for (place, (repair, losses)) in list::enumerate(list::drop(repairs, 1))],
   ])
 );
 
 // The outcome `holds` only if no specification is left that fails, or that is in doubt.
-outcome := proc(model, result, comparison)(
-  let repairs := map::at(result, 'repairs);
-  let verdicts_now := list::map(comparison, rs(old, new)(
-    Compared((old, _), (new, _), _) = if repairs == [] then old else new
-  ));
-  let failing := list::length(list::filter(verdicts_now, proc(verdict)(verdict == fails)));
+outcome := proc(model: Model, result: Result, comparison: List[Comparison]): (Symbol, String) (
+  let failing := list::length([each for each in comparison if (if result#repairs == [] then each#before else each#after) is (fails, _)]);
   let qualified := proc(words)(
-    if failing > 0 then
-      (unknown, words ++ ", but " ++ counted(failing, "specification") ++ if failing == 1 then " fails" else " fail")
-    else if system::stopped() != none then (unknown, words ++ ", but stopped early")
+    if failing > 0 then ('unknown, "\(words), but \(counted(failing, "specification")) \(if failing == 1 then "fails" else "fail")")
+    else if system::stopped() != none then ('unknown, "\(words), but stopped early")
+    else if result#unread != [] then ('unknown, "\(words), but not all is checked")
     else (holds, words)
   );
-  case map::at(result, 'outcome) of (
-    "repaired"      =
-      qualified("Repaired with " ++ counted(list::length(changes(model, list::get(repairs, 0))), "edit")),
+  case result#outcome of (
+    "repaired"      = qualified("Repaired with \(counted(list::length(changes(model, best_edits(result))), "edit"))"),
     "nothing to do" = qualified("Nothing to repair"),
     "impossible"    = (fails, "No repair is possible"),
-    "unknown"       = (unknown, "No repair was found, and no proof that there is none"),
+    "unknown"       = ('unknown, "No repair was found, and no proof that there is none"),
   )
 );
 
-about := proc(model, property)(let (kind, formula, _) := described(model, property); parts::subject_of(kind, formula));
-
-badge := proc(verdict)(parts::badge(tone_of(verdict), string::concat([verdict])));
-
-verdicts := proc(model, entries, is_repaired)(
-  parts::grid("verdicts", if is_repaired then ["before", "after", "specification", ""] else [],
-    list::map(entries, rs(property, old, new)((property, Compared((old, _), (new, _), _)) = (
-      let (_, _, place) := described(model, property);
-      [badge(old), ..(if is_repaired then [badge(new)] else []) ++ [about(model, property), place]]
-    ))))
+about := proc(model: Model, property: Spec)(
+  let (kind, formula, _) := described(model, property);
+  parts::subject_of(kind, formula)
 );
 
-edits := proc(model, repair)([
-  parts::explanation(list::map(changes(model, repair), in_words)),
-  difference(text_of(model), repaired_text(model, repair)),
+badge := proc((verdict, _): (Verdict, Any))(parts::badge(tone_of(verdict), "\(outcome_of(verdict))"));
+
+verdicts := proc(model: Model, entries: List[(Spec, Comparison)], is_repaired: Bool)(
+  parts::grid("verdicts", if is_repaired then ["before", "after", "specification", ""] else [], [
+    [badge(both#before), ..(if is_repaired then [badge(both#after)] else []) ++ [about(model, property), place]]
+    for (property, both) in entries for (_, _, place) in [described(model, property)]
+  ])
+);
+
+edits := proc(model: Model, all: List[Edit])([
+  parts::explanation(list::map(changes(model, all), in_words)), difference(text_of(model), repaired_text(model, all)),
 ]);
 
-behaviour := proc(model, property, both, is_repaired)(
-  let Compared((old, old_trace), (new, new_trace), replay) := both;
-  let side := proc(title, verdict, found, otherwise)(tag("div", [
-    tag("h3", [title, badge(verdict)]),
-    if found is some(?path) then evidence(model, property, verdict, path) else otherwise,
+behaviour := proc(model: Model, property: Spec, both: Comparison, is_repaired: Bool)(
+  let side := proc(title, judged, otherwise)(tag("div", [
+    tag("h3", [title, badge(judged)]),
+    if judged is (?verdict, some(?run)) then evidence(model, property, verdict, run) else otherwise,
   ]));
-  let followed := case replay of (
-    some((?run, ?steps)) =
-      [tag("p.remark", "The run that keeps nearest to that counterexample."), shown(model, run, steps)],
-    none                 = [],
-  );
-  if old_trace == none & new_trace == none then []
+  let followed := if both#replay is some((?run, ?steps))
+    then [tag("p.remark", "The run that keeps nearest to that counterexample."), shown(model, run, steps)] else [];
+  if (both#before, both#after) is ((_, none), (_, none)) then []
   else parts::section(about(model, property), tag("div.comparison",
-    if is_repaired then [side("Before ", old, old_trace, []), side("After ", new, new_trace, followed)]
-    else side("", old, old_trace, [])))
+    if is_repaired then [side("Before ", both#before, []), side("After ", both#after, followed)] else side("", both#before, [])))
 );

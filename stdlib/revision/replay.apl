@@ -1,60 +1,110 @@
-// Replays a trace on an edited assignment, for all steps at once: a set of steps is an integer with a bit for each.
-// A change that leaves a counterexample possible is no repair, and needs no model checking.
+// Where a phrase is true: among the steps of a trace, or among all steps.
+//
+// A change that leaves a counterexample possible is no repair, and needs no model checking. For a trace, a set of
+// steps is an integer with a bit for each, so one pass replays them all.
 strict;
-marks trace, recording, cases, apply, among;
-import "../smv/evaluate.apl"::{value};
-import "../smv/traces.apl" as traces;
+import "../model/expression.apl"::{Expr};
+import "../model/system.apl"::{Ending, Trace, last_state};
+import "../model/evaluate.apl"::{no_oracle};
+import "../model/replay.apl"::{Gap, in_state, in_steps};
+import "../solve/encode.apl"::{encoded};
+import "../smv/symbolic.apl"::{Encoded};
+import "phrases.apl"::{Phrase, CONNECTIVES, COMPARISONS};
+import "sites.apl"::{Site, Use};
 
-/// A trace (traces.apl), ready to be replayed.
-export record := proc(found)(
-  let trace(steps, loop) := found;
-  let all := 2 ^ list::length(steps) - 1;
-  let moves := if loop == none then math::shift_right(all, 1) else all;
-  recording(list::reverse(traces::valuations(found)), all, moves, table::new())
+sort Reader = (String, Phrase) -> Expr;
+
+/// Sets of steps. `atom(scope, phrase)` raises `unreadable` for one that is ill typed.
+export sort Steps = {
+  all: Any, nothing: Any, and: Function, or: Function, minus: Function, atom: (String, Phrase) -> Any, known: Handle,
+};
+
+/// A trace, with the steps in which a site has a say, by its time.
+export sort Recording = {steps: Steps, governed: Map[String, Int]};
+
+/// All the steps of a model, as BDDs. `read` is its `flat::reader`.
+export symbolic := proc(given: Encoded, read: Reader): Steps (
+  Steps{
+    all: true, nothing: false, and: bdd::and, or: bdd::or, minus: bdd::minus, known: table::new(),
+    atom: proc(scope, p)(encoded(given#context#encoding, read(scope, p))),
+  }
 );
 
-without := proc(steps, others)(math::bit_xor(steps, math::bit_and(steps, others)));
-
-// The steps in which a flat condition is true.
-holding := proc(recorded, e)(
-  let recording(valuations, all, _, known) := recorded;
-  let steps := table::get_or(known, e, -1);
-  if steps >= 0 then return steps;
-  steps := case e of (
-    true    = all,
-    ?p & ?q = math::bit_and(holding(recorded, p), holding(recorded, q)),
-    ?p | ?q = math::bit_or(holding(recorded, p), holding(recorded, q)),
-    ~?p     = without(all, holding(recorded, p)),
-    among(?target, cases(?arms)) = fitting(recorded, target, arms),
-    among(?target, ?other)       = holding(recorded, apply("in", [target, other])),
-    _ = list::fold(valuations, 0, proc(later, valuation)(2 * later + (if value(valuation, e) == true then 1 else 0))),
-  );
-  table::put(known, e, steps);
-  steps
-);
-
-// The steps in which the arms of a `case` allow the value that the target has.
-fitting := proc(recorded, target, arms)(
-  case arms of (
-    [] = 0,
-    [(?test, ?e), ..?rest] = (
-      let chosen := holding(recorded, test);
-      let here := if chosen == 0 then 0 else math::bit_and(chosen, holding(recorded, among(target, e)));
-      math::bit_or(here, without(holding(recorded, among(target, cases(rest))), chosen))
+/// A trace, ready to be replayed.
+export record := proc(found: Trace, read: Reader): Recording (
+  let last := if found#ending == stops then [in_state(last_state(found), no_oracle)] else [];
+  let backwards := last ++ list::reverse(in_steps(found, no_oracle));
+  let all := 2 ^ list::length(backwards) - 1;
+  let steps := Steps{
+    all, nothing: 0, and: math::bit_and, or: math::bit_or, minus: proc(a, b)(math::bit_xor(a, math::bit_and(a, b))),
+    known: table::new(),
+    atom: proc(scope, p)(
+      let e := read(scope, p);
+      list::fold(backwards, 0, proc(later, value)(try 2 * later + (if value(e) then 1 else 0) catch (missing(_) = 2 * later)))
     ),
-  )
+  };
+  let moves := if last == [] then all else math::shift_right(all, 1);
+  Recording{steps, governed: {"init": 1, "next": moves, "always": all, "define": all}}
 );
 
-/// The steps on which a site with this time has a say, and in which a flat condition is true.
-export governed := proc(recorded, time, e)(
-  let recording(_, all, moves, _) := recorded;
-  math::bit_and(case time of ("init" = 1, "next" = moves, _ = all), holding(recorded, e))
+/// The steps in which a phrase is true in a scope. Here `phrase("gets", [name, e])` says that `e` allows the value
+/// of a name, and "decides" says the same of a boolean.
+export truth := proc(s: Steps, scope: String, p: Phrase): Any (
+  let found := table::get_or(s#known, (scope, p), none);
+  if found != none then return found;
+  let true_in := proc(part)(truth(s, scope, part));
+  let same := proc(a, b)(s#or(s#and(a, b), s#minus(s#all, s#or(a, b))));
+  found := case p of (
+    phrase("&", ?parts)    = list::fold(parts, s#all, proc(so_far, part)(s#and(so_far, true_in(part)))),
+    phrase("|", ?parts)    = list::fold(parts, s#nothing, proc(so_far, part)(s#or(so_far, true_in(part)))),
+    phrase("!", [?a])      = s#minus(s#all, true_in(a)),
+    phrase("->", [?a, ?b]) = s#minus(s#all, s#minus(true_in(a), true_in(b))),
+    phrase("case", ?arms)  = by_cases(s, scope, arms, s#all, true_in),
+    never                  = s#nothing,
+    free                   = s#all,
+    form == "gets" | form == "decides" -> phrase(?form, [?name, ?e]) = case e of (
+      phrase("case", ?arms) = by_cases(s, scope, arms, s#all, proc(result)(true_in(phrase(form, [name, result])))),
+      e == never | e == free -> _ = true_in(e),
+      form == "decides" & (set::has(CONNECTIVES, inner) | set::has(COMPARISONS, inner)) -> phrase(?inner, _) =
+        same(true_in(name), true_in(e)),
+      _ = s#atom(scope, phrase("in", [name, e])),
+    ),
+    _ = s#atom(scope, p),
+  );
+  table::put(s#known, (scope, p), found);
+  found
 );
 
-/// The number of the first step, from 1, that a site with this time and meaning (lines.apl) forbids; or 0.
-export first_departure := proc(recorded, time, meaning)(
-  let forbidden := 0;
-  for (active, target, cases(arms)) in meaning do
-    forbidden := math::bit_or(forbidden, without(governed(recorded, time, active), fitting(recorded, target, arms)));
-  if forbidden == 0 then 0 else math::bit_length(math::bit_xor(forbidden, forbidden - 1))
+by_cases := proc(s: Steps, scope: String, arms: List[Phrase], left, of_result): Any (
+  let found := s#nothing;
+  for phrase(_, [guard, result]) in arms do (
+    let taken := s#and(left, truth(s, scope, guard));
+    if taken != s#nothing then (found := s#or(found, s#and(taken, of_result(result))); left := s#minus(left, taken));
+    if left == s#nothing then break
+  );
+  found
+);
+
+/// The condition that a site states if it says a phrase.
+export law := proc(site: Site, says: Phrase): Phrase (
+  if site#name == "" then says
+  else phrase(if site#is_boolean then "decides" else "gets",
+    [if site#time == "next" then phrase("next", [site#name]) else site#name, says])
+);
+
+/// The steps that a use of a site is about.
+export active := proc(s: Steps, use: Use): Any (if use#runner is some(?scope) then truth(s, scope, "running") else s#all);
+
+/// The steps that a site would forbid if it said a phrase.
+export forbidden := proc(s: Steps, site: Site, says: Phrase): Any (
+  let (stated, found) := (law(site, says), s#nothing);
+  for use in site#uses do found := s#or(found, s#minus(active(s, use), truth(s, use#scope, stated)));
+  found
+);
+
+/// The steps of a trace that could not be taken if a site said a phrase. Of a definition, those where its value
+/// would change.
+export departures := proc(recorded: Recording, site: Site, says: Phrase): Int (
+  let (s, steps) := (recorded#steps, math::bit_and(recorded#governed#(site#time), forbidden(recorded#steps, site, says)));
+  if site#time == "define" & steps != 0 then s#minus(steps, forbidden(s, site, site#says)) else steps
 );

@@ -1,228 +1,206 @@
-// The minimal method: repairs of one edit are tried first, then of two, and so on, and small edits before large ones.
-// Each further edit builds on the few attempts that came nearest. Every attempt is read from its text and checked.
-//
-// An attempt is a map:
-//   'edits, 'model   the repair so far (edits.apl), and the model that it gives      'missed   the goals it misses
-//   'cost, 'change   of its text and of its behaviour       'hollow, 'lost   see goals.apl
-// A search is a map of the options, with 'original, 'goals, and the arrays 'repairs (the best first) and 'checks.
+// The minimal method. Repairs of one edit are tried first, the likeliest first; then of two, and so on, each building
+// on the few attempts that came nearest.
 strict;
-marks goal, proposal, use, holds, rejected, AG;
-import "../smv/model.apl"::{with_text, machine_for};
-import "../smv/machine.apl"::{reachable, count, layer};
-import "../smv/check.apl"::{decide};
-import "../smv/encode.apl"::{domain_of};
-import "../smv/progress.apl" as progress;
-import "../smv/domains.apl" as domains;
-import "../smv/ctl.apl" as ctl;
-import "edits.apl"::{text_of, edited, followed_by, is_separable};
-import "lines.apl"::{to_edit};
-import "candidates.apl"::{LARGEST};
-import "proposals.apl"::{proposer, differences, extent};
-import "counterexamples.apl" as counterexamples;
-import "goals.apl"::{meets, is_linear, asks_the_same, is_alive, hollowness, lost_values};
+import "../solve/diagrams.apl"::{Bdd};
+import "../engines/bdd/machine.apl"::{reachable};
+import "../smv/symbolic.apl"::{Encoded};
+import "sites.apl"::{Site};
+import "candidates.apl"::{Candidate, LARGEST, outcome};
+import "behaviour.apl"::{difference};
+import "goals.apl"::{Goal, counterexample, hollowness, is_alive, is_linear, machine_of, meets, violations};
+import "survey.apl"::{Survey, Trouble, is_futile, is_worth_learning, learn, survey};
+import "proposals.apl"::{Proposal, plus, proposals};
+import "losses.apl"::{lost_values};
+import "trial.apl"::{Count, Outcome, Repair, Search, bounded, confirmed, extended, reread, spent, tally, tried, unchanged};
+
+// Edits that are not yet a repair.
+sort Attempt = {so_far: Repair, trouble: Trouble};
+
+// An attempt with what is known of it, and the changes to try on it.
+sort Round = {so_far: Repair, known: Survey, proposals: List[Proposal]};
 
 MOST_EDITS := 12;
+MOST_SUSPECTS := 5;
 
-// The budget is counted in checks, weighted by the size of the model, so that it is the same on every machine.
-WORK_IN_ALL := 30000;
-WORK_FOR_A_SIZE := 12000;
-WORK_TO_IMPROVE := 1000;
-WORK_TO_POLISH := 400;
-MOST_PROPOSALS := 20000;
-MOST_PASSED_OVER := 6;
+// Shares of the budget (trial.apl).
+FOR_ONE_EDIT := 45;
+FOR_RARE_EDITS := 15;
+FOR_A_FURTHER_EDIT := 6;
+FOR_NEAR_MISSES := 10;
+TO_IMPROVE := 4;
+IN_ALL := 120;
 
-// Above this weight the search neither counts the states that violate a goal, nor polishes a repair with large edits.
-LIGHT := 30;
+// The evidence from behaviour seldom lifts a change by more points than this, above what it gives any repair.
+MARGIN := 40;
 
-/// Puts repairs into the search's 'repairs. `is_hopeless()` is asked once, when no single edit has worked.
-export run := proc(search, missed, is_hopeless)(
-  let first := {'edits: [], 'model: map::at(search, 'original), 'missed: missed, 'cost: 0, 'change: 0};
-  let parents := [first];
-  search := map::merge(search, {'weight: weight(first), 'total: WORK_IN_ALL});
+/// Looks for repairs. `is_hopeless()` is asked once, when no likely edit has worked.
+export run := proc(search: Search, trouble: Trouble, is_hopeless: () -> Bool)(
+  let attempts := [Attempt{so_far: unchanged(search#original), trouble}];
   for edits in 1..MOST_EDITS do (
-    let (rounds, near) := (list::map(parents, proc(parent)(round(search, parent))), array::from_list([]));
-    for size in 1..LARGEST do (
-      for try_size in rounds do try_size(size, near);
-      if is_satisfied(search) & map::at(search, 'is_cost_size) then return ();
-      if is_solid(search) & size >= 2 & map::at(search, 'weight) > LIGHT * map::at(search, 'effort) then return ()
-    );
-    case array::to_list(map::at(search, 'repairs)) of (
-      []           = if edits == 1 & is_hopeless() then return (),
-      // One more edit is worth a try to do better than a hollow repair.
-      [?best, .._] = if map::at(best, 'hollow) == [] | list::length(map::at(best, 'edits)) < edits then return (),
-    );
-    if spent(search) >= WORK_IN_ALL then return ();
-    if bar(search) != none then
-      search := map::put(search, 'total, math::min(WORK_IN_ALL, spent(search) + 2 * WORK_TO_IMPROVE));
-    parents := list::map(array::to_list(near), rs(each)((_, each) = each))
+    let rounds := [begun(search, attempt) for attempt in attempts if spent(search) < IN_ALL];
+    if is_solved(search) | edits == 1 & best(search) == none & is_hopeless() then return ();
+    rounds := [widened(search, round) for round in rounds if ~is_solved(search) & spent(search) < IN_ALL];
+    // One more edit is worth a try to do better than a hollow repair.
+    if is_solved(search) | best(search) is some(?repair) & list::length(repair#edits) < edits then return ();
+    attempts := nearest(search, rounds, (if edits == 1 then 4 else 2) * search#effort)
   )
 );
 
-// Roughly the time of one check.
-weight := proc(attempt)(
-  let [goal(_, formula, _), .._] := map::at(attempt, 'missed);
-  let (m, depth) := (machine_for(map::at(attempt, 'model), formula), 0);
-  while layer(m, depth) != false do depth := depth + 1;
-  let bits := list::length(map::at(m, 'now));
-  let spread := math::bit_length(count(m, reachable(m))) * (1 + list::length(map::at(m, 'justice)));
-  4 + string::length(text_of(map::at(attempt, 'model))) / 1000 + bits * depth * spread / 1000
+begun := proc(search: Search, attempt: Attempt): Round (
+  let (so_far, trouble) := (attempt#so_far, attempt#trouble);
+  let known := survey(so_far#after, search#goals, trouble, search#only);
+  tally(search, work, 1000 * list::length(known#lines));
+  let round := Round{so_far, known, proposals: proposed(search, known, list::range(1, LARGEST - 1), 1)};
+  if so_far#edits == [] then suspect(search, round#proposals);
+  complete(search, round, if so_far#edits == [] then FOR_ONE_EDIT else FOR_A_FURTHER_EDIT);
+  round
 );
 
-spent := proc(search)(array::get(map::at(search, 'checks), 0) * map::at(search, 'weight) / map::at(search, 'effort));
-
-rank := proc(attempt)(
-  (map::at(attempt, 'hollow) != [], list::length(map::at(attempt, 'edits)), list::length(map::at(attempt, 'lost)),
-    map::at(attempt, 'cost), map::at(attempt, 'change))
+proposed := proc(search: Search, known: Survey, sizes: List[Int], widening: Int): List[Proposal] (
+  let (found, looked_at) := proposals(known, search#strategy, sizes, widening * search#effort);
+  tally(search, work, 200 * looked_at);
+  found
 );
 
-// The rank that a further repair has to beat, once there are enough.
-bar := proc(search)(
-  let repairs := map::at(search, 'repairs);
-  if array::size(repairs) <= map::at(search, 'alternatives) then none
-  else rank(array::get(repairs, map::at(search, 'alternatives)))
+suspect := proc(search: Search, ranked: List[Proposal])(
+  let lines := search#found#suspects;
+  for proposal in ranked do if table::size(lines) < MOST_SUSPECTS & proposal#candidate#line is ?line then
+    table::insert(lines, (line#site#where, line#target, line#top#tree), line)
 );
 
-is_solid := proc(search)(bar(search) is (false, _, _, _, _));
-
-is_satisfied := proc(search)(bar(search) is (false, _, 0, _, _));
-
-can_beat := proc(search, attempt)(
-  bar(search) == none | precedes(rank(map::merge(attempt, {'hollow: [], 'lost: []})), bar(search))
+// Tries larger edits, and rarer words.
+widened := proc(search: Search, round: Round): Round (
+  let key := proc(proposal)((proposal#candidate#line#site#where, proposal#candidate#action, outcome(proposal#candidate)));
+  let seen := set::from_list(list::map(round#proposals, key));
+  let sizes := if round#so_far#edits == [] then list::range(1, LARGEST) else [LARGEST];
+  let fresh := [each for each in proposed(search, round#known, sizes, 3) if ~set::has(seen, key(each))];
+  complete(search, Round{..round, proposals: by_turns(fresh)}, if round#so_far#edits == [] then FOR_RARE_EDITS else FOR_A_FURTHER_EDIT);
+  Round{..round, proposals: round#proposals ++ fresh}
 );
 
-// A function `try_size(size, near)` that tries one more edit of a size on an attempt, and puts those that are not
-// repairs into `near` with their scores.
-round := proc(search, parent)(
-  let (model, [focus, .._]) := (map::at(parent, 'model), map::at(parent, 'missed));
-  let goal(kind, formula, _) := focus;
-  let (m, (_, evidence)) := (machine_for(model, formula), decide(model, kind, formula));
-  let some(counterexample) := evidence();
-  let propose := proposer(model, focus, counterexample, map::at(search, 'only), map::at(search, 'candidates));
-  let (known, seen) := (counterexamples::new(model), table::new());
-  proc(size, near)(
-    let (limit, passed_over) := (math::min(spent(search) + WORK_FOR_A_SIZE, map::at(search, 'total)), 0);
-    if spent(search) >= limit then return ();
-    for proposed in propose(size, MOST_PROPOSALS * map::at(search, 'effort)) do (
-      if bar(search) != none then
-        limit := math::min(limit, spent(search) + (if is_solid(search) then WORK_TO_POLISH else WORK_TO_IMPROVE));
-      if spent(search) >= limit then break;
-      let proposal(line, change, said) := proposed;
-      // What another counterexample rules out may still be the first of several edits.
-      if counterexamples::refutes(known, line, said) then
-        if passed_over >= MOST_PASSED_OVER | bar(search) != none then continue else passed_over := passed_over + 1;
-      let unlike := differences(map::at(model, 'encoding), proposed);
-      let is_new := table::insert(seen, (map::at(line, 'uses), unlike, map::at(line, 'time) != "define" | change), ());
-      if ~is_new then continue;
-      let breadth := list::sum(list::map(unlike, proc(each)(
-        if map::at(line, 'time) == "init" & each != false then 1 else extent(m, each)
-      )));
-      if breadth > 0 & extended(search, parent, line, change, size, breadth) is some(?attempt)
-        & can_beat(search, attempt) then
-        judge(search, attempt, near, proc(find)(counterexamples::learn(known, line, find)))
+// The best proposal of each kind, then the second of each, and so on.
+by_turns := proc(all: List[Proposal]): List[Proposal] (
+  let kinds := list::group_by(all, proc(each)(each#candidate#slip));
+  [each for (_, each) in list::sort_by([pair for (_, kind) in kinds for pair in list::enumerate(kind)], proc((k, _))(k))]
+);
+
+rank := proc(repair: Repair)((repair#hollow != [], list::length(repair#edits), repair#cost));
+
+best := proc(search: Search): Option[Repair] (
+  if array::size(search#found#repairs) > 0 then some(array::get(search#found#repairs, 0)) else none
+);
+
+is_solved := proc(search: Search): Bool (best(search) is some(?repair) & repair#hollow == []);
+
+// Whether a repair of some rank would be among those wanted. One more is kept, to compare the best with.
+is_wanted := proc(search: Search, its_rank): Bool (
+  let (repairs, last) := (search#found#repairs, math::max(search#wanted, 2) - 1);
+  array::size(repairs) <= last | term::compare(its_rank, rank(array::get(repairs, last))) < 0
+);
+
+// Looks for the last edit of a repair. The goal that was missed last is tried first.
+complete := proc(search: Search, round: Round, allowance: Int)(
+  let (known, limit) := (round#known, math::min(spent(search) + allowance, IN_ALL));
+  let (edits, order, worked) := (list::length(round#so_far#edits) + 1, in_turn(search, round#known#trouble), []);
+  for proposal in round#proposals do (
+    if is_solved(search) then (
+      table::insert(search#found#counts, due, spent(search) * 3 / 2 + TO_IMPROVE);
+      limit := math::min(limit, table::get_or(search#found#counts, due, 0))
+    );
+    let candidate := proposal#candidate;
+    let hoped := plus(plus(round#so_far#cost, proposal#cost), (0, -lift(search), 0));
+    if ~is_wanted(search, (false, edits, hoped)) | spent(search) >= limit then break;
+    tally(search, work, 200);
+    if is_futile(known, candidate) | list::any(worked, proc(other)(is_like(known, candidate, other))) then continue;
+    if tried(search, known, candidate) is sound(?after) then case first_missed(search, known, candidate, after, order) of (
+      some(some(?goal)) = (order := list::unique([goal, ..order])),
+      some(none) = if bounded(search, proc()(keep(search, round, proposal, after))) == some(true) then
+        worked := [(candidate, reachable(machine_of(after, search#goals))), ..worked],
+      none = (),
     )
   )
 );
 
-// `some(attempt)` with one more change, whose 'model and 'missed are still those of its parent.
-extended := proc(search, parent, line, change, size, breadth)(
-  let model := map::at(parent, 'model);
-  let further := to_edit(model, line, change);
-  let cost := map::at(search, 'cost)(map::put(term::arg(further, 2), 'size, size));
-  case followed_by(map::at(parent, 'edits), further) of (
-    none = none,
-    some(?edits) = some(map::merge(parent, {
-      'edits: edits, 'cost: map::at(parent, 'cost) + cost,
-      'change: map::at(parent, 'change) + breadth * importance(search, model, line),
-    })),
-  )
+in_turn := proc(search: Search, trouble: Trouble): List[Goal] (
+  list::unique((if trouble is misses(?goals) then goals else []) ++ search#goals)
 );
 
-// The distance between two states that differ in just the variable that a line assigns.
-importance := proc(search, model, line)(
-  let [use(_, _, target, _), .._] := map::at(line, 'uses);
-  if map::at(line, 'time) == "define" then return 1;
-  let name := term::arg(target, 0);
-  let having := proc(code)({name: domains::decode(domain_of(map::at(model, 'encoding), name), code)});
-  map::at(search, 'distance)(having(0), having(1))
+// The most that the evidence from behaviour is expected to add.
+lift := proc(search: Search): Number (MARGIN + table::get_or(search#found#counts, lifted, 0));
+
+// Whether a change behaves as another does in the states that the other reaches.
+is_like := proc(known: Survey, candidate: Candidate, (other, states): (Candidate, Bdd)): Bool (
+  let site := candidate#line#site;
+  site == other#line#site & (site#time != "define" | site#is_boolean)
+    & difference(known#steps, Site{..site, says: outcome(other)}, outcome(candidate), states) == (false, false)
 );
 
-// `some(model)` that some edits give, unless it is faulty or asks something else.
-reading := proc(search, edits)(
-  let (original, checks) := (map::at(search, 'original), map::at(search, 'checks));
-  array::set(checks, 0, array::get(checks, 0) + 1);
-  progress::begin(string::concat(["candidate ", array::get(checks, 0), ", repairs found ",
-    array::size(map::at(search, 'repairs))]));
-  let model := try with_text(original, edited(text_of(original), edits)) catch (rejected(_, _, _, _) = return none);
-  if asks_the_same(original, model) then some(model) else none
-);
-
-judge := proc(search, attempt, near, learn)(
-  let model := case reading(search, map::at(attempt, 'edits)) of (some(?read) = read, none = return ());
-  let (original, before) := (map::at(search, 'original), map::at(attempt, 'missed));
-  let [goal(_, main, _), .._] := before;
-  let in_turn := list::unique(before ++ map::at(search, 'goals));
-  attempt := map::put(attempt, 'model, model);
-  for (place, each) in list::enumerate(in_turn) do (
-    let goal(kind, formula, _) := each;
-    let (verdict, evidence) := decide(model, kind, formula);
-    if verdict == holds then continue;
-    if is_linear(each) then learn(evidence);
-    if ~is_solid(search) then consider(search, attempt, near, list::take(in_turn, place + 1));
-    return ()
+// The first of some goals that a changed model misses, if any; or `none` if it is too costly to tell.
+first_missed := proc(
+  search: Search, known: Survey, candidate: Candidate, after: Encoded, goals: List[Goal],
+): Option[Option[Goal]] (bounded(search, proc()(
+  let missed := list::find(goals, proc(goal)(~meets(after, goal)));
+  if missed is some(?goal) & is_linear(goal) & is_worth_learning(known) then (
+    let found := counterexample(after, goal);
+    tally(search, work, 15 * list::length(found#steps) * map::size(found#start));
+    learn(known, candidate, found)
   );
-  if is_alive(original, model, main) then keep(search, pruned(search, attempt, main), main)
-);
+  missed
+)));
 
-// Puts an attempt among the nearest if it is one of them. It met all but the last of the goals that were `tried`.
-consider := proc(search, attempt, near, tried)(
-  let (original, model, before) := (map::at(search, 'original), map::at(attempt, 'model), map::at(attempt, 'missed));
-  let ([goal(_, main, _), .._], failed) := (before, list::last(tried));
-  let missed := [failed, ..list::filter(list::drop(before, list::length(tried)), proc(other)(~meets(model, other)))];
-  let setback := if list::contains(before, failed) then 0 else 1;
-  let distance_to_go := if map::at(search, 'weight) > LIGHT then 1 else violations(model, failed);
-  let score := proc(flaws, is_lossy)(
-    (list::length(missed) + setback + flaws, is_lossy, distance_to_go, map::at(attempt, 'cost))
+// Puts a change that meets all goals among the repairs, if it is a good enough one. It tells whether it was one at all.
+keep := proc(search: Search, round: Round, proposal: Proposal, after: Encoded): Bool (
+  if ~is_alive(search#original, after, search#goals) then return false;
+  let (repairs, counts) := (search#found#repairs, search#found#counts);
+  if extended(search, round#so_far, round#known, proposal, after) is some(?repair) then (
+    let ((_, expected, _), (_, actual, _)) := (plus(round#so_far#cost, proposal#cost), repair#cost);
+    table::put(counts, lifted, math::max(expected - actual, table::get_or(counts, lifted, 0)));
+    if is_wanted(search, rank(repair)) & confirmed(search, repair) is some(?new)
+        & ~list::any(array::to_list(repairs), proc(other)(other#edits == new#edits)) then (
+      let sorted := list::sort_by(array::to_list(repairs) ++ [new], rank);
+      array::push(repairs, new);
+      for (place, each) in list::enumerate(sorted) do array::set(repairs, place, each)
+    )
   );
-  let most := (if list::length(map::at(attempt, 'edits)) == 1 then 4 else 2) * map::at(search, 'effort);
-  if array::size(near) == most & ~precedes(score(0, false), term::arg(array::get(near, most - 1), 0)) then return ();
-  if ~is_alive(original, model, main) then return ();
-  let is_lossy := lost_values(original, model, main, map::at(search, 'goals)) != [];
-  insert(near, (score(list::length(hollowness(original, model, tried)), is_lossy), map::put(attempt, 'missed, missed)),
-    rs(key)((key, _) = key));
-  if array::size(near) > most then array::pop(near)
+  true
 );
 
-precedes := proc(a, b)(term::compare(a, b) < 0);
-
-// Adds to an array that is sorted by a key.
-insert := proc(sorted, new, key)(
-  array::push(sorted, new);
-  for (place, each) in list::enumerate(list::sort_by(array::to_list(sorted), key)) do array::set(sorted, place, each)
-);
-
-violations := rs(model, p)(
-  violations(model, goal("CTL", AG(p), _)) = (let m := machine_for(model, AG(p)); count(m, ctl::states(m, ~p))),
-  violations(_, _)                         = 1,
-);
-
-// A later edit can make an earlier one needless.
-pruned := proc(search, attempt, main)(
-  let edits := map::at(attempt, 'edits);
-  if list::length(edits) > 2 & is_separable(edits) then for each in edits do (
-    let fewer := list::filter(edits, proc(other)(other != each));
-    if reading(search, fewer) is some(?model) & list::all(map::at(search, 'goals), proc(wanted)(meets(model, wanted)))
-        & is_alive(map::at(search, 'original), model, main) then
-      return pruned(search, map::merge(attempt, {'edits: fewer, 'model: model}), main)
+// The attempts with one more edit that come nearest to a repair.
+nearest := proc(search: Search, rounds: List[Round], most: Int): List[Attempt] (
+  let scored := [];
+  for round in rounds do (
+    let limit := math::min(spent(search) + FOR_NEAR_MISSES / list::length(rounds), IN_ALL);
+    for proposal in by_turns(round#proposals) do (
+      if spent(search) >= limit then break;
+      let after := tried(search, round#known, proposal#candidate);
+      if bounded(search, proc()(remoteness(search, round, after))) is some(some(?score)) then
+        scored := [((score, plus(round#so_far#cost, proposal#cost)), round, proposal, term::arg(after, 0)), ..scored]
+    )
   );
-  attempt
+  let (found, seen) := ([], table::new());
+  for (_, round, proposal, after) in list::sort_by(list::reverse(scored), proc((key, _, _, _))(key)) do
+    if list::length(found) < most & extended(search, round#so_far, round#known, proposal, after) is some(?so_far)
+        & table::insert(seen, behaviour_of(search, after), ()) then
+      case reread(search, so_far#edits) of (
+        sound(?read) = if missed_by(search, read) is [?goal, ..?rest] then
+          found := found ++ [Attempt{so_far: Repair{..so_far, after: read}, trouble: misses([goal, ..rest])}],
+        faulty(?read, ?span) = (found := found ++ [Attempt{so_far: Repair{..so_far, after: read}, trouble: fault(span)}]),
+        refused = (),
+      );
+  found
 );
 
-keep := proc(search, attempt, main)(
-  let (original, model, repairs) := (map::at(search, 'original), map::at(attempt, 'model), map::at(search, 'repairs));
-  let repair := map::merge(map::remove(attempt, 'model), {
-    'hollow: hollowness(original, model, map::at(search, 'goals)),
-    'lost: lost_values(original, model, main, map::at(search, 'goals)),
-  });
-  if list::any(array::to_list(repairs), proc(other)(map::at(other, 'edits) == map::at(repair, 'edits))) then return ();
-  insert(repairs, repair, rank)
-);
+behaviour_of := proc(search: Search, after: Encoded)(let m := machine_of(after, search#goals); (m#initial, m#parts));
+
+missed_by := proc(search: Search, given: Encoded): List[Goal] ([goal for goal in search#goals if ~meets(given, goal)]);
+
+// How far a changed model is from a repair, as a key to sort by. Another fault is some way nearer than the same one.
+remoteness := proc(search: Search, round: Round, after: Outcome): Option[Any] (case (round#known#trouble, after) of (
+  (fault(?old), faulty(_, ?new)) = if new == old | new == (0, 0) then none else some((list::length(search#goals) + 1, false, 0)),
+  missed_by(search, given) is [?first, ..?rest] & is_alive(search#original, given, search#goals) -> (?before, sound(?given)) = (
+    let setbacks := [goal for goal in [first, ..rest] if before is misses(?goals) & ~list::contains(goals, goal)];
+    let flaws := [first, ..rest] ++ setbacks ++ hollowness(search#original, given, search#goals);
+    some((list::length(flaws), lost_values(search#original, given, search#goals) != [], violations(given, first)))
+  ),
+  _ = none,
+));

@@ -1,121 +1,119 @@
-// The words that an edit to a site may use. They are its author's own, and comparisons of variables with values.
+// The words that an edit may use. They are the author's own, and comparisons of variables with their values.
 strict;
-marks node, use, variable, var, unreadable, cases, one_of;
-import "../smv/encode.apl"::{value, domain_of, is_input};
-import "../smv/dependencies.apl"::{reads, name_of};
-import "../smv/instances.apl"::{SELECTOR};
-import "../smv/tokens.apl"::{tidy};
-import "../smv/domains.apl" as domains;
-import "edits.apl"::{text_of, written, literal};
+marks boolean, integer, members;
+import "../smv/model.apl"::{Model};
+import "phrases.apl"::{Phrase, Worded, COMPARISONS, made, form_of, subphrases, leaves};
+import "flat.apl"::{Word, word_for, full_name, full_names, enumerations};
+import "sites.apl"::{Site, scope_of};
+import "habits.apl"::{Habits, Trait, last_part};
 
-MOST_VALUES := 16;
-MOST_ATOMS := 120;
+/// What can be said at a site.
+export sort Vocabulary = {
+  word: (String) -> Option[Word],
+  // Whether two phrases are known to have no value in common.
+  are_apart: (Phrase, Phrase) -> Bool,
+  // The names that it may read, and the constants that share an enumeration with a constant.
+  names: () -> List[(String, Word)], kin: (String) -> List[String],
+  // Conditions without connectives, the nearest to the site first; and whole guards of its module.
+  atoms: () -> List[Worded], guards: () -> List[Worded],
+  // A phrase that the author wrote somewhere, if it can be read here.
+  borrowed: (Phrase) -> List[Worded],
+};
 
-/// The values of a domain that are worth trying: all, or those at the ends of a large one.
-export sample := proc(domain)(
-  let size := domains::size(domain);
-  if size <= MOST_VALUES | is_list(domain) then domains::values_of(domain)
-  else list::map([0, 1, 2, size - 2, size - 1], proc(code)(domains::decode(domain, code)))
-);
-
-is_path := proc(tree)(tree is node("name", _, _) | tree is node(".", _, _) | tree is node("[]", _, _));
-
-parts_of := rs(parts)(node(_, parts, _) = list::filter(parts, proc(part)(part is node(_, _, _))), none = []);
-
-subtrees := proc(tree)(
-  if tree == none then [] else if is_path(tree) then [tree] else [tree, ..list::flat_map(parts_of(tree), subtrees)]
-);
-
-// `some(flat expression)` for a text at a site.
-attempt := proc(read, site, text, is_guard)(
-  try some(read(list::get(map::at(site, 'uses), 0), text, is_guard)) catch (unreadable = none)
-);
-
-/// The domain of the variable that a text names at a site, or `[]`.
-export domain_named := proc(model, read, site, text)(
-  case attempt(read, site, text, false) of (
-    some(var(?name)) = domain_of(map::at(model, 'encoding), name),
-    _                = [],
+/// A function that gives the vocabulary of a site.
+export vocabularies := proc(model: Model, sites: List[Site], habits: Habits): (Site) -> Vocabulary (
+  let (word, kinds) := (words(model, habits), enumerations(model));
+  let kin := rules::memo(proc(leaf)(list::unique(list::concat([each for each in kinds if list::contains(each, leaf)]))));
+  let by_scope := map::from_list(list::group_by(sites, scope_of));
+  let written := rules::memo(proc(scope)(
+    list::unique([p for site in by_scope#(scope) for p in [site#name, ..subphrases(site#says)] if p != ""])
+  ));
+  let visible := rules::memo(proc(scope)([
+    (name, meaning) for name in names_beside(model, scope, [p for p in written(scope) if is_string(p)])
+    if ~habits#is_constant(name) & word(scope, name) is some(?meaning)
+  ]));
+  proc(site)(
+    let scope := scope_of(site);
+    let may_read := proc(meaning)(site#time == "next" | site#time == "define" | ~meaning#is_input);
+    let borrowed := proc(p)(
+      if list::all(leaves(p), proc(leaf)(word(scope, leaf) is some(?meaning) & may_read(meaning)))
+        & habits#text(p) is some(?text) then [(p, text)] else []
+    );
+    let own := set::from_list(leaves(site#says));
+    let like_own := #{habits#unnumbered(leaf) for leaf in own};
+    let remoteness := proc((name, _))(
+      if last_part(name) == last_part(site#name) | set::has(own, name) then 0
+      else if set::has(like_own, habits#unnumbered(name)) then 1
+      else if habits#count(read(last_part(name))) == 0 then 2 else 3
+    );
+    let names := rules::memo(proc()(
+      list::sort_by([(name, meaning) for (name, meaning) in visible(scope) if may_read(meaning)], remoteness)
+    ));
+    let comparisons := proc(phrases)([test for p in phrases if set::has(COMPARISONS, form_of(p)) for test in borrowed(p)]);
+    let tests := proc(chosen)([test for (name, meaning) in chosen for test in tests_of(name, meaning)]);
+    let atoms := proc()(
+      let (near, far) := list::partition(names(), proc(each)(remoteness(each) <= 1));
+      let (equations, others) := list::partition(tests(near), proc((p, _))(is_string(p) | list::contains(["=", "!"], form_of(p))));
+      distinct(comparisons(subphrases(site#says)) ++ equations ++ comparisons(written(scope)) ++ tests(far) ++ others)
+    );
+    Vocabulary{
+      word: proc(leaf)(word(scope, leaf)), names, kin, borrowed, are_apart: proc(a, b)(are_apart(word, scope, a, b)),
+      atoms: rules::memo(atoms),
+      guards: rules::memo(proc()(
+        distinct([each for p in written(scope) if p is phrase(":", [?guard, _]) for each in borrowed(guard)])
+      )),
+    }
   )
 );
 
-outcomes := rs(arms, parts, e)(
-  outcomes(cases(arms))   = list::flat_map(arms, proc(arm)(outcomes(term::arg(arm, 1)))),
-  outcomes(one_of(parts)) = list::flat_map(parts, outcomes),
-  outcomes(e)             = [e],
+are_apart := proc(word: Function, scope: String, a: Phrase, b: Phrase): Bool (
+  is_string(a) & is_string(b) & (word(scope, a), word(scope, b)) is (some(?left), some(?right))
+    & left#is_complete & right#is_complete & ~list::any(left#values, proc(value)(list::contains(right#values, value)))
 );
 
-/// `(results, novel)`: the texts that a site could give as a result, and those that none of its lines gives yet.
-export results := proc(model, site, lines)(
-  let [use(_, _, target, whole), .._] := map::at(site, 'uses);
-  let given := outcomes(whole);
-  let is_shared := proc(domain)(is_list(domain) & list::any(given, proc(e)(list::contains(domain, e))));
-  let constants :=
-    if map::at(site, 'time) != "define" then sample(domain_of(map::at(model, 'encoding), name_of(target)))
-    else list::unique(list::flat_map(map::at(model, 'variables), rs(domain)(
-      variable(_, _, domain) = if is_shared(domain) then domain else []
-    )));
-  let title := map::at(site, 'target);
-  let unchanged := if map::at(site, 'time) == "next" then [string::slice(title, 5, string::length(title) - 1)] else [];
-  let own := list::filter_map(lines, proc(line)(
-    let tree := map::at(line, 'result_tree);
-    if tree == none | tree is node("case", _, _) then none else some(tidy(map::at(line, 'result)))
-  ));
-  let spelt := proc(values)(list::map(values, proc(each)(literal(model, each))));
-  let novel := list::filter(constants, proc(e)(~list::contains(given, e)));
-  (list::unique(spelt(constants) ++ unchanged ++ own), spelt(novel))
+/// The first wording of each phrase.
+export distinct := proc(all: List[Worded]): List[Worded] (
+  let seen := table::new();
+  [(p, text) for (p, text) in all if table::insert(seen, p, ())]
 );
 
-comparisons := proc(model, name, domain)(
-  let with := proc(operator)(list::map(sample(domain), proc(each)(name ++ operator ++ literal(model, each))));
-  if domain == [false, true] then [name, "!" ++ name]
-  else if is_list(domain) then with(" = ") ++ with(" != ")
-  else with(" = ") ++ with(" < ") ++ with(" > ")
-);
-
-COMPARISONS := #{"=", "!=", "<", "<=", ">", ">=", "in"};
-
-/// The conditions that a guard at a site could test, as `(text, set of reachable states with inputs)`. Those about
-/// the site come first, then those about its `neighbours`. No two have the same set.
-export atoms := proc(model, read, reachable, site, neighbours)(
-  let (text, encoding, found) := (text_of(model), map::at(model, 'encoding), table::new());
-  let [use(scope, _, _, _), .._] := map::at(site, 'uses);
-  let may_read := proc(leaf)(leaf is var(?name) & (map::at(site, 'time) == "next" | ~is_input(encoding, name)));
-  let offer := proc(candidate)(
-    if table::size(found) < MOST_ATOMS & attempt(read, site, candidate, true) is some(?e)
-        & list::all(reads(map::at(model, 'tracker), e), may_read) then (
-      let holding := bdd::and(reachable, value(encoding, e));
-      if holding != false & holding != reachable then table::insert(found, holding, candidate)
+// The type of an instance is the set of its members' names.
+words := proc(model: Model, habits: Habits): (String, String) -> Option[Word] (
+  let known := set::from_list(full_names(model));
+  rules::memo(proc(scope, leaf)(
+    if habits#is_constant(leaf) then return word_for(model, scope, leaf);
+    case full_name(model, scope, leaf) of (
+      set::has(known, name) -> some(?name) = case word_for(model, scope, leaf) of (
+        none   = some(Word{type: members(members_of(model, scope, "\(leaf).")), values: [], is_complete: false, is_input: false}),
+        ?found = found,
+      ),
+      _ = none,
     )
-  );
-  let offer_name := proc(name)(
-    let domain := domain_named(model, read, site, name);
-    for each in comparisons(model, name, if domain == [] then [false, true] else domain) do offer(each)
-  );
-  let offer_from := proc(other)(
-    let trees := subtrees(map::at(other, 'tree));
-    let texts := proc(holds)(list::unique(list::map(list::filter(trees, holds), proc(tree)(written(text, tree)))));
-    if table::size(found) < MOST_ATOMS then (
-      for each in texts(proc(tree)(set::has(COMPARISONS, term::arg(tree, 0)))) do offer(tidy(each));
-      for name in texts(is_path) do offer_name(name)
-    )
-  );
-  offer_from(site);
-  for other in neighbours do if map::at(other, 'uses) is [use($scope, _, _, _), .._] then offer_from(other);
-  for variable(name, _, _) in map::at(model, 'variables) do
-    if table::size(found) < MOST_ATOMS & name != SELECTOR & string::starts_with(name, scope) then
-      offer_name(string::slice(name, string::length(scope), string::length(name)));
-  list::zip(table::values(found), table::keys(found))
+  ))
 );
 
-/// A guard, made of few atoms, that singles out a situation among the reachable ones as well as all of them could.
-export reduced_guard := proc(known, reachable, situation)(
-  let true_there := list::filter(known, rs(holding)((_, holding) = bdd::entails(situation, holding)));
-  let meet := proc(chosen)(bdd::all([reachable, ..list::map(chosen, rs(holding)((_, holding) = holding))]));
-  let (exact, kept) := (meet(true_there), true_there);
-  for each in list::reverse(true_there) do (
-    let fewer := list::filter(kept, proc(other)(other != each));
-    if meet(fewer) == exact then kept := fewer
+// The names that may follow a prefix such as `a.b.`, or "", in a scope.
+members_of := proc(model: Model, scope: String, prefix: String): List[String] (
+  let full := case full_name(model, scope, "\(prefix)_") of (
+    some(?name) = string::slice(name, 0, string::length(name) - 1),
+    none        = return [],
   );
-  string::join(list::map(kept, rs(text)((text, _) = text)), " & ")
+  [rest for name in full_names(model) if string::starts_with(name, full)
+    for rest in [string::slice(name, string::length(full), string::length(name))]
+    if ~string::contains(rest, ".") & rest != "running"]
+);
+
+// Some names, and the other members of the instances that they lead through.
+names_beside := proc(model: Model, scope: String, written: List[String]): List[String] (
+  let prefixes := [string::slice(name, 0, at + 1) for name in written
+    if string::find_last(name, ".", string::length(name)) is some(?at) & ~string::contains(name, "\"")];
+  list::unique(written ++
+    [prefix ++ member for prefix in list::unique(["", ..prefixes]) for member in members_of(model, scope, prefix)])
+);
+
+tests_of := proc(name: String, meaning: Word): List[Worded] (
+  if meaning#type == boolean then return [(name, name), (made("!", [name]), "!\(name)")];
+  let operators := if meaning#values is [_] then [] else if meaning#type == integer then ["=", "<", ">"]
+    else if meaning#values is [_, _] then ["="] else ["=", "!="];
+  [(made(operator, [name, value]), "\(name) \(operator) \(value)") for operator in operators for value in meaning#values]
 );

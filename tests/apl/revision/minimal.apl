@@ -56,7 +56,7 @@ test "a repair that makes a premise unreachable comes last" (
   let text := "MODULE main IVAR i : boolean; VAR ask : boolean; got : boolean;\n" ++
     "ASSIGN init(ask) := FALSE; next(ask) := i; init(got) := FALSE; next(got) := got; SPEC AG (ask -> AF got)";
   assert(string::contains(repaired(text, {}), "next(ask) := i;"));
-  expect(text, {only: ["ask"]}, "next(ask) := i", "next(ask) := FALSE");
+  assert(smv::counterexample(smv::read(repaired(text, {only: ["ask"]})), "AG !ask") == none);
 );
 
 test "no repair by a dead end or by leaving no fair path" (

@@ -1,7 +1,6 @@
 // Random small models. A repair is confirmed without BDDs, and `impossible` by trying every way to assign `x`.
-marks variable;
 import "../smv/explicit.apl"::{structure_of, is_satisfied};
-import "../../../stdlib/smv/evaluate.apl"::{step, value};
+import "../../../stdlib/model/evaluate.apl"::{value_in};
 
 ATOMS := ["x", "!x", "y", "!y", "(x & y)", "(x | y)", "(x = y)", "(x & !y)"];
 
@@ -32,33 +31,27 @@ random_model := proc(generator)(
   ])
 );
 
-required := proc(model)(map::at(model, 'specs));
-
 is_repair := proc(k, specs)(~kripke::holds(k, false) & list::all(specs, proc(each)(is_satisfied(k, each))));
 
 // Whether some choice of values for `x`, given the state before and the new value of `y`, is a repair.
 has_repair := proc(model, specs)(
-  let meets := proc(time, now, later)(list::all(map::at(model, 'laws), rs(e)(
-    (_, takes(var("x"), _)) = true, (_, takes(next("x"), _)) = true,
-    ($time, e) = value(step(now, later), e) == true,
-    _ = true,
-  )));
-  let states := set::to_list(revision::worlds({"x": [false, true], "y": [false, true]}));
-  let allowed := list::filter(states, proc(state)(meets("always", state, {})));
-  let by_y := proc(targets)(list::map(list::group_by(targets, proc(state)(map::at(state, "y"))), rs(a, b)(
+  let ([i, x, y], system) := ([each#variable for each in model#model#signature#declarations], model#model#system);
+  let all_hold := proc(conditions, values)(list::all(conditions, proc(e)(value_in(values, e))));
+  let states := set::to_list(revision::worlds({x: [false, true], y: [false, true]}));
+  let allowed := [state for state in states if all_hold(system#invariants, state)];
+  let by_y := proc(targets)(list::map(list::group_by(targets, proc(state)(state#(y))), rs(a, b)(
     (_, [a, b]) = [[a], [b], [a, b]]
   )));
-  let starts := by_y(list::filter(states, proc(state)(meets("init", state, {}))));
+  let starts := by_y([state for state in states if all_hold([Among(y, system#starts#(y))], state)]);
   let moves := list::flat_map(allowed, proc(from)(
-    let can_follow := proc(to)(list::any([false, true], proc(input)(meets("next", map::put(from, "i", input), to))));
+    let can_follow := proc(to)(list::any([false, true], proc(input)(
+      all_hold([Among(to#(y), system#actions#(0)#updates#(y))], map::put(from, i, input))
+    )));
     list::map(by_y(list::filter(states, can_follow)), proc(choices)(list::map(choices, proc(targets)(
       list::filter_map(targets, proc(to)(if list::contains(allowed, to) then some((from, go, to)) else none))
     ))))
   ));
-  let fairness := list::filter_map(map::at(model, 'constraints), rs(e)(
-    constraint("FAIRNESS", e, _) = some(proc(state, _)(value(step(state, {}), e))),
-    _ = none,
-  ));
+  let fairness := [proc(state, _)(value_in(state, e)) for e in system#justice];
   list::any(list::product(starts), proc(initial)(list::any(list::product(moves), proc(edges)(
     let roots := list::filter(list::concat(initial), proc(state)(list::contains(allowed, state)));
     let k := kripke::from_edges(roots, list::concat(edges));
@@ -71,7 +64,7 @@ export confirm := proc(count)(
   let outcomes := table::new();
   random::trials(count, proc(generator)(
     let model := smv::read(random_model(generator));
-    let (result, specs) := (revision::repair(model, {only: ["x"]}), required(model));
+    let (result, specs) := (revision::repair(model, {only: ["x"]}), model#model#specs);
     let ending := map::at(result, outcome);
     if ending == "repaired" then assert(is_repair(structure_of(smv::read(map::at(result, 'text))), specs));
     if ending == "impossible" then assert(~has_repair(model, specs));

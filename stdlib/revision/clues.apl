@@ -1,0 +1,267 @@
+// What can be measured of a change. evidence.apl gives each measure its weight.
+//
+// Counts go in by their number of bits. Where the text is compared with the rest of the model, `own` is how often it
+// is counted itself: once before the change, and never after it.
+strict;
+import "../solve/diagrams.apl"::{Bdd};
+import "phrases.apl"::{Phrase, COMPARISONS, form_of, leaves, operands, subphrases};
+import "sites.apl"::{Site, is_missing, scope_of};
+import "habits.apl"::{Trait, last_part, pairs_in};
+import "lines.apl"::{Frame};
+import "behaviour.apl"::{Idle, key_of};
+import "candidates.apl"::{Candidate, is_in_order};
+
+/// What is known of a model before it is changed.
+export sort Facts = {
+  // The parts that do nothing in the reachable states, and those that would do nothing in any.
+  idle: Set[Idle], senseless: Set[Idle],
+  // The variables of each declaration that has no `next`, and how many assignments lie between a site and the trouble.
+  free: Set[List[String]], distance: (Site) -> Int,
+  // The length of the counterexample, the set of its steps that a change forbids, and how many changes of a kind do so.
+  steps: Int, forbidden: Int, rivals: Map[String, Int],
+};
+
+/// What a change does. If it takes steps away and adds none, `cut` has them.
+export sort Effect = {idle_before: Set[Idle], idle_after: List[Idle], cut: Bdd, states_before: Int, states_after: Int};
+
+sort Measure = (Candidate, Facts) -> Number;
+
+bit := proc(truth: Bool): Int (if truth then 1 else 0);
+
+bits := proc(n: Int): Int (if n < 0 then -math::bit_length(-n) else math::bit_length(n));
+
+// A measure of the phrases after a change, less that of those before.
+gain := proc(measure: (Candidate, List[Phrase], Int) -> Number): Measure (
+  proc(c, _)(measure(c, c#after, 0) - measure(c, c#before, 1))
+);
+
+count := proc(c: Candidate, trait: Trait): Int (c#line#habits#count(trait));
+
+is_constant := proc(c: Candidate, p: Phrase): Bool (is_string(p) & c#line#habits#is_constant(p));
+
+innermost := proc(phrases: List[Phrase], form: String): Phrase (case phrases of (
+  [?p, ..?rest] = if p is phrase($form, _) then p else innermost(rest, form),
+  []            = "",
+));
+
+// Likeness to the rest of the text.
+
+/// The size of the largest phrase around the change that, in one of the views of habits.apl, is also elsewhere.
+export likeness := proc(view: Symbol): Measure (gain(proc(c, phrases, own)(
+  let (look, site, largest) := (c#line#habits#(view), c#line#site, 0);
+  for p in phrases ++ [phrase(site#time, [site#name, list::last(phrases)])] do
+    if count(c, seen(look, look(p))) > own then largest := size(p);
+  bits(largest)
+)));
+
+size: (Phrase) -> Int := rules::memo(rs(parts)(phrase(_, parts) = 1 + list::sum(list::map(parts, size)), _ = 1));
+
+/// How often a changed comparison is made elsewhere.
+export usual_test: Measure := gain(proc(c, phrases, own)(
+  if c#size == 1 & list::find(list::take(phrases, 2), proc(p)(set::has(COMPARISONS, form_of(p)))) is some(?test)
+  then bits(count(c, seen(c#line#habits#exactly, test)) - own) else 0
+));
+
+/// How often the outline around a changed operator is found elsewhere.
+export usual_form: Measure := gain(proc(c, phrases, own)(
+  if c#size > 1 | c#comes != [] then return 0;
+  let (look, p) := (c#line#habits#outline, if phrases is [?leaf, ?around, .._] & is_string(leaf) then around else phrases#(0));
+  bits(count(c, seen(look, look(p))) - own)
+));
+
+/// How often an added test, or the guard of an added line, is written elsewhere.
+export known_part := proc(c: Candidate, _: Facts): Int (case c#comes of (
+  [phrase(":", [?p, _])] = bits(count(c, seen(c#line#habits#exactly, p))),
+  [?p]                   = bits(count(c, seen(c#line#habits#exactly, p))),
+  _                      = 0,
+));
+
+/// Whether the operands that the change brings together stand together elsewhere, and those that it parts do not.
+export company := proc(c: Candidate, _: Facts): Int (
+  let pairs := proc(phrases)(if list::find(phrases, proc(p)(p is phrase("&", _) | p is phrase("|", _))) is some(?p) then pairs_in(p) else #{});
+  let (old, new) := (pairs(c#before), pairs(c#after));
+  let share := proc(own_pairs, own)(
+    if own_pairs == #{} then 1
+    else math::div(2 * list::length([pair for pair in own_pairs if count(c, pair) > own]), set::size(own_pairs))
+  );
+  share(set::difference(new, old), 0) - share(set::difference(old, new), 1)
+);
+
+/// How many arms of its `case` differ from a new one only in their numbers.
+export like_neighbours := proc(c: Candidate, _: Facts): Int (
+  if (c#comes, c#before) is ([?arm], [phrase("case", ?arms), .._]) & c#line#habits#unnumbered is ?look
+  then bits(list::length([each for each in arms if look(each) == look(arm)])) else 0
+);
+
+/// Whether a new arm is in the order of the alphabet between its neighbours.
+export in_order := proc(c: Candidate, _: Facts): Int (
+  bit(c#comes is [phrase(":", _)] & c#line#top#frames is [frame(_, [?earlier, .._], _), .._]
+    & is_in_order(earlier, c#comes#(0), c#line#top#outwards#(0)))
+);
+
+/// Whether the name that is read then ends as the name that is given a value does.
+export namesake := proc(c: Candidate, _: Facts): Int (
+  let name := c#line#site#name;
+  let is_like := proc(phrases)(bit(phrases is [?p] & is_string(p) & p != name & last_part(p) == last_part(name)));
+  is_like(c#comes) - is_like(c#goes)
+);
+
+/// Whether a missing assignment is given the first value of its type.
+export first_value := proc(c: Candidate, _: Facts): Int (
+  bit(is_missing(c#line#site) & c#comes == list::take(c#line#values, 1))
+);
+
+// Words that come to life, or die.
+
+names_in := proc(c: Candidate, phrases: List[Phrase]): List[String] (
+  [leaf for p in phrases for leaf in leaves(p) if leaf != c#line#site#name & ~is_constant(c, leaf)]
+);
+
+/// Whether it reads a name that nothing read.
+export name_revived := proc(c: Candidate, _: Facts): Int (
+  bit(list::any(names_in(c, c#comes), proc(name)(count(c, read(last_part(name))) == 0 | is_unread_member(c, name))))
+);
+
+// A member of an instance that is never read, in place of a name that is read elsewhere too.
+is_unread_member := proc(c: Candidate, name: String): Bool (
+  c#goes is [?old] & is_string(old) & last_part(name) != name & count(c, spelt(name)) == 0 & count(c, spelt(old)) > 1
+);
+
+/// Whether it removes the only place where a module reads a name.
+export name_dropped := proc(c: Candidate, _: Facts): Int (
+  bit(list::any(names_in(c, c#goes), proc(name)(count(c, read_in(scope_of(c#line#site), name)) == 1)))
+);
+
+/// Whether it removes the only line that gives a constant.
+export value_dropped := proc(c: Candidate, _: Facts): Int (
+  let gone := case (c#goes, c#before) of (
+    ([phrase(":", [_, ?p])], _)               = p,
+    ([?p], [?p])                              = p,
+    ([?p], [?p, phrase(":", [_, ?p]), .._])   = p,
+    ([?p], [?p, phrase("{}", _), .._])        = p,
+    _                                         = return 0,
+  );
+  bit(is_constant(c, gone) & count(c, given(last_part(c#line#site#name), gone)) == 1)
+);
+
+// Text that nobody would write.
+
+/// An operand or a guard that comes twice, or a conjunction that tests one name twice.
+export repetition: Measure := gain(proc(c, phrases, _)(
+  let has_repeats := proc(all)(set::size(set::from_list(all)) < list::length(all));
+  let subject := rs(a, b)(
+    phrase("!", [a]) = a,
+    is_constant(c, a) -> phrase("=", [a, b]) = b,
+    is_constant(c, b) -> phrase("=", [a, b]) = a,
+    a = a,
+  );
+  bit(list::any(phrases, rs(parts)(
+    phrase("&", parts)    = has_repeats(list::map(parts, subject)),
+    phrase("case", parts) = c#size == 1 & has_repeats([guard for phrase(_, [guard, _]) in parts]),
+    phrase(":", _)        = false,
+    phrase(_, parts)      = has_repeats(parts),
+    _                     = false,
+  )))
+));
+
+/// A comparison of things that have no value in common, or a sum with 0.
+export nonsense: Measure := gain(proc(c, phrases, _)(bit(list::any(list::take(phrases, 2), rs(form, a, b)(
+  form == "=" | form == "!=" -> phrase(form, [a, b]) = c#line#words#are_apart(a, b),
+  form == "+" | form == "-" -> phrase(form, [_, "0"]) = true,
+  _ = false,
+)))));
+
+/// An arm before the last that gives a variable the value that it has.
+export standstill: Measure := gain(proc(c, phrases, own)(
+  let (name, arm) := (c#line#site#name, innermost(if own == 0 then c#comes ++ phrases else phrases, ":"));
+  bit(c#line#time == "next" & arm is phrase(_, [?guard, ?result]) & ~is_constant(c, guard)
+    & (result == name | list::contains(operands("&", guard), phrase("=", list::sort([name, result])))))
+));
+
+/// A `case` whose last arm keeps the variable as it is.
+export keeps_value: Measure := gain(proc(c, phrases, _)(
+  bit(c#line#time == "next" & list::last(phrases) is phrase("case", ?arms)
+    & list::last(arms) is phrase(_, [_, ?result]) & result == c#line#site#name)
+));
+
+brings := proc(c: Candidate, forms: List[String]): Bool (
+  list::any(c#comes, proc(whole)(list::any(subphrases(whole), proc(p)(list::contains(forms, form_of(p))))))
+);
+
+/// Whether it brings in a test that is no equation, or makes one an equation.
+export inequality := proc(c: Candidate, _: Facts): Int (
+  if c#slip == "operator" then bit(form_of(c#before#(0)) == "=") - bit(form_of(c#after#(0)) == "=")
+  else bit(brings(c, ["!=", "<", ">"]))
+);
+
+/// Whether a test that it adds is negated.
+export negation := proc(c: Candidate, _: Facts): Int (bit(brings(c, ["!"])));
+
+// Where the change is.
+
+// The phrases that a change alters.
+touched := proc(c: Candidate): List[Phrase] (
+  if c#comes is [phrase(":", _)] then [] else if c#before is [phrase("case", _), .._] then list::take(c#line#top#outwards, 1) else c#before
+);
+
+/// Whether it alters an arm that could make no difference in any state.
+export was_senseless := proc(c: Candidate, facts: Facts): Int (
+  bit(set::has(facts#senseless, needless(key_of(c#line#site), innermost(touched(c), ":"))))
+);
+
+/// Whether it alters an operand that makes no difference in the reachable states, and whether it would make none in any.
+export was_idle := proc(c: Candidate, facts: Facts): Int (
+  let (key, altered) := (key_of(c#line#site), touched(c));
+  let parts := [idle(key, p) for p in if altered is [phrase(?form, ?inner), .._] then [phrase(form, inner), ..inner] else altered];
+  bit(list::any(parts, proc(p)(set::has(facts#idle, p)))) + bit(list::any(parts, proc(p)(set::has(facts#senseless, p))))
+);
+
+/// Whether it assigns a variable that has no `next`, and so may stand for the environment.
+export pins_an_input := proc(c: Candidate, facts: Facts): Int (
+  bit(is_missing(c#line#site) & set::has(facts#free, c#line#site#variables))
+);
+
+/// Whether it changes an actual parameter.
+export on_parameter := proc(c: Candidate, _: Facts): Int (bit(c#line#site#kind == "parameter"));
+
+/// Whether it changes an initial value that is written, or the default arm of a `case`.
+export on_default := proc(c: Candidate, _: Facts): Int (
+  bit(c#line#time == "init" & ~is_missing(c#line#site) | innermost(touched(c), ":") is phrase(_, [?guard, _]) & is_constant(c, guard))
+);
+
+/// The assignments between it and the trouble.
+export distance := proc(c: Candidate, facts: Facts): Int (facts#distance(c#line#site));
+
+/// The changes of its kind that could help as well.
+export rivals := proc(c: Candidate, facts: Facts): Int (bits(facts#rivals#(c#slip)));
+
+/// The steps of the counterexample after the first that it forbids.
+export earliness := proc(_: Candidate, facts: Facts): Int (
+  if facts#steps == 0 then 0 else bits(facts#steps - math::bit_length(math::bit_xor(facts#forbidden, facts#forbidden - 1)))
+);
+
+/// The steps of the counterexample that it forbids.
+export departures := proc(_: Candidate, facts: Facts): Int (
+  let (left, ones) := (facts#forbidden, 0);
+  while left != 0 do (left := math::bit_and(left, left - 1); ones := ones + 1);
+  bits(ones)
+);
+
+// What the model then does.
+
+/// By how much the parts of one kind that do nothing (behaviour.apl) become more.
+export more_idle := proc(kind: Symbol): (Candidate, Effect) -> Int (proc(_, effect)(
+  let total := proc(parts)(bits(list::length([part for part in parts if term::head(part) == kind])));
+  total(effect#idle_after) - total(effect#idle_before)
+));
+
+/// The values that were reached and are not now.
+export lost_values := proc(_: Candidate, effect: Effect): Int (
+  bits(list::length([part for part in effect#idle_after if part is unreached(_) & ~set::has(effect#idle_before, part)]))
+);
+
+/// By how much the reachable states become more. A slip tends to let a model stray.
+export growth := proc(_: Candidate, effect: Effect): Int (bits(bits(effect#states_after) - bits(effect#states_before)));
+
+/// Whether a line that was written now allows less, and nothing new.
+export only_cuts := proc(c: Candidate, effect: Effect): Int (bit(effect#cut != false & ~is_missing(c#line#site)));
