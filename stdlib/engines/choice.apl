@@ -13,12 +13,12 @@ export sort Engine = String | Function;
 export sort Refusal = rejected(String);
 
 /// The engines that come with the library. `engines/NAME.apl` exports `open(system, properties, options): Checker`.
-export NAMES := ["explicit", "bdd"];
+export NAMES := ["explicit", "bdd", "bmc", "ic3"];
 
 /// Why a word names no engine.
 export complaint := proc(name: String): Option[String] (
-  if list::contains(["auto", ..NAMES], name) | string::ends_with(name, ".apl") then none
-  else some("there is no engine `\(name)`; choose auto, \(string::join(NAMES, ", ")) or a file FILE.apl")
+  if list::contains(NAMES, name) | string::ends_with(name, ".apl") then none
+  else some("there is no engine `\(name)`; choose \(string::join(NAMES, ", ")) or a file FILE.apl")
 );
 
 /// An engine at work on a system. It can be asked about other claims than those of the properties, but plans for those.

@@ -1,7 +1,7 @@
 // What actions do, as formulas, and the one action that does what several do.
 strict;
 import "expression.apl"::{Expr, State, Type, Variable};
-import "system.apl"::{Action, Label, System, action};
+import "system.apl"::{Action, Label, Step, System, Trace, action};
 import "types.apl" as types;
 import "formula.apl"::{all, and, exists, not, or};
 import "evaluate.apl"::{value_in};
@@ -76,10 +76,14 @@ export merged := proc(system: System): System (
   }
 );
 
-/// The function that tells which action of a system a step of `merged(system)` stands for, by the step's inputs.
-export unmerging := proc(system: System): (State) -> Action (
-  if system#actions is [?only] then return proc(_)(only);
+/// A trace of `merged(system)` as one of the system.
+export unmerged := proc(system: System, trace: Trace): Trace (
   let scheduler := scheduler_of(system);
-  let by_turn := map::from_list(list::zip(turns(scheduler), system#actions));
-  proc(chosen)(by_turn#(scheduler = chosen#(scheduler)))
+  let by_turn := if system#actions is [_] then {} else map::from_list(list::zip(turns(scheduler), system#actions));
+  let original := proc(step: Step)(
+    let taken := if system#actions is [?only] then only else by_turn#(scheduler = step#chosen#(scheduler));
+    let chosen := {x: step#chosen#(x) for x in system#inputs ++ unknowns(taken)};
+    Step{..step, label: label_for(taken, chosen), chosen}
+  );
+  Trace{..trace, steps: list::map(trace#steps, original)}
 );

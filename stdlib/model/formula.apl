@@ -145,8 +145,8 @@ export within: (Expr, Type) -> Expr := rs(e, type, low, high, parts, element, ca
   within(e, type) = Within(e, type),
 );
 
-// Whether a choice offers the value of an expression.
-among: (Expr, Expr) -> Expr := rs(e, p, a, b, type)(
+/// Whether a choice offers the value of an expression.
+export among: (Expr, Expr) -> Expr := rs(e, p, a, b, type)(
   among(e, OneOf(a))    = any([among(e, option) for option in a]),
   among(e, AnyOf(type)) = within(e, type),
   among(e, If(p, a, b)) = choose(p, among(e, a), among(e, b)),

@@ -76,6 +76,8 @@ export sort Census = {states: Int, transitions: Int, fired: Set[Symbol | String]
 /// one that holds a path that shows it, if there is such a thing.
 export sort Checker = {
   engine: String, decide: (Claim) -> Verdict, explain: (Claim) -> Option[Trace], census: () -> Census,
+  // Which of several engines has decided a claim, and the inductive invariant that proves it, if there is one.
+  decider?: (Claim) -> String, certificate?: (Claim) -> Option[Expr],
 };
 
 /// A system with nothing in it, to start from.

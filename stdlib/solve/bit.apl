@@ -6,7 +6,8 @@ import "../model/expression.apl"::{Variable};
 /// A constant, a BDD, or an and-inverter graph.
 export sort Bit = Bool | Handle | Variable | ~Bit | (Bit & Bit);
 
-is_gate := proc(f: Bit): Bool (f is _(_, _) | f is ~_);
+/// Whether a bit is a gate or a variable.
+export is_gate := proc(f: Bit): Bool (f is _(_, _) | f is ~_);
 
 /// `~f`.
 export not := proc(f: Bit): Bit (if f is ~?g then g else if is_gate(f) then ~f else bdd::not(f));

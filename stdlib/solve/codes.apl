@@ -3,11 +3,12 @@
 // A value is a row of *fields*: itself if it is a scalar, and otherwise those of its parts. A list has its length
 // first. The *code* of a field is the number of its value in its type, in binary, the highest bit first.
 strict;
-import "../model/expression.apl"::{Type, Value};
+import "../model/expression.apl"::{State, Type, Value, Variable};
 import "../model/types.apl" as types;
 import "bit.apl" as bit;
 import "bit.apl"::{Bit};
 import "numbers.apl" as numbers;
+import "words.apl" as words;
 import "words.apl"::{Word};
 
 /// The code of each field.
@@ -73,12 +74,51 @@ export is_valid := proc(type: Type, codes: Codes): Bit (
 
 is_above := proc(code: List[Bit], n: Int): Bit (numbers::less(numbers::of_integer(n), unsigned(code)));
 
-/// The value of valid codes whose bits are constants.
-export value_of := proc(type: Type, codes: Codes): Value (
+// The value of valid codes whose bits are constants.
+value_of := proc(type: Type, codes: Codes): Value (
   let inside := [value_of(part, own) for (part, own) in divided(type, codes)];
   case type of (
     Tuple(_)   = types::tuple(inside),
     List(_, _) = list::take(list::drop(inside, 1), inside#(0)),
     _          = types::nth(type, list::fold(codes#(0), 0, proc(higher, f)(2 * higher + (if f then 1 else 0)))),
   )
+);
+
+/// The codes of a word, where it is a value of the type.
+export codes_of := proc(type: Type, word: Word): Codes (case (type, word) of (
+  (Tuple(?own), parts(?xs)) = [code for (part, x) in list::zip(own, xs) for code in codes_of(part, x)],
+  (List(?element, ?capacity), items(?n, ?xs)) = (
+    let [length] := codes_of(Range(0, capacity), n);
+    let item := proc(k)(if k < list::length(xs) then xs#(k) else words::of_value(types::default(element)));
+    [length, ..[
+      [bit::and(is_above(length, k), f) for f in code] for k in 0..capacity - 1 for code in codes_of(element, item(k))
+    ]]
+  ),
+  type == Bool -> _ = [[word]],
+  (Range(?low, _), number(?digits)) =
+    [list::reverse(numbers::lowest(numbers::subtract(digits, numbers::of_integer(low)), widths(type)#(0)))],
+  _ = (
+    let where := if word is cases(?known) then known
+      else {v: words::equal(word, words::of_value(v)) for v in types::values(type)};
+    let numbered := [(number_in(type, v), f) for (v, f) in where if types::contains(type, v)];
+    let width := widths(type)#(0);
+    [[bit::any([f for (k, f) in numbered if math::shift_right(k, width - place) % 2 == 1]) for place in 1..width]]
+  ),
+));
+
+number_in: (Type, Value) -> Int := rs(v, low, constants)(
+  number_in(Range(low, _), v)   = v - low,
+  number_in(Enum(constants), v) = types::position(constants, v),
+  number_in(_, _)               = 0,
+);
+
+/// The values of some variables, given the truth of all their bits in one list.
+export state_of := proc(variables: List[Variable], truths: List[Bool]): State (
+  let state := {};
+  for x in variables do (
+    let (Variable(_, type), own) := (x, []);
+    for width in widths(type) do (own := [list::take(truths, width), ..own]; truths := list::drop(truths, width));
+    state := map::put(state, x, value_of(type, list::reverse(own)))
+  );
+  state
 );

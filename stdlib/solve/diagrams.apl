@@ -1,7 +1,7 @@
 // An encoding whose bits are the variables of BDDs, and the way back from a BDD to values.
 strict;
 import "../model/expression.apl"::{State, Variable, next, present};
-import "codes.apl"::{value_of, widths};
+import "codes.apl"::{state_of, widths};
 import "encode.apl"::{Encoding, bits_of};
 import "order.apl"::{Field};
 
@@ -30,11 +30,6 @@ export allocated := proc(manager: Handle, order: List[Field], is_stepped: (Varia
 
 /// The least values that these variables take in a solution of `f`, which must have one, and only valid ones.
 export picked := proc(encoding: Encoding, f: Bdd, variables: List[Variable]): State (
-  let (some(truths), state) := (bdd::pick(f, list::flat_map(variables, proc(x)(bits_of(encoding, x)))), {});
-  for x in variables do (
-    let (Variable(_, type), own) := (x, []);
-    for width in widths(type) do (own := [list::take(truths, width), ..own]; truths := list::drop(truths, width));
-    state := map::put(state, x, value_of(type, list::reverse(own)))
-  );
-  state
+  let some(truths) := bdd::pick(f, list::flat_map(variables, proc(x)(bits_of(encoding, x))));
+  state_of(variables, truths)
 );

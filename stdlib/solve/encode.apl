@@ -4,7 +4,8 @@
 // edit only what has changed is encoded again.
 strict;
 import "../model/expression.apl"::{Expr, Type, Variable};
-import "../model/formula.apl"::{is_value};
+import "../model/types.apl" as types;
+import "../model/formula.apl"::{is_value, substitute};
 import "bit.apl" as bit;
 import "bit.apl"::{Bit};
 import "numbers.apl" as numbers;
@@ -13,7 +14,7 @@ import "words.apl"::{Word};
 import "codes.apl" as coding;
 import "codes.apl"::{Codes};
 
-/// The bits of each variable, and a table of the expressions seen. Under a quantifier the bits must be BDDs.
+/// The bits of each variable, and a table of the expressions seen.
 export sort Encoding = {codes: (Variable) -> Codes, known: Handle};
 
 /// The bits of a variable, in one list.
@@ -46,8 +47,8 @@ translated: (Encoding, Expr) -> Word := rs(encoding, e, p, q, a, b, x, type)(
   is_value(e) -> translated(_, e) = words::of_value(e),
   term::arity(e) == 0 -> translated(_, e) = e,
 
-  translated(encoding, Exists(x, p))    = projected(encoding, x, encoded(encoding, p)),
-  translated(encoding, Forall(x, p))    = bit::not(projected(encoding, x, encoded(encoding, ~p))),
+  translated(encoding, Exists(x, p))    = projected(encoding, x, p),
+  translated(encoding, Forall(x, p))    = bit::not(projected(encoding, x, ~p)),
   translated(encoding, Within(a, type)) = words::within(encoded(encoding, a), type),
   translated(encoding, Among(a, b))     = offered(encoding, encoded(encoding, a), b),
   e is If(_, _, _) | e is Pick(_, _) -> translated(encoding, e) =
@@ -56,8 +57,11 @@ translated: (Encoding, Expr) -> Word := rs(encoding, e, p, q, a, b, x, type)(
   translated(encoding, e) = words::operated(term::head(e), [encoded(encoding, part) for part in term::args(e)]),
 );
 
-projected := proc(encoding: Encoding, x: Variable, f: Bit): Bit (
-  bdd::and_exists(is_valid(encoding, x), f, bdd::all(bits_of(encoding, x)))
+// Gates have no quantifiers, so there each case is written out.
+projected := proc(encoding: Encoding, x: Variable, p: Expr): Bit (
+  let (Variable(_, type), bits) := (x, bits_of(encoding, x));
+  if list::any(bits, bit::is_gate) then bit::any([encoded(encoding, substitute(p, {x: v})) for v in types::values(type)])
+  else bdd::and_exists(is_valid(encoding, x), encoded(encoding, p), bdd::all(bits))
 );
 
 wrapped := proc(encoding: Encoding, e: Expr, modulus: Int): Word (

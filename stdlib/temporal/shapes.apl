@@ -1,7 +1,7 @@
 // What the shape of a formula says about the cheapest way to decide it.
 strict;
 import "../model/expression.apl"::{Expr};
-import "formula.apl"::{Ctl, Formula, Branching, basic};
+import "formula.apl"::{Ctl, Formula, Ltl, Branching, basic};
 
 /// The condition of which a formula says no more than that it is always true, as do `~EF(p)`, `G(p) & G(q)` and
 /// `R(false, G(p))`. An atom holds an `Expr`.
@@ -45,4 +45,27 @@ is_monotone := rs(p, q, is_asserted)(
   is_monotone(p, is_asserted)        =
     ~string::starts_with(term::name(term::head(p)), if is_asserted then "A" else "E") &
       list::all(term::args(p), proc(part)(is_monotone(part, is_asserted))),
+);
+
+/// A formula of LTL that holds on all the fair paths from a state just if a formula of CTL holds there. Most of what
+/// people write with only `A` has one.
+export as_linear := proc(formula: Ctl): Option[Ltl] (try some(on_all_paths(formula)) catch (none = none));
+
+on_all_paths: (Ctl) -> Ltl := rs(p, q, e, f, low, high)(
+  atom(e)              = atom(e),
+  ~atom(e)             = atom(negated(e)),
+  p & q                = on_all_paths(p) & on_all_paths(q),
+  atom(e) | q          = atom(e) | on_all_paths(q),
+  p | atom(e)          = atom(e) | on_all_paths(p),
+  (atom(e) -> q)       = ~atom(e) | on_all_paths(q),
+  AX(p)                = X(on_all_paths(p)),
+  AG(p)                = G(on_all_paths(p)),
+  ABG(p, low, high)    = G(on_all_paths(p), low, high),
+  AF(atom(e))          = F(atom(e)),
+  ABF(atom(e), low, high) = F(atom(e), low, high),
+  AU(atom(e), atom(f)) = U(atom(e), atom(f)),
+  ~EX(p)               = on_all_paths(AX(~p)),
+  ~EF(p)               = on_all_paths(AG(~p)),
+  ~EG(atom(e))         = F(~atom(e)),
+  _                    = raise(none),
 );

@@ -8,6 +8,7 @@ mod index;
 pub mod io;
 mod json;
 mod list;
+mod logic;
 mod map;
 mod math;
 mod memo;
@@ -39,6 +40,7 @@ pub const MODULES: &[&[Primitive]] = &[
     io::PRIMITIVES,
     json::PRIMITIVES,
     list::PRIMITIVES,
+    logic::PRIMITIVES,
     map::PRIMITIVES,
     math::PRIMITIVES,
     memo::PRIMITIVES,

@@ -2,7 +2,7 @@
 strict;
 import "../../model/expression.apl"::{Expr, State, Variable};
 import "../../model/system.apl"::{Ending, Step, System, Trace};
-import "../../model/actions.apl"::{label_for, unknowns, unmerging};
+import "../../model/actions.apl"::{unmerged};
 import "../../model/cone.apl"::{widened};
 import "../../model/replay.apl"::{is_run};
 import "../../solve/diagrams.apl"::{Bdd, picked};
@@ -24,18 +24,7 @@ export of_path := proc(c: Context, m: Machine, path: Path): Trace (
     for ((from, condition), (to, _)) in list::zip(path#moves, targets)
   ];
   let ending := if path#loop is some(?place) then loops(place) else stops;
-  let wide := widened(c#single, Trace{start: values(first, variables), steps, ending}, is_satisfiable);
-  Trace{..wide, steps: list::map(wide#steps, unmerged(c#system))}
-);
-
-// The function from a step of `merged(system)` to one of the system.
-unmerged := proc(system: System): (Step) -> Step (
-  let action_of := unmerging(system);
-  proc(step: Step)(
-    let taken := action_of(step#chosen);
-    let chosen := {x: step#chosen#(x) for x in system#inputs ++ unknowns(taken)};
-    Step{..step, label: label_for(taken, chosen), chosen}
-  )
+  unmerged(c#system, widened(c#single, Trace{start: values(first, variables), steps, ending}, is_satisfiable))
 );
 
 // A random solution of `f`, as a minterm over some of its variables.
