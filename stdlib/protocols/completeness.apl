@@ -34,9 +34,9 @@ export gaps := proc(model: Model, assumed: Expr, solver: Solver): List[Query] (
 
 // Messages of one name are different messages if their arguments are of different kinds.
 kind: (Type) -> Any := rs(type, parts)(
-  Enum(_)      = Enum,
+  Enum(_)      = 'Enum,
   Tuple(parts) = list::map(parts, kind),
-  List(_, _)   = List,
+  List(_, _)   = 'List,
   type         = if types::is_numeric(type) then Real else type,
 );
 

@@ -26,7 +26,7 @@ import "results.apl"::{Job, Report};
 import "show.apl" as show;
 
 // One agent's part in an event.
-sort Act = (send | receive | action, Event);
+sort Act = (send | receive, `Message`(Agent, Agent, Symbol, List[Any])) | (action, `Action`(Agent, Symbol, List[Any]));
 
 /// An action as a permutability relation sees it.
 export sort Visible = send(Any, Any, Any) | receive(Any, Any, Any) | action(Any, Any);
