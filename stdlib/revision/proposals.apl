@@ -12,7 +12,7 @@ import "edits.apl"::{Edit};
 
 /// The functions of docs/revision.md that a user may give.
 export sort Strategy = {
-  distance: Function, cost?: (Map) -> Number, candidates?: (Line, Int) -> List[Change], evidence?: (Map, Points) -> Number, ..
+  distance: Function, cost?: (Map) -> Number, candidates?: (Line, Int) -> List[Change], evidence?: (Map, Map[Symbol, Number]) -> Number, ..
 };
 
 /// What a change costs, the first part before the others: the user's cost, how unlikely it is that it was meant, and how
