@@ -7,7 +7,7 @@ strict;
 import aig::{Literal};
 import "../progress.apl"::{tell};
 import "gates.apl"::{Circuit, Run};
-import "prover.apl"::{Cube, Meter, Progress, Prover, can, in_turns};
+import "prover.apl"::{Cube, Progress, Prover, can, in_turns};
 import "frames.apl" as frame;
 import "frames.apl"::{Frames, blocked, exclude, meets_start};
 

@@ -1,0 +1,38 @@
+// The engines `bmc`, `ic3` and `auto` beside the engine `bdd`. `open` replays every trace.
+import "../../../stdlib/engines/choice.apl"::{open};
+import "systems.apl" as samples;
+
+length_of := proc(some(trace))(list::length(trace#steps));
+
+// Compares an engine with `bdd` on random systems, and gives the verdicts that it decided.
+compared := proc(engine, seeds, options)(list::concat([
+  (
+    let g := random::new(seed);
+    let (system, claims) := (samples::system(g), samples::claims(g));
+    let (ours, theirs) := (open(engine, system, [], options), open("bdd", system, [], {}));
+    [
+      (
+        let verdict := ours#decide(claim);
+        if verdict != theirs#decide(claim) then system::fail("seed ", seed, ": ", claim);
+        if verdict == fails then assert(ours#explain(claim) != none);
+        if verdict == fails & engine == "bmc" & claim is always(_) then
+          assert(length_of(ours#explain(claim)) <= length_of(theirs#explain(claim)));
+        verdict
+      )
+      for claim in claims if ~(ours#decide(claim) is unknown(_))
+    ]
+  )
+  for seed in seeds
+]));
+
+count := proc(verdicts, wanted)(list::length([v for v in verdicts if v == wanted]));
+
+test "bmc agrees with bdd, and its counterexamples are shortest" (
+  let verdicts := compared("bmc", 1..30, {depth: 12});
+  assert(count(verdicts, holds) > 30 & count(verdicts, fails) > 60)
+);
+
+test "ic3 agrees with bdd" (
+  let verdicts := compared("ic3", 31..70, {});
+  assert(count(verdicts, holds) > 60 & count(verdicts, fails) > 80)
+);
