@@ -12,13 +12,14 @@ import "../model/expression.apl"::{Expr, Variable, is_next};
 import "../model/system.apl"::{Census, Checker, Claim, Property, System, Verdict};
 import "../model/reads.apl"::{involves, reads};
 import "../model/cone.apl"::{Influence, cone, influence, restricted, widened};
-import "../temporal/formula.apl"::{atoms};
+import "../temporal/formula.apl"::{Ltl, atoms, subformulas};
 import "../temporal/shapes.apl"::{invariant};
 import "../solve/solver.apl"::{Surrender, for_options, oracle};
 import "explicit/search.apl"::{limit_reached, limited};
 import "explicit/partial.apl"::{MOST_TRIES, Refusal};
 import "explicit/exploration.apl" as exploration;
-import "explicit/temporal.apl"::{Outcome, decider};
+import "explicit/temporal.apl"::{Outcome, decider, step_parts};
+import "explicit/reduction.apl"::{Demands, reduced};
 
 // What some claims need: a cone of influence, and the conditions on steps that must be watched.
 sort Part = {variables: List[Variable], watched: List[Expr]};
@@ -30,7 +31,9 @@ OF_ONE_SEARCH := ['depth, 'search, 'identity, 'symbolic, 'must];
 export open := proc(system: System, properties: List[Property], options: Map[Symbol, Any]): Checker (
   let is_steered := list::any(OF_ONE_SEARCH, proc(key)(map::get_or(options, key, false) != false));
   let whole := Part{variables: system#inputs ++ system#variables, watched: []};
-  let own_part := parts(system, influence(system), [p#claim for p in properties]);
+  let (known, inputs) := (influence(system), set::from_list(system#inputs));
+  let is_about_steps := proc(p)(list::any(reads(known#tracker, p), proc(x)(is_next(x) | set::has(inputs, x))));
+  let own_part := parts(system, known, is_about_steps, [p#claim for p in properties]);
   let part_for := proc(claim)(if is_steered then Part{..whole, watched: own_part(claim)#watched} else own_part(claim));
   let machine := rules::memo(proc(part)(
     let made := exploration::machine(restricted(system, part#variables), part#watched, options);
@@ -41,7 +44,9 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
   let planned := [Property{..p, claim} for p in properties if about_states(p#claim) is some(?claim)];
   let sharing := map::from_list(list::group_by(planned, proc(p)(part_for(p#claim))));
   let searched := rules::memo(proc(part, asked)(attempt(proc()(
-    let search := exploration::prepare(machine(part), asked, map::put(options, 'until_answered, asked != []));
+    // Neither a cone nor what a temporal claim implies need be symmetric.
+    let settings := map::put(map::remove(options, 'symmetries), 'until_answered, asked != []);
+    let search := exploration::prepare(machine(part), asked, settings);
     limited(proc()(exploration::run(search)));
     exploration::checker(search)
   ))));
@@ -54,10 +59,16 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
     )
   );
 
-  let logic := rules::memo(proc(part)(decider(machine(part))));
+  let logic := rules::memo(proc(part, demands)(
+    decider(if demands is some(?kept) then reduced(machine(part), kept, options) else machine(part), is_about_steps)
+  ));
   let by_graph := proc(claim): Outcome (
-    if is_steered then (unknown("paths are checked only in a whole search of concrete states"), proc()(none))
-    else case attempt(proc()(logic(part_for(claim))(claim))) of (done(?found) = found, ?verdict = (verdict, proc()(none)))
+    if is_steered then return (unknown("paths are checked only in a whole search of concrete states"), proc()(none));
+    let demands := if map::get_or(options, 'reduce, false) then reducible(system, claim) else none;
+    case attempt(proc()(logic(part_for(claim), demands)(claim))) of (
+      done(?found) = found,
+      ?verdict     = (verdict, proc()(none)),
+    )
   );
 
   let outcomes := table::new();
@@ -101,26 +112,34 @@ about_states := proc(claim: Claim): Option[Claim] (
 );
 
 is_all_fair := proc(system: System): Bool (
-  let is_sure := proc(a)(a#fault == false & a#constraint == true & (a#guard == true | system#scheduler == some(term::arg(a#guard, 0))));
+  let is_sure := proc(a)(
+    a#fault == false & a#constraint == true & (a#guard == true | a#guard is (?turn = _) & system#scheduler == some(turn))
+  );
   [system#justice, system#compassion, system#constraints, system#invariants] == [[], [], [], []]
     & list::any(system#actions, is_sure)
 );
 
+// What a reduction must keep for a claim, if it can: a formula of LTL that cannot count steps, and no fairness.
+reducible := proc(system: System, claim: Claim): Option[Demands] (
+  let counts_steps := proc(p)(p is X(_) | p is Y(_) | p is Z(_) | ~(p is atom(_)) & list::any(term::args(p), is_int));
+  if claim is ltl(?f) & system#justice == [] & system#compassion == [] & ~list::any(subformulas(f), counts_steps)
+  then some(Demands{observed: atoms(f), overflows: false, is_merged: false})
+  else none
+);
+
 // The function that gives a claim its part. That is the one that all the planned claims have in common, unless its own
 // is far smaller.
-parts := proc(system: System, known: Influence, planned: List[Claim]): (Claim) -> Part (
-  let inputs := set::from_list(system#inputs);
-  let is_about_steps := proc(p)(list::any(reads(known#tracker, p), proc(x)(is_next(x) | set::has(inputs, x))));
+parts := proc(system: System, known: Influence, is_about_steps: (Expr) -> Bool, planned: List[Claim]): Function (
   let fairness := system#justice ++ [p for pair in system#compassion for p in term::args(pair)];
-  let conditions := proc(claim)(case claim of (
-    always(?p) = [p],
-    ltl(?f)    = [p for always(p) in term::args(about_states(claim))] ++ atoms(f) ++ fairness,
-    about_states(claim) == some(claim) -> _ = [],
-    _          = fairness,
-  ));
+  let watched := proc(claim)(
+    let on_paths := if about_states(claim) == some(claim) then []
+      else fairness ++ (if claim is ltl(?f) then atoms(f) else []);
+    (if about_states(claim) is some(always(?p)) & is_about_steps(p) then [p] else [])
+      ++ list::flat_map(on_paths, proc(p)(step_parts(p, is_about_steps)))
+  );
   let needed := proc(claims)(Part{
     variables: cone(known, involves(known#tracker, claims)),
-    watched: list::unique([p for claim in claims for p in conditions(claim) if is_about_steps(p)]),
+    watched: list::unique(list::flat_map(claims, watched)),
   });
   let common := needed(planned);
   let has_all := proc(those, these)(set::is_subset(set::from_list(these), set::from_list(those)));

@@ -34,7 +34,8 @@ export machine := proc(system: System, watched: List[Expr], solver: Solver, must
     system, solver, watched, store, doubts, is_symbolic: true, stuck: stuck(system#actions), width: 1,
     graph: Graph{
       roots: proc(emit)(
-        if doubting(Everything, none, proc()(transformer::initial_state(system, solver))) is some(?state) then emit(state)
+        let first := doubting(Everything, none, proc()(transformer::initial_state(system, solver)));
+        if first is some(?state) then emit(state)
       ),
       rules: rules::make(list::map(system#actions, rule_of)), delivering: none,
       merger: proc()(some(subsumption(solver, must))), names: set::size(#{name_of(a) for a in system#actions}),

@@ -78,8 +78,11 @@ export named := proc(s: Scope, key, value: Code): Code (
 export block := proc(s: Scope, rest: () -> Code): Code (
   let before := list::reverse([array::pop(s#pending) for _ in 1..array::size(s#pending)]);
   let body := rest();
-  if before == [] then body else term::build(term::head('(let x := 0; x)), before ++ [body])
+  if before == [] then body else sequence(before ++ [body])
 );
+
+/// Code that runs some statements, and has the value of the last.
+export sequence := proc(statements: List[Code]): Code (term::build(term::head('(let x := 0; x)), statements));
 
 /// Code for the value of an expression, or for the list of values that a choice offers.
 export code := proc(s: Scope, e: Expr): Code (
@@ -114,7 +117,8 @@ translated: (Scope, Expr) -> Code := rs(s, e, a, b, c, operator, type)(
   translated(s, ~(a = b)) = '($(code(s, a)) != $(code(s, b))),
   translated(s, (a = b))  = '($(code(s, a)) == $(code(s, b))),
 
-  is_choice(If(c, a, b)) -> translated(s, If(c, a, b)) = '(if $(code(s, c)) then $(offered(s, a)) else $(offered(s, b))),
+  is_choice(If(c, a, b)) -> translated(s, If(c, a, b)) =
+    '(if $(code(s, c)) then $(offered(s, a)) else $(offered(s, b))),
   is_choice(Pick(a, b)) -> translated(s, Pick(a, b))   = bisection(s, a, b, offered),
   is_value(a) -> translated(_, OneOf(a))               = list::unique(a),
   translated(s, OneOf(a))    = '($merged($([offered(s, part) for part in a]))),
@@ -321,6 +325,9 @@ length_of: (Expr) -> Expr := rs(a, b, c)(
   If(c, a, b)  = If(c, length_of(a), length_of(b)),
   a            = formula::fold(Length(a)),
 );
+
+/// Code for the bits in which a variable is packed.
+export stored_bits := proc(s: Scope, x: Variable): Code (encoded(s, type_of(x), x, 0));
 
 // Code for the bits of a value, in their place.
 encoded: (Scope, Type, Expr, Int) -> Code := rs(s, type, e, shift, a, b, c, low, constants)(

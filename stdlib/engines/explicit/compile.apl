@@ -23,7 +23,7 @@ export sort Target = {shape: Layout, tracking: Tracker, oracle: Oracle};
 // A stage of a plan; a break where a condition holds; or a `solve` that breaks if there is no solution.
 sort Instruction = Stage | break_if(Expr) | solve_or_break(List[Variable], Expr);
 
-/// An action, ready to be written as a rule. `most` is how many wide values one step may try, and `width` is as in a plan.
+/// An action, ready to be written as a rule. One step may try the `most` wide values; `width` is as in a plan.
 export sort Program = {label: Label, notes: List[Expr], instructions: List[Instruction], most: Int, width: Int};
 
 // How many tries a step may make if every state can take it and it keeps the value chosen, since each successor will
@@ -82,7 +82,8 @@ sort Writer = {
 
 prepared := proc(instructions: List[Instruction], more: List[Expr], t: Target): (Scope, (Variable) -> Bool) (
   let operands := [term::arg(i, term::arity(i) - 1) for i in instructions];
-  let compiled := [e for (i, e) in list::zip(instructions, operands) if ~(i is solve(_, _) | i is solve_or_break(_, _))];
+  let is_solved := proc(i)(i is solve(_, _) | i is solve_or_break(_, _));
+  let compiled := [e for (i, e) in list::zip(instructions, operands) if ~is_solved(i)];
   let read := set::from_list(reads(t#tracking, more ++ operands));
   (scope(t#shape, more ++ compiled, t#oracle), proc(x)(set::has(read, x)))
 );

@@ -29,7 +29,7 @@ export machine := proc(system: System, watched: List[Expr], solver: Solver): Mac
     width: list::fold([p#width for p in programs], width, math::max),
     graph: Graph{
       roots: start, rules: compiled(proc(label, state)(label.state)), merger: proc()(none),
-      delivering: some(proc(receive)(compiled(proc(label, state)('($receive($state); $label))))),
+      delivering: some(proc(receive)(compiled(proc(label, state)('$receive($label, $state))))),
       names: set::size(#{name_of(a) for a in system#actions}),
     },
     test: proc(p)(predicate(shape, reducer(proc(x)(x), oracle)(p), oracle)),

@@ -7,6 +7,8 @@
 //   search     `breadth`, `depth`, `deepening`, `random` (with a `seed`), `guided`, or a procedure of the `Search`
 //   identity   a function of what the variables hold; states for which it gives the same count as one
 //   symbolic   the states are symbolic; with `must`, an action applies only where a state implies its guard
+//   symmetries the types whose values are interchangeable (symmetry.apl)
+//   reduce     steps that permute are taken in fewer orders (reduction.apl), perhaps by the relation `permutes`
 //   solver, solver_timeout
 strict;
 marks breadth, depth, deepening, guided;
@@ -36,16 +38,27 @@ export machine := proc(system: System, watched: List[Expr], options: Map[Symbol,
 );
 
 /// A search that has yet to run. With the option `until_answered`, it will end when every property has failed.
-export prepare := proc(m: Machine, properties: List[Property], options: Map[Symbol, Any]): Search (
+export prepare := proc(whole: Machine, properties: List[Property], options: Map[Symbol, Any]): Search (
   let (claims, faults) := (list::unique([p#claim for p in properties]), #{p#claim for p in properties if p#is_fault});
   let (is_hasty, is_lazy) := (map::get_or(options, 'first, false), map::get_or(options, 'until_answered, false));
-  let count := list::length(claims);
+  let (m, count) := (with_reductions(whole, claims, options), list::length(claims));
   let is_enough := proc(claim, answered)(is_hasty & set::has(faults, claim) | is_lazy & answered == count);
   let graph := if map::get(options, 'identity) is some(?class)
     then Graph{..m#graph, merger: proc()(some(merging_by(proc(state)(class(m#store(state))))))}
     else m#graph;
-  let space := spaces::new(graph, [(claim, question(m, claim)) for claim in claims], map::get(options, depth), is_enough);
+  let questions := [(claim, question(m, claim)) for claim in claims];
+  let space := spaces::new(graph, questions, map::get(options, depth), is_enough);
   Search{machine: m, space, properties, options, ending: array::new(1, unfinished)}
+);
+
+with_reductions := proc(m: Machine, claims: List[Claim], options: Map[Symbol, Any]): Machine (
+  let symmetries := if m#is_symbolic then [] else map::get_or(options, 'symmetries, []);
+  if symmetries != [] then m := library::exports("engines/explicit/symmetry.apl")#symmetric(m, symmetries);
+  if ~map::get_or(options, 'reduce, false) then return m;
+  library::exports("engines/explicit/reduction.apl")#reduced(m, {
+    'observed: [p for claim in claims if claim is always(?p)], 'overflows: list::contains(claims, never_breaks),
+    'is_merged: symmetries != [] | map::has(options, 'identity),
+  }, options)
 );
 
 merging_by := proc(key: (Any) -> Any): (Any) -> Any (

@@ -31,6 +31,9 @@ export sort Doubt = `Everything`;
 /// The label of a step, with the truth of each watched condition if there are any.
 export sort Noted = Label | noted(Label, List[Bool]);
 
+/// The label of a step without its notes.
+export plain_label: (Noted) -> Label := rs(label)(noted(label, _) = label, label = label);
+
 /// A trace, once the plain evaluator has found it to be a run. Otherwise it raises `GaveUp(why)`.
 export replayed := proc(system: System, trace: Trace, solver: Solver): Trace (
   if is_run(system, trace, oracle(solver)) then trace else raise(GaveUp("a trace was found that could not be replayed"))

@@ -43,7 +43,7 @@ export reducer := proc(read: (Variable) -> Expr, oracle: Oracle): (Expr) -> Expr
         let whole := term::build(term::head(e), [x, body]);
         if is_value(body) then body else if formula::variables(whole) == [] then oracle(whole) else whole
       ),
-      _ = (let parts := term::map_args(e, reduce); if is_value(term::args(parts)) then computed(parts) else tidied(parts)),
+      _ = (let new := term::map_args(e, reduce); if is_value(term::args(new)) then computed(new) else tidied(new)),
     );
     table::put(known, e, result);
     result
@@ -179,7 +179,8 @@ most_restricted := proc(p: Expr): (Variable, Candidates) (
   let best := (first, candidates(first, p));
   if ~types::at_most(count(term::arg(best, 1)), FEW) then for x in formula::variables(p) do (
     let offered := candidates(x, p);
-    if count(offered) != Unbounded & ~types::at_most(count(term::arg(best, 1)), count(offered)) then best := (x, offered);
+    if count(offered) != Unbounded & ~types::at_most(count(term::arg(best, 1)), count(offered)) then
+      best := (x, offered);
     if types::at_most(count(offered), FEW) then break
   );
   best

@@ -127,7 +127,9 @@ solved := proc(d: Dependence, p: Expr): Expr (
 // The unknowns that some expressions depend on, each after those that it needs.
 in_order_of_need := proc(d: Dependence, from: List[Expr]): List[Variable] (
   let found := table::new();
-  let visit := proc(e)(for x in d#needs(e) do if ~table::has(found, x) then (visit(source(d, x)); table::put(found, x, ())));
+  let visit := proc(e)(
+    for x in d#needs(e) do if ~table::has(found, x) then (visit(source(d, x)); table::put(found, x, ()))
+  );
   for e in from do visit(e);
   table::keys(found)
 );
@@ -135,7 +137,8 @@ in_order_of_need := proc(d: Dependence, from: List[Expr]): List[Variable] (
 // Each choice is in one group.
 grouped := proc(d: Dependence, chosen: List[Variable], conditions: List[Expr]): List[Group] (
   let tying := [p for p in conditions if d#choices(p) != #{}];
-  if list::length(chosen) > MOST_LOOPS then return [Group{choices: set::from_list(chosen), conditions: [true, ..tying]}];
+  if list::length(chosen) > MOST_LOOPS then
+    return [Group{choices: set::from_list(chosen), conditions: [true, ..tying]}];
   let groups := [Group{choices: #{x}, conditions: []} for x in chosen];
   for p in tying do (
     let (tied, others) := list::partition(groups, proc(group)(set::intersection(group#choices, d#choices(p)) != #{}));

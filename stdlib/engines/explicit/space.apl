@@ -15,9 +15,9 @@ export sort Graph = {
   roots: ((Any) -> Any) -> Any,
   // The rule system whose `ndcs` at a state is the sum of its steps.
   rules: Function,
-  // The same rules, except that one may hand its next state to the given function, and leave only the label in the sum.
-  // That spares building the step, which is a third of a large search.
-  delivering: Option[((Any) -> Any) -> Function],
+  // The same rules, except that one may call the given function with a label and a state, and give its result in place
+  // of that step. That spares building the step, which is a third of a large search.
+  delivering: Option[((Any, Any) -> Any) -> Function],
   // Makes a new function from a state to a visited one that stands for it, or else to itself.
   merger: () -> Option[(Any) -> Any],
   // How many names of actions the labels can have.
@@ -42,7 +42,7 @@ export sort Space = {
   open: Handle, answers: Handle, is_enough: (Any, Int) -> Bool,
   // The names of the actions that have been enabled, and the cells below.
   fired: Handle, counts: Handle,
-  receive: (Any) -> Any, quick_rules: () -> Function,
+  receive: (Any, Any) -> Any, quick_rules: () -> Function,
 };
 
 ROOTS := 0;
@@ -58,13 +58,18 @@ NO_BOUND := 2^28;
 LARGE := 4096;
 
 /// The graph of a function that lists the steps from a state.
-export graph := proc(origins: List[Any], steps: (Any) -> List[Any], merger: () -> Option[(Any) -> Any]): Graph (
-  Graph{
-    roots: proc(emit)(for state in origins do emit(state)),
-    rules: rs(state)(state = list::fold(steps(state), 0, proc(sum, step)(sum + step))),
-    delivering: none, merger, names: 0,
-  }
+export graph := proc(origins: List[Any], from: (Any) -> List[Any], merger: () -> Option[(Any) -> Any]): Graph (
+  let roots := proc(emit)(for state in origins do emit(state));
+  Graph{roots, rules: rules_of(from), delivering: none, merger, names: 0}
 );
+
+/// The rule system of such a function.
+export rules_of := proc(from: (Any) -> List[Any]): Function (
+  rs(state)(state = list::fold(from(state), 0, proc(sum, step)(sum + step)))
+);
+
+/// The steps from a state.
+export steps := proc(g: Graph, state): List[Any] (summands(ndcs(state, g#rules)));
 
 /// An empty space, with questions as pairs `(key, test)`. No state deeper than the bound is expanded, and none at all
 /// once `is_enough(key, count)` has been true of an answer and the number of those so far.
@@ -72,9 +77,10 @@ export new := proc(graph: Graph, questions: List[(Any, Test)], bound: Option[Int
   let (seen, levels, open) := (table::new(), array::from_list([]), table::new());
   let counts := array::from_list([0, 0, 0, 0, false, false]);
   for (key, test) in questions do table::put(open, key, test);
-  let receive := proc(target)(
+  let receive := proc(label, target)(
     let node := array::get(counts, SOURCE);
-    if table::insert(seen, target, node) then array::push(levels, array::get(levels, node) + 2)
+    if table::insert(seen, target, node) then array::push(levels, array::get(levels, node) + 2);
+    label
   );
   Space{
     graph, bound, merge: graph#merger(), seen, levels, open, answers: table::new(), is_enough, fired: table::new(),
@@ -115,12 +121,13 @@ export expand := proc(space: Space, from: Int, to: Int)(
       if is_counting & label is Instance(?name, _) then table::insert(space#fired, name, ());
       if step is _.?target then (
         if target == Failed then broken(space, node, step)
-        else if is_plain then receive(target)
-        else (examine(space, of_steps, node, step); receive(representative(space, target)))
+        else if is_plain then receive(label, target)
+        else (examine(space, of_steps, node, step); receive(label, representative(space, target)))
       )
     );
     if transitions == before then
-      for (key, passes) in of_dead_ends do if table::has(space#open, key) & passes(state) then record(space, key, node, []);
+      for (key, passes) in of_dead_ends do
+        if table::has(space#open, key) & passes(state) then record(space, key, node, []);
     array::set(levels, node, level + 1);
     states := states + 1;
     if array::get(counts, IS_ENOUGH) then break
@@ -129,7 +136,9 @@ export expand := proc(space: Space, from: Int, to: Int)(
   if array::get(counts, IS_ENOUGH) then raise(Enough)
 );
 
-last_level := proc(space: Space): Int (2 * (if space#bound is some(?most) then math::min(most, NO_BOUND) else NO_BOUND));
+last_level := proc(space: Space): Int (
+  2 * (if space#bound is some(?most) then math::min(most, NO_BOUND) else NO_BOUND)
+);
 
 open_tests := proc(space: Space)(
   let open := table::entries(space#open);
@@ -157,9 +166,9 @@ broken := proc(space: Space, node: Int, step)(
 
 is_nearer := proc(space: Space, node: Int, other: Int): Bool (depth_of(space, node) < depth_of(space, other));
 
-record := proc(space: Space, key, node: Int, steps: List[Any])(
-  if steps != [] & 2 * depth_of(space, node) == last_level(space) then return array::set(space#counts, IS_CUT, true);
-  table::put(space#answers, key, (node, steps));
+record := proc(space: Space, key, node: Int, last: List[Any])(
+  if last != [] & 2 * depth_of(space, node) == last_level(space) then return array::set(space#counts, IS_CUT, true);
+  table::put(space#answers, key, (node, last));
   if table::get(space#open, key) != some(of_break) then table::remove(space#open, key);
   if space#is_enough(key, table::size(space#answers)) then array::set(space#counts, IS_ENOUGH, true)
 );
@@ -197,7 +206,7 @@ export is_complete := proc(space: Space): Bool (
   array::get(space#counts, EXPANDED) == size(space) & ~array::get(space#counts, IS_CUT)
 );
 
-steps_from := proc(space: Space, node: Int): List[Any] (summands(ndcs(state_at(space, node), space#graph#rules)));
+steps_from := proc(space: Space, node: Int): List[Any] (steps(space#graph, state_at(space, node)));
 
 /// Expands a state and lists its steps as `(label, state number)`, with -1 for a step that breaks. A shorter way to a
 /// state replaces the one known.
@@ -218,14 +227,14 @@ export edges := proc(space: Space, node: Int): List[(Any, Int)] (
 
 /// The way to a state. Only the previous state is kept with each state, so the steps are found again.
 export path_to := proc(space: Space, node: Int): Path (
-  let steps := [];
+  let taken := [];
   while table::value_at(space#seen, node) is ?previous & previous >= 0 do (
     let target := state_at(space, node);
     let some(step) := list::find(steps_from(space, previous), proc(step)(step is _.$target));
-    steps := [step, ..steps];
+    taken := [step, ..taken];
     node := previous
   );
-  Path{root: state_at(space, node), steps}
+  Path{root: state_at(space, node), steps: taken}
 );
 
 /// The way to what the question with this key asks for, if that has been found.

@@ -24,7 +24,8 @@ export stepper := proc(system: System): Stepper (
     let chosen := {x: value for (x, value) in values if ~is_next(x)};
     Step{label: label_for(a, chosen), chosen, state: map::merge(state, changes(values))}
   );
-  let (start, moves) := (beginning(system, oracle), [(a, move(system, a, [], tracking, oracle)) for a in system#actions]);
+  let start := beginning(system, oracle);
+  let moves := [(a, move(system, a, [], tracking, oracle)) for a in system#actions];
   Stepper{
     initial: list::map(solutions(start#unknowns, demands(start), {}), changes),
     steps: proc(state)([

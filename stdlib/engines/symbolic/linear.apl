@@ -29,7 +29,9 @@ export added := proc(first: Form, second: Form): Form (
 );
 
 /// A form times a number.
-export scaled := proc(terms: Form, factor: Number): Form ({summand: k * factor for (summand, k) in terms if factor != 0});
+export scaled := proc(terms: Form, factor: Number): Form (
+  {summand: k * factor for (summand, k) in terms if factor != 0}
+);
 
 /// An expression with the given form.
 export expression := proc(terms: Form): Expr (

@@ -1,9 +1,9 @@
 // Symbolic states and the predicate transformers.
 //
 // A state is `Symbolic(values, constraint)`, with an expression for each variable of the system, or
-// *cell*. It stands for the valuations that the values take where the constraint holds. What is known stays a value, and
-// a list of known length stays a list. Every other place holds a variable of its own, named after the place. `Hidden`
-// variables occur in the constraint alone.
+// *cell*. It stands for the valuations that the values take where the constraint holds. What is known stays a value,
+// and a list of known length stays a list. Every other place holds a variable of its own, named after the place.
+// `Hidden` variables occur in the constraint alone.
 strict;
 import "../../model/expression.apl"::{Expr, Type, Variable, is_next};
 import "../../model/system.apl"::{Action, Ending, Step, System, Trace};
