@@ -8,7 +8,7 @@ fn gather(directory: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
         let path = entry?.path();
         if path.is_dir() {
             gather(&path, files)?;
-        } else if path.extension().is_some_and(|extension| extension == "apl") {
+        } else if matches!(path.extension().and_then(|extension| extension.to_str()), Some("apl" | "css" | "js")) {
             files.push(path);
         }
     }

@@ -2,6 +2,8 @@
 strict;
 marks syntax_error, error, reported, checked, generated, stopped;
 import "../report/file.apl" as report_file;
+import "../report/report.apl"::{exit_code};
+import "../report/lines.apl"::{report_lines};
 import "../report/text.apl"::{complain, stopped_early, visible};
 import "reader.apl" as reader;
 import "scope.apl"::{Mistake};
@@ -150,8 +152,8 @@ presented := proc(model: Model, found: Report | Suite, options: Options): (Strin
     suites::exit_code(found, options), generated(found, models::protocol_names(model)),
     proc()(suites::text(found, options, artist(options))), proc()(suites::data(found, options)),
   ) else (
-    reports::exit_code(found), checked(found),
-    proc()(reports::text(found, artist(options))), proc()(reports::data(found)),
+    exit_code(reports::uncharted(found)), checked(found),
+    proc()(report_lines(reports::reported(found, artist(options)))), proc()(reports::data(found)),
   );
   if code == 1 then cli::failed();
   if ~is_on(options, 'json) then (string::join(list::map(lines(), visible), "\n") ++ "\n", code, subject)

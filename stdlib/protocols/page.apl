@@ -1,19 +1,19 @@
 // Reports and suites as web pages.
 strict;
-marks Answer, run, neutral;
+marks run;
+import "../report/report.apl" as shared;
+import "../report/report.apl"::{Row, Story, Tone};
 import "../report/text.apl"::{counted};
-import "../report/markup.apl"::{element, tag};
+import "../report/markup.apl"::{Markup, element, tag};
 import "../report/parts.apl" as parts;
-import "../report/trace.apl"::{stepper};
-import "../model/system.apl"::{Verdict};
-import "checked.apl"::{Process};
+import "../report/page.apl" as pages;
+import "../report/trace.apl"::{shown};
 import "translate.apl"::{Options, is_on};
-import "run.apl"::{Run, Values, merged};
-import "results.apl"::{Figures, Report, Result, Suite};
-import "report.apl"::{has_witnesses, opening_of, remark_on, sizes, verdict_word};
-import "suite.apl"::{exit_code, noun_of};
+import "run.apl"::{Run, merged};
+import "results.apl"::{Figures, Report, Suite};
+import "report.apl"::{story_of, uncharted};
+import "suite.apl"::{exit_code, noun_of, order_lines};
 import "drawing.apl" as drawing;
-import "show.apl" as show;
 
 /// What a page shows: a report, a suite for the protocols with these names, or a limit that struck before either.
 export sort Subject = checked(Report) | generated(Suite, List[Symbol]) | stopped(Symbol);
@@ -22,56 +22,17 @@ export sort Subject = checked(Report) | generated(Suite, List[Symbol]) | stopped
 export page: (Subject, Options) -> String := rs(report, suite, names, why, options)(
   page(checked(report), options)         = of_report(report, options),
   page(generated(suite, names), options) = of_suite(suite, names, options),
-  page(stopped(why), options)            = parts::unfinished("vfs", why, options),
+  page(stopped(why), options)            = parts::unfinished(why, options),
 );
-
-// A run to step through. `opening` names its first state, and the events `more` come after its last step.
-shown := proc(Run{start, moves}, opening: String, more: Process)(
-  let rows := [{'number: 0, 'action: opening, 'changes: texts(start)}, ..[
-    map::merge(
-      {'number: k + 1, 'action: show::expression(m#label)},
-      if m#failure is some(?why) then {'problem: why} else {'changes: texts(m#changes ++ m#lapsed)},
-    ) for (k, m) in list::enumerate(moves)
-  ]];
-  let [last, ..earlier] := list::reverse([[], ..[m#events for m in moves]]);
-  let plain := {'rows: rows, 'loop: none, 'noun: "step"};
-  stepper(case drawing::strips(list::reverse([last ++ more, ..earlier])) of (
-    none = plain,
-    some((?lifelines, ?strips)) = map::merge(plain, {
-      'lifelines: lifelines, 'rows: [map::put(row, 'chart, strip) for (row, strip) in list::zip(rows, strips)],
-    }),
-  ))
-);
-
-texts := proc(values: Values): List[(String, String)] ([(name, show::expression(value)) for (name, value) in values]);
-
-// A reader of "deadlock: holds" could take it either way.
-CLAIMS := {'deadlock: "freedom from deadlock", 'range: "values in range"};
-
-answer := proc(result: Result)(
-  let Result{kind, name, verdict, findings} := result;
-  let evidence := [
-    if has_witnesses(result) then list::reverse(both) else both
-    for f in findings if [shown(f#run, opening_of(result), f#events), parts::explanation(f#lines)] is ?both
-  ];
-  Answer(if kind == run & verdict == holds then neutral else term::head(verdict), verdict_word(result),
-    if kind == name then "" else term::name(kind), map::get_or(CLAIMS, kind, term::name(name)),
-    remark_on(result), evidence)
-);
-
-doubts_of: (Option[String]) -> List[String] := rs(why)(none = [], some(why) = [parts::capitalised(why) ++ "."]);
 
 of_report := proc(report: Report, options: Options): String (
-  let (answers, doubts) := (list::map(report#results, answer), doubts_of(report#doubt));
-  parts::document(options, {
-    'tool: "vfs", 'doubts: doubts, 'warnings: report#warnings, 'figures: sizes(report),
-    'outcome: if report#results is [?only] & only#kind == run & only#verdict == holds
-      then (neutral, "No failure in this one run")
-      else parts::outcome(answers, "check", doubts),
-  }, [parts::verdicts(answers), if sizes(report) == [] then [] else firing(report#figures, report#doubt)])
+  let whole := shared::Report{..uncharted(report), is_proof: options#command == 'prove};
+  if report#results is [?only] & only#kind == run & only#verdict == holds then
+    whole := shared::Report{..whole, headline: (neutral, "No failure in this one run")};
+  pages::page(whole, if whole#figures == [] then [] else firing(report#figures, report#doubt), options)
 );
 
-firing := proc(Figures{fired, idle}, doubt: Option[String])(
+firing := proc(Figures{fired, idle}, doubt: Option[String]): Markup (
   let total := list::length(fired ++ idle);
   parts::section("Coverage", [
     parts::meter(list::length(fired), total, "\(counted(total, "protocol")) fired in the states explored"),
@@ -91,9 +52,9 @@ of_suite := proc(suite: Suite, names: List[Symbol], options: Options): String (
     else if runs != [] then "A trace follows the guide"
     else if doubt == none then "No trace follows the guide"
     else "No trace found";
-  parts::document(options, {
-    'tool: "vfs", 'outcome: (tone, headline ++ if doubt == none then "" else " so far"), 'doubts: doubts_of(doubt),
-    'figures: [(list::length(runs), "trace"), (list::sum([list::length(each#moves) for each in runs]), "step")],
+  parts::document(options, parts::Summary{
+    outcome: (tone, headline ++ if doubt == none then "" else " so far"), doubts: parts::sentences(doubt),
+    figures: [(list::length(runs), "trace"), (list::sum([list::length(each#moves) for each in runs]), "step")],
   }, [
     if ~has_total then [] else [
       parts::meter(covered, total, counted(total, noun)),
@@ -103,20 +64,38 @@ of_suite := proc(suite: Suite, names: List[Symbol], options: Options): String (
     if ~is_on(options, 'tree) then []
     else parts::section("Scenario", tag("div.sheet", drawing::picture(merged(runs), "scenario"))),
     [
-      element("section", [("id", "trace-\(k + 1)")], [tag("h2", ["Trace ", k + 1]), shown(each, "initially", [])])
-      for (k, each) in list::enumerate(runs)
+      element("section", [("id", "trace-\(k + 1)")], [
+        tag("h2", ["Trace ", k + 1]), shown(anchored(k + 1, each)), parts::explanation(order_lines(each, options)),
+      ]) for (k, each) in list::enumerate(runs)
     ],
   ])
 );
 
+// The numbers of the steps of a run, by their protocol.
+steps_of := proc(run: Run): Map[Symbol, List[Int]] ({
+  name: [place + 1 for (place, _) in uses]
+  for (name, uses) in list::group_by(list::enumerate(run#moves), proc((_, m))(m#label#(0)))
+});
+
+anchor_of := proc(trace: Int, step: Int): String ("trace-\(trace)-step-\(step)");
+
+// A link can lead to the first step of each protocol.
+anchored := proc(trace: Int, run: Run): Story (
+  let (story, firsts) := (story_of(run, "initially", []), #{steps#(0) for (_, steps) in steps_of(run)});
+  Story{..story, rows: [
+    if set::has(firsts, step) then Row{..row, anchor: anchor_of(trace, step)} else row
+    for (step, row) in list::enumerate(story#rows)
+  ]}
+);
+
 // How often each protocol occurs, and where.
-usage := proc(names: List[Symbol], runs: List[Run])(
-  let uses := [(m#label#(0), k + 1) for (k, each) in list::enumerate(runs) for m in each#moves];
-  let places := map::from_list(list::group_by(uses, proc((name, _))(name)));
+usage := proc(names: List[Symbol], runs: List[Run]): Markup (
+  let uses := [(name, k + 1, steps) for (k, each) in list::enumerate(runs) for (name, steps) in steps_of(each)];
+  let places := map::from_list(list::group_by(uses, proc((name, _, _))(name)));
   parts::grid("counts", ["protocol", "steps", "in the traces"], [
     [
-      tag("code", term::name(name)), list::length(found),
-      [[element("a", [("href", "#trace-\(k)")], k), " "] for (_, k) in list::unique(found)],
+      tag("code", term::name(name)), list::sum([list::length(steps) for (_, _, steps) in found]),
+      [[element("a", [("href", "#" ++ anchor_of(k, steps#(0)))], k), " "] for (_, k, steps) in found],
     ] for name in names if map::get_or(places, name, []) is ?found
   ])
 );

@@ -1,58 +1,123 @@
-// Reports as text for people and as data for programs.
+// Runs and results in the words of a report (report/report.apl), which is then written as text, JSON or a page.
 strict;
 marks object, consistency, completeness, run;
-import "../report/text.apl"::{counted, wrapped};
+import "../report/report.apl" as shared;
+import "../report/report.apl"::{Members, Pair, Row, Story};
+import "../report/text.apl"::{counted};
 import "../model/system.apl"::{Verdict};
 import "../model/types.apl"::{is_tuple};
 import "checked.apl"::{Process};
-import "run.apl"::{Run, chart_of, listed};
+import "run.apl"::{Move, Run, Values, chart_of};
 import "results.apl"::{Finding, Report, Result};
+import "drawing.apl" as drawing;
 import "show.apl" as show;
-
-/// The members of a JSON object, in order.
-export sort Fields = List[(String, Any)];
 
 /// Gives the lines that stand for a chart, which has a name and perhaps a number.
 export sort Artist = (Symbol, Option[Int], Process) -> List[String];
 
-/// The exit code of a report: a failure outranks a doubt.
-export exit_code := proc(report: Report): Int (
-  let verdicts := [term::head(result#verdict) for result in report#results];
-  if list::contains(verdicts, fails) then 1 else if list::contains(verdicts, unknown) then 3 else 0
+/// What a command has found, with charts by an artist.
+export reported := proc(report: Report, draw: Artist): shared::Report (shared::Report{
+  results: [reported_result(result, draw) for result in report#results],
+  warnings: [shared::Warning{message, data: proc()(message)} for message in report#warnings],
+  doubt: report#doubt, figures: sizes(report), noun: "check", key: "results",
+  members: if map::get(report, 'figures) is some(?f) then [
+    ("engine", f#engine), ("states", f#states), ("transitions", f#transitions), ("complete", report#doubt == none),
+    ("never_fired", f#idle),
+  ] else [],
+});
+
+/// The same without charts.
+export uncharted := proc(report: Report): shared::Report (reported(report, proc(_, _, _)([])));
+
+/// A report as nested `object`s.
+export data := proc(report: Report)(shared::data(uncharted(report)));
+
+// How much a search has seen.
+sizes := proc(report: Report): List[(Int, String)] (
+  if map::get(report, 'figures) is some(?f) & f#is_counted
+  then [(f#states, if f#engine == "symbolic" then "symbolic state" else "state"), (f#transitions, "transition")]
+  else []
 );
 
-/// The field for an optional value, or none.
-export optional := proc(key: String, value: Option[Any]): Fields (if value is some(?x) then [(key, x)] else []);
+// A reader of "deadlock: holds" on a page could take it either way.
+CLAIMS := {'deadlock: "freedom from deadlock", 'range: "values in range"};
 
-/// The fields of a run.
-export run_fields := proc(Run{start, moves}): Fields ([("initial", object(start)), ("trace", [
+reported_result := proc(result: Result, draw: Artist): shared::Result (
+  let Result{kind, name, verdict, findings} := result;
+  let plain := shared::Result{
+    kind: if kind == name then "" else term::name(kind), subject: term::name(name),
+    claim: map::get_or(CLAIMS, kind, term::name(name)), verdict, remark: remark_on(result),
+    findings: [reported_finding(result, k + 1, f, draw) for (k, f) in list::enumerate(findings)],
+    identity: [("kind", kind), ("name", name)], details: proc()(details(result)),
+  };
+  if map::get(result, 'engine) is some(?engine) then plain := shared::Result{..plain, engine};
+  // One run proves nothing.
+  if kind == run & verdict == holds then shared::Result{..plain, word: "no failure"} else plain
+);
+
+reported_finding := proc(result: Result, number: Int, f: Finding, draw: Artist): shared::Finding (
+  let is_witness := has_witnesses(result);
+  let opening :=
+    if is_witness then "where" else if result#verdict is unknown(_) & result#kind != run then "from" else "initially";
+  shared::Finding{
+    story: proc()(blamed(story_of(f#run, opening, f#events), map::get(f, 'culprits))),
+    before: if is_witness then f#lines else [], after: if is_witness then [] else f#lines,
+    picture: proc()(draw(result#name, if is_witness then some(number) else none, chart_of(f#run) ++ f#events)),
+  }
+);
+
+// Whether the findings of a result are single states, which need not be reachable.
+has_witnesses := proc(result: Result): Bool (result#kind == consistency | result#kind == completeness);
+
+remark_on := proc(result: Result): String (
+  if map::get(result, 'remark) is some(?reason) then "(\(reason))"
+  else if result#kind == 'goal & result#findings == [] then "(it is unreachable)"
+  else if ~has_witnesses(result) & result#findings is [?only] then
+    (if only#run#moves == [] then "at the start" else "after \(counted(list::length(only#run#moves), "step"))")
+  else ""
+);
+
+/// A run as people see it. `opening` names its first state, and the events `more` come after its last step.
+export story_of := proc(run: Run, opening: String, more: Process): Story (
+  let row := proc(m: Move)(
+    if m#failure is some(?problem) then Row{action: show::expression(m#label), changes: [], problem}
+    else Row{action: show::expression(m#label), changes: texts(m#changes), implied: texts(m#lapsed)}
+  );
+  let chart := proc()(
+    let [last, ..earlier] := list::reverse([[], ..[m#events for m in run#moves]]);
+    drawing::strips(list::reverse([last ++ more, ..earlier]))
+  );
+  Story{
+    rows: [Row{action: opening, changes: texts(run#start)}, ..list::map(run#moves, row)],
+    loop: none, is_partial: false, chart,
+  }
+);
+
+texts := proc(values: Values): List[Pair] ([(name, show::expression(value)) for (name, value) in values]);
+
+blamed := proc(story: Story, culprits: Option[List[String]]): Story (
+  if culprits is some(?names) then shared::blaming(story, names) else story
+);
+
+/// The member for an optional value, or none.
+export optional := proc(key: String, value: Option[Any]): Members (if value is some(?x) then [(key, x)] else []);
+
+/// The members for a run.
+export run_fields := proc(Run{start, moves}): Members ([("initial", object(start)), ("trace", [
   object([
     ("protocol", m#label#(0)), ("arguments", object(m#arguments)), ("changes", object(m#changes)),
     ("events", list::map(m#events, show::event)), ..optional("failure", m#failure),
   ]) for m in moves
 ])]);
 
-finding_fields := proc(f: Finding): Fields ([("explanation", f#lines), ..run_fields(f#run) ++ f#fields]);
+finding_fields := proc(f: Finding): Members ([("explanation", f#lines), ..run_fields(f#run) ++ f#fields]);
 
-reason_of := proc(result: Result): Option[String] (
-  if result#verdict is unknown(?why) then some(why) else map::get(result, 'remark)
-);
-
-/// A report as nested `object`s. A result has the fields of its first finding, and lists them all if there can be
-/// several.
-export data := proc(report: Report)(object(
-  (if map::get(report, 'figures) is some(?f) then [
-    ("engine", f#engine), ("states", f#states), ("transitions", f#transitions), ("complete", report#doubt == none),
-    ("never_fired", f#idle),
-  ] else []) ++ [("results", list::map(report#results, result_data)), ("warnings", report#warnings)]
-));
-
-result_data := proc(r: Result)(object(list::concat([
-  [("kind", r#kind), ("name", r#name), ("verdict", term::head(r#verdict))],
-  optional("engine", map::get(r, 'engine)), optional("reason", reason_of(r)),
+// A result has the members of its first finding, and lists them all if there can be several.
+details := proc(r: Result): Members (list::concat([
+  if r#verdict is unknown(_) then [] else optional("reason", map::get(r, 'remark)),
   if r#findings is [?first, .._] then finding_fields(first) else [],
   if has_witnesses(r) then [("findings", [object(finding_fields(f)) for f in r#findings])] else [],
-])));
+]));
 
 /// Data with maps for its objects.
 export as_maps := rs(pairs, t)(
@@ -69,72 +134,4 @@ for_json := rs(pairs, t)(
   is_list(t) | is_tuple(t) -> t   = list::map(term::args(t), for_json),
   is_symbol(t) & t != true & t != false -> t = term::name(t),
   t                               = t,
-);
-
-/// A run as lines of text. `opening` introduces its first state.
-export run_lines := proc(Run{start, moves}, opening: String): List[String] (
-  let widest := list::fold([string::width(show::expression(m#label)) for m in moves], 0, math::max);
-  let digits := string::length("\(list::length(moves))");
-  let lines := proc((k, m))(wrapped(
-    "\(string::pad_left("\(k + 1)", digits)). \(string::pad_right(show::expression(m#label), widest + 2))",
-    if m#failure is some(?why) then ["fails: \(why)"] else listed(m#changes, ":="),
-  ));
-  (if start == [] then [] else wrapped(opening ++ " ", listed(start, "=")))
-    ++ list::flat_map(list::enumerate(moves), lines)
-);
-
-/// Some lines with those of a chart below them, moved to the right, and then an empty line.
-export paragraph := proc(lines: List[String], picture: List[String]): List[String] (
-  [if line == "" then line else "  " ++ line for line in lines ++ (if picture == [] then [] else ["", ..picture])]
-    ++ [""]
-);
-
-/// A report as lines of text.
-export text := proc(report: Report, draw: Artist): List[String] (list::concat([
-  [line for result in report#results for line in result_lines(result, draw)],
-  ["warning: \(warning)" for warning in report#warnings],
-  if sizes(report) is [_, .._] then [string::join([counted(n, noun) for (n, noun) in sizes(report)], ", ")] else [],
-]));
-
-/// How much a search has seen, as pairs of a number and what it counts.
-export sizes := proc(report: Report): List[(Int, String)] (
-  if map::get(report, 'figures) is some(?f) & f#is_counted
-  then [(f#states, if f#engine == "symbolic" then "symbolic state" else "state"), (f#transitions, "transition")]
-  else []
-);
-
-/// Whether the findings of a result are single states, which need not be reachable.
-export has_witnesses := proc(result: Result): Bool (result#kind == consistency | result#kind == completeness);
-
-/// The word for the verdict of a result. One run proves nothing.
-export verdict_word := proc(result: Result): String (
-  if result#kind == run & result#verdict == holds then "no failure" else term::name(term::head(result#verdict))
-);
-
-/// What follows that word, or `""`.
-export remark_on := proc(result: Result): String (
-  if reason_of(result) is some(?reason) then "(\(reason))"
-  else if result#kind == 'goal & result#findings == [] then "(it is unreachable)"
-  else if ~has_witnesses(result) & result#findings is [?only] then
-    (if only#run#moves == [] then "at the start" else "after \(counted(list::length(only#run#moves), "step"))")
-  else ""
-);
-
-/// The word before the first state of a result's run.
-export opening_of := proc(result: Result): String (
-  if has_witnesses(result) then "where"
-  else if result#verdict is unknown(_) & result#kind != run then "from"
-  else "initially"
-);
-
-result_lines := proc(result: Result, draw: Artist): List[String] (
-  let (Result{kind, name}, is_witness) := (result, has_witnesses(result));
-  let title := if kind == name then term::name(name) else "\(kind) \(term::name(name))";
-  let details := proc((k, f))(
-    let told := run_lines(f#run, opening_of(result));
-    let picture := draw(name, if is_witness then some(k + 1) else none, chart_of(f#run) ++ f#events);
-    paragraph(if is_witness then f#lines ++ told else told ++ f#lines, picture)
-  );
-  let verdict := string::trim("\(verdict_word(result)) \(remark_on(result))");
-  ["\(title): \(verdict)", ..list::flat_map(list::enumerate(result#findings), details)]
 );

@@ -1,13 +1,15 @@
 // A suite of test cases as text for people and as data for programs.
 strict;
 marks object;
+import "../report/report.apl"::{Finding};
+import "../report/lines.apl"::{finding_lines, indented, set_off};
 import "../report/text.apl"::{counted};
 import "checked.apl"::{Event, Process};
 import "translate.apl"::{Options, is_on};
 import "run.apl"::{Run, chart_of, merged};
 import "scenario.apl"::{behaviour, default_permutability};
 import "results.apl"::{Suite};
-import "report.apl"::{Artist, optional, paragraph, run_fields, run_lines};
+import "report.apl"::{Artist, optional, run_fields, story_of};
 import "show.apl" as show;
 
 /// The exit code of a suite. Most pairs of protocols cannot follow each other, so to miss one is no failure.
@@ -38,6 +40,11 @@ linearisations := proc(run: Run, options: Options): List[List[String]] (
   table::keys(found)
 );
 
+/// The lines for the orders that `--orders` asks for.
+export order_lines := proc(run: Run, options: Options): List[String] (
+  ["order: \(string::join(order, ", "))" for order in linearisations(run, options)]
+);
+
 /// A suite as nested `object`s.
 export data := proc(Suite{runs, covered, missed, doubt}, options: Options)(
   let orders := proc(run)(if map::has(options, 'orders) then [("orders", linearisations(run, options))] else []);
@@ -50,12 +57,14 @@ export data := proc(Suite{runs, covered, missed, doubt}, options: Options)(
 
 /// A suite as lines of text.
 export text := proc(Suite{runs, covered, missed, doubt}, options: Options, draw: Artist): List[String] (
-  let one := proc((k, run))(["trace \(k + 1)", ..paragraph(
-    run_lines(run, "initially") ++ ["order: \(string::join(order, ", "))" for order in linearisations(run, options)],
-    draw('trace, some(k + 1), chart_of(run)),
-  )]);
-  let body := if is_on(options, 'tree) & merged(runs) is ?tree
-    then ["scenario", ..paragraph([show::events(without_notes(tree))], draw('scenario, none, tree))]
+  let one := proc((k, run))(["trace \(k + 1)", ..indented(finding_lines(Finding{
+    story: proc()(story_of(run, "initially", [])), after: order_lines(run, options),
+    picture: proc()(draw('trace, some(k + 1), chart_of(run))),
+  }))]);
+  let body := if is_on(options, 'tree) & merged(runs) is ?tree then [
+      "scenario",
+      ..indented([show::events(without_notes(tree)), ..set_off(draw('scenario, none, tree))]) ++ [""],
+    ]
     else list::flat_map(list::enumerate(runs), one);
   let summary := if map::has(options, 'guide) then (if runs == [] then ["no trace follows the guide"] else [])
     else [

@@ -16,9 +16,9 @@ export result_lines := proc(result: Result): List[String] (
   let (word, about) := (word_of(result), string::trim("\(result#kind) \(result#subject)"));
   let heading := case map::get(result, 'line) of (
     some(?line) = "\(string::pad_right(word, 8)) \(about)  (line \(line))",
-    none        = "\(about): \(word)",
+    none        = string::trim("\(about): \(word) \(remark_of(result))"),
   );
-  [string::trim("\(heading) \(remark_of(result))"), ..indented(list::flat_map(result#findings, finding_lines))]
+  [heading, ..indented(list::flat_map(result#findings, finding_lines))]
 );
 
 /// A trace with its explanation. One that is told by steps has a chart, and a blank line after it.
@@ -27,7 +27,7 @@ export finding_lines := proc(finding: Finding): List[String] (
   list::concat([
     if map::get(finding, 'caption) is some(?caption) then [caption ++ ":"] else [],
     lines('before), story_lines(story), lines('after),
-    if map::has(finding, 'picture) & finding#picture() is [?first, ..?rest] then ["", first, ..rest] else [],
+    if map::has(finding, 'picture) then set_off(finding#picture()) else [],
     if is_by_steps(story) then [""] else [],
   ])
 );
@@ -78,6 +78,9 @@ step_writer := proc(rows: List[Row]): (Int, Row) -> List[String] (
 equations := proc(pairs: List[Pair], sign: String): List[String] (
   ["\(name) \(sign) \(value)" for (name, value) in pairs]
 );
+
+/// Lines after an empty one, if there are any.
+export set_off := proc(lines: List[String]): List[String] (if lines == [] then [] else ["", ..lines]);
 
 /// Lines, each moved to the right.
 export indented := proc(lines: List[String]): List[String] (

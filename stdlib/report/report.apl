@@ -20,6 +20,8 @@ export sort Row = {
   process?: String, inputs?: List[Pair],
   // The values that differ in another trace, with which this one is compared.
   instead?: List[Pair],
+  // The values by which this state violates a property, and a name by which a page can link to it.
+  culprits?: List[Pair], anchor?: String,
 };
 
 /// A trace as people see it. If its rows have actions, it is told by steps, from 0, and otherwise by states, from 1.
@@ -43,7 +45,7 @@ export sort Finding = {
 export sort Result = {
   // Such as "safety" and a name; or "CTL" and a formula, which has a line. The kind may be "".
   kind: String, subject: String, line?: Int,
-  verdict: Verdict, engine: String, findings: List[Finding],
+  verdict: Verdict, engine?: String, findings: List[Finding],
   // Words in place of a verdict that would claim too much; what follows the verdict; and a clearer subject for a page.
   word?: String, remark?: String, claim?: String,
   // For JSON: what it is about, and what was found.
@@ -57,8 +59,6 @@ export sort Warning = {message: String, line?: Int, title?: String, story?: () -
 export sort Tone = holds | fails | unknown | neutral;
 
 export sort Report = {
-  // The command, such as "smv".
-  tool: String,
   results: List[Result], warnings: List[Warning],
   // Why the work is incomplete.
   doubt: Option[String],
@@ -66,12 +66,22 @@ export sort Report = {
   figures: List[(Any, String)],
   // What a result is called, the JSON key for their list, and the members before it.
   noun: String, key: String, members: Members,
-  // For a page: a heading in place of the count of verdicts, and traces that belong to no result, with their titles.
-  headline?: (Tone, String), exhibits?: List[(String, () -> Story)],
+  // For a page: a heading in place of the count of verdicts.
+  headline?: (Tone, String),
+  // Whether what holds was proved by induction, and not found by a search.
+  is_proof?: Bool,
 };
 
 /// Whether a story is told by steps.
 export is_by_steps := proc(story: Story): Bool (story#rows is [?first, .._] & map::has(first, 'action));
+
+/// A story whose last state is at fault by the values of some names.
+export blaming := proc(story: Story, names: List[String]): Story (
+  let state := {name: v for row in story#rows for (name, v) in row#changes ++ map::get_or(row, 'implied, [])};
+  let [last, ..earlier] := list::reverse(story#rows);
+  let culprits := [(name, v) for name in names if map::get(state, name) is some(?v)];
+  Story{..story, rows: list::reverse([Row{..last, culprits}, ..earlier])}
+);
 
 /// `holds`, `fails` or `unknown`; or what was measured, as a string.
 export outcome_of: (Verdict) -> Symbol | String := rs(v)(unknown(_) = unknown, measured(v) = "\(v)", v = v);
@@ -87,17 +97,18 @@ export remark_of := proc(result: Result): String (
   if result#verdict is unknown(?why) & why != "" then "(\(why))" else map::get_or(result, 'remark, "")
 );
 
-/// 1 if something fails, or else 3 if something is in doubt, or else 0.
+/// 1 if something fails, or else 3 if something is unknown, or else 0.
 export exit_code := proc(report: Report): Int (
   let tones := [tone_of(result#verdict) for result in report#results];
-  if list::contains(tones, fails) then 1 else if list::contains(tones, unknown) | report#doubt != none then 3 else 0
+  if list::contains(tones, fails) then 1 else if list::contains(tones, unknown) then 3 else 0
 );
 
 /// A report as nested `object`s, for the module `json`.
 export data := proc(report: Report)(
   let entry := proc(result: Result)(object(list::concat([
     result#identity,
-    [("verdict", outcome_of(result#verdict)), ("engine", result#engine)],
+    [("verdict", outcome_of(result#verdict))],
+    if map::get(result, 'engine) is some(?engine) then [("engine", engine)] else [],
     if result#verdict is unknown(?why) & why != "" then [("reason", why)] else [],
     result#details(),
   ])));

@@ -1,15 +1,16 @@
-// A trace as a table with a row for each step. The table says everything by itself; script.apl adds the stepping, and
+// A trace as a table with a row for each step. The table says everything by itself; page.js adds the stepping, and
 // reads the states from it.
-//
-// A trace is a map: 'rows; 'loop, `none` or `some(position)` of the row that follows the last; 'noun, "step" or
-// "state"; and perhaps 'lifelines (protocols/drawing.apl). A row is a map, whose keys may be absent but for the first:
-//   'changes   `(name, value)` pairs, all the variables in the first row       'number, 'action   what it is called
-//   'inputs    such pairs, for the step out of it                              'problem   why the step fails
-//   'instead   such pairs: the values that differ in the trace it is compared with     'chart   markup
 strict;
-import "markup.apl"::{element, tag};
-import "report.apl"::{Story, is_by_steps};
+import "report.apl"::{Pair, Row, Story, is_by_steps};
+import "markup.apl"::{Markup, element, tag};
 import "text.apl"::{counted};
+
+// A row of the table: its position in the story, how many rows before it are left out, and its strip of the chart. Its
+// changes are all those since the line before.
+sort Line = {place: Int, skipped: Int, row: Row, changes: List[Pair], inputs: List[Pair], strip: Markup};
+
+// The headings of a table, and the cells of each line.
+sort Layout = (List[Markup], List[List[Markup]]);
 
 // A browser stays quick up to about this many rows. The middle of a longer trace is summed up in one.
 MOST_ROWS := 2000;
@@ -17,135 +18,136 @@ MOST_ROWS := 2000;
 WIDEST_MATRIX := 120;
 
 /// The markup of a story.
-export shown := proc(story: Story)(
-  let first := if is_by_steps(story) then 0 else 1;
-  let rows := [
-    map::merge(row, {
-      'number: first + place, 'changes: row#changes ++ pairs(row, 'implied),
-      'inputs: (if map::get(row, 'process) is some(?name) then [("running", name)] else []) ++ pairs(row, 'inputs),
-    })
-    for (place, row) in list::enumerate(story#rows)
-  ];
-  let plain := {'rows: rows, 'loop: story#loop, 'noun: if first == 0 then "step" else "state"};
+export shown := proc(story: Story): Markup (
+  let (noun, first) := if is_by_steps(story) then ("step", 0) else ("state", 1);
+  let chart := if map::has(story, 'chart) then story#chart() else none;
+  let lines := lines_of(story, if chart is some((_, ?strips)) then strips else [[] for _ in story#rows]);
+  let is_matrix := noun == "state" & matrix_width(lines) <= WIDEST_MATRIX;
+  let (headings, cells) := if is_matrix then as_matrix(lines) else as_list(lines, chart);
+  let across := proc(class, words)(
+    tag("tr." ++ class, [tag("th", []), element("td", [("colspan", list::length(headings))], words)])
+  );
+  let written := proc((line, own): (Line, List[Markup]))(
+    let is_looping := story#loop is some(?start) & line#place >= start;
+    let is_failing := map::has(line#row, 'problem) | map::has(line#row, 'culprits);
+    [
+      if story#loop == some(line#place) then across("turn.looping", "the loop starts here") else [],
+      if line#skipped == 0 then [] else across("gap",
+        "\(counted(line#skipped, noun)) left out; the next row has their changes too, and the text output has them all"),
+      element(
+        "tr.step" ++ (if is_looping then ".looping" else "") ++ (if is_failing then ".failing" else ""),
+        if map::get(line#row, 'anchor) is some(?id) then [("id", id)] else [], [tag("th", first + line#place), own],
+      ),
+    ]
+  );
+  let ending :=
+    if story#loop is some(?start) then across("turn.looping", "back to \(noun) \(first + start), for ever") else [];
+  let table := element(
+    (if is_matrix then "table.matrix" else "table.list") ++ (if story#rows is [_] then ".single" else ""),
+    if chart is some(((_, ?style), _)) then [("style", style)] else [],
+    [
+      tag("thead", tag("tr", [tag("th", noun), headings])),
+      tag("tbody", [list::map(list::zip(lines, cells), written), ending]),
+    ],
+  );
   [
-    stepper(if map::has(story, 'chart) & story#chart() is some((?lifelines, ?strips)) then map::merge(plain, {
-      'lifelines: lifelines, 'rows: [map::put(row, 'chart, strip) for (row, strip) in list::zip(rows, strips)],
-    }) else plain),
+    element("div.trace", [("data-noun", noun)], tag("div.panes", tag("div.steps", table))),
     if story#is_partial then tag("p.remark", "Variables that cannot matter here are left out.") else [],
   ]
 );
 
-/// The markup of a trace.
-export stepper := proc(given)(
-  let trace := shortened(given);
-  let (rows, loop) := (map::at(trace, 'rows), map::at(trace, 'loop));
-  let is_matrix := ~list::any(rows, proc(row)(map::has(row, 'action))) & matrix_width(rows) <= WIDEST_MATRIX;
-  let (headings, cells) := if is_matrix then as_matrix(rows) else as_list(trace);
-  let across := proc(class, words)(tag("tr." ++ class, [tag("th", []),
-    element("td", [("colspan", list::length(headings))], words)]));
-  let body := list::map(list::enumerate(list::zip(rows, cells)), rs(place, row, own)((place, (row, own)) = [
-    if loop == some(place) then across("turn.looping", "the loop starts here") else [],
-    if map::get(row, 'skipped) is some(?count) then across("gap", counted(count, map::at(trace, 'noun))
-      ++ " left out; the next row has their changes too, and the text output has them all") else [],
-    tag("tr.step" ++ (if loop is some(?start) & place >= start then ".looping" else "")
-      ++ (if map::has(row, 'problem) then ".failing" else ""), [tag("th", map::get_or(row, 'number, "")), own]),
-  ]));
-  let ending := case loop of (
-    some(?start) = across("turn.looping",
-      ["back to ", map::at(trace, 'noun), " ", map::at(list::get(rows, start), 'number), ", for ever"]),
-    none = [],
-  );
-  element("div.trace", [("data-noun", map::at(trace, 'noun))], tag("div.panes", tag("div.steps", element(
-    if is_matrix then "table.matrix" else "table.list",
-    if map::get(trace, 'lifelines) is some((_, ?style)) then [("style", style)] else [],
-    [tag("thead", tag("tr", [tag("th", map::at(trace, 'noun)), headings])), tag("tbody", [body, ending])],
-  ))))
-);
+pairs := proc(row: Row, key: Symbol): List[Pair] (map::get_or(row, key, []));
 
-pairs := proc(row, key)(map::get_or(row, key, []));
-
-// The first and the last rows, and the one where the loop starts. Each takes over the changes of those left out.
-shortened := proc(trace)(
-  let (rows, loop) := (map::at(trace, 'rows), map::at(trace, 'loop));
-  let (total, kept, pending, skipped, start) := (list::length(rows), array::new(0, 0), table::new(), 0, none);
-  if total <= MOST_ROWS then return trace;
-  for (place, row) in list::enumerate(rows) do (
-    for (name, value) in pairs(row, 'changes) do table::put(pending, name, value);
-    if place >= MOST_ROWS / 2 & place < total - MOST_ROWS / 2 & loop != some(place) then (
-      skipped := skipped + 1;
-      continue
-    );
-    if loop == some(place) then start := some(array::size(kept));
-    array::push(kept, if skipped == 0 then row
-      else map::merge(row, {'changes: table::entries(pending), 'skipped: skipped}));
+// The first and the last rows, the one where the loop starts, and those that a link leads to.
+lines_of := proc(story: Story, strips: List[Markup]): List[Line] (
+  let (total, kept, pending, skipped) := (list::length(story#rows), array::new(0, 0), table::new(), 0);
+  for (place, (row, strip)) in list::enumerate(list::zip(story#rows, strips)) do (
+    for (name, value) in row#changes ++ pairs(row, 'implied) do table::put(pending, name, value);
+    let is_needed := story#loop == some(place) | map::has(row, 'anchor);
+    if place >= MOST_ROWS / 2 & place < total - MOST_ROWS / 2 & ~is_needed then (skipped := skipped + 1; continue);
+    let inputs := (if map::get(row, 'process) is some(?name) then [("running", name)] else []) ++ pairs(row, 'inputs);
+    array::push(kept, Line{place, skipped, row, changes: table::entries(pending), inputs, strip});
     table::clear(pending);
     skipped := 0
   );
-  map::merge(trace, {'rows: array::to_list(kept), 'loop: start})
+  array::to_list(kept)
 );
 
-// The names under a key, in order, each with the width of its column.
-columns := proc(rows, key)(
+// The names in some lists of pairs, in order, each with the width of its column.
+columns := proc(lists: List[List[Pair]]): Table[String, Int] (
   let widths := table::new();
-  for row in rows do for (name, value) in pairs(row, key) do
+  for listed in lists do for (name, value) in listed do
     table::put(widths, name, math::max(table::get_or(widths, name, string::width(name)), string::width(value)));
   widths
 );
 
-matrix_width := proc(rows)(
-  list::sum(list::map(table::values(columns(rows, 'changes)) ++ table::values(columns(rows, 'inputs)), proc(n)(n + 3)))
+matrix_width := proc(lines: List[Line]): Int (
+  let widths := table::values(columns([line#changes for line in lines]))
+    ++ table::values(columns([line#inputs for line in lines]));
+  list::sum([width + 3 for width in widths])
 );
 
-// `(headings, the cells of each row)`, with a column for each variable.
-as_matrix := proc(rows)(
-  let (names, inputs) := (table::keys(columns(rows, 'changes)), table::keys(columns(rows, 'inputs)));
+// A column for each variable.
+as_matrix := proc(lines: List[Line]): Layout (
+  let names := table::keys(columns([line#changes for line in lines]));
+  let inputs := table::keys(columns([line#inputs for line in lines]));
   let (state, found) := ({}, []);
-  for row in rows do (
-    let (changes, given) := (map::from_list(pairs(row, 'changes)), map::from_list(pairs(row, 'inputs)));
-    let (instead, is_first) := (map::from_list(pairs(row, 'instead)), found == []);
+  for line in lines do (
+    let (changes, given) := (map::from_list(line#changes), map::from_list(line#inputs));
+    let instead := map::from_list(pairs(line#row, 'instead));
     let cell := proc(class, name, value)(
       if map::get(instead, name) is some(?old) then tag("td.differs", [tag("del", old), " ", tag("b", value)])
       else tag(class, value)
     );
+    let class := proc(name)(
+      if line#place == 0 then "td" else if map::has(changes, name) then "td.changed" else "td.kept"
+    );
     state := map::merge(state, changes);
-    found := [list::map(names, proc(name)(cell(
-      if is_first then "td" else if map::has(changes, name) then "td.changed" else "td.kept",
-      name, map::at(state, name),
-    ))) ++ list::map(inputs, proc(name)(cell("td.input", name, map::get_or(given, name, "")))), ..found]
+    found := [
+      [cell(class(name), name, map::get_or(state, name, "")) for name in names]
+        ++ [cell("td.input", name, map::get_or(given, name, "")) for name in inputs],
+      ..found
+    ]
   );
-  let headings := list::map(names, proc(name)(tag("th", tag("code", name))))
-    ++ list::map(inputs, proc(name)(tag("th.input", [tag("small", "then input"), tag("code", name)])));
+  let headings := [tag("th", tag("code", name)) for name in names]
+    ++ [tag("th.input", [tag("small", "then input"), tag("code", name)]) for name in inputs];
   (headings, list::reverse(found))
 );
 
-// The same, with a list of changes in each row, and its strip of the chart.
-as_list := proc(trace)(
-  let (rows, lifelines) := (map::at(trace, 'rows), map::get(trace, 'lifelines));
-  let has_inputs := list::any(rows, proc(row)(pairs(row, 'inputs) != []));
-  let equations := proc(class, given)(list::map(given, rs(name, value)(
-    (name, value) = [tag(class, [tag("var", name), " = ", tag("b", value)]), " "]
-  )));
-  let cells := proc(row)([
-    tag("td.what", [
-      if map::get(row, 'action) is some(?action) then tag("div.action", action) else [],
-      if map::get(row, 'problem) is some(?why) then tag("div.problem", ["fails: ", why])
-      else if pairs(row, 'changes) == [] & ~map::has(row, 'action) then tag("span.remark", "no change")
-      else tag("div.changes", equations("span.change", pairs(row, 'changes))),
-      if pairs(row, 'instead) == [] then []
-      else tag("div.differs", ["before the repair: ", equations("span", pairs(row, 'instead))]),
-    ]),
-    ..(if has_inputs then [tag("td.input", equations("span", pairs(row, 'inputs)))] else [])
-      ++ (if lifelines == none then [] else [tag("td.chart", map::get_or(row, 'chart, []))]),
-  ]);
-  let headings := [tag("th", "changes")] ++ (if has_inputs then [tag("th.input", "then input")] else [])
-    ++ (if lifelines is some((?heads, _)) then [tag("th.chart", heads)] else []);
-  (headings, list::map(rows, cells))
+// A list of changes in each row, and its strip of the chart.
+as_list := proc(lines: List[Line], chart: Option[Any]): Layout (
+  let has_inputs := list::any(lines, proc(line)(line#inputs != []));
+  let cells := proc(line: Line)(
+    [tag("td.what", described(line))]
+      ++ (if has_inputs then [tag("td.input", equations("span", line#inputs))] else [])
+      ++ (if chart == none then [] else [tag("td.chart", line#strip)])
+  );
+  let headings := [tag("th.what", "changes")] ++ (if has_inputs then [tag("th.input", "then input")] else [])
+    ++ (if chart is some(((?heads, _), _)) then [tag("th.chart", heads)] else []);
+  (headings, list::map(lines, cells))
+);
+
+described := proc(Line{row, changes}): Markup (
+  let noted := proc(class, words, key)(
+    if pairs(row, key) == [] then [] else tag(class, [words, equations("span", pairs(row, key))])
+  );
+  [
+    if map::get(row, 'action) is some(?action) then tag("div.action", action) else [],
+    if map::get(row, 'problem) is some(?why) then tag("div.problem", ["fails: ", why])
+    else if changes == [] & ~map::has(row, 'action) then tag("span.remark", "no change")
+    else tag("div.changes", equations("span.change", changes)),
+    noted("div.problem.culprit", "at fault: ", 'culprits),
+    noted("div.differs", "before the repair: ", 'instead),
+  ]
+);
+
+equations := proc(class: String, given: List[Pair]): Markup (
+  [[tag(class, [tag("var", name), " = ", tag("b", value)]), " "] for (name, value) in given]
 );
 
 test "a long trace keeps its ends, its loop and all its changes" (
-  let rows := list::map(list::range(0, 4999), proc(n)({'number: n, 'changes: [(if n == 1500 then "x" else "n", n)]}));
-  let short := shortened({'rows: rows, 'loop: some(2500)});
-  assert(list::length(map::at(short, 'rows)) == 2001 & map::at(short, 'loop) == some(1000));
-  assert(list::get(map::at(short, 'rows), 1000)
-    == {'number: 2500, 'changes: [("n", 2500), ("x", 1500)], 'skipped: 1500});
+  let rows := [Row{changes: [(if n == 1500 then "x" else "n", "\(n)")]} for n in 0..4999];
+  let lines := lines_of(Story{rows, loop: some(2500), is_partial: false}, [[] for _ in rows]);
+  assert(list::length(lines) == 2001 & lines#(1000)#place == 2500 & lines#(1000)#skipped == 1500);
+  assert(lines#(1000)#changes == [("n", "2500"), ("x", "1500")]);
 );

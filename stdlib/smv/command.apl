@@ -1,12 +1,14 @@
 // The commands `aplan smv check`, `simulate` and `graph`.
 strict;
-marks error, note, done, object, rejected;
+marks error, note, done, rejected;
 import "../model/system.apl"::{Answer, Checker, Property, Verdict};
 import "../engines/choice.apl" as engines;
 import "../engines/progress.apl" as progress;
 import "../engines/bdd/machine.apl"::{count, reachable};
 import "../engines/bdd/traces.apl"::{simulate};
 import "../report/file.apl" as report_file;
+import "../report/report.apl"::{data, exit_code};
+import "../report/lines.apl"::{indented, input_lines, result_lines, state_lines};
 import "../report/text.apl"::{complain, stopped_early, visible};
 import "errors.apl"::{Refusal};
 import "model.apl"::{Model, claims_of, inspected, old_at, read_model};
@@ -84,8 +86,9 @@ check := proc(model: Model, options: Options): Job (
     array::push(warnings, each);
     if ~is_json & array::size(warnings) <= MOST_WARNINGS then (progress::clear(); report::print_warning(model, each))
   ));
+  let result := proc(place)(report::result_of(model, specs#(place), answers#(place), engine));
   let show := proc(place)(if ~is_json then (
-    let text := as_text(report::result_lines(model, array::get(specs, place), array::get(answers, place)));
+    let text := as_text(result_lines(result(place)));
     progress::clear();
     io::put(text);
     array::push(shown, place)
@@ -110,21 +113,17 @@ check := proc(model: Model, options: Options): Job (
   );
 
   let finish := proc()(
-    let (found, warned, states) := (array::to_list(answers), array::to_list(warnings), array::get(total, 0));
+    let (warned, states) := (array::to_list(warnings), array::get(total, 0));
     for place in array::size(shown)..array::size(specs) - 1 do show(place);
-    if is_json then print(json::show(object((if options#reachable then [("reachable", "\(states)")] else []) ++ [
-      ("warnings", [report::warning_object(model, each) for each in warned]),
-      ("specs",
-        [report::result_object(model, each, answer, engine) for (each, answer) in list::zip(model#specs, found)]),
-    ])))
+    let found := [result(place) for place in 0..array::size(specs) - 1];
+    let whole := report::report_of(model, found, warned, if options#reachable then some(states) else none);
+    if is_json then print(json::show(data(whole)))
     else if options#reachable then print("reachable states:", states)
     else if found == [] then print("the model has no specifications");
     if ~is_json & array::size(warnings) > MOST_WARNINGS then
       complain(["warning: and \(array::size(warnings) - MOST_WARNINGS) more, which --json lists"]);
-    let is_open := system::stopped() != none | options#reachable & ~is_int(states)
-      | list::any(found, proc(answer)(answer#verdict is unknown(_)));
-    let code := if list::any(found, proc(answer)(answer#verdict == fails)) then 1 else if is_open then 3 else 0;
-    report_file::save(options, code, checked(model, found, warned, states))
+    let is_open := system::stopped() != none | options#reachable & ~is_int(states);
+    report_file::save(options, if exit_code(whole) == 0 & is_open then 3 else exit_code(whole), checked(whole))
   );
   Job{work, finish}
 );
@@ -142,8 +141,9 @@ run_at_random := proc(model: Model, options: Options): Job (
     let (place, inputs, state) := (array::size(moves), named(model, chosen), named(model, reached));
     let move := Move{inputs, state, inputs_text: written(inputs, true), state_text: written(state, false)};
     let before := if place == 0 then {} else array::get(moves, place - 1)#state;
-    if ~is_json then
-      io::put(as_text(report::input_lines(model, inputs) ++ report::state_lines(model, place, before, state)));
+    if ~is_json then io::put(as_text(indented(
+      input_lines(report::row_of(model, {}, inputs)) ++ state_lines(place + 1, report::row_of(model, before, state))
+    )));
     array::push(moves, move)
   );
   let work := proc()(simulate(encode(model)#context, options#steps, random::new(options#seed),

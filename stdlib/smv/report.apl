@@ -1,8 +1,12 @@
-// Specifications, traces and warnings as text and as JSON.
+// Specifications, runs and warnings in the words of a report (report/report.apl), which is then written as text, JSON
+// or a page.
 strict;
 marks warning, object, null;
 import "../model/system.apl"::{Answer, Verdict};
-import "../report/text.apl"::{complain, wrapped};
+import "../report/report.apl" as shared;
+import "../report/report.apl"::{Finding, Members, Pair, Report, Result, Row, Story};
+import "../report/lines.apl" as lines;
+import "../report/text.apl"::{complain, stopped_early};
 import "errors.apl"::{Node, Span, span_of};
 import "tokens.apl"::{tidy};
 import "types.apl"::{SmvValue, show};
@@ -10,12 +14,11 @@ import "resolve.apl"::{SELECTOR};
 import "statements.apl"::{Spec};
 import "model.apl"::{Model};
 import "warnings.apl"::{Warning};
-import "traces.apl"::{Run, Values, changes, is_partial, pairs_of, shown_as_run};
+import "traces.apl"::{Run, Values, changes, is_partial, pairs_of, run_of, shown_as_run};
 
-/// What a page is about: a check, with its number of reachable states; a random run, and whether it is stuck; a model
-/// in which no run can start; or a command that a limit stopped.
-export sort Subject =
-  checked(Model, List[Answer], List[Warning], Int | Symbol) | simulated(Model, Run, Bool) | no_start | stopped(Symbol);
+/// What a page is about: a check; a random run, and whether it is stuck; a model in which no run can start; or a
+/// command that a limit stopped.
+export sort Subject = checked(Report) | simulated(Model, Run, Bool) | no_start | stopped(Symbol);
 
 /// The formula of a specification as it was written, on one line, with the instance that it belongs to.
 export spec_text := proc(model: Model, property: Spec): String (
@@ -51,30 +54,26 @@ equation := proc((name, v): (String, SmvValue)): String (
   if name == SELECTOR then "\(v) runs" else "\(name) = \(show(v))"
 );
 
-labelled := proc(heading: String, items: List[String]): List[String] (
-  wrapped(string::pad_right("  " ++ heading, 13), items)
+/// Some values as text.
+export texts := proc(pairs: List[(String, SmvValue)]): List[Pair] (
+  [(name, show(v)) for (name, v) in pairs if name != SELECTOR]
 );
 
-/// The lines for a state of a run, numbered from 0: what differs from the state before, or from `{}`.
-export state_lines := proc(model: Model, place: Int, before: Values, values: Values): List[String] (
-  let changed := changes(model, before, values);
-  labelled("state \(place + 1)", if changed == [] then ["(no change)"] else list::map(changed, equation))
+/// A step of a run as people see it: what differs from the state before, or from `{}`, and its inputs.
+export row_of := proc(model: Model, before: Values, values: Values): Row (
+  let row := Row{changes: texts(changes(model, before, values)), inputs: texts(pairs_of(model, values, true))};
+  if map::get(values, SELECTOR) is some(?process) then Row{..row, process: "\(process)"} else row
 );
 
-/// The lines for the inputs of a step.
-export input_lines := proc(model: Model, values: Values): List[String] (
-  case equations(model, values, true) of ([] = [], ?inputs = labelled("  input", inputs))
-);
+/// A run as people see it.
+export story_of := proc(model: Model, trace(steps, loop): Run): Story (Story{
+  rows: [row_of(model, before, values) for (values, before) in list::zip(steps, [{}, ..steps])],
+  loop, is_partial: is_partial(model, steps),
+});
 
 /// The lines that show a run: its first state, and then what each step changes.
-export trace_lines := proc(model: Model, trace(steps, loop): Run): List[String] (
-  list::concat([
-    (if loop == some(place) then ["  the loop starts here"] else []) ++
-      state_lines(model, place, before, values) ++ input_lines(model, values)
-    for (place, (values, before)) in list::enumerate(list::zip(steps, [{}, ..steps]))
-  ])
-    ++ (if loop is some(?place) then ["  back to state \(place + 1)"] else [])
-    ++ (if is_partial(model, steps) then ["  (variables that cannot matter here are left out)"] else [])
+export trace_lines := proc(model: Model, run: Run): List[String] (
+  lines::indented(lines::story_lines(story_of(model, run)))
 );
 
 /// The JSON object for the inputs of a step, or else for its state.
@@ -82,8 +81,8 @@ export step_object := proc(model: Model, values: Values, are_inputs: Bool)(
   object([(name, if v is word(_, _, _) then show(v) else v) for (name, v) in pairs_of(model, values, are_inputs)])
 );
 
-/// The members "trace", "inputs" and "loop" of a JSON object.
-export trace_members := proc(model: Model, found: Option[Run]): List[(String, Any)] (case found of (
+// The members "trace", "inputs" and "loop" of a JSON object.
+trace_members := proc(model: Model, found: Option[Run]): Members (case found of (
   none = [("trace", null), ("inputs", null), ("loop", null)],
   some(trace(?steps, ?loop)) = [
     ("trace", [step_object(model, values, false) for values in steps]),
@@ -95,25 +94,39 @@ export trace_members := proc(model: Model, found: Option[Run]): List[(String, An
   ],
 ));
 
-/// The lines for the result of a specification.
-export result_lines := proc(model: Model, property: Spec, answer: Answer): List[String] (
-  let verdict := string::pad_right("\(outcome_of(answer#verdict))", 8);
-  let heading := "\(verdict) \(property#kind) \(spec_title(model, property))  (line \(spec_line(model, property)))";
-  case shown_as_run(model, answer#trace) of (
-    none = [heading],
-    answer#verdict == fails & property#kind == "CTL" & run is trace([_], none) -> some(?run) =
-      [heading, "  it is false in this initial state:", ..trace_lines(model, run)],
-    some(?run) = [heading, ..trace_lines(model, run)],
-  )
+/// The run that goes with the verdict on a specification.
+export finding_of := proc(model: Model, property: Spec, verdict: Verdict, run: Run): Finding (
+  let plain := Finding{story: proc()(story_of(model, run))};
+  if verdict == fails & property#kind == "CTL" & run is trace([_], none)
+  then Finding{..plain, caption: "it is false in this initial state"} else plain
 );
 
-/// The JSON object for the result of a specification.
-export result_object := proc(model: Model, property: Spec, answer: Answer, engine: String)(object([
-  ("kind", property#kind), ("name", if property#name is some(?name) then name else null),
-  ("text", spec_text(model, property)), ("line", spec_line(model, property)),
-  ("verdict", "\(outcome_of(answer#verdict))"), ("engine", engine),
-  ..trace_members(model, shown_as_run(model, answer#trace))
-]));
+/// What an engine has found of a specification.
+export result_of := proc(model: Model, property: Spec, answer: Answer, engine: String): Result (
+  let (found, line) := (shown_as_run(model, answer#trace), spec_line(model, property));
+  Result{
+    kind: property#kind, subject: spec_title(model, property), line, verdict: answer#verdict, engine,
+    findings: if found is some(?run) then [finding_of(model, property, answer#verdict, run)] else [],
+    identity: [
+      ("kind", property#kind), ("name", if property#name is some(?name) then name else null),
+      ("text", spec_text(model, property)), ("line", line),
+    ],
+    details: proc()(trace_members(model, found)),
+  }
+);
+
+/// The report of a check, with the number of reachable states if that was asked for.
+export report_of := proc(model: Model, results: List[Result], warnings: List[Warning], states: Option[Any]): Report (
+  Report{
+    results, warnings: [reported_warning(model, each) for each in warnings],
+    doubt: if system::stopped() is some(?why) then some(stopped_early(why)) else none,
+    figures: [
+      (list::length(model#signature#declarations), "variable"),
+      ..if states is some(?total) then [(total, "reachable state")] else [],
+    ],
+    noun: "specification", key: "specs", members: if states is some(?total) then [("reachable", "\(total)")] else [],
+  }
+);
 
 /// Writes a warning to standard error.
 export print_warning := proc(model: Model, found: Warning)(
@@ -121,8 +134,13 @@ export print_warning := proc(model: Model, found: Warning)(
   if shown_as_run(model, found#trace) is some(?run) then for line in trace_lines(model, run) do complain([line])
 );
 
-/// The JSON object for a warning.
-export warning_object := proc(model: Model, found: Warning)(object([
-  ("message", found#message), ("line", if found#span is some(?span) then line_of(model, span) else null),
-  ..trace_members(model, shown_as_run(model, found#trace))
-]));
+reported_warning := proc(model: Model, found: Warning): shared::Warning (
+  let line := if found#span is some(?span) then line_of(model, span) else null;
+  let whole := shared::Warning{message: found#message, data: proc()(
+    object([("message", found#message), ("line", line), ..trace_members(model, shown_as_run(model, found#trace))])
+  )};
+  if line != null then whole := shared::Warning{..whole, line};
+  if found#trace is some(?path) then shared::Warning{
+    ..whole, title: "The way to a state with no successor", story: proc()(story_of(model, run_of(model, path))),
+  } else whole
+);

@@ -4,7 +4,7 @@
 
 use super::Linker;
 use super::check::{Unit, check};
-use super::program::{Global, Module, ModuleId, Origin};
+use super::program::{Global, Module, ModuleId, Origin, Program};
 use super::resolve::{Resolved, Resolver, Setting};
 use super::sorts::{SortId, declare};
 use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, Kind, NodeId, Span, Tree, parse_file, read_text};
@@ -16,6 +16,26 @@ pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/librar
 
 pub fn standard_names<'a>() -> impl Iterator<Item = &'a str> {
     BUILT_IN.iter().filter_map(|(path, _)| path.strip_suffix(".apl")).filter(|name| !name.contains('/'))
+}
+
+/// The name to show for a file, and its text; or why it cannot be read.
+fn file_text(path: &Path) -> Result<(String, String), String> {
+    Ok((path.display().to_string(), read_text(path).map_err(|error| error.to_string())?))
+}
+
+/// The user's own copy of a file of the library.
+fn replacement(program: &Program, path: &Path) -> Option<PathBuf> {
+    program.search_path.iter().map(|directory| directory.join(path)).find(|own| own.is_file())
+}
+
+/// Like `file_text`, for a file of the library. The user's directories come before the built-in copy.
+pub fn library_text(program: &Program, path: &Path) -> Result<(String, String), String> {
+    if let Some(own) = replacement(program, path) {
+        return file_text(&own);
+    }
+    let (known, text) =
+        BUILT_IN.iter().find(|(known, _)| Path::new(known) == path).ok_or("the library has no such file")?;
+    Ok((format!("stdlib/{known}"), (*text).to_owned()))
 }
 
 pub fn no_such_member(store: &Store, module: &Module, written: &str, name: Symbol, span: Span) -> Diagnostic {
@@ -176,24 +196,11 @@ impl Loader<'_> {
             }
             return Ok(module);
         }
-        let on_disk = match &origin {
-            Origin::File(path) => Some(path.clone()),
-            Origin::Library(path) => {
-                program.search_path.iter().map(|directory| directory.join(path)).find(|path| path.is_file())
-            }
-        };
-        let unreadable = |why: String| Diagnostic::error(span, format!("cannot read `{}`: {why}", path.display()));
-        let (in_library, is_built_in) = (matches!(origin, Origin::Library(_)), on_disk.is_none());
-        let (name, text) = match on_disk {
-            Some(path) => {
-                (path.display().to_string(), read_text(&path).map_err(|error| unreadable(error.to_string()))?)
-            }
-            None => {
-                let found = BUILT_IN.iter().find(|(known, _)| Path::new(known) == path);
-                let (known, text) = found.ok_or_else(|| unreadable("the library has no such file".into()))?;
-                (format!("stdlib/{known}"), (*text).to_owned())
-            }
-        };
+        let in_library = matches!(origin, Origin::Library(_));
+        let is_built_in = in_library && replacement(program, path).is_none();
+        let found = if in_library { library_text(program, path) } else { file_text(path) };
+        let (name, text) =
+            found.map_err(|why| Diagnostic::error(span, format!("cannot read `{}`: {why}", path.display())))?;
         let module = program.modules.len();
         program.modules.push(Module { in_library, is_built_in, ..Module::default() });
         program.loaded.insert(identity, module);

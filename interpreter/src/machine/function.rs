@@ -248,6 +248,15 @@ impl Machine {
         std::mem::replace(&mut self.observer, observer)
     }
 
+    pub fn name_after(&mut self, value: Term, model: Term) {
+        let name = self.definition(model).and_then(|definition| definition.name);
+        if self.definition(value).is_some()
+            && let Some(definition) = Arc::get_mut(&mut self.function_mut(value).definition)
+        {
+            definition.name = name;
+        }
+    }
+
     pub fn mark_internal(&mut self, value: Term) {
         if self.definition(value).is_some() {
             self.function_mut(value).is_internal = true;

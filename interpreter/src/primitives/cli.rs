@@ -15,6 +15,12 @@ pub const PRIMITIVES: &[Primitive] = &[
         machine.host.command.has_failed = true;
         Ok(Term::UNIT)
     }),
+    // What was typed after `aplan`.
+    Primitive::new("cli::words", 0, |machine, _| {
+        let words = std::env::args_os().skip(1).map(|word| machine.store.string(word.as_encoded_bytes()));
+        let words: Vec<Term> = words.collect();
+        Ok(machine.store.list(&words))
+    }),
     Primitive::new("cli::begin_reporting", 0, begin_reporting),
 ];
 

@@ -16,6 +16,11 @@ pub const PRIMITIVES: &[Primitive] = &[
         machine.mark_internal(arguments[0]);
         Ok(arguments[0])
     }),
+    // Gives a system that has just been made the name of the one that it stands for.
+    Primitive::pure("observe::name_after", 2, |machine, arguments| {
+        machine.name_after(arguments[0], arguments[1]);
+        Ok(arguments[0])
+    }),
     // Counts and times.
     Primitive::pure("observe::count", 2, |machine, arguments| {
         let rule = machine.watched_rule(arguments[0], arguments[1])?;

@@ -1,7 +1,7 @@
 //! A program's view of its own run.
 
 use crate::command::Complaint;
-use crate::compile::load::{Loaded, Root, load};
+use crate::compile::load::{Loaded, Root, library_text, load};
 use crate::compile::program::{Origin, Program};
 use crate::fault::{Cause, Fault, Outcome};
 use crate::files::Guard;
@@ -34,6 +34,12 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("system::swap_steps", 1, |machine, arguments| {
         let left = machine.swap_steps(machine.natural(arguments[0])? as u64);
         Ok(machine.store.int(left.try_into().unwrap_or(i64::MAX)))
+    }),
+    Primitive::new("system::library_text", 1, |machine, arguments| {
+        let path = PathBuf::from(machine.text(arguments[0])?.into_owned());
+        let (_, text) = library_text(&machine.program, &path)
+            .map_err(|why| Fault::mistake(format!("cannot read `{}`: {why}", path.display())))?;
+        Ok(machine.store.string(text))
     }),
     Primitive::new("system::exports", 1, exports),
 ];
