@@ -57,8 +57,10 @@ is_true := proc(test: Function | Set[Any], state): Bool (
   else system::fail("a test of states gives `", answer, "`, which is neither `true` nor `false`")
 );
 
+fairness := proc(k: Kripke): Fairness (Fairness{justice: k#justice, compassion: []});
+
 numbers_satisfying := proc(k: Kripke, formula): Set[Int] (
-  ctl::states(structure(k#graph, is_true, k#justice), checked(formula, "CTL"))
+  ctl::states(structure(k#graph, is_true, fairness(k)), checked(formula, "CTL"))
 );
 
 /// `satisfying(k, formula)` lists the states that satisfy a CTL formula.
@@ -68,13 +70,13 @@ export satisfying := proc(k: Kripke, formula): List[Any] (
 
 /// `holds(k, formula)` tells whether a CTL formula holds in every initial state.
 export holds := proc(k: Kripke, formula): Bool (
-  ctl::holds(structure(k#graph, is_true, k#justice), checked(formula, "CTL"))
+  ctl::holds(structure(k#graph, is_true, fairness(k)), checked(formula, "CTL"))
 );
 
 /// `holds_ltl(k, formula)` tells whether an LTL formula holds on every path from an initial state.
 export holds_ltl := proc(k: Kripke, formula): Bool (
   let is_true_before := proc(test, step)(is_true(test, state_at(k#graph, source(step))));
-  counterexample(k#graph, checked(formula, "LTL"), is_true_before, Fairness{justice: k#justice, compassion: []}) == none
+  counterexample(k#graph, checked(formula, "LTL"), is_true_before, fairness(k)) == none
 );
 
 /// `path_to(k, formula)` is `some(steps)` for a shortest path from an initial state to one that satisfies a CTL

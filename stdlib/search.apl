@@ -179,7 +179,7 @@ checked := proc(s: Space, formula, logic: String): Formula (
 /// `matches(goal)` is an atom too.
 export holds := proc(s: Space, formula): Bool (
   let claim := checked(s, formula, "CTL");
-  ctl::holds(structure(unfolding(s), proc(test, state)(test(state)), []), claim)
+  ctl::holds(structure(unfolding(s), proc(test, state)(test(state)), Fairness{justice: [], compassion: []}), claim)
 );
 
 /// `counterexample(space, formula)` is `none` if an LTL formula holds on every path. Otherwise it is

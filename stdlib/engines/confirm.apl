@@ -1,6 +1,6 @@
 // Nothing is believed unchecked: a trace must be a run of the system, and a counterexample must violate its claim.
 strict;
-import "../model/system.apl"::{Checker, Claim, Ending, System, Trace, Verdict, last_state};
+import "../model/system.apl"::{Checker, Claim, Ending, System, Trace, Verdict, compassion_in_ctl, last_state};
 import "../model/evaluate.apl"::{Oracle};
 import "../model/replay.apl"::{Gap, in_state, in_steps, is_fair, is_run, is_stuck};
 import "../temporal/formula.apl"::{atoms};
@@ -11,10 +11,10 @@ import "../temporal/lasso.apl"::{holds_on_lasso};
 export objection := proc(
   system: System, claim: Claim, trace: Trace, is_counterexample: Bool, oracle: Oracle,
 ): Option[String] (
+  let compassion := if claim is ltl(_) then system#compassion else compassion_in_ctl(system);
   try (
     if ~is_run(system, trace, oracle) then some("the system cannot take its trace")
-    else if ~is_fair(trace, system#justice, if claim is ltl(_) then system#compassion else [], oracle) then
-      some("the loop of its trace is not fair")
+    else if ~is_fair(trace, system#justice, compassion, oracle) then some("the loop of its trace is not fair")
     else if is_counterexample & ~violates(system, claim, trace, oracle) then some("its trace is no counterexample")
     else none
   )

@@ -18,7 +18,7 @@ import "../solve/solver.apl"::{Surrender, for_options, oracle};
 import "explicit/search.apl"::{limit_reached, limited};
 import "explicit/partial.apl"::{MOST_TRIES, Refusal};
 import "explicit/exploration.apl" as exploration;
-import "explicit/temporal.apl"::{Outcome, decider, step_parts};
+import "explicit/temporal.apl"::{Outcome, decider, split};
 import "explicit/reduction.apl"::{Demands, reduced};
 
 // What some claims need: a cone of influence, and the conditions on steps that must be watched.
@@ -135,7 +135,7 @@ parts := proc(system: System, known: Influence, is_about_steps: (Expr) -> Bool, 
     let on_paths := if about_states(claim) == some(claim) then []
       else fairness ++ (if claim is ltl(?f) then atoms(f) else []);
     (if about_states(claim) is some(always(?p)) & is_about_steps(p) then [p] else [])
-      ++ list::flat_map(on_paths, proc(p)(step_parts(p, is_about_steps)))
+      ++ [q for p in on_paths if split(p, is_about_steps) is (_, ?q) & q != false]
   );
   let needed := proc(claims)(Part{
     variables: cone(known, involves(known#tracker, claims)),

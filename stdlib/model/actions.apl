@@ -3,7 +3,7 @@ strict;
 import "expression.apl"::{Expr, State, Type, Variable};
 import "system.apl"::{Action, Label, Step, System, Trace, action};
 import "types.apl" as types;
-import "formula.apl"::{all, and, exists, not, or};
+import "formula.apl"::{all, and, exists, is_value, not, or};
 import "evaluate.apl"::{value_in};
 
 /// The parameters and choices of an action.
@@ -22,6 +22,12 @@ export name_of := proc(a: Action): Symbol | String (let Instance(name, _) := a#l
 export label_for := proc(a: Action, chosen: State): Label (
   let Instance(name, arguments) := a#label;
   Instance(name, value_in(chosen, arguments))
+);
+
+/// Whether a step with a label may be one of an action, as far as the action's own label tells.
+export may_have := proc(a: Action, Instance(name, values)): Bool (
+  a#label is Instance($name, ?arguments) & list::length(arguments) == list::length(values)
+    & list::all(list::zip(arguments, values), proc((e, value))(e == value | ~is_value(e)))
 );
 
 /// The function that finds the action of a label, given the values of its parameters.

@@ -33,6 +33,8 @@ export sort System = {
   // A path is fair if it is endless and has, again and again, a step that meets each condition of `justice`. Under LTL
   // it must also so meet the second condition of each pair in `compassion`, if it so meets the first.
   justice: List[Expr], compassion: List[(Expr, Expr)],
+  // If this is there, compassion binds CTL too, and the first condition of each pair reads only the state.
+  binds_ctl?: Bool,
 };
 
 /// A formula of temporal/formula.apl, whose atoms are `atom(Expr)`.
@@ -85,6 +87,11 @@ export EMPTY: System := System{
   variables: [], inputs: [], starts: {}, initial: [], definitions: {}, invariants: [], actions: [], constraints: [],
   scheduler: none, justice: [], compassion: [],
 };
+
+/// The pairs of compassion that a path must heed under CTL.
+export compassion_in_ctl := proc(system: System): List[(Expr, Expr)] (
+  if map::get_or(system, 'binds_ctl, false) then system#compassion else []
+);
 
 /// An action that is always enabled and never breaks.
 export action := proc(name: Symbol | String, updates: Assignments): Action (

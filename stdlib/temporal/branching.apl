@@ -5,10 +5,10 @@ import "fixpoints.apl"::{Sets};
 import "ctl.apl"::{Structure};
 import "explain.apl"::{Paths};
 import "graph.apl"::{Graph, Path, complete, end, joined, leaving, route, size, source, state_at, target, walk};
-import "components.apl"::{Fairness, Test, fair_components, lasso};
+import "components.apl"::{Fairness, fair_components, lasso};
 
 /// The structure of a graph, which is grown to its end. `is_true(x, state)` tells whether `atom(x)` is true of a state.
-export structure := proc(g: Graph, is_true: (Any, Any) -> Bool, justice: List[Test]): Structure (
+export structure := proc(g: Graph, is_true: (Any, Any) -> Bool, fairness: Fairness): Structure (
   let all := list::range(0, size(complete(g)) - 1);
   let arriving := array::new(size(g), []);
   for n in all do for step in leaving(g, n) do
@@ -25,7 +25,7 @@ export structure := proc(g: Graph, is_true: (Any, Any) -> Bool, justice: List[Te
     set::from_list(table::keys(found))
   );
   let staying_in := proc(region: Set[Int]): Set[Int] (
-    let loops := fair_components(g, set::to_list(region), Fairness{justice, compassion: []});
+    let loops := fair_components(g, set::to_list(region), fairness);
     until(region, #{n for component in loops for n in component#states})
   );
   let sets := Sets{
@@ -43,8 +43,7 @@ export structure := proc(g: Graph, is_true: (Any, Any) -> Bool, justice: List[Te
 );
 
 /// The ways to make a `Path` in a complete graph.
-export paths := proc(g: Graph, justice: List[Test]): Paths (
-  let fairness := Fairness{justice, compassion: []};
+export paths := proc(g: Graph, fairness: Fairness): Paths (
   let out_of := proc(states)(proc(step)(set::has(states, source(step))));
   let found := rs(path)(some(path) = path);
   Paths{

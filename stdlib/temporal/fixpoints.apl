@@ -25,19 +25,20 @@ export until := proc(sets: Sets, through: States, goal: States): States (
   found
 );
 
+// A kind of step, as a function that is like `before` but for those steps only.
+sort Kind = (States) -> States;
+
 /// The states from which a fair path stays in a region for ever (Emerson and Lei).
 ///
-/// Each function of `justice` is like `before`, by the steps of one kind only, and the path must take each kind again
-/// and again. For each pair of sets in `compassion`, it must so visit the second if it so visits the first. Then not
-/// all such states are found, but some are if there are any, and all those on the fair loops.
-export staying_in := proc(
-  sets: Sets, region: States, justice: List[(States) -> States], compassion: List[(States, States)],
-): States (
+/// The path must take each kind of step in `justice` again and again. For each pair in `compassion`, it must so take
+/// the kind of step if it so visits the set. Then not all such states are found, but some are if there are any, and all
+/// those on the fair loops.
+export staying_in := proc(sets: Sets, region: States, justice: List[Kind], compassion: List[(States, Kind)]): States (
   let leading_to := proc(kept, goal)(until(sets, kept, sets#and(kept, goal)));
   let narrowings :=
     (if justice == [] then [proc(kept)(sets#and(kept, sets#before(kept)))] else []) ++
     [proc(kept)(leading_to(kept, before(kept))) for before in justice] ++
-    [proc(kept)(sets#or(sets#minus(kept, p), leading_to(kept, q))) for (p, q) in compassion];
+    [proc(kept)(sets#or(sets#minus(kept, p), leading_to(kept, before(kept)))) for (p, before) in compassion];
   // It is done when every narrowing in turn has changed nothing.
   let (kept, unchanged) := (region, 0);
   while true do for narrow in narrowings do (

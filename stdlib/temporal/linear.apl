@@ -1,7 +1,8 @@
 // LTL on a graph, on the fly (Vardi and Wolper): a formula fails if the graph and the automaton of its negation have a
 // fair loop together. Their product is grown in rounds, so a counterexample is found even in a graph without end.
 strict;
-import "formula.apl"::{Ltl, atoms, subformulas};
+import "formula.apl"::{Ltl, atoms};
+import "premises.apl"::{Premise, is_true_now, without_premises};
 import "automaton.apl"::{Automaton, automaton};
 import "graph.apl" as graphs;
 import "graph.apl"::{Edge, Graph, Path, deepen, expand, size, source, target, widen};
@@ -10,8 +11,8 @@ import "components.apl"::{Fairness, Test, fair_components, lasso};
 /// A fair path from an initial state that violates a formula and ends in a loop, or `none` if the formula holds.
 /// `is_true(x, step)` tells whether `atom(x)` is true of an edge, or of the state that it leaves.
 export counterexample := proc(g: Graph, formula: Ltl, is_true: (Any, Edge) -> Bool, fairness: Fairness): Option[Path] (
-  let (claim, assumed) := without_premises(formula, is_true, fairness);
-  let violations := automaton(~claim);
+  let (claim, premises) := without_premises(formula);
+  let (violations, assumed) := (automaton(~claim), assuming(fairness, premises, is_true));
   let (pairs, accepted) := (product(g, violations, atoms(claim), is_true), acceptance(violations, assumed));
   // Growing by breadth finds every loop in the end, and short ones first. Growing by depth finds far ones sooner.
   let budget := 8;
@@ -45,44 +46,12 @@ acceptance := proc(a: Automaton, fairness: Fairness): Fairness (
   }
 );
 
-// A premise that says what is fair could double the automaton, but costs next to nothing as fairness.
-without_premises := proc(formula: Ltl, is_true: (Any, Edge) -> Bool, fairness: Fairness): (Ltl, Fairness) (
+assuming := proc(fairness: Fairness, premises: List[Premise], is_true: (Any, Edge) -> Bool): Fairness (
   let test := proc(p): Test (proc(step)(is_true_now(p, proc(x)(is_true(x, step)))));
-  let assuming := proc(premise, conclusion)(
-    let (claim, assumed) := without_premises(conclusion, is_true, fairness);
-    for part in conjuncts(premise) do case as_fairness(part) of (
-      some((true, ?q)) = assumed := Fairness{..assumed, justice: [test(q), ..assumed#justice]},
-      some((?p, ?q))   = assumed := Fairness{..assumed, compassion: [(test(p), test(q)), ..assumed#compassion]},
-      none             = claim := (part -> claim),
-    );
-    (claim, assumed)
-  );
-  case formula of ((?p -> ?q) = assuming(p, q), ~?p | ?q = assuming(p, q), _ = (formula, fairness))
-);
-
-conjuncts: (Ltl) -> List[Ltl] := rs(p, q)(p & q = conjuncts(p) ++ conjuncts(q), p = [p]);
-
-// `some((p, q))` if a formula means `G(F(p)) -> G(F(q))`, with no temporal operator in `p` and `q`.
-as_fairness := proc(formula: Ltl): Option[(Ltl, Ltl)] (
-  let (p, q) := case formula of (
-    G(F(?q))               = (true, q),
-    (F(G(?p)) -> G(F(?q))) = (true, ~p | q),
-    (G(F(?p)) -> G(F(?q))) = (p, q),
-    ~G(F(?p)) | G(F(?q))   = (p, q),
-    F(G(?p)) | G(F(?q))    = (~p, q),
-    G(F(?q)) | F(G(?p))    = (~p, q),
-    _                      = return none,
-  );
-  let is_plain := proc(part)(part is Bool | part is atom(_) | part is ~_ | part is (_ & _) | part is (_ | _));
-  if list::all(subformulas(p) ++ subformulas(q), is_plain) then some((p, q)) else none
-);
-
-is_true_now: (Ltl, (Any) -> Bool) -> Bool := rs(x, p, q, is_true)(
-  is_true_now(atom(x), is_true) = is_true(x),
-  is_true_now(~p, is_true)      = ~is_true_now(p, is_true),
-  is_true_now(p & q, is_true)   = is_true_now(p, is_true) & is_true_now(q, is_true),
-  is_true_now(p | q, is_true)   = is_true_now(p, is_true) | is_true_now(q, is_true),
-  is_true_now(p, _)             = p == true,
+  Fairness{
+    justice: [test(q) for (p, q) in premises if p == true] ++ fairness#justice,
+    compassion: [(test(p), test(q)) for (p, q) in premises if p != true] ++ fairness#compassion,
+  }
 );
 
 // The same endless path with the fewest steps. A loop of the product may go several times round one of the graph, and

@@ -8,7 +8,7 @@ import "../model/system.apl"::{System};
 import "formula.apl"::{Ltl, basic};
 
 /// What to conjoin with a system. The `variables` take any values that the conditions allow. `compassion` replaces the
-/// system's own, and reads only the state.
+/// system's own, and the first condition of each pair reads only the state.
 export sort Tableau = {
   variables: List[Variable], initial: List[Expr], constraints: List[Expr], justice: List[Expr],
   compassion: List[(Expr, Expr)],
@@ -66,7 +66,7 @@ export tableau := proc(system: System, formula: Ltl): Tableau (
   ));
 
   array::push(initial, truth(basic(formula)));
-  let compassion := [(during(p), during(q)) for (p, q) in system#compassion];
+  let compassion := [(during(p), q) for (p, q) in system#compassion];
   Tableau{
     variables: array::to_list(variables), initial: array::to_list(initial), constraints: array::to_list(constraints),
     justice: array::to_list(justice), compassion,

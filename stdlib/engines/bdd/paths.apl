@@ -90,12 +90,13 @@ export lasso := proc(m: Machine, from: Bdd, through: Bdd, region: Bdd, compassio
 // Tries to meet each condition in turn and come back. If that fails, the path has gone down into another strongly
 // connected part, and it tries again from there. In a part at the bottom it cannot fail.
 fair_cycle := proc(m: Machine, start: Bdd, region: Bdd, compassion: List[(Bdd, Bdd)]): List[Move] (
-  let in_reach := [q for (_, q) in compassion if ~(search(m, start, region, bdd::and(region, q)) is (false, _))];
+  let way := proc(from, condition)(search(m, from, region, bdd::and(region, preimage(m, region, condition))));
+  let in_reach := [q for (_, q) in compassion if ~(way(start, q) is (false, _))];
   let (moves, onward) := ([], start);
   // `true` comes last and makes sure of at least one step.
   for condition in m#justice ++ in_reach ++ [true] do
     if ~list::any(moves, proc((state, met))(bdd::entails(bdd::and(state, met), condition))) then (
-      let (hits, layers) := search(m, onward, region, bdd::and(region, preimage(m, region, condition)));
+      let (hits, layers) := way(onward, condition);
       if hits == false then return fair_cycle(m, one(m, layers#(0)), region, compassion);
       moves := moves ++ lead_in(m, layers, Path{moves: [(one(m, hits), condition)], loop: none})#moves;
       onward := bdd::and(region, image(m, bdd::and(one(m, hits), condition)))

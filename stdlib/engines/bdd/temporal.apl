@@ -1,6 +1,7 @@
 // A machine as temporal/ sees it: the sets and paths for CTL, and the product with a tableau for LTL.
 strict;
 import "../../model/expression.apl"::{next};
+import "../../model/system.apl"::{compassion_in_ctl};
 import "../../solve/encode.apl"::{is_valid};
 import "../../solve/diagrams.apl"::{Bdd};
 import "../../temporal/formula.apl"::{Ltl};
@@ -21,22 +22,37 @@ sets_of := proc(m: Machine): Sets (Sets{
 });
 
 staying_in := proc(m: Machine, region: Bdd, compassion: List[(Bdd, Bdd)]): Bdd (
-  fixpoints::staying_in(sets_of(m), region, [proc(to)(preimage(m, to, met)) for met in m#justice], compassion)
+  let kind := proc(met)(proc(to)(preimage(m, to, met)));
+  fixpoints::staying_in(sets_of(m), region, list::map(m#justice, kind), [(p, kind(q)) for (p, q) in compassion])
 );
 
+compassion_of := proc(m: Machine): List[(Bdd, Bdd)] (
+  [(where(m, p), where(m, q)) for (p, q) in compassion_in_ctl(m#system)]
+);
+
+// Some of the states with a path that is fair under CTL and stays in a region: at least those on its loops.
+looping_in := proc(m: Machine, region: Bdd): Bdd (staying_in(m, region, compassion_of(m)));
+
+// All of them.
+lasting_in := proc(m: Machine, region: Bdd): Bdd (
+  if compassion_of(m) == [] then looping_in(m, region) else fixpoints::until(sets_of(m), region, looping_in(m, region))
+);
+
+has_fairness := proc(m: Machine): Bool (m#justice != [] | compassion_in_ctl(m#system) != []);
+
 /// Whether it is known without any search that every state is fair.
-export is_all_fair := proc(m: Machine): Bool (m#is_total & m#justice == []);
+export is_all_fair := proc(m: Machine): Bool (m#is_total & ~has_fairness(m));
 
 /// The reachable states that start a fair path.
 export fair := proc(m: Machine): Bdd (remember(m, 'fair, proc()(
-  if m#justice == [] & dead_ends(m) == false then reachable(m) else staying_in(m, reachable(m), [])
+  if ~has_fairness(m) & dead_ends(m) == false then reachable(m) else lasting_in(m, reachable(m))
 )));
 
 /// A machine for temporal/ctl.apl.
 export structure := proc(m: Machine): Structure (remember(m, 'structure, proc()(Structure{
   sets: sets_of(m), initial: m#initial, reachable: proc()(reachable(m)), fair: proc()(fair(m)),
   atom: proc(p)(where(m, p)), until: proc(through, goal)(fixpoints::until(sets_of(m), through, goal)),
-  staying_in: proc(region)(if region == fair(m) & ~m#is_part then region else staying_in(m, region, [])),
+  staying_in: proc(region)(if region == fair(m) & ~m#is_part then region else lasting_in(m, region)),
   known: table::new(),
 })));
 
@@ -49,7 +65,9 @@ export paths := proc(m: Machine): Paths (Paths{
     then from_start(m, proc(reached)(bdd::and(reached, goal)), rest)
     else towards(m, from, through, goal, rest)
   ),
-  lasso: proc(from, region)(lasso(m, from, region, region, [])),
+  lasso: proc(from, region)(
+    lasso(m, from, region, if compassion_of(m) == [] then region else looping_in(m, region), compassion_of(m))
+  ),
 });
 
 /// `none` if a formula holds on every fair path. Otherwise a machine with `m`'s variables and more, and the function

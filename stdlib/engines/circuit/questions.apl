@@ -2,7 +2,7 @@
 strict;
 import aig::{Literal};
 import "../../model/expression.apl"::{Expr, State, Type, Variable, is_next};
-import "../../model/system.apl"::{Action, Claim, Ending, Step, System, Trace};
+import "../../model/system.apl"::{Action, Claim, Ending, Step, System, Trace, compassion_in_ctl};
 import "../../model/types.apl" as types;
 import "../../model/formula.apl" as formula;
 import "../../model/reads.apl"::{involves, reads};
@@ -15,7 +15,7 @@ import "../../temporal/shapes.apl"::{as_linear, invariant};
 import "../../temporal/tableau.apl"::{tableau};
 import "gates.apl"::{Circuit, Latch, Run, Wiring, reader, simulated, wiring};
 
-/// What is looked for: a state, a first state, a step, or a fair path. Only LTL heeds compassion.
+/// What is looked for: a state, a first state, a step, or a fair path. It may heed compassion.
 export sort Aim = state_with(Expr) | start_with(Expr) | step_with(Expr) | path_with(Ltl, Bool);
 
 /// `part` is the cone of the system. `trace_of` makes the counterexample of a run that ends in a bad state.
@@ -23,7 +23,8 @@ export sort Question = {part: System, circuit: Circuit, wired: Wiring, trace_of:
 
 /// What violates a claim, or why that cannot be asked. `single` is the system with its actions merged.
 export aim_of := proc(system: System, single: System, known: Influence, claim: Claim): Aim | String (
-  let is_all_fair := single#constraints == [] & single#invariants == [] & single#justice == [];
+  let is_all_fair := single#constraints == [] & single#invariants == [] & single#justice == []
+    & compassion_in_ctl(system) == [];
   let is_about_steps := proc(p)(
     list::any(reads(known#tracker, p), proc(x)(is_next(x) | list::contains(system#inputs, x)))
   );
@@ -37,7 +38,7 @@ export aim_of := proc(system: System, single: System, known: Influence, claim: C
 
     is_all_fair -> ctl(atom(?p))                  = start_with(~p),
     is_all_fair & invariant(f) is some(?p) -> ctl(?f) = state_with(~p),
-    as_linear(f) is some(?linear) -> ctl(?f)      = path_with(~linear, false),
+    as_linear(f) is some(?linear) -> ctl(?f)      = path_with(~linear, compassion_in_ctl(system) != []),
     is_all_fair & system#compassion == [] & invariant(f) is some(?p) & ~is_about_steps(p) -> ltl(?f) = state_with(~p),
     ltl(?f) = path_with(~f, true),
     _       = "SAT decides invariants, LTL, and the CTL that LTL can say",

@@ -54,10 +54,10 @@ export prepare := proc(whole: Machine, properties: List[Property], options: Map[
 with_reductions := proc(m: Machine, claims: List[Claim], options: Map[Symbol, Any]): Machine (
   let symmetries := if m#is_symbolic then [] else map::get_or(options, 'symmetries, []);
   if symmetries != [] then m := library::exports("engines/explicit/symmetry.apl")#symmetric(m, symmetries);
-  if ~map::get_or(options, 'reduce, false) then return m;
+  if ~map::get_or(options, 'reduce, false) | map::has(options, 'identity) then return m;
   library::exports("engines/explicit/reduction.apl")#reduced(m, {
     'observed: [p for claim in claims if claim is always(?p)], 'overflows: list::contains(claims, never_breaks),
-    'is_merged: symmetries != [] | map::has(options, 'identity),
+    'is_merged: symmetries != [],
   }, options)
 );
 

@@ -10,7 +10,7 @@ import "../../model/expression.apl"::{Expr};
 import "../../model/system.apl"::{Action, Label};
 import "../../model/formula.apl"::{conjuncts};
 import "../../model/reads.apl"::{involves, reads, tracker};
-import "../../model/actions.apl"::{name_of};
+import "../../model/actions.apl"::{may_have, name_of};
 import "space.apl" as spaces;
 import "space.apl"::{Broken, Graph};
 import "machine.apl"::{Machine};
@@ -20,7 +20,7 @@ import "permutability.apl"::{Use, overflowing, rivals, union, users, uses, using
 /// `is_merged` says that states stand for others, in which the lists may have changed places.
 export sort Demands = {observed: List[Expr], overflows: Bool, is_merged: Bool};
 
-// A set of actions is an integer. `members(label)` are those that a step may be of, and `enablers(k)` lists, for an
+// A set of actions is an integer. `members(label)` has the one that a step is of, and `enablers(k)` lists, for an
 // action, tests of a state with the actions of which one must be taken to enable it if the test fails.
 sort Relations = {
   members: (Label) -> Int, visible: Int, rivals: (Int) -> Int, enablers: (Int) -> List[((Any) -> Bool, Int)],
@@ -51,13 +51,14 @@ export reduced := proc(m: Machine, demands: Demands, options: Map[Symbol, Any]):
   else Machine{..m, graph: Graph{..m#graph, rules: spaces::rules_of(guarding(lists)), delivering: none}}
 );
 
+// A label that several actions may have stands for none, and a state with such a step is not reduced.
 members := proc(actions: List[Action]): (Label) -> Int (
-  let sets := table::new();
-  for (k, a) in list::enumerate(actions) do (
-    let key := if a#parameters == [] then a#label else name_of(a);
-    table::put(sets, key, table::get_or(sets, key, 0) + 2^k)
-  );
-  proc(label)(let Instance(name, _) := label; math::bit_or(table::get_or(sets, label, 0), table::get_or(sets, name, 0)))
+  let numbered := list::enumerate(actions);
+  let namesakes := map::from_list(list::group_by(numbered, proc((_, a))(name_of(a))));
+  rules::memo(proc(label)(
+    let Instance(name, _) := label;
+    if [k for (k, a) in map::get_or(namesakes, name, []) if may_have(a, label)] is [?only] then 2^only else 0
+  ))
 );
 
 enablers := proc(m: Machine, actions: List[Action], changing: (Expr) -> Int, is_of_state: (Expr) -> Bool): Function (
@@ -76,6 +77,7 @@ ample := proc(g: Graph, r: Relations): (Any) -> List[Any] (
     let every := spaces::steps(g, state);
     if every == [] | every is [_] then return every;
     let steps := [(r#members(label), label.target) for label.target in every];
+    if list::any(steps, proc((own, _))(own == 0)) then return every;
     let of_actions := proc(actions)([step for (own, step) in steps if math::bit_and(own, actions) != 0]);
     if table::get(chosen, state) is some(?actions) then return of_actions(actions);
     let enabled := union([own for (own, _) in steps]);
@@ -84,7 +86,7 @@ ample := proc(g: Graph, r: Relations): (Any) -> List[Any] (
     ]]);
     let (best, fewest) := (enabled, every);
     for (seed, _) in steps do
-      if seed != 0 & stubborn(r, state, seed, enabled, math::bit_and(barred, enabled)) is some(?actions)
+      if stubborn(r, state, seed, enabled, math::bit_and(barred, enabled)) is some(?actions)
           & list::length(of_actions(actions)) < list::length(fewest) then (
         best := actions;
         fewest := of_actions(actions);

@@ -17,12 +17,12 @@ import "packing.apl" as packing;
 import "packing.apl"::{Layout, Place};
 import "code.apl"::{Scope, block, code, fields, named, pattern, scope, sequence, stored_bits, written};
 
-/// A type whose `size` values neither a system nor its claims can tell apart. If `x` holds `v`, and the values `k` and
-/// `k + 1` are exchanged, then `variable(k, x)` holds `value(k, x, v)`.
-export sort Symmetry = {size: Int, variable: (Int, Variable) -> Variable, value: (Int, Variable, Value) -> Value};
+/// Constants that neither a system nor its claims can tell apart. When the one at `k` and the next are exchanged, in all
+/// that the variables hold, the variables change places as `moved#(k)` says.
+export sort Symmetry = {constants: List[Value], moved: List[Map[Variable, Variable]]};
 
 // The values of all the types stand in one row. This exchanges those at `position` and the next.
-sort Exchange = {position: Int, variable: (Variable) -> Variable, value: (Variable, Value) -> Value};
+sort Exchange = {position: Int, variable: (Variable) -> Variable, value: (Value) -> Value};
 
 // A variable of no more bits has its weights in a table from the start.
 TABULATED_BITS := 8;
@@ -33,12 +33,12 @@ MOST_COMPARED := 5040;
 /// The machine that explores one state for all that are alike. Its traces are runs of the system.
 export symmetric := proc(m: Machine, symmetries: List[Symmetry]): Machine (
   let (exchanges, size) := ([], 0);
-  for type in symmetries do (
+  for Symmetry{constants, moved} in symmetries do (
     exchanges := exchanges ++ [Exchange{
-      position: size + k, variable: rules::memo(proc(x)(type#variable(k, x))),
-      value: rules::memo(proc(x, v)(type#value(k, x, v))),
-    } for k in 0..type#size - 2];
-    size := size + type#size
+      position: size + k, variable: proc(x)(map::get_or(places, x, x)),
+      value: proc(v)(exchanged(v, constants#(k), constants#(k + 1))),
+    } for (k, places) in list::enumerate(moved)];
+    size := size + list::length(constants)
   );
   let (shape, swaps, profiles) := (packing::layout(m#system#variables), array::new(size, none), array::new(size, 0));
   let new_scope := proc()(scope(shape, [], oracle(m#solver)));
@@ -60,12 +60,20 @@ export symmetric := proc(m: Machine, symmetries: List[Symmetry]): Machine (
   }
 );
 
+exchanged: (Value, Value, Value) -> Value := rs(v, a, b, type, default, entries)(
+  exchanged(a, a, b) = b,
+  exchanged(b, a, b) = a,
+  exchanged(Table(type, default, entries), a, b) =
+    Table(type, exchanged(default, a, b), {exchanged(at, a, b): exchanged(e, a, b) for (at, e) in entries}),
+  exchanged(v, a, b) = term::map_args(v, proc(part)(exchanged(part, a, b))),
+);
+
 // The function that makes an exchange in a packed state.
 swapper := proc(s: Scope, variables: List[Variable], e: Exchange): Function (
-  let is_kept := proc(x)(is_tabulated(s#shape, x) & list::all(types::values(type_of(x)), proc(v)(e#value(x, v) == v)));
+  let is_kept := proc(x)(is_tabulated(s#shape, x) & list::all(types::values(type_of(x)), proc(v)(e#value(v) == v)));
   let image := proc(x)(
     let y := Variable((x, e#position), type_of(x));
-    named(s, y, '$(rules::memo(proc(v)(e#value(x, v))))($(code(s, x))));
+    named(s, y, '$(rules::memo(e#value))($(code(s, x))));
     y
   );
   let updates := [(e#variable(x), if is_kept(x) then x else image(x)) for x in variables];
@@ -82,7 +90,7 @@ is_tabulated := proc(shape: Layout, x: Variable): Bool (
 weigher := proc(exchanges: List[Exchange], size: Int): (Variable, Value) -> List[Int] (
   let weights := table::new();
   let moved := proc((x, v, i), e)(
-    (e#variable(x), e#value(x, v), if i == e#position then i + 1 else if i == e#position + 1 then i - 1 else i)
+    (e#variable(x), e#value(v), if i == e#position then i + 1 else if i == e#position + 1 then i - 1 else i)
   );
   let weight := proc(triple)(
     if ~table::has(weights, triple) then (

@@ -1,5 +1,5 @@
 // Small random graphs and formulas. A state is a number from 0 to 3, and an atom is a set of states.
-import "../../../stdlib/temporal/graph.apl"::{complete, new, source, state_at};
+import "../../../stdlib/temporal/graph.apl"::{complete, new, source, state_at, target};
 
 export any_set := proc(generator)(#{n for n in 0..3 if random::int(generator, 0, 1) == 0});
 
@@ -35,6 +35,14 @@ export any_ctl := proc(generator, depth)(any_formula(generator, depth, CONNECTIV
 
 /// The test for the edges that leave a set of states.
 export out_of := proc(g, states)(proc(step)(set::has(states, state_at(g, source(step)))));
+
+/// The test for those that enter one.
+export into := proc(g, states)(proc(step)(set::has(states, state_at(g, target(step)))));
+
+/// A few pairs of sets, for compassion.
+export any_pairs := proc(generator)(
+  [(any_set(generator), any_set(generator)) for _ in 1..random::choose(generator, [0, 0, 1, 2, 3])]
+);
 
 /// Whether a path is made of the edges of a graph, from an initial state, and its loop closes.
 export is_path := proc(g, path)(
