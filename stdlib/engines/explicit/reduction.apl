@@ -14,7 +14,7 @@ import "../../model/actions.apl"::{may_have, name_of};
 import "space.apl" as spaces;
 import "space.apl"::{Broken, Graph};
 import "machine.apl"::{Machine};
-import "permutability.apl"::{Use, overflowing, rivals, union, users, uses, using};
+import "permutability.apl"::{Use, overflowing, rivals, union, usage, users, using};
 
 /// What must be kept: the conditions that claims read, and whether every list that can be too full must be found to be.
 /// `is_merged` says that states stand for others, in which the lists may have changed places.
@@ -34,7 +34,7 @@ export reduced := proc(m: Machine, demands: Demands, options: Map[Symbol, Any]):
     return m;
   let actions := [a for a in system#actions if some(a#label) != map::get(options, 'repeating)];
   let (tracking, variables) := (tracker(system#variables), set::from_list(system#variables));
-  let used := array::from_list([uses(a, variables, tracking) for a in actions]);
+  let used := array::from_list(list::map(actions, usage(system, tracking)));
   let known := users(array::to_list(used));
   let changing := proc(e)(union([using(known, x, proc(use)(use != looks)) for x in involves(tracking, e)]));
   let common := Relations{
