@@ -107,3 +107,81 @@ fn names_stay_text_in_a_graph() {
     assert!(run.output.contains(r#"s0 [label="\"a\\n&amp;\" = TRUE", peripheries=2];"#), "{}", run.output);
     assert_eq!(smv("graph --max-states 1", TOGGLE).code, Some(3));
 }
+
+fn texts(answer: &Value) -> Vec<&str> {
+    answer["specs"].as_array().unwrap().iter().map(|spec| spec["text"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn specifications_are_chosen_by_name_or_number_or_given_on_the_command_line() {
+    let model = format!("{TOGGLE}LTLSPEC G on");
+    for (words, code, wanted) in [
+        ("--spec 2", 0, &["EF on"][..]),
+        ("--spec ltl:1,lit", 1, &["AF on", "G on"]),
+        ("--invar on|!on", 0, &["on|!on"]),
+        ("--ltl F(on) --ctl EX(on) --spec 2", 1, &["EF on", "EX(on)", "F(on)"]),
+    ] {
+        let (exit, got) = answer(&format!("check {words}"), &model);
+        assert_eq!((exit, texts(&got)), (Some(code), wanted.to_vec()), "{words}");
+    }
+    assert_eq!(answer("check --ctl EX(on)", TOGGLE).1["specs"][0]["line"], Value::Null);
+    for (words, message) in [
+        ("--spec 4", "no specification 4"),
+        ("--spec 0", "no specification 0"),
+        ("--spec invar:1", "no INVAR specification 1"),
+        ("--spec lot", "did you mean `lit`"),
+        ("--ctl EX(off)", "`off` is not declared"),
+        ("--ctl go", "cannot read the input"),
+    ] {
+        let run = smv(&format!("check {words}"), &model);
+        assert!(run.code == Some(2) && run.errors.contains(message), "{words}: {}", run.errors);
+    }
+}
+
+#[test]
+fn traces_show_definitions() {
+    let model = "MODULE main IVAR up : boolean; VAR n : 0..1; ASSIGN init(n) := 0; next(n) := up ? 1 : n; \
+        DEFINE part := 2 / n; rises := next(n) > n; low := n = 0; INVARSPEC low";
+    let (_, got) = answer("check", model);
+    let defines = json!([{"part": null, "rises": true, "low": true}, {"part": 2, "low": false}]);
+    assert_eq!((&got["specs"][0]["defines"], &got["specs"][0]["trace"]), (&defines, &json!([{"n": 0}, {"n": 1}])));
+    assert_eq!(answer("simulate --steps 1 --constraint up", model).1["defines"], defines);
+    assert!(smv("check", model).output.contains("input    up = TRUE, rises = TRUE"));
+    assert!(!smv("check --defines none", model).output.contains("part"));
+
+    let many = (0..40).fold(format!("{model} DEFINE "), |text, k| format!("{text} d{k} := n = {k};"));
+    assert_eq!(answer("check", &many).1["specs"][0]["defines"][1], json!({"low": false}));
+    assert_eq!(answer("check --defines all", &many).1["specs"][0]["defines"][1]["d1"], true);
+}
+
+#[test]
+fn a_constraint_guides_a_simulation() {
+    let (_, got) = answer("simulate --steps 3 --constraint next(on)!=on", TOGGLE);
+    assert_eq!(got["trace"], json!([{"on": false}, {"on": true}, {"on": false}, {"on": true}]));
+    assert_eq!(answer("simulate --constraint n<2", STUCK).1["trace"], json!([{"n": 0}, {"n": 1}]));
+    let run = smv("simulate --constraint on", TOGGLE);
+    assert!(run.code == Some(1) && run.errors.contains("no initial state that meets the constraint"), "{}", run.errors);
+}
+
+#[test]
+fn an_explanation_has_a_path_for_each_branch() {
+    let (_, got) = answer("check --explain --ctl AX(on)|AX(!on)", TOGGLE);
+    let parts = got["specs"][0]["explanation"]["parts"].as_array().unwrap();
+    let ends: Vec<_> = parts.iter().map(|part| json!([part["text"], part["trace"][1]["on"]])).collect();
+    assert_eq!(ends, [json!(["AX(on)", false]), json!(["AX(!on)", true])]);
+}
+
+#[test]
+fn a_certificate_never_replaces_the_model() {
+    let run = smv("check --certificate m.smv", TOGGLE);
+    assert!(run.code == Some(2) && run.errors.contains("overwrite"), "{}", run.errors);
+}
+
+#[test]
+fn what_needs_bdds_refuses_an_unbounded_type() {
+    for words in ["simulate", "graph"] {
+        let run = smv(words, "MODULE main VAR n : integer;");
+        assert!(run.code == Some(2) && run.errors.contains("m.smv:1:17"), "{}", run.errors);
+    }
+    assert_eq!(smv("check --engine bdd", "MODULE main VAR n : integer; INVARSPEC n > 0").code, Some(3));
+}

@@ -6,17 +6,40 @@ MODEL := with(argument("file", "The model"), {'kind: 'input});
 JSON := switch("json", "Prints one JSON object");
 REPORT := with(option("report", "FILE.html", "Also writes the results as one web page"), {'kind: 'output});
 
+DEFINES := with(option("defines", "WHICH", "The DEFINEs that traces show; of many, auto shows only a few"),
+  {'choices: ["auto", "all", "none"], 'default: "auto"});
+
+formula := proc(name, help)(with(option(name, "FORMULA", help), {'repeats: true, 'hyphens: true}));
+
 CHECK := [
   MODEL,
+  with(option("spec", "SPEC,..", "Checks only these: names, numbers from 1, or `ltl:2` and the like"), {'commas: true}),
+  formula("ctl", "Checks this CTL formula in place of the model's own specifications"),
+  formula("ltl", "The same for an LTL formula"),
+  formula("invar", "The same for an invariant"),
   switch("reachable", "Also counts the reachable states"),
   switch("witnesses", "Also shows a path for each existential CTL specification that holds"),
-  with(option("engine", "NAME", "How to decide: auto, bdd, explicit, or a FILE.apl of your own"),
+  switch("explain", "Shows each branch of the reason why a CTL specification fails"),
+  DEFINES,
+  with(option("engine", "NAME", "How to decide: auto, bdd, bmc, ic3, explicit, or a FILE.apl of your own"),
     {'kind: 'input, 'default: "auto"}),
+  number("depth", none, "The most steps that a bounded search tries"),
+  with(option("certificate", "FILE", "Writes an inductive invariant for each invariant that holds"), {'kind: 'output}),
+  with(option("solver", "PROGRAM", "The z3 or cvc5 for integers and reals"), {'kind: 'input}),
+  with(option("solver-timeout", "SECONDS", "How long the solver has for one answer [default: 10]"), {'kind: 'seconds}),
   JSON,
   REPORT,
 ];
 
-SIMULATE := [MODEL, number("steps", 10, "How many steps to take"), number("seed", 1, "Chooses the run"), JSON, REPORT];
+SIMULATE := [
+  MODEL,
+  number("steps", 10, "How many steps to take"),
+  number("seed", 1, "Chooses the run"),
+  formula("constraint", "Takes only states and steps that satisfy this condition"),
+  DEFINES,
+  JSON,
+  REPORT,
+];
 
 GRAPH := [MODEL, number("max-states", 500, "Refuses a model with more reachable states")];
 

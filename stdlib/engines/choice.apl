@@ -3,6 +3,7 @@ strict;
 import "../system/library.apl" as library;
 import "../table/cache.apl"::{cached};
 import "../model/system.apl"::{Answer, Census, Checker, Claim, Property, System, Verdict};
+import "../model/types.apl"::{is_finite};
 import "../model/evaluate.apl"::{Oracle};
 import "confirm.apl"::{confirmed, objection};
 
@@ -21,6 +22,12 @@ export complaint := proc(name: String): Option[String] (
   else some("there is no engine `\(name)`; choose \(string::join(NAMES, ", ")) or a file FILE.apl")
 );
 
+/// Whether a system has a variable, an input or a parameter with endlessly many values.
+export is_unbounded := proc(system: System): Bool (
+  let all := system#variables ++ system#inputs ++ [x for a in system#actions for x in a#parameters ++ a#choices];
+  list::any(all, proc(x)(~is_finite(x#(1))))
+);
+
 /// An engine at work on a system. It can be asked about other claims than those of the properties, but plans for those.
 /// Every trace that it gives has been replayed.
 export open := proc(engine: Engine, system: System, properties: List[Property], options: Map[Symbol, Any]): Checker (
@@ -29,7 +36,11 @@ export open := proc(engine: Engine, system: System, properties: List[Property], 
     solving#oracle(solving#for_options(options))
   ));
   let oracle := proc(p)(solver()(p));
-  if list::contains(NAMES, engine) then
+  if list::contains(["bmc", "ic3"], engine) & is_unbounded(system) then (
+    let open_it := library::exports("engines/unbounded.apl")#open;
+    confirmed(system, open_it(system, properties, map::put(options, 'engine, engine)), oracle)
+  )
+  else if list::contains(NAMES, engine) then
     confirmed(system, library::exports("engines/\(engine).apl")#open(system, properties, options), oracle)
   else if ~is_string(engine) then of_user("user", engine, system, properties, options, oracle)
   else if complaint(engine) is some(?why) then raise(rejected(why))

@@ -15,7 +15,7 @@ export report_lines := proc(report: Report): List[String] (
 export result_lines := proc(result: Result): List[String] (
   let (word, about) := (word_of(result), string::trim("\(result#kind) \(result#subject)"));
   let heading := case map::get(result, 'line) of (
-    some(?line) = "\(string::pad_right(word, 8)) \(about)  (line \(line))",
+    some(?line) = "\(string::pad_right(word, 8)) \(about)\(if line == none then "" else "  (line \(line))")",
     none        = string::trim("\(about): \(word) \(remark_of(result))"),
   );
   [heading, ..indented(list::flat_map(result#findings, finding_lines))]

@@ -51,7 +51,8 @@ verdicts := proc(results: List[Result], are_proofs: Bool): Markup (
   );
   let about := proc(result)(subject_of(result#kind, map::get_or(result, 'claim, result#subject)));
   let remark := proc(result)(
-    prose(string::trim((if map::get(result, 'line) is some(?line) then "line \(line) " else "") ++ remark_of(result)))
+    prose(string::trim((if map::get_or(result, 'line, none) != none then "line \(result#line) " else "")
+      ++ remark_of(result)))
   );
   let linked := proc(anchor, result)(
     if result#findings == [] then about(result) else element("a", [("href", "#" ++ anchor)], about(result))

@@ -43,8 +43,8 @@ export sort Finding = {
 };
 
 export sort Result = {
-  // Such as "safety" and a name; or "CTL" and a formula, which has a line. The kind may be "".
-  kind: String, subject: String, line?: Int,
+  // Such as "safety" and a name; or "CTL" and a formula, which has a line unless it is in no file. The kind may be "".
+  kind: String, subject: String, line?: Int | none,
   verdict: Verdict, engine?: String, findings: List[Finding],
   // Words in place of a verdict that would claim too much; what follows the verdict; and a clearer subject for a page.
   word?: String, remark?: String, claim?: String,

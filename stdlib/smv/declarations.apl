@@ -1,7 +1,7 @@
 // The variables of a model. An array becomes one variable for each element.
 strict;
 import "../model/expression.apl"::{Type, Variable};
-import "../model/types.apl"::{nth, size};
+import "../model/types.apl"::{INTEGER, is_finite, nth, size};
 import "../model/reads.apl"::{Tracker, tracker};
 import "errors.apl"::{Node, Span, reject, reject_at, span_of};
 import "types.apl"::{SmvType, WIDEST_WORD, describe, of_value, range_of};
@@ -60,7 +60,7 @@ declare_processes := proc(names: Names, by_name: Handle, processes: List[(String
   variable
 );
 
-bit_count := proc(type: Type): Int (math::bit_length(size(type) - 1));
+bit_count := proc(type: Type): Int (if is_finite(type) then math::bit_length(size(type) - 1) else 0);
 
 // It gives the number of bits declared, of which `bits` were before.
 declare_variable := proc(names: Names, by_name: Handle, bits: Int, scope: String, item: Node): Int (
@@ -115,6 +115,8 @@ shape_of := proc(names: Names, scope: String, written: Node): Shape (
   );
   case (form, parts) of (
     ("boolean", _) = scalar(Bool, boolean),
+    ("integer", _) = scalar(INTEGER, integer),
+    ("real", _)    = scalar(Real, real),
     ("word", [?signed, ?size_written]) = (
       let width := number(size_written, 1, WIDEST_WORD, "the width of a word");
       scalar(range_of(signed, width), words(signed, width))

@@ -1,8 +1,9 @@
 // Reads SMV expressions, temporal formulas included.
 //
 // Every piece of syntax is `node(form, parts, span)`, with a span of bytes. The forms of expressions are:
-//   "name" [text]     "constant" [value]     "self" []           "()" [e]             "{}" [e, ..]
+//   "name" [text]     "constant" [value]     "real" [number]     "()" [e]             "{}" [e, ..]
 //   "." [e, name]     "[]" [e, index]        "[:]" [e, high, low]                     "?" [condition, e, e]
+//   "self" []
 //   "case" [arm, ..], where an arm is ":" [guard, result] and its span includes the `;`
 //   an operator, function or temporal keyword as written, with its operands, and then its two bounds if it has any;
 //   `E [p U q]` is "EU", and so are formed "AU", "EBU" and "ABU".
@@ -62,6 +63,16 @@ word_value := proc(text: String, span: Span): SmvValue (
   )
 );
 
+real_value := proc(text: String, span: Span): Number (
+  let number := proc(figures)(if string::to_number(figures) is some(?n) then n else 0);
+  if string::captures(text, "'(.*)/(.*)") is some([_, ?above, ?below]) then
+    if number(below) == 0 then reject(span, "division by zero", []) else number(above) / number(below)
+  else case string::split(string::replace(string::lower(text), "+", ""), "e") of (
+    [?figures]            = number(figures),
+    [?figures, ?exponent] = number(figures) * 10 ^ number(exponent),
+  )
+);
+
 // The number of operands of each built-in function; `count` takes any.
 ARITIES := {
   "next": 1, "abs": 1, "bool": 1, "word1": 1, "toint": 1, "signed": 1, "unsigned": 1, "sizeof": 1,
@@ -76,6 +87,7 @@ operand := proc(c: Cursor): Node (
     return if parse::at(c, "(") then call(c, text, span) else node("name", [text], span)
   );
   if kind == digits | text == "+" then return integer(c);
+  if kind == real_constant then (parse::next(c); return node("real", [real_value(text, span)], span));
   if kind == word_constant then (parse::next(c); return node("constant", [word_value(text, span)], span));
   if map::has(ARITIES, text) then (parse::next(c); return call(c, text, span));
   let read_rest := case text of (

@@ -9,7 +9,7 @@ import "../model/expression.apl"::{Expr, Type, Value, Variable, present, is_next
 import "../model/types.apl" as core_types;
 import "../model/evaluate.apl"::{Evaluator, constant, evaluator, no_oracle, options};
 import "../model/reads.apl"::{Tracker, in_order};
-import "../solve/finite.apl"::{Solution, solve};
+import "../solve/finite.apl"::{Solution};
 import "errors.apl"::{Span, reject};
 import "types.apl"::{SmvType, lifted, show};
 import "choices.apl"::{fits};
@@ -66,11 +66,11 @@ export of_each := proc(whole: Expr, fault: Fault): Fault (
   apart(whole, fault)
 );
 
-/// `solved` is a table of the faults' conditions and of the solver's answers. `type_of` gives the type of a variable.
-export sort Inspector = {solved: Handle, tracker: Tracker, type_of: (Variable) -> SmvType};
+/// `solved` is a table of the faults' conditions and of the answers of `solve`. `type_of` gives the type of a variable.
+export sort Inspector = {solve: (Expr) -> Solution, solved: Handle, tracker: Tracker, type_of: (Variable) -> SmvType};
 
-// Where a fault does harm.
-harm := proc(solved: Handle, fault: Fault): Expr (cached(solved, fault, proc()(case fault of (
+/// Where a fault does harm. `solved` is an inspector's.
+export harm := proc(solved: Handle, fault: Fault): Expr (cached(solved, fault, proc()(case fault of (
   safe                = false,
   hazard(?p, _, _)    = p,
   either(?a, ?b)      = harm(solved, a) | harm(solved, b),
@@ -86,7 +86,12 @@ export inspect := proc(inspector: Inspector, fault: Fault, narrowed: (Evaluator,
   if fault == safe then return ();
   let (solved, read) := (inspector#solved, table::new());
   let condition := harm(solved, fault);
-  if cached(solved, some(condition), proc()(solve(condition, none))) is Sat(?witness) then (
+  let answer := cached(solved, some(condition), proc()(inspector#solve(condition)));
+  if (if answer is Sat(?inner) then inner else answer) is Unknown(?why) then (
+    let hazard(_, span, _) := culprit(fault, proc(part)(part != safe));
+    reject(span, "it cannot be shown that nothing goes wrong here", [why])
+  );
+  if answer is Sat(?witness) then (
     let value := evaluator(proc(x)(
       let Variable(_, type) := x;
       cached(read, x, proc()(map::get_or(witness, x, core_types::default(type))))
@@ -126,6 +131,7 @@ worded: (Trouble, Evaluator) -> (String, List[String]) := rs(value, e, type, nam
 written: (Type) -> String := rs(low, high, values)(
   Range(low, high) = "\(low)..\(high)",
   Enum(values)     = "{" ++ string::join(list::map(values, show), ", ") ++ "}",
+  _                = "its type",
 );
 
 // A value that a choice offers and a type lacks. Of a range, only as many members are tried as it takes.

@@ -94,7 +94,7 @@ expand_items := proc(state: Expanding, items: List[Node], scope: String, process
       declare(entities, inner_scope ++ formal, parameter(actual, scope), written);
     expand_items(state, module#items, inner_scope, inner_process, [title, ..enclosing])
   );
-  for item in items do case item of (
+  for item in items do case with_own_types(state#modules, item) of (
     node("ISA", [?title], _) = enter(title, [], scope, process),
     node("CONSTANTS", ?paths, _) =
       for path in paths do table::insert(state#constants, declared_name(table::new(), "", path), span_of(path)),
@@ -114,6 +114,14 @@ expand_items := proc(state: Expanding, items: List[Node], scope: String, process
   )
 );
 
+// A module of the model's own that is named `integer` or `real` comes before that type.
+with_own_types: (Handle, Node) -> Node := rs(modules, target, title, at, span, item)(
+  title != "boolean" & table::has(modules, title)
+    -> with_own_types(modules, node("VAR", [target, node(title, [], at)], span)) =
+    node("VAR", [target, node("instance", [node("name", [title], at), false, []], at)], span),
+  with_own_types(_, item) = item,
+);
+
 /// Whether an item declares a variable.
 export is_declaration: (Node) -> Bool := rs(form)(
   node(form, _, _) = form == "VAR" | form == "IVAR" | form == "FROZENVAR"
@@ -131,9 +139,8 @@ module_of := proc(modules: Handle, reference: Node, actuals: List[Node], enclosi
   let node(_, [title], span) := reference;
   if ~table::has(modules, title) then
     reject(span, "there is no module or type named `\(title)`",
-      if list::contains(["integer", "real", "clock"], title)
-      then ["unbounded types are an extension of nuXmv, which is not supported: use a range such as `0..255`"]
-      else did_you_mean(title, ["boolean", ..table::keys(modules)]));
+      if title == "clock" then ["clocks are an extension of nuXmv, which is not supported"]
+      else did_you_mean(title, ["boolean", "integer", "real", ..table::keys(modules)]));
   if list::contains(enclosing, title) then reject(span, "the module `\(title)` contains itself", []);
   if list::length(enclosing) > DEEPEST_INSTANCE then
     reject(span, "instances can be nested at most \(DEEPEST_INSTANCE) deep", []);

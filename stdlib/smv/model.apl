@@ -5,11 +5,15 @@
 strict;
 marks syntax_error;
 import "../table/cache.apl"::{cached};
+import "../system/library.apl" as library;
+import "../model/expression.apl"::{Expr};
 import "../model/system.apl"::{Claim, System};
 import "../model/evaluate.apl"::{Evaluator};
+import "../solve/finite.apl" as finite;
 import "errors.apl"::{Node, Refusal, Source, Span, reject, span_of};
 import "tokens.apl"::{cursor, old_cursor};
 import "reader.apl"::{read, read_expression};
+import "types.apl"::{SmvType};
 import "faults.apl"::{Fault, Inspector, Trouble, inspect, of_both};
 import "operators.apl"::{Meaning};
 import "instances.apl"::{Origin, expand, is_declaration};
@@ -24,8 +28,11 @@ import "translate.apl"::{translate};
 export sort Model = {
   source: Source, tree: List[Node], items: List[Origin], signature: Signature,
   assignments: List[Assignment], constraints: List[Constraint], specs: List[Spec], system: System,
-  skeleton: Any, memory: Handle, solved: Handle,
+  skeleton: Any, memory: Handle, solved: Handle, watched: List[Watched],
 };
+
+/// A `DEFINE` that traces show (definitions.apl). It has no value where `void` holds.
+export sort Watched = {name: String, type: SmvType, value: Expr, void: Expr, is_of_step: Bool};
 
 /// `work()`, whose refusals are about a source.
 export blaming := proc(source: Source, work: Function)(
@@ -85,7 +92,7 @@ built := proc(source: Source, tree: List[Node], dialect: Dialect, earlier: Optio
   let specs := [each for statement in all if statement is spec(?each)];
   refuse_repeated_names(specs);
   Model{
-    source, tree, items, signature: declared, assignments, constraints, specs, skeleton, memory,
+    source, tree, items, signature: declared, assignments, constraints, specs, skeleton, memory, watched: [],
     system: translate(declared, assignments, constraints),
     solved: if earlier is some(?model) then model#solved else table::new(),
   }
@@ -97,13 +104,23 @@ refuse_repeated_names := proc(specs: List[Spec])(
     reject(span_of(each#origin#item), "another specification is already named `\(name)`", [])
 );
 
-inspector_of := proc(model: Model): Inspector (Inspector{
-  solved: model#solved, tracker: model#signature#tracker, type_of: proc(x)(declaration_of(model#signature, x)#type),
-});
+// Only unbounded types need the SMT solver that the options name.
+inspector_of := proc(model: Model, options: Map[Symbol, Any]): Inspector (
+  let outside := rules::memo(proc()(library::exports("solve/solver.apl")#for_options(options)));
+  let solve := proc(p: Expr)(
+    if finite::can_decide(p) then finite::solve(p, none)
+    else library::exports("solve/solver.apl")#solve(outside(), library::exports("solve/plain.apl")#plain(p))
+  );
+  let declared := model#signature;
+  Inspector{solve, solved: model#solved, tracker: declared#tracker, type_of: proc(x)(declaration_of(declared, x)#type)}
+);
 
 /// The same model, if nothing in it can go wrong.
-export inspected := proc(model: Model): Model (blaming(model#source, proc()(
-  let (inspector, as_it_is) := (inspector_of(model), proc(_, span, _)(span));
+export inspected := proc(model: Model): Model (inspected_with(model, {}));
+
+/// The same, with the options `solver` and `solver_timeout`.
+export inspected_with := proc(model: Model, options: Map[Symbol, Any]): Model (blaming(model#source, proc()(
+  let (inspector, as_it_is) := (inspector_of(model, options), proc(_, span, _)(span));
   for each in model#assignments do if each#fault != safe then inspect(inspector, each#fault, proc(value, span, trouble)(
     if trouble is overflow(_, _) & each#origin#item is node(_, [_, ?tree], _)
     then span_of(arm_taken(model, each#origin#scope, tree, value)) else span
@@ -129,11 +146,15 @@ arm_taken := proc(model: Model, scope: String, tree: Node, value: Evaluator): No
   tree
 );
 
-/// The claim that a text states in the scope of `main`. `kind` is "CTL", "LTL" or "INVAR".
-export read_claim := proc(model: Model, kind: String, text: String): Claim (blaming(("the formula", text), proc()(
+/// The specification that a text states in the scope of `main`. `kind` is "CTL", "LTL" or "INVAR".
+export read_spec := proc(model: Model, kind: String, text: String): Spec (blaming(("the formula", text), proc()(
   let tree := read_expression(text);
   let (claim, fault) := checked_claim(model#signature, "", kind, tree, span_of(tree));
   // Spans of the model's own text would mean nothing in this one.
-  inspect(inspector_of(model), fault, proc(_, _, _)(span_of(tree)));
-  claim
+  inspect(inspector_of(model, {}), fault, proc(_, _, _)(span_of(tree)));
+  let origin := Origin{item: node("SPEC", [kind, none, tree, none], span_of(tree)), scope: "", process: "main"};
+  Spec{kind, name: none, claim: some(claim), fault: safe, origin, text}
 )));
+
+/// The claim of such a specification.
+export read_claim := proc(model: Model, kind: String, text: String): Claim (read_spec(model, kind, text)#claim#(0));

@@ -7,7 +7,7 @@ import "../model/types.apl"::{is_subtype};
 import "../model/typing.apl"::{type_of};
 import "../model/evaluate.apl"::{computed, constant};
 import "errors.apl"::{Span, reject};
-import "types.apl"::{SmvType, WIDEST_WORD, comparable, is_scalar, member_type};
+import "types.apl"::{SmvType, WIDEST_WORD, comparable, is_numeric, is_scalar, member_type};
 import "choices.apl"::{choose, is_subset};
 import "faults.apl"::{Fault, Trouble, of_both, plus, risk, total, unless_within};
 
@@ -85,8 +85,10 @@ unary: (String, Expr, SmvType) -> Typed | none := rs(a, signed, width)(
   unary("!", a, boolean)                    = ('(~$a), boolean),
   unary("!", a, words(signed, width))       = (BitXor(a, if signed then -1 else 2 ^ width - 1), words(signed, width)),
   unary("-", a, integer)                    = (0 - a, integer),
+  unary("-", a, real)                       = (0 - a, real),
   unary("-", a, words(signed, width))       = wrapped(0 - a, signed, width),
   unary("abs", a, integer)                  = (absolute(a), integer),
+  unary("abs", a, real)                     = (absolute(a), real),
   unary("toint", a, integer)                = (a, integer),
   unary("toint", a, boolean)                = (number_of(a), integer),
   unary("toint", a, words(_, _))            = (a, integer),
@@ -108,11 +110,12 @@ binary := proc(operator: String, a: Expr, first: SmvType, b: Expr, second: SmvTy
   else if operator == "in" then
     if is_scalar(member_type(first)) & comparable(member_type(first), member_type(second))
     then (if first is set_of(_) then is_subset(a, b) else Among(a, b), boolean) else none
+  else if is_numeric(first) & is_numeric(second) & (first == real | second == real) then numeric(operator, a, b, real)
   else if first == second & (first == integer | is_word) & numeric(operator, a, b, first) is (?e, ?type) then (e, type)
   else sized(operator, a, first, b, second, span)
 );
 
-// Two integers, or two words of one type. Division rounds towards zero.
+// Two numbers, or two words of one type. Division rounds towards zero, but that of reals is exact.
 numeric: (String, Expr, Expr, SmvType) -> Typed | none := rs(a, b, type)(
   numeric("<", a, b, _)      = (a < b, boolean),
   numeric(">", a, b, _)      = (b < a, boolean),
@@ -123,6 +126,8 @@ numeric: (String, Expr, Expr, SmvType) -> Typed | none := rs(a, b, type)(
   numeric("+", a, b, type)   = fitted(a + b, type),
   numeric("-", a, b, type)   = fitted(a - b, type),
   numeric("*", a, b, type)   = fitted(a * b, type),
+  numeric("/", a, b, real)   = (if b == 0 then 0 else a / b, real),
+  numeric(_, _, _, real)     = none,
   numeric("/", a, b, type)   =
     fitted(negated_where(is_negative(b), negated_where(is_negative(a), quotient(absolute(a), absolute(b)))), type),
   numeric("mod", a, b, type) =
@@ -181,7 +186,7 @@ resized := proc(e: Expr, signed: Bool, width: Int, wanted: Int): Typed (
 // Where an operator cannot take its second operand.
 misuse := proc(operator: String, first: SmvType, b: Expr, second: SmvType, span: Span): Fault (
   if operator == "/" | operator == "mod" then
-    risk(~is_subtype(type_of(b), Range(1, Unbounded)) & (if is_int(b) then b == 0 else (b = 0)), span, zero_divisor)
+    risk(~is_subtype(type_of(b), Range(1, Unbounded)) & (if is_number(b) then b == 0 else (b = 0)), span, zero_divisor)
   else if (operator == "<<" | operator == ">>") & first is words(_, ?width) then
     unless_within(b, Range(0, width), span, bad_shift(b, second))
   else safe

@@ -4,6 +4,7 @@ import "../report/report.apl"::{Tone};
 import "../report/parts.apl" as parts;
 import "../report/page.apl" as pages;
 import "../report/trace.apl"::{shown};
+import "traces.apl"::{Run};
 import "report.apl"::{Subject, story_of};
 
 /// The text of a page.

@@ -6,8 +6,9 @@
 //   "INIT", "INVAR", "TRANS", "FAIRNESS" [e]     "COMPASSION" [e, e]
 //   "SPEC" [kind, label, formula, context], where kind is "CTL", "LTL", "PSL", "INVAR" or "COMPUTE", and the label
 //   (`NAME`) and context (`IN`) are `some(path)` or `none`
-// A type is "boolean" [], "word" [signed, width], ".." [low, high], "{}" [value, ..], "array" [low, high, type] or
-// "instance" [name, is_process, [e, ..]]. An array written out in a `DEFINE` is "[..]" [e, ..].
+// A type is "boolean" [], "integer" [], "real" [], "word" [signed, width], ".." [low, high], "{}" [value, ..],
+// "array" [low, high, type] or "instance" [name, is_process, [e, ..]]. An array written out in a `DEFINE` is
+// "[..]" [e, ..].
 strict;
 import "errors.apl"::{Node, did_you_mean, reject};
 import "tokens.apl" as tokens;
@@ -128,6 +129,8 @@ type_specifier := proc(c: Cursor): Node (
     [token(_, "process", _), .._] = (parse::next(c); instance(c, true)),
     [token(_, "array", _), .._]   = (parse::next(c); array_type(c)),
     [token(_, "{", _), .._]       = (parse::next(c); ("{}", closed_by(c, "}", parse::separated(c, ",", enumerated)))),
+    (text == "integer" | text == "real") -> [_, token(_, ";", _), .._] =
+      (parse::next(c); (text, [])),
     second == ";" | second == "(" -> [token(identifier, _, _), token(_, ?second, _), .._] = instance(c, false),
     is_word(text) | string::ends_with(text, "signed") & is_word(second) -> [_, token(_, ?second, _), .._] =
       word_type(c),

@@ -14,7 +14,7 @@ import "resolve.apl"::{SELECTOR};
 import "statements.apl"::{Spec};
 import "model.apl"::{Model};
 import "warnings.apl"::{Warning};
-import "traces.apl"::{Run, Values, changes, is_partial, pairs_of, run_of, shown_as_run};
+import "traces.apl"::{NO_VALUE, Run, Values, changes, is_partial, pairs_of, run_of, shown_as_run, variables_of};
 
 /// What a page is about: a check; a random run, and whether it is stuck; a model in which no run can start; or a
 /// command that a limit stopped.
@@ -22,13 +22,17 @@ export sort Subject = checked(Report) | simulated(Model, Run, Bool) | no_start |
 
 /// The formula of a specification as it was written, on one line, with the instance that it belongs to.
 export spec_text := proc(model: Model, property: Spec): String (
-  let (node(_, [_, _, tree, _], _), scope, (_, text)) := (property#origin#item, property#origin#scope, model#source);
-  let (start, stop) := span_of(tree);
-  tidy(string::slice(text, start, stop)) ++
+  let (node(_, [_, _, tree, _], _), scope) := (property#origin#item, property#origin#scope);
+  part_text(model, property, tree) ++
     if scope == "" then "" else " IN " ++ string::slice(scope, 0, string::length(scope) - 1)
 );
 
-/// The same after its name, if it has one.
+/// A part of that formula.
+export part_text := proc(model: Model, property: Spec, node(_, _, (start, stop)): Node): String (
+  tidy(string::slice(map::get_or(property, 'text, model#source#(1)), start, stop))
+);
+
+/// The formula after its name, if it has one.
 export spec_title := proc(model: Model, property: Spec): String (
   (if property#name is some(?name) then "\(name) := " else "") ++ spec_text(model, property)
 );
@@ -78,11 +82,25 @@ export trace_lines := proc(model: Model, run: Run): List[String] (
 
 /// The JSON object for the inputs of a step, or else for its state.
 export step_object := proc(model: Model, values: Values, are_inputs: Bool)(
-  object([(name, if v is word(_, _, _) then show(v) else v) for (name, v) in pairs_of(model, values, are_inputs)])
+  as_object(variables_of(model, values, are_inputs))
 );
 
-// The members "trace", "inputs" and "loop" of a JSON object.
-trace_members := proc(model: Model, found: Option[Run]): Members (case found of (
+/// The JSON object for the definitions in a step.
+export defined_object := proc(model: Model, values: Values)(
+  as_object([(each#name, v) for each in model#watched if map::get(values, each#name) is some(?v)])
+);
+
+as_object := proc(pairs: List[(String, SmvValue)])(object([(name, for_json(v)) for (name, v) in pairs]));
+
+// JSON has no number for a fraction such as 1/3.
+for_json := proc(v: SmvValue)(
+  if v == NO_VALUE then null
+  else if v is word(_, _, _) | is_number(v) & ~is_int(v) & string::contains(show(v), "/") then show(v)
+  else v
+);
+
+/// The members "trace", "inputs" and "loop" of a JSON object, and "defines" if a run shows any.
+export trace_members := proc(model: Model, found: Option[Run]): Members (case found of (
   none = [("trace", null), ("inputs", null), ("loop", null)],
   some(trace(?steps, ?loop)) = [
     ("trace", [step_object(model, values, false) for values in steps]),
@@ -91,6 +109,7 @@ trace_members := proc(model: Model, found: Option[Run]): Members (case found of 
       for values in if loop == none then list::take(steps, list::length(steps) - 1) else steps
     ]),
     ("loop", if loop is some(?place) then place else null),
+    ..if model#watched == [] then [] else [("defines", [defined_object(model, values) for values in steps])],
   ],
 ));
 
@@ -103,13 +122,14 @@ export finding_of := proc(model: Model, property: Spec, verdict: Verdict, run: R
 
 /// What an engine has found of a specification.
 export result_of := proc(model: Model, property: Spec, answer: Answer, engine: String): Result (
-  let (found, line) := (shown_as_run(model, answer#trace), spec_line(model, property));
+  let found := shown_as_run(model, answer#trace);
+  let line := if map::has(property, 'text) then none else spec_line(model, property);
   Result{
     kind: property#kind, subject: spec_title(model, property), line, verdict: answer#verdict, engine,
     findings: if found is some(?run) then [finding_of(model, property, answer#verdict, run)] else [],
     identity: [
       ("kind", property#kind), ("name", if property#name is some(?name) then name else null),
-      ("text", spec_text(model, property)), ("line", line),
+      ("text", spec_text(model, property)), ("line", if line == none then null else line),
     ],
     details: proc()(trace_members(model, found)),
   }

@@ -24,6 +24,7 @@ export resolve := proc(names: Names, scope: String, tree: Node): Meaning (
   let node(form, parts, span) := tree;
   case (form, parts) of (
     ("constant", [?value])     = meaning(lowered(value), of_value(value), safe),
+    ("real", [?value])         = meaning(value, real, safe),
     ("name", [?text])          = look_up(names, scope ++ text, text, span),
     ("()", [?inside])          = resolve(names, scope, inside),
     (".", [_, node(_, [?text], _)]) = member(names, scope, tree, text),
@@ -136,9 +137,8 @@ member := proc(names: Names, scope: String, tree: Node, text: String): Meaning (
 );
 
 /// The elements of an array. Each has the array's fault too.
-export elements_of: (Meaning) -> List[Meaning] := rs(elements, fault)(
-  meaning(row(elements), _, safe)  = elements,
-  meaning(row(elements), _, fault) = [meaning(e, type, plus(fault, own)) for meaning(e, type, own) in elements],
+export elements_of := proc(meaning(row(elements), _, fault): Meaning): List[Meaning] (
+  if fault == safe then elements else [meaning(e, type, plus(fault, own)) for meaning(e, type, own) in elements]
 );
 
 // `f(operands, type)`, for operands that a type covers; if that is an array, then place by place.

@@ -20,8 +20,10 @@ export sort Assignment = {time: String, variable: Variable, value: Expr, fault: 
 export sort Constraint = {kind: String, conditions: List[Expr], fault: Fault, origin: Origin};
 
 /// The kind is "CTL", "LTL", "PSL", "INVAR" or "COMPUTE". PSL that is not read has no claim. The scope of the origin is
-/// the one that the formula is read in.
-export sort Spec = {kind: String, name: Option[String], claim: Option[Claim], fault: Fault, origin: Origin};
+/// the one that the formula is read in. One that is not in the model's source has a `text` of its own.
+export sort Spec = {
+  kind: String, name: Option[String], claim: Option[Claim], fault: Fault, origin: Origin, text?: String,
+};
 
 export sort Statement = assignment(Assignment) | constraint(Constraint) | spec(Spec);
 
@@ -65,6 +67,11 @@ export checked_claim := proc(declared: Signature, scope: String, kind: String, t
   let (found, fault) := claim(declared#names, scope, kind, tree);
   if kind == "CTL" | kind == "COMPUTE" then restrict(declared, found, "a CTL formula", false, false, span);
   (found, fault)
+);
+
+/// Whether a term reads an input or the next state.
+export is_about_steps := proc(declared: Signature, e): Bool (
+  list::any(reads(declared#tracker, e), proc(x)(is_next(x) | table::has(declared#names#inputs, x)))
 );
 
 // Refuses a term that reads the next state or an input where it may not. `place` names where it stands.

@@ -3,7 +3,7 @@ strict;
 marks skip, error;
 import "errors.apl"::{Span};
 
-export sort Kind = keyword | identifier | digits | word_constant | sign | psl_sign | end;
+export sort Kind = keyword | identifier | digits | real_constant | word_constant | sign | psl_sign | end;
 
 export sort Token = token(Kind, String, Span);
 
@@ -40,7 +40,7 @@ rows := proc(keywords: List[String])([
   (digits, "[0-9]+"),
   (word_constant, "0[us]?[bBoOdDhH][0-9]*_[0-9a-fA-F][0-9a-fA-F_]*"),
   (sign, string::split("( ) [ ] { } := : ; , . .. :: ? ! & | -> <-> = != < <= > >= + - * / << >>", " ")),
-  (error("real numbers are an extension of nuXmv, which is not supported"), "[0-9]+\\.[0-9]+|[fF]'[0-9]+/[0-9]+"),
+  (real_constant, "[0-9]+\\.[0-9]+([eE][-+]?[0-9]{1,3})?|[0-9]+[eE][-+]?[0-9]{1,3}|[fF]'[0-9]+/[0-9]+"),
   (error("`@` annotations are an extension of nuXmv, which is not supported"), ["@"]),
   (error("this line is for the C preprocessor: run the file through `cpp -P` first"), "#[ \\t]*[a-z]+"),
   (psl_sign, map::keys(SPELLINGS)),

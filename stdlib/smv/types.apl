@@ -4,10 +4,10 @@ import "../model/expression.apl"::{Type, Value};
 
 /// `mixed` has integers and symbolic constants. A word is signed or not, and has a width.
 export sort SmvType =
-  boolean | integer | symbolic | mixed | words(Bool, Int) | set_of(SmvType) | array_of(Int, Int, SmvType);
+  boolean | integer | real | symbolic | mixed | words(Bool, Int) | set_of(SmvType) | array_of(Int, Int, SmvType);
 
 /// A value as a user sees it. A symbolic constant is a string, and a word is `word(signed, width, bits)`.
-export sort SmvValue = Bool | Int | String | word(Bool, Int, Int);
+export sort SmvValue = Bool | Number | String | word(Bool, Int, Int);
 
 /// The widest word that a model may use.
 export WIDEST_WORD := 4096;
@@ -15,6 +15,7 @@ export WIDEST_WORD := 4096;
 /// The type of a value.
 export of_value: (SmvValue) -> SmvType := rs(v, signed, width)(
   is_int(v) -> v         = integer,
+  is_number(v) -> v      = real,
   is_string(v) -> v      = symbolic,
   word(signed, width, _) = words(signed, width),
   _                      = boolean,
@@ -43,13 +44,17 @@ export show: (SmvValue) -> String := rs(v)(
   false = "FALSE",
   v is word(?signed, ?width, _) -> v =
     (if lowered(v) < 0 then "-" else "") ++ (if signed then "0sd" else "0ud") ++ "\(width)_\(math::abs(lowered(v)))",
+  is_number(v) & ~is_int(v) -> v = if string::contains(json::show(v), "/") then fraction(v) else json::show(v),
   v     = "\(v)",
 );
+
+fraction := proc(v: Number): String ("\(if v < 0 then "-" else "")f'\(math::abs(v))");
 
 /// A type in words.
 export describe: (SmvType) -> String := rs(width, low, high, type)(
   boolean                   = "a boolean",
   integer                   = "an integer",
+  real                      = "a real",
   symbolic                  = "a symbolic value",
   mixed                     = "an integer or symbolic value",
   words(true, width)        = "a signed word[\(width)]",
@@ -64,11 +69,15 @@ export member_type: (SmvType) -> SmvType := rs(type)(set_of(type) = type, type =
 is_enumerated := proc(type: SmvType): Bool (type == integer | type == symbolic | type == mixed);
 
 /// Whether a set may have members of a type.
-export is_scalar := proc(type: SmvType): Bool (type == boolean | is_enumerated(type));
+export is_scalar := proc(type: SmvType): Bool (type == boolean | type == real | is_enumerated(type));
+
+/// Whether a type is that of numbers.
+export is_numeric := proc(type: SmvType): Bool (type == integer | type == real);
 
 /// The least type that covers two.
 export join: (SmvType, SmvType) -> Option[SmvType] := rs(a, b, low, high)(
   join(a, a) = some(a),
+  is_numeric(a) & is_numeric(b) -> join(a, b) = some(real),
   is_enumerated(a) & is_enumerated(b) -> join(a, b) = some(mixed),
   join(a, member_type(b)) is some(?inner) -> join(set_of(a), b) = some(set_of(inner)),
   join(a, b) is some(?inner) -> join(a, set_of(b)) = some(set_of(inner)),
@@ -84,7 +93,7 @@ export accepts: (SmvType, SmvType) -> Bool := rs(low, high, target, source)(
 
 /// Whether `=` applies to values of two types.
 export comparable := proc(a: SmvType, b: SmvType): Bool (
-  a == b | a == mixed & is_enumerated(b) | b == mixed & is_enumerated(a)
+  a == b | is_numeric(a) & is_numeric(b) | a == mixed & is_enumerated(b) | b == mixed & is_enumerated(a)
 );
 
 /// What to tell someone who applied an operator to these types.

@@ -1,11 +1,9 @@
 // What the author of a model should be warned of. Each warning is a claim put to an engine, so any engine gives them.
 strict;
-import "../model/expression.apl"::{Expr, is_next};
 import "../model/system.apl"::{Checker, Claim, Trace, Verdict};
-import "../model/reads.apl"::{reads};
 import "../temporal/formula.apl"::{Ctl, Formula, Ltl};
 import "errors.apl"::{Node, Span, span_of};
-import "statements.apl"::{Spec};
+import "statements.apl"::{Spec, is_about_steps};
 import "translate.apl"::{conjuncts};
 import "model.apl"::{Model};
 
@@ -40,8 +38,9 @@ export verdict_on := proc(checker: Checker, property: Spec): Verdict (
 /// The warnings about a specification with its verdict: why it is unknown, or that it holds for no good reason.
 export spec_warnings := proc(model: Model, checker: Checker, property: Spec, verdict: Verdict): List[Warning] (
   let whole := span_of(property#origin#item);
+  let located := proc(span)(if map::has(property, 'text) then none else some(span));
   if verdict is unknown(?why) then
-    return [Warning{message: "this is not decided: \(why)", span: some(whole), trace: none}];
+    return [Warning{message: "this is not decided: \(why)", span: located(whole), trace: none}];
   let premises := case (verdict, property#claim) of (
     (holds, some(always(?e))) = asserted(model, atom(e), anywhere),
     (holds, some(_(?p)))      = asserted(model, p, at_start),
@@ -56,7 +55,7 @@ export spec_warnings := proc(model: Model, checker: Checker, property: Spec, ver
   list::unique([
     Warning{
       message: "this implication holds only because its premise is \(when)",
-      span: some(place_of(model, implication, whole)), trace: none,
+      span: located(place_of(model, implication, whole)), trace: none,
     }
     for (implication, when) in list::reverse(found)
   ])
@@ -83,7 +82,7 @@ never := proc(model: Model, checker: Checker, kind: String, premise: Formula, re
   let is_shown := proc(claim)(checker#decide(claim) == holds);
   let is_unreached := proc()(premise is atom(?e) & is_shown(always(~e)));
   if kind == "INVAR" then return if is_unreached() & ~is_shown(always(false)) then some("never true") else none;
-  let is_branching := kind == "CTL" | premise is atom(?e) & ~is_about_steps(model, e);
+  let is_branching := kind == "CTL" | premise is atom(?e) & ~is_about_steps(model#signature, e);
   if ~is_branching & ~(premise is atom(_)) then return none;
   let denial :=
     if is_branching then ctl(if region == anywhere then AG(~premise) else ~premise)
@@ -92,10 +91,6 @@ never := proc(model: Model, checker: Checker, kind: String, premise: Formula, re
   else if is_unreached() | region == anywhere & model#constraints == [] then some("never true")
   else if region == at_start then some("false in every initial state")
   else some("never true on an infinite, fair path")
-);
-
-is_about_steps := proc(model: Model, e: Expr): Bool (
-  list::any(reads(model#signature#tracker, e), proc(x)(is_next(x) | table::has(model#signature#names#inputs, x)))
 );
 
 // Where an implication was written, by preference inside the span `around`.

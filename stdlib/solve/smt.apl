@@ -14,11 +14,11 @@ export sort Session = {program: String, seconds: Number, state: Table[Key, Any],
 
 sort Key = `Child` | `Pushed` | `Owing`;
 
-// What is raised inside this file.
-sort Trouble = `Silent`(String) | `Unreadable`;
+/// What is raised for a program that does not answer as it should, and for an answer that stands for nothing here.
+export sort Trouble = `Silent`(String) | `Unreadable`;
 
-// An answer, as it is read.
-sort Nested = String | List[Nested];
+/// An answer, as it is read.
+export sort Nested = String | List[Nested];
 
 // No answer is longer, in bytes.
 LONGEST_ANSWER := 2^24;
@@ -34,12 +34,31 @@ export session := proc(program: String, seconds: Number): Session (
 
 /// Whether a formula has a solution.
 export ask := proc(talk: Session, p: Expr): Solution (
-  let failed := proc(why)(dismiss(talk#state); Unknown("\(talk#program) \(why)"));
-  try converse(talk, p) catch (
+  try watched(talk, proc()(converse(talk, p))) catch (Silent(?why) = Unknown("\(talk#program) \(why)"))
+);
+
+/// `work(say)`, where `say(commands)` is the answer of a new run of the program. It may raise `Silent`.
+export interview := proc(talk: Session, work: ((String) -> Nested) -> T): T (
+  let own := session(talk#program, talk#seconds);
+  let result := watched(own, proc()(start(own); work(proc(commands)(read(reply(own, commands))))));
+  dismiss(own#state);
+  result
+);
+
+// `work()`. If the program fails in it, the program is ended and `Silent` is raised.
+watched := proc(talk: Session, work: () -> T): T (
+  let failed := proc(why)(dismiss(talk#state); raise(Silent(why)));
+  try work() catch (
     Silent(?why)       = failed(why),
     io_error(_, ?why)  = failed("could not be started: " ++ why),
     syntax_error(_, _) = failed("gave an answer that is not SMT-LIB"),
   )
+);
+
+start := proc(Session{program, state}: Session)(
+  let is_cvc5 := string::captures(program, "cvc[^/]*$") != none;
+  let arguments := if is_cvc5 then ["--lang=smt2", "--incremental", "--strings-exp", "--mbqi"] else ["-in", "-smt2"];
+  table::put(state, Child, process::start(program, arguments))
 );
 
 dismiss := proc(state: Table[Key, Any])(
@@ -51,11 +70,7 @@ converse := proc(talk: Session, p: Expr): Solution (
   let Session{program, state, tuples} := talk;
   // A limit or Ctrl-C has cut a wait short, and the answer that is still due must not be taken for the next one.
   if table::has(state, Owing) then dismiss(state);
-  if ~table::has(state, Child) then (
-    let is_cvc5 := string::captures(program, "cvc[^/]*$") != none;
-    let arguments := if is_cvc5 then ["--lang=smt2", "--incremental", "--strings-exp", "--mbqi"] else ["-in", "-smt2"];
-    table::put(state, Child, process::start(program, arguments))
-  );
+  if ~table::has(state, Child) then start(talk);
   let script := smtlib::script(tuples);
   let query := smtlib::assertion(script, p);
   // Between `push` and `pop` z3 does not eliminate quantifiers, but a `reset` costs more than a simple query.

@@ -115,7 +115,9 @@ test "slips get a hint" (
   refused("VAR a : boolean; ASIGN init(a) := TRUE;", "did you mean `ASSIGN`?", "ASIGN");
   refused("VAR s : {R, S};", "temporal operators", "S");
   refused("VAR x : 0..2; SPEC !x = 1", "`!` binds tighter", "x");
-  refused("VAR x : integer;", "nuXmv", "integer");
+  refused("VAR x : clock;", "nuXmv", "clock");
+  refused("VAR x : integer;", "unbounded type", "x");
+  refused("VAR x : 0..1; ASSIGN init(x) := 0.5;", "gives a real", "0.5");
   refused("VAR x : boolean; SPEC G x", "LTL in `LTLSPEC`", "G x");
 );
 
