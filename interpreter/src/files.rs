@@ -4,7 +4,7 @@ mod guard;
 
 pub use guard::{Guard, rehearse};
 
-use crate::syntax::diagnostic::visible;
+use crate::visible::visible;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;

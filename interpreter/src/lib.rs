@@ -19,6 +19,7 @@ mod primitives;
 mod signal;
 mod syntax;
 mod term;
+mod visible;
 
 pub use engine::{Engine, Error, Value};
 pub use machine::Limits;

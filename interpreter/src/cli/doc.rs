@@ -1,6 +1,6 @@
 //! `aplan doc`, and the prompt's `:help`: documentation from the `///` comments of a file, which is not run.
 
-use crate::compile::load::{BUILT_IN, standard_names};
+use crate::compile::library::{BUILT_IN, standard_names};
 use crate::syntax::{Diagnostic, Item, Kind, Severity, Sources, parse_file, read_text};
 use crate::term::{Store, sym};
 use crate::{Engine, Error};

@@ -1,7 +1,7 @@
 //! The commands that hand out files: `aplan stdlib` and `aplan completions`.
 
 use super::library;
-use crate::compile::load::BUILT_IN;
+use crate::compile::library::BUILT_IN;
 use crate::{Engine, Error};
 use clap::{Arg, ArgMatches, Command, value_parser};
 use clap_complete::Shell;

@@ -4,23 +4,18 @@
 
 use super::Linker;
 use super::check::{Unit, check};
-use super::program::{Global, Module, ModuleId, Origin, Program};
-use super::resolve::{Resolved, Resolver, Setting};
-use super::sorts::{SortId, declare};
-use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, Kind, NodeId, Span, Tree, parse_file, read_text};
-use crate::term::{Store, Symbol, Term, deeper, sym};
+use super::declare;
+use super::library::{BUILT_IN, standard_names};
+use super::program::{Global, MOST_ERRORS, Module, ModuleId, Origin, Program};
+use super::resolve::{Meanings, Resolved, Resolver, Setting};
+use super::sorts::SortId;
+use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, Kind, NodeId, Span, Tree, parse_past_errors};
+use crate::term::{Symbol, Term, deeper, sym};
 use std::path::{Component, Path, PathBuf};
 
-/// The files of the library, by their paths inside it.
-pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
-
-pub fn standard_names<'a>() -> impl Iterator<Item = &'a str> {
-    BUILT_IN.iter().filter_map(|(path, _)| path.strip_suffix(".apl")).filter(|name| !name.contains('/'))
-}
-
 /// The name to show for a file, and its text; or why it cannot be read.
-fn file_text(path: &Path) -> Result<(String, String), String> {
-    Ok((path.display().to_string(), read_text(path).map_err(|error| error.to_string())?))
+fn file_text(program: &Program, path: &Path) -> Result<(String, String), String> {
+    Ok((path.display().to_string(), program.text_of(path).map_err(|error| error.to_string())?))
 }
 
 /// The user's own copy of a file of the library.
@@ -31,24 +26,11 @@ fn replacement(program: &Program, path: &Path) -> Option<PathBuf> {
 /// Like `file_text`, for a file of the library. The user's directories come before the built-in copy.
 pub fn library_text(program: &Program, path: &Path) -> Result<(String, String), String> {
     if let Some(own) = replacement(program, path) {
-        return file_text(&own);
+        return file_text(program, &own);
     }
     let (known, text) =
         BUILT_IN.iter().find(|(known, _)| Path::new(known) == path).ok_or("the library has no such file")?;
     Ok((format!("stdlib/{known}"), (*text).to_owned()))
-}
-
-pub fn no_such_member(store: &Store, module: &Module, written: &str, name: Symbol, span: Span) -> Diagnostic {
-    let member = store.name(name);
-    if module.exported_sorts.contains_key(&name) {
-        return Diagnostic::error(span, format!("`{written}::{member}` is a sort, not a value"));
-    }
-    if module.names.contains_key(&name) || module.sorts.contains_key(&name) {
-        return Diagnostic::error(span, format!("`{written}` does not export `{member}`"))
-            .hint(format!("write `export` before the definition of `{member}`"));
-    }
-    Diagnostic::error(span, format!("`{written}` has no member `{member}`"))
-        .suggest(member, module.exports.keys().chain(module.exported_sorts.keys()).map(|&export| store.name(export)))
 }
 
 /// What is to be loaded.
@@ -132,31 +114,23 @@ impl Loader<'_> {
         let mut loaded = Loaded { module, ..Loaded::default() };
         let (mut units, lints) = (Vec::new(), self.linker.program().1.lints);
         for (module, file, is_root) in &self.files {
-            let mut resolver = Resolver::new(self.linker, &file.tree, Setting::File(*module));
-            for (index, item) in file.items.iter().enumerate() {
-                let dropped = !(*is_root && gives_value && index + 1 == file.items.len());
-                match item {
-                    Item::Statement { node, .. } => loaded.statements.push(resolver.statement(*node, dropped)?),
-                    Item::Test { name, body } if *is_root && self.with_tests => {
-                        loaded.tests.push((name.clone(), resolver.test(*body)?))
-                    }
-                    _ => {}
-                }
-            }
-            let (meanings, with_tests) = (resolver.finish()?, *is_root && self.with_tests);
-            units.push(Unit {
+            let with_tests = *is_root && self.with_tests;
+            let mut unit = Unit {
                 module: *module,
                 file,
-                meanings,
-                with_tests,
+                meanings: Meanings::default(),
+                code: Vec::new(),
                 is_linted: lints && *module == loaded.module,
-            });
+            };
+            let errors = resolve(self.linker, &mut unit, with_tests, *is_root && gives_value, &mut loaded);
+            self.linker.program().1.reject(errors, *is_root)?;
+            units.push(unit);
         }
         let errors = check(self.linker.program(), &units);
         if let Some(unit) = units.iter().find(|unit| unit.is_linted) {
             super::lint::lint(self.linker, unit.module, unit.file);
         }
-        self.linker.program().1.reject(errors)?;
+        self.linker.program().1.reject(errors, true)?;
         Ok(loaded)
     }
 
@@ -198,7 +172,7 @@ impl Loader<'_> {
         }
         let in_library = matches!(origin, Origin::Library(_));
         let is_built_in = in_library && replacement(program, path).is_none();
-        let found = if in_library { library_text(program, path) } else { file_text(path) };
+        let found = if in_library { library_text(program, path) } else { file_text(program, path) };
         let (name, text) =
             found.map_err(|why| Diagnostic::error(span, format!("cannot read `{}`: {why}", path.display())))?;
         let module = program.modules.len();
@@ -210,7 +184,8 @@ impl Loader<'_> {
     fn read(&mut self, module: ModuleId, origin: &Origin, name: String, text: String, is_root: bool) -> Resolved<()> {
         let (store, program) = self.linker.program();
         let source = program.sources.add(name, text, matches!(origin, Origin::Library(_)));
-        let file = parse_file(store, program.sources.text(source), source)?;
+        let mut file = parse_past_errors(store, program.sources.text(source), source);
+        program.reject(std::mem::take(&mut file.errors), is_root)?;
         self.declare(module, &file);
         declare::names(self.linker.program(), module, &file)?;
         self.importing.push(module);
@@ -278,6 +253,9 @@ impl Loader<'_> {
         for (name, span) in import.names.iter().filter_map(|&node| Some((tree.as_name(node)?, tree.span(node)))) {
             let source = &program.modules[imported];
             let (global, sort) = (source.exports.get(&name).copied(), source.exported_sorts.get(&name).copied());
+            if global.is_none() && sort.is_none() {
+                return Err(source.no_such_member(store, &written, name, span).into());
+            }
             if let Some(sort) = sort {
                 let module = &mut program.modules[id];
                 module.uses_sorts = true;
@@ -289,11 +267,7 @@ impl Loader<'_> {
                     return Err(Diagnostic::error(span, message).label(other, "the other declaration").into());
                 }
             }
-            let global = match (global, sort) {
-                (Some(global), _) => global,
-                (None, Some(_)) => continue,
-                _ => return Err(no_such_member(store, &program.modules[imported], &written, name, span).into()),
-            };
+            let Some(global) = global else { continue };
             let module = &mut program.modules[id];
             if let Some(other) =
                 module.names.insert(name, global).filter(|&other| other != global && !module.interactive)
@@ -307,6 +281,43 @@ impl Loader<'_> {
         }
         Ok(())
     }
+}
+
+/// Gives the unit its meanings and its code, and adds its functions to those loaded. A faulty statement is left out.
+fn resolve(
+    linker: &mut dyn Linker,
+    unit: &mut Unit,
+    with_tests: bool,
+    gives_value: bool,
+    loaded: &mut Loaded,
+) -> Vec<Diagnostic> {
+    let (File { tree, items, .. }, mut errors) = (unit.file, Vec::new());
+    let mut resolver = Resolver::new(linker, tree, Setting::File(unit.module));
+    for (index, item) in items.iter().enumerate() {
+        let (node, outcome) = match *item {
+            Item::Statement { node, .. } => {
+                let dropped = !(gives_value && index + 1 == items.len());
+                (node, resolver.statement(node, dropped).map(|statement| loaded.statements.push(statement)))
+            }
+            Item::Test { ref name, body } if with_tests => {
+                (body, resolver.test(body).map(|test| loaded.tests.push((name.clone(), test))))
+            }
+            _ => continue,
+        };
+        match outcome {
+            Ok(()) => unit.code.push(node),
+            Err(error) => {
+                errors.push(*error);
+                resolver.give_up(defined_by(tree, node).into_iter().map(|(name, _)| name));
+                if errors.len() == MOST_ERRORS {
+                    break;
+                }
+            }
+        }
+    }
+    let (meanings, last_errors) = resolver.finish();
+    unit.meanings = meanings;
+    [errors, last_errors].concat()
 }
 
 fn beside(origin: &Origin, relative: &str) -> Origin {

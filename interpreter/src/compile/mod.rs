@@ -7,15 +7,20 @@
 mod check;
 pub mod code;
 mod decision;
+mod declare;
 pub mod expr;
+pub mod library;
 mod lint;
 pub mod load;
 pub mod lower;
+mod meaning;
 pub mod program;
 pub mod reify;
 pub mod resolve;
 pub mod sorts;
 mod units;
+
+pub use meaning::Mention;
 
 use crate::term::{Store, Term};
 use code::{Address, Selector, Service};
@@ -48,8 +53,8 @@ pub trait Linker {
     /// The function for the primitive that gives this service.
     fn service(&mut self, service: Service) -> Term;
 
-    /// How many arguments the primitive of this name takes, if it exists and that is fixed.
-    fn primitive_arity(&self, name: &str) -> Option<usize>;
+    /// How many arguments the primitive of this name takes, if that is fixed, and whether it may return.
+    fn primitive_shape(&self, name: &str) -> Option<(usize, bool)>;
 
     /// The value of a top-level name, if it has one and will never get another.
     fn fixed_value(&self, global: GlobalId) -> Option<Term>;

@@ -1,15 +1,16 @@
 //! The modules that are loaded, and their top-level names.
 
+pub use super::meaning::GlobalId;
+use super::meaning::Mention;
 use super::sorts::{Constructor, DeclarationId, SortId, Sorts};
-use crate::syntax::{Diagnostic, Sources, Span};
-use crate::term::{Symbol, sym};
+use crate::syntax::{Diagnostic, Sources, Span, read_text};
+use crate::term::{Store, Symbol, sym};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// No more errors than this are shown at once.
-const MOST_ERRORS: usize = 20;
+pub const MOST_ERRORS: usize = 20;
 
-pub type GlobalId = u32;
 pub type ModuleId = usize;
 
 pub struct Global {
@@ -59,6 +60,20 @@ impl Module {
     pub fn declares(&self, name: Symbol) -> bool {
         self.marks.contains(&name) || self.constructors.contains_key(&name)
     }
+
+    /// The error for `written::name`, which it does not export.
+    pub fn no_such_member(&self, store: &Store, written: &str, name: Symbol, span: Span) -> Diagnostic {
+        let member = store.name(name);
+        if self.exported_sorts.contains_key(&name) {
+            return Diagnostic::error(span, format!("`{written}::{member}` is a sort, not a value"));
+        }
+        if self.names.contains_key(&name) || self.sorts.contains_key(&name) {
+            return Diagnostic::error(span, format!("`{written}` does not export `{member}`"))
+                .hint(format!("write `export` before the definition of `{member}`"));
+        }
+        Diagnostic::error(span, format!("`{written}` has no member `{member}`"))
+            .suggest(member, self.exports.keys().chain(self.exported_sorts.keys()).map(|&export| store.name(export)))
+    }
 }
 
 #[derive(Default)]
@@ -71,6 +86,8 @@ pub struct Program {
     pub loaded: FxHashMap<Origin, ModuleId>,
     /// The directories that come before the built-in library.
     pub search_path: Vec<PathBuf>,
+    /// What an editor holds of some files, by their canonical paths.
+    pub unsaved: FxHashMap<PathBuf, String>,
     /// Whether the file that is loaded gets the warnings of `aplan check`.
     pub lints: bool,
     pub sorts: Sorts,
@@ -78,15 +95,24 @@ pub struct Program {
     pub check_sorts: bool,
     /// Those not shown yet.
     pub warnings: Vec<Diagnostic>,
+    /// Set for an editor. Loading then adds those of the linted file, and goes on past its errors, which join the
+    /// warnings. Of two with one span, the later knows more. What is loaded so must not be run.
+    pub mentions: Option<Vec<Mention>>,
 }
 
 impl Program {
     /// Fails with the last of these errors, if there are any. The others are shown before it, with the warnings.
-    pub fn reject(&mut self, mut errors: Vec<Diagnostic>) -> Result<(), Box<Diagnostic>> {
+    pub fn reject(&mut self, mut errors: Vec<Diagnostic>, in_root: bool) -> Result<(), Box<Diagnostic>> {
         errors.truncate(MOST_ERRORS);
-        let last = errors.pop();
+        let last = errors.pop_if(|_| !in_root || self.mentions.is_none());
         self.warnings.splice(0..0, errors);
         last.map_or(Ok(()), |last| Err(last.into()))
+    }
+
+    /// The text of a file, as an editor has it or else as it is on disk.
+    pub fn text_of(&self, path: &Path) -> std::io::Result<String> {
+        let unsaved = (!self.unsaved.is_empty()).then(|| self.unsaved.get(&path.canonicalize().ok()?));
+        unsaved.flatten().map_or_else(|| read_text(path), |text| Ok(text.clone()))
     }
 
     pub fn prelude(&self) -> Option<&Module> {

@@ -303,8 +303,9 @@ impl Linker for Machine {
         self.primitive_value(self.services[&service])
     }
 
-    fn primitive_arity(&self, name: &str) -> Option<usize> {
-        self.primitives[*self.primitive_ids.get(name)? as usize].arity
+    fn primitive_shape(&self, name: &str) -> Option<(usize, bool)> {
+        let primitive = self.primitives[*self.primitive_ids.get(name)? as usize];
+        Some((primitive.arity?, primitive.returns))
     }
 
     fn fixed_value(&self, global: GlobalId) -> Option<Term> {

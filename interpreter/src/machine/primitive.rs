@@ -19,12 +19,14 @@ pub struct Primitive {
     pub run: Run,
     /// Whether a second call with the same arguments may do or give something else, when nothing has changed between.
     pub has_effect: bool,
+    /// Whether a call may give a value.
+    pub returns: bool,
     pub service: Option<Service>,
 }
 
 impl Primitive {
     pub const fn new(name: &'static str, arity: usize, run: Run) -> Self {
-        Self { name, arity: Some(arity), run, has_effect: true, service: None }
+        Self { name, arity: Some(arity), run, has_effect: true, returns: true, service: None }
     }
 
     /// One that has no effect. It may read what others change.
@@ -38,6 +40,11 @@ impl Primitive {
 
     pub const fn serves(self, service: Service) -> Self {
         Self { service: Some(service), ..self }
+    }
+
+    /// One whose work is to fail.
+    pub const fn never_returning(self) -> Self {
+        Self { returns: false, ..self }
     }
 
     pub const fn without_effect(self) -> Self {

@@ -29,8 +29,8 @@ impl Machine {
     pub(super) fn attribute(&self, message: &mut String) {
         match self.next_instruction() {
             Instruction::Primitive { id, .. } => {
-                let name = self.primitives[id as usize].name;
-                if !name.starts_with("core::") && name != "system::fail" {
+                let (name, returns) = (self.primitives[id as usize].name, self.primitives[id as usize].returns);
+                if returns && !name.starts_with("core::") {
                     message.insert_str(0, &format!("{name}: "));
                 }
             }

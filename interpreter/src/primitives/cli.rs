@@ -3,8 +3,8 @@
 use crate::command::Complaint;
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
-use crate::syntax::diagnostic::visible;
 use crate::term::Term;
+use crate::visible::visible;
 
 pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("cli::complain", 1, |machine, arguments| {

@@ -9,7 +9,7 @@ use crate::term::{Array, Header, Store, Table, Term, View, sym};
 
 pub const PRIMITIVES: &[Primitive] = &[
     Primitive::variadic("core::print", print),
-    Primitive::new("core::raise", 1, |_, arguments| Err(Fault::raised(arguments[0]))),
+    Primitive::new("core::raise", 1, |_, arguments| Err(Fault::raised(arguments[0]))).never_returning(),
     Primitive::variadic("core::assert", assert).without_effect(),
     Primitive::pure("core::summands", 1, |machine, arguments| {
         let mut all = Vec::new();

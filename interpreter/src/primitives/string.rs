@@ -3,8 +3,8 @@
 use super::math::integer;
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
-use crate::syntax::diagnostic::visible;
 use crate::term::{Store, Term};
+use crate::visible::visible;
 use bstr::ByteSlice;
 use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};

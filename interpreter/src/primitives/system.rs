@@ -13,7 +13,8 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::variadic("system::fail", |machine, arguments| {
         let text = |&part: &Term| machine.text(part).map_or_else(|_| machine.brief(part), Into::into);
         Err(Fault::mistake(arguments.iter().map(text).collect::<String>()))
-    }),
+    })
+    .never_returning(),
     Primitive::new("system::catch_limits", 0, |machine, _| {
         machine.redirect_handler(Catches::Limits);
         Ok(Term::UNIT)

@@ -176,7 +176,7 @@ pub(super) fn compile(
         let statements = load(machine, Root::NamedIn(tree, nodes), false)?.statements;
         let mut resolver = Resolver::new(machine, tree, setting);
         let function = resolve(&mut resolver)?;
-        resolver.finish().map(|_| (statements, function))
+        resolver.finish().1.into_iter().next().map_or(Ok((statements, function)), |error| Err(error.into()))
     })
     .map_err(mistake)?;
     machine.program.warnings.clear();

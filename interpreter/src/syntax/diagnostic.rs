@@ -1,6 +1,7 @@
 //! Located messages, and their rendering.
 
 use super::text::line_breaks;
+use crate::visible::{is_disturbing, visible};
 use ariadne::{Color, Config, IndexType, Label, Report, ReportKind};
 use std::fmt::Write;
 
@@ -212,28 +213,6 @@ fn quotable(text: &str, range: &std::ops::Range<usize>) -> bool {
     let start = text[..range.start].rfind(['\r', '\n']).map_or(0, |index| index + 1);
     let line = text[start..].split(['\r', '\n']).next().unwrap_or("");
     !line.is_empty() && line.len() <= LONGEST_LINE && !line.contains(is_disturbing)
-}
-
-/// Whether a character commands a terminal, reorders or breaks the text around it, or is barred from XML.
-pub fn is_disturbing(character: char) -> bool {
-    character.is_control() && character != '\t'
-        || matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
-}
-
-/// The text on one line, with an escape for each disturbing character and for each byte that is not UTF-8.
-pub fn visible(text: &[u8]) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for chunk in text.utf8_chunks() {
-        for character in chunk.valid().chars() {
-            match u32::from(character) {
-                _ if !is_disturbing(character) => shown.push(character),
-                code @ ..0x80 => shown += &format!("\\x{code:02X}"),
-                code => shown += &format!("\\u{{{code:X}}}"),
-            }
-        }
-        shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
-    }
-    shown
 }
 
 /// The candidate that `name` is most likely a misspelling of.

@@ -6,12 +6,18 @@ use super::parser::{Parsed, Parser};
 use super::{Diagnostic, Kind, NodeId, SortDeclaration, SourceId, Span, Tree};
 use crate::term::{Store, Symbol, sym};
 
+/// After this many syntax errors, the rest of a file is not read.
+const MOST_ERRORS: usize = 20;
+
+#[derive(Default)]
 pub struct File {
     pub tree: Tree,
     pub strict: bool,
     /// Whether it has an annotation or a record.
     pub has_sorts: bool,
     pub items: Vec<Item>,
+    /// The items that they are in are left out, but a definition keeps its name.
+    pub errors: Vec<Diagnostic>,
 }
 
 pub enum Item {
@@ -34,21 +40,56 @@ pub enum ImportSource {
     Standard(Symbol),
 }
 
+/// The file, or its first error.
 pub fn parse_file(store: &mut Store, text: &str, source: SourceId) -> Parsed<File> {
-    let mut parser = Parser::new(store, text, source)?;
+    let mut file = parse_past_errors(store, text, source);
+    if file.errors.is_empty() { Ok(file) } else { Err(file.errors.remove(0).into()) }
+}
+
+/// After an error, reading goes on at the next item that starts a line without indentation.
+pub fn parse_past_errors(store: &mut Store, text: &str, source: SourceId) -> File {
+    let mut parser = match Parser::new(store, text, source) {
+        Ok(parser) => parser,
+        Err(error) => return File { errors: vec![*error], ..File::default() },
+    };
     let strict = parser.ahead(1).0 == Token::Semicolon && parser.take_word("strict") && parser.take(Token::Semicolon);
-    let mut items = Vec::new();
-    while parser.token() != Token::End {
-        let item = parser.item()?;
-        if !parser.take(Token::Semicolon) && !matches!(item, Item::Test { .. }) {
-            parser.expect(Token::End, "`;`")?;
+    let (mut items, mut errors) = (Vec::new(), Vec::new());
+    while parser.token() != Token::End && errors.len() < MOST_ERRORS {
+        let start = parser.position;
+        if let Err(error) = parser.item().and_then(|item| parser.end_item(item, &mut items)) {
+            errors.push(*error);
+            parser.recover(start, &mut items);
         }
-        items.push(item);
     }
-    Ok(File { tree: parser.tree, strict, has_sorts: parser.has_sorts, items })
+    File { tree: parser.tree, strict, has_sorts: parser.has_sorts, items, errors }
 }
 
 impl Parser<'_> {
+    fn end_item(&mut self, item: Item, items: &mut Vec<Item>) -> Parsed<()> {
+        if !self.take(Token::Semicolon) && !matches!(item, Item::Test { .. }) {
+            self.expect(Token::End, "`;`")?;
+        }
+        items.push(item);
+        Ok(())
+    }
+
+    /// Leaves the faulty item that starts at this token. If it is a definition, its name gets a value of any sort.
+    fn recover(&mut self, start: usize, items: &mut Vec<Item>) {
+        let failure = std::mem::replace(&mut self.position, start);
+        let exported = self.take_word("export");
+        if matches!(self.ahead(1).0, Token::Becomes | Token::Colon)
+            && let (span, Ok(name)) = (self.span(), self.name())
+        {
+            let value = self.tree.add(Kind::Variable(sym::WILDCARD), span);
+            items.push(Item::Statement { node: self.tree.form(sym::ASSIGN, &[name, value], span), exported });
+        }
+        self.position = start;
+        self.advance();
+        while self.token() != Token::End && !(self.position >= failure && self.starts_line()) {
+            self.advance();
+        }
+    }
+
     fn item(&mut self) -> Parsed<Item> {
         let (word, next) = (self.ahead(0).1, self.ahead(1));
         let declares = matches!(next.0, Token::Name | Token::Backticked | Token::String);

@@ -1,11 +1,10 @@
 //! Tokens.
 
-use logos::{FilterResult, Lexer, Logos};
+use logos::{Lexer, Logos};
 use std::ops::Range;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\f\u{feff}\u{a0}]+")]
-#[logos(skip(r"//[^\r\n]*", allow_greedy = true))]
 pub enum Token {
     #[regex(r"[\p{XID_Start}_]\p{XID_Continue}*")]
     Name,
@@ -53,8 +52,10 @@ pub enum Token {
     Dollar,
     #[regex("rs|proc|let|if|then|else|while|do|for|in|break|continue|return|case|of|try|catch", priority = 10)]
     Keyword,
-    /// A block comment with no end. A closed one is skipped.
+    #[regex(r"//[^\r\n]*", allow_greedy = true)]
     #[token("/*", comment)]
+    Comment,
+    /// A block comment with no end.
     OpenComment,
     /// A character that starts no token, or a string or backticked symbol with no end.
     Invalid,
@@ -134,15 +135,20 @@ pub fn interpolations(string: &str) -> Vec<Range<usize>> {
     places
 }
 
-fn comment(lexer: &mut Lexer<Token>) -> FilterResult<(), ()> {
-    let end = lexer.remainder().find("*/");
-    lexer.bump(end.map_or(lexer.remainder().len(), |end| end + 2));
-    if end.is_some() { FilterResult::Skip } else { FilterResult::Emit(()) }
+fn comment(lexer: &mut Lexer<Token>) -> bool {
+    take(lexer, lexer.remainder().find("*/").map(|end| end + 2))
 }
 
-/// The tokens of `text` with their ranges. What lies between them is white space and comments.
+/// The tokens and the comments of `text`, with their ranges. What lies between them is white space.
+pub fn lexemes(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
+    let faulty =
+        |range: &Range<usize>| if text[range.clone()].starts_with("/*") { Token::OpenComment } else { Token::Invalid };
+    Token::lexer(text).spanned().map(move |(token, range)| (token.unwrap_or_else(|()| faulty(&range)), range))
+}
+
+/// The same without the comments.
 pub fn tokens(text: &str) -> impl Iterator<Item = (Token, Range<usize>)> {
-    Token::lexer(text).spanned().map(|(token, range)| (token.unwrap_or(Token::Invalid), range))
+    lexemes(text).filter(|(token, _)| *token != Token::Comment)
 }
 
 /// The token that is all of `text`.
@@ -193,7 +199,7 @@ pub fn escape(bytes: &[u8], delimiter: char, out: &mut Vec<u8>) {
             match character {
                 '\n' | '\t' | '\r' | '\\' => text.extend(character.escape_default()),
                 _ if character == delimiter => text.extend(['\\', delimiter]),
-                _ if super::diagnostic::is_disturbing(character) || character == char::REPLACEMENT_CHARACTER => {
+                _ if crate::visible::is_disturbing(character) || character == char::REPLACEMENT_CHARACTER => {
                     text.extend(character.escape_unicode());
                 }
                 _ => text.push(character),

@@ -17,7 +17,7 @@ pub mod text;
 mod tree;
 
 pub use diagnostic::{Diagnostic, Severity, SourceId, Sources, Span};
-pub use file::{File, Import, ImportSource, Item, parse_file};
+pub use file::{File, Import, ImportSource, Item, parse_file, parse_past_errors};
 pub use parser::parse_term;
 pub use sort::{MOST_SORT_NESTING, SortDeclaration};
 pub use text::read_text;

@@ -17,7 +17,8 @@ pub(super) struct Parser<'a> {
     source: SourceId,
     /// It ends with `Token::End`.
     tokens: Vec<(Token, u32, u32)>,
-    position: usize,
+    /// The index of the token at hand.
+    pub position: usize,
     /// How many constructs are open.
     depth: usize,
     /// Whether an annotation or a record was read.
@@ -74,6 +75,11 @@ impl<'a> Parser<'a> {
     pub fn span(&self) -> Span {
         let (_, start, end) = self.tokens[self.position];
         Span { source: self.source, start, end }
+    }
+
+    /// Whether the token at hand is a name in the first column.
+    pub fn starts_line(&self) -> bool {
+        self.token() == Token::Name && self.text[..self.span().start as usize].ends_with(['\n', '\r'])
     }
 
     /// From `start` to the last token taken.

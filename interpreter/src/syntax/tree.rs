@@ -55,6 +55,10 @@ impl Tree {
         self.add(Kind::Form(head, children), span)
     }
 
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
     pub fn kind(&self, node: NodeId) -> Kind<&[NodeId]> {
         match self.nodes[node.0 as usize].0 {
             Kind::Name(name) => Kind::Name(name),

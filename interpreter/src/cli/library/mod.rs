@@ -9,7 +9,8 @@ mod run;
 
 use super::doc;
 use crate::command::Complaint;
-use crate::compile::load::{BUILT_IN, Root};
+use crate::compile::library::BUILT_IN;
+use crate::compile::load::Root;
 use crate::compile::program::Origin;
 use crate::fault::{Cause, Fault, Outcome};
 use crate::machine::Machine;

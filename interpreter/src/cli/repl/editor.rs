@@ -4,7 +4,7 @@ use super::input::{Input, as_command, takes_code};
 use super::session::COMMANDS;
 use crate::Engine;
 use crate::cli::doc;
-use crate::compile::load::standard_names;
+use crate::compile::library::standard_names;
 use crate::syntax::lexer::{Token, tokens};
 use crate::term::Store;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};

@@ -25,7 +25,11 @@ impl Checker<'_> {
 
     pub(super) fn call(&mut self, node: NodeId, callee: NodeId, arguments: &[NodeId]) -> SortId {
         let (sort, global) = match self.meaning(callee) {
-            Meaning::Global(global) => (self.global(global), Some(global)),
+            Meaning::Global(global) => {
+                let sort = self.global(global);
+                self.mention(callee, sort);
+                (sort, Some(global))
+            }
             _ => (self.expression(callee, Wanted::ANY), None),
         };
         let asker = global.map_or(Span::NOWHERE, |global| self.globals[global as usize].span);

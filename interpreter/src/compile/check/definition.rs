@@ -5,7 +5,7 @@ use super::{Checker, Statement, Wanted};
 use crate::compile::program::GlobalId;
 use crate::compile::resolve::Meaning;
 use crate::compile::sorts::{Head, SortId};
-use crate::syntax::{Item, Kind, NodeId};
+use crate::syntax::{Kind, NodeId};
 use crate::term::{deeper, sym};
 
 /// After this many rounds over a statement, a local whose sort still grows is `Any`.
@@ -27,8 +27,7 @@ impl Checker<'_> {
         for (index, unit) in self.units.iter().enumerate() {
             self.here.unit = index;
             let mut annotated = rustc_hash::FxHashSet::default();
-            for item in &unit.file.items {
-                let &Item::Statement { node, .. } = item else { continue };
+            for &node in &unit.code {
                 let Some((global, value, annotation)) = self.as_definition(node) else { continue };
                 if annotation.is_none() && annotated.contains(&global) {
                     continue;
@@ -91,13 +90,19 @@ impl Checker<'_> {
                 None => self.expression(node, Wanted::ANY),
             };
             if !self.here.has_grown {
-                definition.into_iter().for_each(|(global, ..)| self.globals[global as usize].sort = sort);
+                if let Some((global, ..)) = definition {
+                    self.globals[global as usize].sort = sort;
+                    self.mention(self.tree().children(node)[0], sort);
+                }
                 break;
             }
             let (assigned, round) = (std::mem::take(&mut self.here.assigned), self.here.round + 1);
             self.here = Statement { unit, assigned, round, ..Statement::default() };
         }
-        let findings = std::mem::replace(&mut self.here, outer).findings;
+        let Statement { findings, mentions, .. } = std::mem::replace(&mut self.here, outer);
+        if let Some(all) = self.mentions {
+            all.extend(mentions);
+        }
         self.findings[unit].extend(findings);
     }
 
@@ -109,9 +114,9 @@ impl Checker<'_> {
                 self.here.functions.get(level as usize).map_or(SortId::ANY, |function| function.sort)
             }
             Meaning::Global(global) => self.global(global),
-            Meaning::Primitive { arity: Some(arity), returns } => {
+            Meaning::Primitive { arity, returns } => {
                 let result = if returns { SortId::ANY } else { SortId::NEVER };
-                self.sorts.make(Head::Arrow, &[vec![SortId::ANY; arity.into()], vec![result]].concat())
+                self.sorts.make(Head::Arrow, &[vec![SortId::ANY; arity as usize], vec![result]].concat())
             }
             _ => return None,
         };
@@ -151,6 +156,7 @@ impl Checker<'_> {
             _ => (None, None),
         };
         let sort = self.defined(value, self.tree().as_name(target), annotation);
+        self.mention(target, sort);
         let Some(serial) = serial else { return };
         let (before, sort) = (self.here.assigned.get(&serial).copied(), self.sorts.erase(sort));
         let after = self.sorts.join(&[before.unwrap_or(sort), sort]);

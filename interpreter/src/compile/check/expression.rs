@@ -39,6 +39,7 @@ impl<'a> Checker<'a> {
             }
             Kind::Form(head, children) => deeper(|| self.form(node, head, children, wanted)),
         };
+        self.mention(node, sort);
         if self.sorts.depth(sort) > DEEPEST { SortId::ANY } else { sort }
     }
 

@@ -24,10 +24,11 @@ mod operator;
 mod pattern;
 mod report;
 
+use super::Mention;
 use super::program::{Global, GlobalId, Module, ModuleId, Program};
 use super::resolve::{Meaning, Meanings};
 use super::sorts::{SortId, Sorts};
-use crate::syntax::{Diagnostic, File, Item, NodeId, Severity, Span, Tree};
+use crate::syntax::{Diagnostic, File, NodeId, Severity, Span, Tree};
 use crate::term::{Store, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,7 +37,8 @@ pub struct Unit<'a> {
     pub module: ModuleId,
     pub file: &'a File,
     pub meanings: Meanings,
-    pub with_tests: bool,
+    /// The statements and the tests that were resolved.
+    pub code: Vec<NodeId>,
     /// Whether it is the file that `aplan check` was given, which gets warnings too.
     pub is_linted: bool,
 }
@@ -73,6 +75,7 @@ struct Statement {
     /// The functions around the code at hand, the statement itself first.
     functions: Vec<function::Enclosing>,
     findings: Vec<Diagnostic>,
+    mentions: Vec<Mention>,
 }
 
 struct Checker<'a> {
@@ -90,27 +93,39 @@ struct Checker<'a> {
     here: Statement,
     /// By unit.
     findings: Vec<Vec<Diagnostic>>,
+    mentions: &'a mut Option<Vec<Mention>>,
 }
 
 /// Gives the errors, in the order of the files and of their text, and adds the warnings to the program's. The built-in
 /// library was checked when it was made, so only the sorts of its names are read.
 pub fn check((store, program): (&mut Store, &mut Program), units: &[Unit]) -> Vec<Diagnostic> {
-    let Program { sorts, modules, globals, warnings, .. } = program;
+    let Program { sorts, modules, globals, warnings, mentions, .. } = program;
     let (uninferred, started, constructors, doubts, here) = Default::default();
     let findings = vec![Vec::new(); units.len()];
-    let mut checker =
-        Checker { store, sorts, modules, globals, units, uninferred, started, constructors, doubts, here, findings };
+    let mut checker = Checker {
+        store,
+        sorts,
+        modules,
+        globals,
+        units,
+        uninferred,
+        started,
+        constructors,
+        doubts,
+        here,
+        findings,
+        mentions,
+    };
+    if let Some(mentions) = checker.mentions {
+        for unit in units.iter().filter(|unit| unit.is_linted) {
+            mentions.extend(unit.meanings.mentions(&unit.file.tree));
+        }
+    }
     checker.read_signatures();
     let is_checked =
         |unit: &Unit| unit.is_linted || modules[unit.module].uses_sorts && !modules[unit.module].is_built_in;
     for (index, unit) in units.iter().enumerate().filter(|(_, unit)| is_checked(unit)) {
-        for item in &unit.file.items {
-            match *item {
-                Item::Statement { node, .. } => checker.statement(index, node),
-                Item::Test { body, .. } if unit.with_tests => checker.statement(index, body),
-                _ => {}
-            }
-        }
+        unit.code.iter().for_each(|&node| checker.statement(index, node));
     }
     let mut errors = Vec::new();
     for (unit, mut findings) in units.iter().zip(checker.findings).filter(|(unit, _)| is_checked(unit)) {
@@ -141,6 +156,12 @@ impl<'a> Checker<'a> {
 
     fn meaning(&self, node: NodeId) -> Meaning {
         self.unit().meanings.of(node)
+    }
+
+    fn mention(&mut self, node: NodeId, sort: SortId) {
+        if self.mentions.is_some() && self.unit().is_linted {
+            self.here.mentions.push(Mention { span: self.tree().span(node), meaning: self.meaning(node), sort });
+        }
     }
 
     /// The symbol that a word is, unless it is a name here.

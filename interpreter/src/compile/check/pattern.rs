@@ -48,7 +48,11 @@ impl<'a> Checker<'a> {
             subject = SortId::ANY;
         }
         deeper(|| match (tree.kind(node), self.meaning(node)) {
-            (_, Meaning::Binder(serial, sort)) => self.bind(serial, sort.unwrap_or(subject)),
+            (_, Meaning::Binder(serial, sort)) => {
+                self.mention(node, sort.unwrap_or(subject));
+                self.bind(serial, sort.unwrap_or(subject));
+            }
+            (_, Meaning::Local(_)) => self.mention(node, subject),
             (Kind::Form(sym::SORTED, [inner, sort]), _) => {
                 self.bind_annotated(*inner, Wanted { sort: outline, asker: tree.span(*sort) })
             }

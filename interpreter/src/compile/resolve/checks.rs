@@ -6,8 +6,9 @@ use crate::syntax::{Diagnostic, NodeId, Severity, Span};
 use crate::term::{Symbol, Term, deeper, sym};
 
 impl Resolver<'_> {
-    /// The checks that need the whole file.
-    pub fn finish(mut self) -> Resolved<Meanings> {
+    /// Gives what each word means, and the errors that only the whole file shows.
+    pub fn finish(mut self) -> (Meanings, Vec<Diagnostic>) {
+        let mut errors = Vec::new();
         for (usage, name, span) in std::mem::take(&mut self.doubtful) {
             let name = self.text(name);
             let in_prelude =
@@ -19,12 +20,12 @@ impl Resolver<'_> {
             let error =
                 if in_prelude { error.hint(format!("`marks {name};` makes it a symbol in this file")) } else { error };
             match usage {
-                _ if self.used.contains(&usage) => return Err(error.into()),
+                _ if self.used.contains(&usage) => errors.push(error),
                 Usage::Local(_) => self.warn(error),
                 Usage::Global(_) => {}
             }
         }
-        Ok(self.meanings)
+        (self.meanings, errors)
     }
 
     fn warn(&mut self, diagnostic: Diagnostic) {

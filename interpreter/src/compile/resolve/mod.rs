@@ -3,7 +3,6 @@
 mod checks;
 mod expression;
 mod function;
-mod meaning;
 mod modulo;
 mod names;
 mod pattern;
@@ -11,7 +10,7 @@ mod scope;
 mod shorthand;
 mod sorts;
 
-pub use meaning::{Meaning, Meanings};
+pub use super::meaning::{Meaning, Meanings};
 
 use super::Linker;
 use super::expr::{Annotation, Body, Constant, Expr, Form, Local, Roots, Variable};
@@ -116,6 +115,14 @@ impl<'a> Resolver<'a> {
         let body = self.scoped(|this| this.expression(node))?;
         self.check_dropped(&body, false)?;
         Ok(self.finish_function(None, self.tree.span(node), Body::Statement(body)).0)
+    }
+
+    /// Goes on after an error in a statement, as if it had given values to these names.
+    pub fn give_up(&mut self, names: impl Iterator<Item = Symbol>) {
+        (self.depth, self.sequels, self.frames) = (0, Vec::new(), vec![Frame::default()]);
+        for name in names {
+            _ = self.store_into(Term::symbol(name), Span::NOWHERE, false);
+        }
     }
 
     /// The rule system that these `ARM` forms make. If `open`, it is one rule of an index.

@@ -3,7 +3,7 @@
 use super::{Binding, Meaning, Resolved, Resolver, Role, Setting, Usage};
 use crate::compile::code::Service;
 use crate::compile::expr::{Expr, Form, Local, Variable};
-use crate::compile::load::standard_names;
+use crate::compile::library::standard_names;
 use crate::compile::program::{GlobalId, Module};
 use crate::compile::sorts::SortId;
 use crate::syntax::{Diagnostic, Kind, NodeId, Span};
@@ -162,9 +162,9 @@ impl Resolver<'_> {
             let path = format!("{}::{member}", self.text(group));
             let value = if path == "core::absent" { Some(Term::ABSENT) } else { self.linker.primitive(&path) };
             let value = value.ok_or_else(|| Diagnostic::error(span, format!("there is no primitive `{path}`")))?;
-            let arity = self.linker.primitive_arity(&path).and_then(|arity| arity.try_into().ok());
-            self.meanings
-                .note(node, Meaning::Primitive { arity, returns: !matches!(&*path, "core::raise" | "system::fail") });
+            if let Some((arity, returns)) = self.linker.primitive_shape(&path) {
+                self.meanings.note(node, Meaning::Primitive { arity: arity as u32, returns });
+            }
             return Ok(self.constant(value, span));
         }
         let Some(qualifier) = tree.as_name(left) else {
@@ -186,7 +186,7 @@ impl Resolver<'_> {
                 self.meanings.note(node, Meaning::Global(global));
                 Ok(Expr::leaf(Form::Global(global), span))
             }
-            None => Err(crate::compile::load::no_such_member(store, module, written, name, span).into()),
+            None => Err(module.no_such_member(store, written, name, span).into()),
         }
     }
 

@@ -1,9 +1,9 @@
 //! Annotations, and the sort after `is`. An annotation leaves no code, unless the program is to test them as it runs.
 
 use super::{Meaning, Resolved, Resolver, Setting};
+use crate::compile::declare::read::{Parameters, Reader, built_in};
 use crate::compile::expr::{Annotation, Expr, Form};
 use crate::compile::sorts::SortId;
-use crate::compile::sorts::read::{Parameters, Reader, built_in};
 use crate::syntax::{Diagnostic, Kind, NodeId};
 use crate::term::{Symbol, Term, deeper, sym};
 

@@ -1,9 +1,7 @@
 //! Sorts: sets of terms. Equal sorts have one number, and a declared one is unfolded only when it is looked into.
 
 mod compare;
-pub mod declare;
 mod membership;
-pub mod read;
 mod show;
 
 use crate::syntax::Span;
@@ -308,6 +306,23 @@ impl Sorts {
     pub fn has_operator(&mut self, sort: SortId, operator: Symbol) -> bool {
         let alternatives = self.alternatives(sort);
         alternatives.is_any || !alternatives.constructors(operator, 2).is_empty()
+    }
+
+    /// These declarations, and those among their alternatives, each once.
+    pub fn with_subsorts(&self, mut pending: Vec<DeclarationId>) -> impl Iterator<Item = &Declaration> {
+        pending.sort_unstable_by(|a, b| b.cmp(a));
+        let mut seen = FxHashSet::default();
+        std::iter::from_fn(move || {
+            let declaration =
+                &self.declarations[std::iter::from_fn(|| pending.pop()).find(|&next| seen.insert(next))?];
+            let body = &self[declaration.body];
+            for &sort in if body.head == Head::Union { &body.parts } else { std::slice::from_ref(&declaration.body) } {
+                if let Head::Declared(subsort) = self[sort].head {
+                    pending.push(subsort);
+                }
+            }
+            Some(declaration)
+        })
     }
 
     /// Where the sort is declared, with a remark for a message.

@@ -3,8 +3,8 @@
 use super::Watched;
 use super::selection::rule_name;
 use crate::machine::Machine;
-use crate::syntax::diagnostic::visible;
 use crate::syntax::{SourceId, Sources, Span};
+use crate::visible::visible;
 use rustc_hash::FxHashMap;
 use std::time::Duration;
 use unicode_width::UnicodeWidthStr;

@@ -4,11 +4,11 @@ mod layer;
 
 pub(super) use layer::{Piece, pieces};
 
-use super::diagnostic::visible;
 use super::lexer::{Token, escape, sole_token};
 use super::operator::{self, Grouping, PREFIX, PRIMARY};
 use crate::fault::{Fault, Outcome};
 use crate::term::{Store, Symbol, Term, View, sym};
+use crate::visible::visible;
 use std::io::Write;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! From the syntax of a sort to the sort.
 
-use super::{BOOL, BUILT_IN, Constructor, DeclarationId, Fields, Head, OPTION, SortId};
 use crate::compile::program::{ModuleId, Program};
+use crate::compile::sorts::{BOOL, BUILT_IN, Constructor, DeclarationId, Fields, Head, OPTION, SortId};
 use crate::syntax::{Diagnostic, Kind, MOST_SORT_NESTING, NodeId, Tree};
 use crate::term::{Store, Symbol, deeper, sym};
 use rustc_hash::FxHashSet;

@@ -1,12 +1,14 @@
 //! The sorts that a file declares. All the files being loaded go through each step before any takes the next, so sorts
 //! may name each other in any order.
 
-use super::read::{Parameters, Reader, built_in};
-use super::{Constructor, Declaration, DeclarationId, Head, SortId, Sorts};
+pub mod read;
+
+use super::sorts::{Constructor, Declaration, Head, SortId};
 use crate::compile::program::{ModuleId, Program};
 use crate::syntax::{Diagnostic, File, SortDeclaration};
 use crate::term::{Store, Symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
+use read::{Parameters, Reader, built_in};
+use rustc_hash::FxHashMap;
 
 type Declared = Result<(), Box<Diagnostic>>;
 
@@ -68,24 +70,5 @@ pub fn constructors(program: &mut Program, id: ModuleId) {
         for constructor in &declaration.constructors {
             module.constructors.entry(constructor.name).or_default().push(*constructor);
         }
-    }
-}
-
-impl Sorts {
-    /// These declarations, and those among their alternatives, each once.
-    pub fn with_subsorts(&self, mut pending: Vec<DeclarationId>) -> impl Iterator<Item = &Declaration> {
-        pending.sort_unstable_by(|a, b| b.cmp(a));
-        let mut seen = FxHashSet::default();
-        std::iter::from_fn(move || {
-            let declaration =
-                &self.declarations[std::iter::from_fn(|| pending.pop()).find(|&next| seen.insert(next))?];
-            let body = &self[declaration.body];
-            for &sort in if body.head == Head::Union { &body.parts } else { std::slice::from_ref(&declaration.body) } {
-                if let Head::Declared(subsort) = self[sort].head {
-                    pending.push(subsort);
-                }
-            }
-            Some(declaration)
-        })
     }
 }

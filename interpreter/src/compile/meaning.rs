@@ -1,8 +1,17 @@
 //! What the resolver found each word of a file to mean, for the passes that read the syntax after it.
 
-use crate::compile::program::GlobalId;
-use crate::compile::sorts::SortId;
-use crate::syntax::NodeId;
+use super::sorts::SortId;
+use crate::syntax::{NodeId, Span, Tree};
+
+pub type GlobalId = u32;
+
+/// An expression, a binder or a defined name, with what is known of it.
+#[derive(Clone, Copy)]
+pub struct Mention {
+    pub span: Span,
+    pub meaning: Meaning,
+    pub sort: SortId,
+}
 
 /// A local goes by a serial number, which no other in the file has.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -17,7 +26,7 @@ pub enum Meaning {
     Itself(u32),
     Global(GlobalId),
     Primitive {
-        arity: Option<u8>,
+        arity: u32,
         returns: bool,
     },
     Sort(SortId),
@@ -29,6 +38,12 @@ pub struct Meanings(Vec<Meaning>);
 impl Meanings {
     pub fn of(&self, node: NodeId) -> Meaning {
         self.0.get(node.index()).copied().unwrap_or_default()
+    }
+
+    /// Each word that has a meaning, with nothing known of its sort.
+    pub fn mentions(&self, tree: &Tree) -> impl Iterator<Item = Mention> {
+        let all = tree.nodes().map(|node| Mention { span: tree.span(node), meaning: self.of(node), sort: SortId::ANY });
+        all.filter(|mention| mention.meaning != Meaning::Nothing)
     }
 
     pub(super) fn note(&mut self, node: NodeId, meaning: Meaning) {
