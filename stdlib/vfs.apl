@@ -78,7 +78,7 @@ export check := proc(specification: Specification, options: Options): Data (
 
 /// `prove(specification, options)` is the report of `vfs prove`.
 export prove := proc(specification: Specification, options: Options): Data (
-  reported(specification, proc(model)(proving::job(model, limited_to(options, SOLVING))))
+  reported(specification, proc(model)(proving::job(model, limited_to(options, ['infer, 'depth, ..SOLVING]))))
 );
 
 /// `scenario(specification, chart, options)` is the report of `vfs scenario` on the text of a chart.

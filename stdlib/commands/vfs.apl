@@ -29,7 +29,7 @@ subcommand := proc(name, help, own)((name, help, cli::command(COMMON ++ own, cli
 /// It reads `.bp` files.
 export command := cli::group([
   subcommand("check", "Explores the reachable states: deadlock, range, safety and goals", [
-    input(option("engine", "ENGINE", "auto, explicit, bdd, or a FILE.apl that exports `check` [default: auto]")),
+    input(option("engine", "ENGINE", "auto, explicit, bdd, bmc, ic3, or a FILE.apl that exports `check` [default: auto]")),
     SYMBOLIC,
     switch("must", "Explores formulas, applying a protocol only where the state implies its precondition"),
     DEPTH,
@@ -39,8 +39,12 @@ export command := cli::group([
     number("seed", none, "The seed of a random search"),
     input(option("strategy", "FILE.apl", "Uses the `search` or the `identity` of states that this file exports")),
     output(option("graph", "FILE.dot", "Writes the state graph for Graphviz")),
+    output(option("certificate", "FILE", "Writes an inductive invariant for each safety property that holds")),
   ]),
-  subcommand("prove", "Checks consistency, completeness, range and inductive safety, without exploring", []),
+  subcommand("prove", "Checks consistency, completeness, range and inductive safety, without exploring", [
+    switch("infer", "Looks for the invariant that proves what is not inductive, or for a trace that refutes it"),
+    DEPTH,
+  ]),
   subcommand("traces", "Generates traces as test cases", [
     one_of(option("cover", "WHAT", "What the traces must cover [default: protocols]"),
       ["protocols", "pairs", "goals", "transitions"]),

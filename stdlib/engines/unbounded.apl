@@ -6,7 +6,7 @@
 strict;
 import "../table/cache.apl"::{cached};
 import "../model/expression.apl"::{Expr, State, is_next, next};
-import "../model/system.apl"::{Census, Checker, Claim, Ending, Property, System, Trace, Verdict};
+import "../model/system.apl"::{Action, Census, Checker, Claim, Ending, Property, System, Trace, Verdict};
 import "../model/formula.apl" as formula;
 import "../model/actions.apl"::{breaking, label_for};
 import "../model/replay.apl"::{in_state};
@@ -15,6 +15,7 @@ import "../temporal/shapes.apl"::{invariant};
 import "../temporal/tableau.apl"::{tableau};
 import "../solve/solver.apl"::{Outside, Surrender, for_options, oracle};
 import "../solve/horn.apl"::{Proposal, propose};
+import "symbolic.apl" as symbolic;
 import "symbolic/linear.apl"::{collected};
 import "progress.apl"::{tell};
 import "unbounded/relation.apl"::{Relation, is_possible, primed, relation, trace_of, values_at};
@@ -142,7 +143,7 @@ breakage := proc(r: Relation): Threat (Threat{
 stuck := proc(r: Relation): Expr (
   let system := r#system;
   if system#constraints == [] & system#invariants == [] then
-    ~formula::exists(r#inputs, formula::any([a#guard for a in system#actions]))
+    symbolic::stuck([Action{..a, parameters: system#inputs ++ a#parameters} for a in system#actions])
   else ~list::fold(r#inputs ++ list::map(r#variables, next), r#step | breakage(r)#bad, proc(p, x)(Exists(x, p)))
 );
 

@@ -46,13 +46,21 @@ export job := proc(model: Model, options: Options, kept: Table[Symbol, Any]): Jo
       let properties := list::unique([Property{claim, is_fault: is_fault(c)} for c in checks for claim in c#claims]);
       table::put(kept, at_start, try undefined_init(model, for_options(options)) catch (GaveUp(?why) = unknown(why)));
       if is_search then by_search(model, checks, properties, options, kept)
-      else by_other(engine, model, checks, properties, options, kept)
+      else by_other(engine, model, checks, properties, options, kept);
+      if map::has(options, 'certificate) then certify(model, kept#survey, options, kept)
     ),
     report: proc(limit)(
       if table::has(kept, survey) then report(model, kept#survey, kept#at_start, options, limit)
       else nothing_yet(model, options, limit)
     ),
   }
+);
+
+// The table gets the text of the certificate as it grows.
+certify := proc(model: Model, s: Survey, options: Options, kept: Table[Symbol, Any])(
+  let proved := [c for c in s#checks if c#kind == safety & s#checker#decide(c#claims#(0)) == holds];
+  let line := library::exports("protocols/infer.apl")#certifying(model, s#checker, proved, options);
+  for c in proved do table::put(kept, 'certificate, table::get_or(kept, 'certificate, "") ++ line(c) ++ "\n")
 );
 
 by_search := proc(model: Model, checks: List[Check], properties: List[Property], options: Options, kept)(

@@ -75,6 +75,7 @@ job := proc(options: Options): Job[() -> Int] (
     proc()(
       io::put(text);
       if dot is some(?picture) then io::write(options#graph, picture);
+      if map::has(options, 'certificate) then io::write(options#certificate, table::get_or(kept, 'certificate, ""));
       report_file::save(options, code, subject)
     )
   )}

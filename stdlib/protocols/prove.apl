@@ -2,6 +2,7 @@
 // proved.
 strict;
 marks consistency, completeness;
+import "../system/library.apl" as library;
 import "../model/expression.apl"::{Expr};
 import "../model/system.apl"::{Action, Verdict};
 import "../model/formula.apl"::{and, not, variables};
@@ -11,7 +12,7 @@ import "../engines/symbolic.apl"::{stuck};
 import "model.apl"::{Model, properties};
 import "lower.apl"::{meaning};
 import "instance.apl"::{general};
-import "translate.apl"::{Kind, Options, initial_condition, premises};
+import "translate.apl"::{Kind, Options, initial_condition, is_on, premises};
 import "induction.apl"::{in_range, invariants};
 import "consistency.apl"::{Query, overlaps};
 import "completeness.apl"::{gaps};
@@ -31,8 +32,11 @@ export job := proc(model: Model, options: Options): Job[Report] (
   let work := proc()(
     if solve(solver, initial_condition(model)) == Unsat then raise(rejected("no state satisfies `init`"));
     let actions := list::map(model#protocols, general);
-    let assumed := invariants(model, actions, solver, results);
+    let infer := if is_on(options, 'infer)
+      then library::exports("protocols/infer.apl")#inference(model, options, solver, results) else proc(_)(true);
+    let assumed := and(invariants(model, actions, solver, results), infer(safety));
     table::put(results, range, in_range(model, actions, assumed, solver));
+    assumed := and(assumed, infer(range));
     for (kind, queries_of) in [(consistency, overlaps), (completeness, gaps)] do (
       let queries := queries_of(model, assumed, solver);
       if queries == [] then array::push(warnings, NOBODY#(kind));
@@ -49,7 +53,8 @@ export job := proc(model: Model, options: Options): Job[Report] (
     Report{
       doubt: limit,
       results: [
-        table::get_or(results, name, Result{..result(kind, unless(limit), []), name}) for (kind, name) in checks
+        with_hint(table::get_or(results, name, Result{..result(kind, unless(limit), []), name}), options)
+        for (kind, name) in checks
       ],
       warnings: list::concat([
         // A step that fails leads to no state, so it keeps every property.
@@ -59,6 +64,11 @@ export job := proc(model: Model, options: Options): Job[Report] (
       ]),
     }
   )}
+);
+
+with_hint := proc(found: Result, options: Options): Result (
+  if found#kind == safety & found#verdict is unknown(_) & found#findings != [] & ~is_on(options, 'infer)
+  then Result{..found, notes: ["--infer looks for the invariant that is missing"]} else found
 );
 
 BY_FAILING := "a step that goes out of range may be all that keeps these true, since `range` is not proved";

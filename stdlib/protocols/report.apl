@@ -48,6 +48,7 @@ reported_result := proc(result: Result, draw: Artist): shared::Result (
     kind: if kind == name then "" else term::name(kind), subject: term::name(name),
     claim: map::get_or(CLAIMS, kind, term::name(name)), verdict, remark: remark_on(result),
     findings: [reported_finding(result, k + 1, f, draw) for (k, f) in list::enumerate(findings)],
+    notes: map::get_or(result, 'notes, []),
     identity: [("kind", kind), ("name", name)], details: proc()(details(result)),
   };
   if map::get(result, 'engine) is some(?engine) then plain := shared::Result{..plain, engine};
@@ -115,6 +116,7 @@ finding_fields := proc(f: Finding): Members ([("explanation", f#lines), ..run_fi
 // A result has the members of its first finding, and lists them all if there can be several.
 details := proc(r: Result): Members (list::concat([
   if r#verdict is unknown(_) then [] else optional("reason", map::get(r, 'remark)),
+  optional("invariant", map::get(r, 'invariant)),
   if r#findings is [?first, .._] then finding_fields(first) else [],
   if has_witnesses(r) then [("findings", [object(finding_fields(f)) for f in r#findings])] else [],
 ]));

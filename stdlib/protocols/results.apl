@@ -16,6 +16,8 @@ export sort Finding = {
 /// `remark` says why a finding is missing. `engine` names the one that decided, for `check`.
 export sort Result = {
   kind: Symbol, name: Symbol, verdict: Verdict, findings: List[Finding], remark?: String, engine?: String,
+  // Lines below the verdict, and the `safety` line that has been inferred.
+  notes?: List[String], invariant?: String,
 };
 
 /// How much `check` has seen. `engine` is `concrete`, `symbolic` or the name of another.

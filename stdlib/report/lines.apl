@@ -18,7 +18,7 @@ export result_lines := proc(result: Result): List[String] (
     some(?line) = "\(string::pad_right(word, 8)) \(about)\(if line == none then "" else "  (line \(line))")",
     none        = string::trim("\(about): \(word) \(remark_of(result))"),
   );
-  [heading, ..indented(list::flat_map(result#findings, finding_lines))]
+  [heading, ..indented(map::get_or(result, 'notes, []) ++ list::flat_map(result#findings, finding_lines))]
 );
 
 /// A trace with its explanation. One that is told by steps has a chart, and a blank line after it.

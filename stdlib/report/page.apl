@@ -58,7 +58,10 @@ verdicts := proc(results: List[Result], are_proofs: Bool): Markup (
     if result#findings == [] then about(result) else element("a", [("href", "#" ++ anchor)], about(result))
   );
   if results == [] then [] else [
-    grid("verdicts", [], [[label(result), linked(anchor, result), remark(result)] for (anchor, result) in numbered]),
+    grid("verdicts", [], [
+      [label(result), linked(anchor, result), [remark(result), explanation(map::get_or(result, 'notes, []))]]
+      for (anchor, result) in numbered
+    ]),
     [
       element("section", [("id", anchor)], [
         tag("h2", [label(result), " ", about(result), " ", tag("span.remark", remark(result))]),

@@ -48,6 +48,8 @@ export sort Result = {
   verdict: Verdict, engine?: String, findings: List[Finding],
   // Words in place of a verdict that would claim too much; what follows the verdict; and a clearer subject for a page.
   word?: String, remark?: String, claim?: String,
+  // Lines that stand below the verdict.
+  notes?: List[String],
   // For JSON: what it is about, and what was found.
   identity: Members, details: () -> Members,
 };

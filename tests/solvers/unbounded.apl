@@ -70,3 +70,23 @@ test "a fault is looked for among all integers" (
     catch (rejected(_, ?said, _, _) = said);
   assert(string::contains(why, "which is not in 0..3"));
 );
+
+LOCK := "attribute free: int = 1; attribute busy: int = 0;
+  protocol take { pre free > 0; post free := free - 1, busy := busy + 1; }
+  protocol give { pre busy > 0; post free := free + 1, busy := busy - 1; }";
+
+proved := proc(text, options)(vfs::prove(vfs::read(text), map::merge(OPTIONS, options)));
+
+test "the line that is inferred makes a property inductive" (
+  let text := LOCK ++ "safety alone: busy <= 1; goal alone_lemma: busy = 1;";
+  let found := list::last(proved(text, {infer: true})#("results"));
+  assert(vfs::verdicts(proved(text, {}))#alone == unknown & found#("verdict") == holds);
+  assert(list::unique(map::values(vfs::verdicts(proved(text ++ found#("invariant"), {})))) == [holds]);
+);
+
+test "inference refutes what is false, and proves ranges" (
+  let report := proved(LOCK ++ "attribute seen: 0..1 = 0; protocol look { post seen := busy; } safety blind: seen = 0;",
+    {infer: true});
+  assert(vfs::verdicts(report)#range == holds & vfs::verdicts(report)#blind == fails);
+  assert(list::length(list::last(report#("results"))#("trace")) == 2);
+);
