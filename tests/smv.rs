@@ -181,7 +181,7 @@ fn a_certificate_never_replaces_the_model() {
 fn what_needs_bdds_refuses_an_unbounded_type() {
     for words in ["simulate", "graph"] {
         let run = smv(words, "MODULE main VAR n : integer;");
-        assert!(run.code == Some(2) && run.errors.contains("m.smv:1:17"), "{}", run.errors);
+        assert!(run.code == Some(2) && run.errors.contains("m.smv:1:21"), "{}", run.errors);
     }
     assert_eq!(smv("check --engine bdd", "MODULE main VAR n : integer; INVARSPEC n > 0").code, Some(3));
 }

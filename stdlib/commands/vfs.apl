@@ -29,7 +29,7 @@ subcommand := proc(name, help, own)((name, help, cli::command(COMMON ++ own, cli
 /// It reads `.bp` files.
 export command := cli::group([
   subcommand("check", "Explores the reachable states: deadlock, range, safety and goals", [
-    input(option("engine", "ENGINE", "auto, explicit, bdd, bmc, ic3, or a FILE.apl that exports `check` [default: auto]")),
+    input(option("engine", "ENGINE", "auto, explicit, bdd, bmc, ic3, or a FILE.apl of your own [default: auto]")),
     SYMBOLIC,
     switch("must", "Explores formulas, applying a protocol only where the state implies its precondition"),
     DEPTH,

@@ -116,7 +116,7 @@ test "slips get a hint" (
   refused("VAR s : {R, S};", "temporal operators", "S");
   refused("VAR x : 0..2; SPEC !x = 1", "`!` binds tighter", "x");
   refused("VAR x : clock;", "nuXmv", "clock");
-  refused("VAR x : integer;", "unbounded type", "x");
+  refused("VAR x : integer;", "unbounded type", "integer");
   refused("VAR x : 0..1; ASSIGN init(x) := 0.5;", "gives a real", "0.5");
   refused("VAR x : boolean; SPEC G x", "LTL in `LTLSPEC`", "G x");
 );
