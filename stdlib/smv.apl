@@ -16,7 +16,9 @@ import "temporal/ctl.apl" as branching;
 import "engines/bdd/machine.apl" as machines;
 import "engines/bdd/temporal.apl"::{structure};
 import "engines/bdd/traces.apl" as members;
-import "smv/model.apl"::{read_claim, read_model};
+import "smv/errors.apl"::{Refusal, Source};
+import "smv/psl.apl"::{bare_comparison};
+import "smv/model.apl"::{Model, read_claim, read_model};
 import "smv/warnings.apl"::{verdict_on};
 import "smv/traces.apl"::{Run, Values, named, shown_as_run, unnamed};
 import "smv/report.apl"::{outcome_of, spec_line, spec_text};
@@ -24,17 +26,26 @@ import "smv/symbolic.apl"::{Encoded, checker_of, encode, reencode, whole};
 
 sort Result = {kind: String, text: String, line: Int, verdict: Symbol | Int, trace: Option[Run]};
 
+// Scripts may rely on this refusal, which the command does not make.
+read_source := proc(source: Source): Model (
+  let model := read_model(source);
+  for each in model#specs do
+    if each#kind == "PSL" & bare_comparison(source#(1), each#origin#item#(1)#(2)) is some(?span) then
+      raise(rejected(source, "PSL is not supported here unless its comparisons are in parentheses", [(span, "")], []));
+  model
+);
+
 /// `load(path)` is the model in a file.
-export load := proc(file: String): Encoded (encode(read_model((file, io::read(file)))));
+export load := proc(file: String): Encoded (encode(read_source((file, io::read(file)))));
 
 /// `read(text)` is the model in a text.
-export read := proc(text: String): Encoded (encode(read_model(("the model", text))));
+export read := proc(text: String): Encoded (encode(read_source(("the model", text))));
 
 /// `reread(model, text)` is the model in a changed text. If it declares the same variables as `model`, their sets of
 /// states can be mixed, and only what changed is encoded again.
 export reread := proc(model: Encoded, text: String): Encoded (
   let (name, _) := model#model#source;
-  reencode(model, read_model((name, text)))
+  reencode(model, read_source((name, text)))
 );
 
 /// `check(model)` lists the results of its own specifications. Each is a map with the keys `kind`, `text`, `line`,

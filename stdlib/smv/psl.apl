@@ -18,6 +18,15 @@ export psl := proc(c: Cursor): Node (
   )
 );
 
+/// The sign of the first comparison of a formula that is in no parentheses, given the text that it was read from.
+export bare_comparison := proc(text: String, node(form, parts, _): Node): Option[Span] (
+  if list::contains(["=", "!=", "<", "<=", ">", ">="], form) & parts is [node(_, _, (_, ?after)), _]
+    & string::find(text, form, after) is some(?start) then return some((start, start + string::length(form)));
+  if form != "()" then for part in parts do
+    if part is node(_, _, _) & bare_comparison(text, part) is some(?span) then return some(span);
+  none
+);
+
 DEPTHS := {"{": 1, "case": 1, "}": -1, "esac": -1};
 
 // The texts of the tokens of a formula, which may have a `;` between braces.

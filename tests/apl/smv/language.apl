@@ -2,6 +2,8 @@
 // PSL that is not read, and for compassion with inputs.
 strict;
 marks rejected, holds, fails, unknown, infinity, undefined, trace;
+import "../../../stdlib/smv/model.apl"::{read_model};
+import "../../../stdlib/smv/symbolic.apl"::{encode};
 
 results := proc(body)(smv::check(smv::read("MODULE main " ++ body)));
 
@@ -162,7 +164,11 @@ test "a boolean may be cast to a boolean, and a constant parameter given members
 );
 
 test "PSL that is LTL in other words" (
-  let psl := proc(formulas)(verdicts(COUNTER ++ string::concat(list::map(formulas, proc(p)("PSLSPEC " ++ p ++ ";")))));
+  let psl := proc(formulas)(
+    let text := string::concat(["MODULE main ", COUNTER, ..["PSLSPEC \(p);" for p in formulas]]);
+    [result#verdict for result in smv::check(encode(read_model(("the model", text))))]
+  );
+  refused(COUNTER ++ "PSLSPEC always x = 1 -> FALSE", "in parentheses", "=");
   assert(list::unique(psl([
     "always x = 1 -> next x = 2", "always eventually! x == 5", "next[2] (x = 2) && x = 0", "next_a![1:3] (x > 0)",
     "next_e[1:3] (x = 3)", "x < 3 until! x = 3", "x < 9 until x = 9", "x < 4 until!_ x = 3", "x = 1 before x = 2",
