@@ -2,12 +2,10 @@
 strict;
 import "../model/system.apl"::{Checker, Property, System};
 import "circuit.apl"::{checker};
-import "circuit/unrolling.apl"::{prover};
 
 DEPTH := 50;
 
 /// The engine at work on a finite system.
 export open := proc(system: System, _properties: List[Property], options: Map[Symbol, Any]): Checker (
-  let depth := map::get_or(options, 'depth, DEPTH);
-  checker("bmc", system, proc(circuit)(prover(circuit, some(depth), depth)))
+  checker("bmc", system, map::merge({'depth: DEPTH}, options))
 );

@@ -14,7 +14,7 @@ export sort Engine = String | Function;
 export sort Refusal = rejected(String);
 
 /// The engines that come with the library. `engines/NAME.apl` exports `open(system, properties, options): Checker`.
-export NAMES := ["explicit", "bdd", "bmc", "ic3"];
+export NAMES := ["auto", "explicit", "bdd", "bmc", "ic3"];
 
 /// Why a word names no engine.
 export complaint := proc(name: String): Option[String] (
@@ -36,7 +36,7 @@ export open := proc(engine: Engine, system: System, properties: List[Property], 
     solving#oracle(solving#for_options(options))
   ));
   let oracle := proc(p)(solver()(p));
-  if list::contains(["bmc", "ic3"], engine) & is_unbounded(system) then (
+  if list::contains(["auto", "bmc", "ic3"], engine) & is_unbounded(system) then (
     let open_it := library::exports("engines/unbounded.apl")#open;
     confirmed(system, open_it(system, properties, map::put(options, 'engine, engine)), oracle)
   )

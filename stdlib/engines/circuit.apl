@@ -1,67 +1,59 @@
-// What the engines `bmc` and `ic3` share on a finite system: a claim becomes a question about a circuit, provers take
-// turns at it, and what they find becomes a verdict.
+// What the engines `bmc` and `ic3` share on a finite system: a claim becomes a question about a circuit, a prover works
+// on that, and what it finds becomes a verdict.
+//
+// In circuit/, gates.apl makes the circuit and questions.apl the question. The provers are unrolling.apl for `bmc`, and
+// induction.apl with frames.apl for `ic3`.
 strict;
-import "../table/cache.apl"::{cached};
-import "../model/expression.apl"::{Expr};
-import "../model/system.apl"::{Census, Checker, Claim, System, Trace, Verdict};
+import "../model/system.apl"::{Checker, Claim, System, Verdict};
 import "../model/actions.apl"::{merged};
-import "../model/cone.apl"::{Influence, influence};
+import "../model/cone.apl"::{influence};
+import "finding.apl"::{Attempt, Finding, bare, checker_of};
 import "circuit/gates.apl"::{Circuit};
 import "circuit/prover.apl"::{Progress, Prover, is_invariant};
 import "circuit/questions.apl"::{Question, aim_of, question};
+import "circuit/unrolling.apl" as unrolling;
+import "circuit/induction.apl" as induction;
 import "circuit/certificate.apl"::{of_cubes};
 
-/// A verdict, and how to get what goes with it.
-export sort Finding = {verdict: Verdict, trace: () -> Option[Trace], certificate: () -> Option[Expr]};
+// The longest induction that is tried where no depth is set.
+PROOF_DEPTH := 20;
 
-/// Works on a claim until it has spent about so much effort, going on from where it was.
-export sort Attempt = (Int) -> Option[Finding];
+// The effort between two looks at whether a prover has an answer.
+LONG_TURN := 1000000000;
 
-/// A system, and what all the questions about it need.
-export sort Subject = {system: System, single: System, influence: Influence};
-
-/// A system made ready for questions.
-export subject := proc(system: System): Subject (
-  let single := merged(system);
-  Subject{system, single, influence: influence(single)}
+/// The function that starts `bmc` or `ic3` on a claim. The option `depth` bounds the first.
+export in_turns := proc(system: System, options: Map[Symbol, Any]): (String, Claim) -> Attempt (
+  let (single, depth) := (merged(system), map::get(options, 'depth));
+  let known := influence(single);
+  let asked := rules::memo(proc(aim)(question(system, single, known, aim)));
+  let prover := proc(engine: String, circuit: Circuit): Prover (
+    if engine == "ic3" then induction::prover(circuit)
+    else unrolling::prover(circuit, depth, map::get_or(options, 'depth, PROOF_DEPTH))
+  );
+  proc(engine, claim)(
+    let aim := aim_of(system, single, known, claim);
+    if is_string(aim) then return proc(_)(some(bare(engine, unknown(aim))));
+    let advance := prover(engine, asked(aim)#circuit);
+    proc(budget)(
+      while true do case advance(if budget == none then LONG_TURN else budget) of (
+        busy      = if budget != none then return none,
+        ?progress = return some(finding(engine, asked(aim), progress)),
+      )
+    )
+  )
 );
 
-nothing := proc()(none);
-
-bare := proc(verdict: Verdict): Finding (Finding{verdict, trace: nothing, certificate: nothing});
-
-/// For each way to make a prover, its attempt at a claim.
-export attempts := proc(s: Subject, claim: Claim, methods: List[(Circuit) -> Prover]): List[Attempt] (
-  let aim := aim_of(s#system, s#single, s#influence, claim);
-  if is_string(aim) then return [proc(_)(some(bare(unknown(aim)))) for _ in methods];
-  let asked := rules::memo(proc()(question(s#system, s#single, s#influence, aim)));
-  let prover := rules::memo(proc(method)(method(asked()#circuit)));
-  [proc(budget)(finding(asked(), prover(method)(budget))) for method in methods]
-);
-
-finding := proc(asked: Question, progress: Progress): Option[Finding] (case progress of (
-  busy          = none,
-  gave_up(?why) = some(bare(unknown(why))),
-  refuted(?run) = some(Finding{..bare(fails), trace: proc()(some(asked#trace_of(run)))}),
-  proved(none)  = some(bare(holds)),
-  proved(some(?cubes)) = some(
-    if ~is_invariant(asked#circuit, cubes) then bare(unknown("an invariant was found that could not be confirmed"))
-    else Finding{..bare(holds), certificate: proc()(of_cubes(asked#part, asked#wired, cubes))}
-  ),
+finding := proc(engine: String, asked: Question, progress: Progress): Finding (case progress of (
+  refuted(?run) = Finding{..bare(engine, fails), trace: proc()(some(asked#trace_of(run)))},
+  proved(none)  = bare(engine, holds),
+  is_invariant(asked#circuit, cubes) -> proved(some(?cubes)) =
+    Finding{..bare(engine, holds), certificate: proc()(of_cubes(asked#part, asked#wired, cubes))},
+  gave_up(?why) = bare(engine, unknown(why)),
+  _             = bare(engine, unknown("an invariant was found that could not be confirmed")),
 ));
 
-TURN := 1000000;
-
-/// The engine that lets one method work on each claim until it has an answer.
-export checker := proc(engine: String, system: System, method: (Circuit) -> Prover): Checker (
-  let (s, known) := (subject(system), table::new());
-  let found := proc(claim)(cached(known, claim, proc()(
-    let ([attempt], budget) := (attempts(s, claim, [method]), TURN);
-    while true do if attempt(budget) is some(?result) then return result else budget := 2 * budget
-  )));
-  Checker{
-    engine, decide: proc(claim)(found(claim)#verdict), explain: proc(claim)(found(claim)#trace()),
-    certificate: proc(claim)(found(claim)#certificate()),
-    census: proc()(Census{states: 0, transitions: 0, fired: #{}, doubt: some("`\(engine)` does not count states")}),
-  }
+/// `bmc` or `ic3`, working on each claim until it has an answer.
+export checker := proc(engine: String, system: System, options: Map[Symbol, Any]): Checker (
+  let start := in_turns(system, options);
+  checker_of(engine, proc(claim)(let some(found) := start(engine, claim)(none); found))
 );

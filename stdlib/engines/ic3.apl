@@ -2,9 +2,8 @@
 strict;
 import "../model/system.apl"::{Checker, Property, System};
 import "circuit.apl"::{checker};
-import "circuit/induction.apl"::{prover};
 
 /// The engine at work on a finite system.
-export open := proc(system: System, _properties: List[Property], _options: Map[Symbol, Any]): Checker (
-  checker("ic3", system, prover)
+export open := proc(system: System, _properties: List[Property], options: Map[Symbol, Any]): Checker (
+  checker("ic3", system, options)
 );

@@ -26,8 +26,7 @@ export job := proc(whole: Model, options: Options): Job (
   let formulas := [(string::upper("\(key)"), text) for key in ['ctl, 'ltl, 'invar] for text in given(key)];
   let model := watching(Model{..whole, specs: selected(whole, given('spec), formulas)}, options#defines);
   let specs := array::from_list(model#specs);
-  let engine := if options#engine != "auto" then options#engine else if engines::is_unbounded(model#system) then "ic3"
-    else "bdd";
+  let engine := options#engine;
   let (results, shown, total) := (table::new(), table::new(), array::new(1, 'unknown));
   let (warnings, proofs) := (array::from_list([]), array::from_list([]));
   let open := Answer{verdict: unknown("stopped early"), trace: none};
