@@ -8,7 +8,7 @@ import "../bdd/cost.apl"::{within};
 import "../model/expression.apl"::{Variable};
 import "../model/system.apl"::{Checker, Claim, Property, System, Verdict};
 import "../solve/codes.apl"::{widths};
-import "../temporal/shapes.apl"::{invariant};
+import "claims.apl"::{about_states};
 import "finding.apl"::{Attempt, Finding, bare, checker_of};
 import "bdd.apl" as by_diagrams;
 import "bdd/context.apl"::{context, obstacle};
@@ -29,7 +29,7 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
   let by_bdd := proc(share)(Player{name: "bdd", share, start: proc(claim)(diagrams()#start(claim))});
   let by_sat := proc(name, share)(Player{name, share, start: proc(claim)(circuits()(name, claim))});
   let bits := list::sum([list::sum(widths(type)) for Variable(_, type) in system#variables]);
-  let is_safety := system#justice == [] & system#compassion == [] & list::all(claims, is_about_states);
+  let is_safety := system#justice == [] & system#compassion == [] & ~list::contains(list::map(claims, about_states), none);
   let players :=
     if ~is_safety then [by_bdd(32000000), by_sat("bmc", 1000000), by_sat("ic3", 2000000)]
     else if bits <= MANY_BITS then [by_bdd(300000), by_sat("bmc", 200000), by_sat("ic3", 600000)]
@@ -56,11 +56,6 @@ diagrams_for := proc(system: System, claims: List[Claim]): Diagrams (
   Diagrams{checker, start: proc(claim)(proc(budget)(
     if budget == none then some(finding(claim)) else within(c#manager, budget, proc()(finding(claim)))
   ))}
-);
-
-is_about_states := proc(claim: Claim): Bool (
-  if claim is ctl(_) | claim is ltl(_) then invariant(term::arg(claim, 0)) != none
-  else ~(claim is shortest(_, _) | claim is longest(_, _))
 );
 
 // The first finding that is not `unknown`. A player that says `unknown` leaves, and the last one plays to the end.

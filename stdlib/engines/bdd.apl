@@ -4,10 +4,10 @@
 // forwards and backwards, paths.apl finds single paths, and temporal.apl hands a machine to the logics of temporal/.
 strict;
 import "../table/cache.apl"::{cached};
-import "../model/expression.apl"::{Expr, is_next};
+import "../model/expression.apl"::{Expr};
 import "../model/system.apl"::{Action, Census, Checker, Claim, Ending, Property, System, Trace, Verdict, last_state};
 import "../model/formula.apl" as formula;
-import "../model/reads.apl"::{involves, reads, tracker};
+import "../model/reads.apl"::{involves, tracker};
 import "../model/actions.apl"::{breaking, label_for, name_of};
 import "../solve/encode.apl"::{is_valid};
 import "../solve/diagrams.apl"::{Bdd, picked};
@@ -15,6 +15,7 @@ import "../temporal/formula.apl"::{Ctl};
 import "../temporal/shapes.apl"::{invariant, needs_only_paths};
 import "../temporal/ctl.apl" as branching;
 import "../temporal/explain.apl"::{counterexample, is_existential, witness};
+import "claims.apl" as claims;
 import "bdd/context.apl"::{Context, context, machine, machine_for, obstacle};
 import "bdd/machine.apl"::{Machine, all_bits, can_reach, count, dead_ends, image, one, reachable, sources, where};
 import "bdd/paths.apl"::{Path, from_start, stay};
@@ -73,9 +74,7 @@ decided := proc(c: Context, m: Machine, claim: Claim): Outcome (case claim of (
   longest(?p, ?q)  = (measured(branching::longest(structure(m), p, q)), nothing),
 ));
 
-is_about_steps := proc(c: Context, p: Expr): Bool (
-  list::any(reads(c#influence#tracker, p), proc(x)(is_next(x) | list::contains(c#system#inputs, x)))
-);
+is_about_steps := proc(c: Context, p: Expr): Bool (claims::is_about_steps(c#system, c#influence#tracker, p));
 
 // That no reachable set has hits. The trace leads to the nearest, and on as `rest` says.
 never := proc(c: Context, m: Machine, hits_in: (Bdd) -> Bdd, rest: (Bdd) -> Path): Outcome (

@@ -31,7 +31,7 @@ export in_turns := proc(system: System, options: Map[Symbol, Any]): (String, Cla
     else unrolling::prover(circuit, depth, map::get_or(options, 'depth, PROOF_DEPTH))
   );
   proc(engine, claim)(
-    let aim := aim_of(system, single, known, claim);
+    let aim := aim_of(system, known, claim);
     if is_string(aim) then return proc(_)(some(bare(engine, unknown(aim))));
     let advance := prover(engine, asked(aim)#circuit);
     proc(budget)(

@@ -8,13 +8,14 @@
 strict;
 marks rejected, done;
 import "../table/cache.apl"::{cached};
-import "../model/expression.apl"::{Expr, Variable, is_next};
+import "../model/expression.apl"::{Expr, Variable};
 import "../model/system.apl"::{Census, Checker, Claim, Property, System, Verdict};
-import "../model/reads.apl"::{involves, reads};
+import "../model/reads.apl"::{involves};
 import "../model/cone.apl"::{Influence, cone, influence, restricted, widened};
 import "../temporal/formula.apl"::{Ltl, atoms, subformulas};
-import "../temporal/shapes.apl"::{invariant};
 import "../solve/solver.apl"::{Surrender, for_options, oracle};
+import "claims.apl" as claims;
+import "claims.apl"::{about_states, is_all_fair};
 import "explicit/search.apl"::{limit_reached, limited};
 import "explicit/partial.apl"::{MOST_TRIES, Refusal};
 import "explicit/exploration.apl" as exploration;
@@ -31,8 +32,8 @@ OF_ONE_SEARCH := ['depth, 'search, 'identity, 'symbolic, 'must];
 export open := proc(system: System, properties: List[Property], options: Map[Symbol, Any]): Checker (
   let is_steered := list::any(OF_ONE_SEARCH, proc(key)(map::get_or(options, key, false) != false));
   let whole := Part{variables: system#inputs ++ system#variables, watched: []};
-  let (known, inputs) := (influence(system), set::from_list(system#inputs));
-  let is_about_steps := proc(p)(list::any(reads(known#tracker, p), proc(x)(is_next(x) | set::has(inputs, x))));
+  let known := influence(system);
+  let is_about_steps := proc(p)(claims::is_about_steps(system, known#tracker, p));
   let own_part := parts(system, known, is_about_steps, [p#claim for p in properties]);
   let part_for := proc(claim)(if is_steered then Part{..whole, watched: own_part(claim)#watched} else own_part(claim));
   let machine := rules::memo(proc(part)(
@@ -102,21 +103,6 @@ attempt := proc(work: () -> Any): done(Any) | Verdict (
     rejected(?why) = return unknown(why),
   );
   if array::get(result, 0) == none & limit_reached() is some(?why) then unknown(why) else array::get(result, 0)
-);
-
-// A claim about reachable states that implies this one, and says the same if every state starts a fair path.
-about_states := proc(claim: Claim): Option[Claim] (
-  if claim is always(_) | claim is at_dead_ends(_) | claim == never_breaks then some(claim)
-  else if (claim is ctl(_) | claim is ltl(_)) & invariant(term::arg(claim, 0)) is some(?p) then some(always(p))
-  else none
-);
-
-is_all_fair := proc(system: System): Bool (
-  let is_sure := proc(a)(
-    a#fault == false & a#constraint == true & (a#guard == true | a#guard is (?turn = _) & system#scheduler == some(turn))
-  );
-  [system#justice, system#compassion, system#constraints, system#invariants] == [[], [], [], []]
-    & list::any(system#actions, is_sure)
 );
 
 // What a reduction must keep for a claim, if it can: a formula of LTL that cannot count steps, and no fairness.

@@ -2,7 +2,7 @@
 strict;
 import "../model/expression.apl"::{Expr};
 import "../model/system.apl"::{Checker, Claim, Property, System, Verdict};
-import "../temporal/shapes.apl"::{invariant};
+import "claims.apl"::{is_invariant};
 import "choice.apl"::{open};
 
 /// The function that gives the invariant for a claim that holds. If the checker has none, `ic3` is asked for one.
@@ -15,12 +15,4 @@ export certifier := proc(system: System, checker: Checker, properties: List[Prop
     checker#engine != "ic3" & is_invariant(claim) -> none = from(second(), claim),
     ?found = found,
   ))
-);
-
-/// Whether a claim says only that something is always so.
-export is_invariant: (Claim) -> Bool := rs(f)(
-  always(_) = true,
-  ctl(f)    = invariant(f) != none,
-  ltl(f)    = invariant(f) != none,
-  _         = false,
 );

@@ -17,6 +17,7 @@ import "../solve/solver.apl"::{Outside, Surrender, for_options, oracle};
 import "../solve/horn.apl"::{Proposal, propose};
 import "symbolic.apl" as symbolic;
 import "symbolic/linear.apl"::{collected};
+import "claims.apl"::{is_all_fair};
 import "progress.apl"::{tell};
 import "unbounded/relation.apl"::{Relation, is_possible, primed, relation, trace_of, values_at};
 import "unbounded/paths.apl"::{fair_loop, is_inductive, nearest};
@@ -90,13 +91,6 @@ decided := proc(prover: Prover, claim: Claim, is_property: Bool): Outcome (
     ),
     _ = undecided_for("`COMPUTE` needs finite types"),
   )
-);
-
-// Whether every path can go on for ever, and is then fair.
-is_all_fair := proc(system: System): Bool (
-  let is_free := proc(a)(a#fault == false & a#constraint == true & (a#guard == true | system#scheduler != none));
-  [system#constraints, system#invariants, system#justice, system#compassion] == [[], [], [], []]
-    & system#actions != [] & list::all(system#actions, is_free)
 );
 
 is_about_steps := proc(r: Relation, p: Expr): Bool (

@@ -1,18 +1,19 @@
 // Each claim that a SAT solver can settle, as one question about a circuit: can it reach a bad state?
 strict;
 import aig::{Literal};
-import "../../model/expression.apl"::{Expr, State, Type, Variable, is_next};
+import "../../model/expression.apl"::{Expr, State, Type, Variable};
 import "../../model/system.apl"::{Action, Claim, Ending, Step, System, Trace, compassion_in_ctl};
 import "../../model/types.apl" as types;
 import "../../model/formula.apl" as formula;
-import "../../model/reads.apl"::{involves, reads};
+import "../../model/reads.apl"::{involves};
 import "../../model/actions.apl"::{breaking, label_for, unmerged};
 import "../../model/cone.apl"::{Influence, cone, restricted, widened};
 import "../../model/replay.apl"::{in_state};
 import "../../solve/finite.apl"::{is_satisfiable};
 import "../../temporal/formula.apl"::{Ltl};
-import "../../temporal/shapes.apl"::{as_linear, invariant};
+import "../../temporal/shapes.apl"::{as_linear};
 import "../../temporal/tableau.apl"::{tableau};
+import "../claims.apl"::{about_states, is_about_steps, is_all_fair};
 import "gates.apl"::{Circuit, Latch, Run, Wiring, reader, simulated, wiring};
 
 /// What is looked for: a state, a first state, a step, or a fair path. It may heed compassion.
@@ -21,31 +22,26 @@ export sort Aim = state_with(Expr) | start_with(Expr) | step_with(Expr) | path_w
 /// `part` is the cone of the system. `trace_of` makes the counterexample of a run that ends in a bad state.
 export sort Question = {part: System, circuit: Circuit, wired: Wiring, trace_of: (Run) -> Trace};
 
-/// What violates a claim, or why that cannot be asked. `single` is the system with its actions merged.
-export aim_of := proc(system: System, single: System, known: Influence, claim: Claim): Aim | String (
-  let is_all_fair := single#constraints == [] & single#invariants == [] & single#justice == []
-    & compassion_in_ctl(system) == [];
-  let is_about_steps := proc(p)(
-    list::any(reads(known#tracker, p), proc(x)(is_next(x) | list::contains(system#inputs, x)))
-  );
+/// What violates a claim, or why that cannot be asked.
+export aim_of := proc(system: System, known: Influence, claim: Claim): Aim | String (
   let is_enabled := proc(a)(formula::exists(system#inputs ++ a#parameters, a#guard));
   case claim of (
-    always(?p)   = if is_about_steps(p) then step_with(~p) else state_with(~p),
+    always(?p)   = if is_about_steps(system, known#tracker, p) then step_with(~p) else state_with(~p),
     never_breaks = state_with(formula::any(list::map(system#actions, breaking))),
     system#constraints == [] & system#invariants == [] -> at_dead_ends(?p) =
       state_with(formula::and(formula::not(formula::any(list::map(system#actions, is_enabled))), ~p)),
     at_dead_ends(_) = "SAT cannot tell where constraints leave no step",
 
-    is_all_fair -> ctl(atom(?p))                  = start_with(~p),
-    is_all_fair & invariant(f) is some(?p) -> ctl(?f) = state_with(~p),
-    as_linear(f) is some(?linear) -> ctl(?f)      = path_with(~linear, compassion_in_ctl(system) != []),
-    is_all_fair & system#compassion == [] & invariant(f) is some(?p) & ~is_about_steps(p) -> ltl(?f) = state_with(~p),
+    is_all_fair(system) -> ctl(atom(?p)) = start_with(~p),
+    is_all_fair(system) & about_states(claim) is some(always(?p)) & ~is_about_steps(system, known#tracker, p) -> _ =
+      state_with(~p),
+    as_linear(f) is some(?linear) -> ctl(?f) = path_with(~linear, compassion_in_ctl(system) != []),
     ltl(?f) = path_with(~f, true),
     _       = "SAT decides invariants, LTL, and the CTL that LTL can say",
   )
 );
 
-/// The question for an aim, about the part of the system that can matter to it.
+/// The question for an aim, about the part of the system that can matter to it. `single` has the actions merged.
 export question := proc(system: System, single: System, known: Influence, aim: Aim): Question (
   let part := restricted(single, cone(known, involves(known#tracker, aim)));
   let ask := proc(extended, p)(
@@ -75,7 +71,7 @@ export question := proc(system: System, single: System, known: Influence, aim: A
     let label := part#actions#(0)#label;
     let steps := [Step{label, chosen, state} for (chosen, state) in list::zip(inputs, list::drop(states, 1))];
     let trace := unmerged(system, widened(single, Trace{start: states#(0), steps, ending}, is_satisfiable));
-    if aim == aim_of(system, single, known, never_breaks) then with_break(system, trace, list::last(states), list::last(inputs))
+    if aim == aim_of(system, known, never_breaks) then with_break(system, trace, list::last(states), list::last(inputs))
     else trace
   )}
 );

@@ -1,5 +1,6 @@
-// The engines `bmc`, `ic3` and `auto` beside the engine `bdd`. `open` replays every trace.
+// The engines `bmc`, `ic3` and `auto`, and a user's, beside the engine `bdd`. `open` replays every trace.
 import "../../../stdlib/engines/choice.apl"::{open};
+import "../../../examples/engines/depth_first.apl" as depth_first;
 import "systems.apl" as samples;
 
 length_of := proc(some(trace))(list::length(trace#steps));
@@ -35,4 +36,10 @@ test "bmc agrees with bdd, and its counterexamples are shortest" (
 test "ic3 agrees with bdd" (
   let verdicts := compared("ic3", 31..70, {});
   assert(count(verdicts, holds) > 60 & count(verdicts, fails) > 80)
+);
+
+test "auto decides every claim, as bdd does" (assert(list::length(compared("auto", 71..75, {})) == 5 * 11));
+
+test "the example of a user's engine agrees with bdd" (
+  assert(list::length(compared(depth_first::check, 76..90, {})) == 15 * 11)
 );
