@@ -4,7 +4,7 @@
 // *report* is the command's JSON, with maps for objects and terms for values. An *expression* is a term or its text.
 // A faulty specification raises `mistake(span, message, hints)`, and options that cannot be used `rejected(why)`.
 strict;
-marks io_error, guide, send, receive, action, const, safety, holds, fails, mistake, search;
+marks io_error, syntax_error, guide, send, receive, action, const, safety, holds, fails, mistake, search;
 import "system/options.apl"::{limited_to};
 import "model/expression.apl"::{Expr, Type};
 import "model/system.apl"::{Action, Label};
@@ -14,12 +14,13 @@ import "engines/explicit/space.apl" as spaces;
 import "engines/explicit/search.apl" as searches;
 import "engines/symbolic/transformer.apl" as transformer;
 import "protocols/reader.apl" as reader;
+import "protocols/sources.apl" as sources;
 import "protocols/checker.apl" as checker;
 import "protocols/model.apl" as models;
 import "protocols/model.apl"::{Model};
 import "protocols/lower.apl" as lower;
 import "protocols/instance.apl"::{actions_of};
-import "protocols/results.apl"::{Job, Report, finished};
+import "protocols/results.apl"::{Job, Report, finished, warned};
 import "protocols/check.apl" as checking;
 import "protocols/check.apl"::{Space};
 import "protocols/prove.apl" as proving;
@@ -35,15 +36,31 @@ sort Options = Map[Any, Any];
 sort Data = Map[String, Any];
 
 /// `read(text)` is the specification that the text of a `.bp` file holds, once it has passed the type checker. It may
-/// also raise `syntax_error(span, message)`.
-export read := proc(text: String): Specification (
-  let declarations := reader::specification(text);
-  models::of_specification(declarations);
-  reader::without_places(declarations)
+/// also raise `syntax_error(span, message)`. What the text imports is looked for from the current folder. A mistake in
+/// such a file has the span `none`, and a message that starts with its place.
+export read := proc(text: String): Specification (from_source("", text));
+
+from_source := proc(name: String, text: String): Specification (
+  let files := array::new(0, 0);
+  let pass_on := proc(place, mistaken, why, hints)(
+    if place != none & sources::place_of(files, place) is (?file, (?start, _)) & file#start > 0 then (
+      let (line, column) := parse::position(file#text, start);
+      raise(mistake(none, "\(file#name):\(line):\(column): \(why)", hints))
+    );
+    raise(mistaken)
+  );
+  try (
+    let declarations := sources::specification(name, text, files);
+    models::of_specification(declarations);
+    reader::without_places(declarations)
+  ) catch (
+    syntax_error(?span, ?why)    = pass_on(span, syntax_error(span, why), why, []),
+    mistake(?span, ?why, ?hints) = pass_on(span, mistake(span, why, hints), why, hints),
+  )
 );
 
 /// `load(path)` is the specification in a file.
-export load := proc(path: String): Specification (read(io::read(path)));
+export load := proc(path: String): Specification (from_source(path, io::read(path)));
 
 /// `with_constant(specification, name, value)` gives a constant another value, as `-D` does.
 export with_constant := models::with_constant;
@@ -61,10 +78,11 @@ test "a specification is a term" (
 );
 
 SOLVING := ['solver, 'solver_timeout];
-SEARCHING := ['depth, 'first, 'symbolic, 'must, search, 'seed, 'identity, ..SOLVING];
+SEARCHING := ['depth, 'first, 'symbolic, 'must, search, 'seed, 'identity, 'reduce, 'permutes, ..SOLVING];
 
 reported := proc(specification: Specification, job: (Model) -> Job[Report]): Data (
-  reports::as_maps(reports::data(finished(job(models::of_specification(specification)))))
+  let model := models::of_specification(specification);
+  reports::as_maps(reports::data(warned(model, finished(job(model)))))
 );
 
 /// `check(specification, options)` is the report of `vfs check`. The option `search` is a procedure of a space or the
@@ -72,7 +90,7 @@ reported := proc(specification: Specification, job: (Model) -> Job[Report]): Dat
 /// `engine` is a name, a file, or the function `check` that a file would export.
 export check := proc(specification: Specification, options: Options): Data (
   reported(specification, proc(model)(
-    checking::job(model, limited_to(options, ['engine, ..SEARCHING]), table::new())
+    checking::job(model, limited_to(options, ['engine, 'no_symmetry, ..SEARCHING]), table::new())
   ))
 );
 
@@ -149,7 +167,8 @@ test "a search that prunes proves nothing" (
 /// `explore(specification, options)` is the space that the search of `check` has seen.
 export explore := proc(specification: Specification, options: Options): Space (
   let kept := table::new();
-  let job := checking::job(models::of_specification(specification), limited_to(options, SEARCHING), kept);
+  let settings := map::put(limited_to(options, SEARCHING), 'no_symmetry, true);
+  let job := checking::job(models::of_specification(specification), settings, kept);
   finished(Job{..job, report: proc(_)(())});
   if table::has(kept, search) then kept#search else system::fail("a limit struck before the search began")
 );

@@ -28,16 +28,18 @@ subcommand := proc(name, help, own)((name, help, cli::command(COMMON ++ own, cli
 ///
 /// It reads `.bp` files.
 export command := cli::group([
-  subcommand("check", "Explores the reachable states: deadlock, range, safety and goals", [
+  subcommand("check", "Explores the reachable states: deadlock, range, safety, goals and temporal properties", [
     input(option("engine", "ENGINE", "auto, explicit, bdd, bmc, ic3, or a FILE.apl of your own [default: auto]")),
     SYMBOLIC,
     switch("must", "Explores formulas, applying a protocol only where the state implies its precondition"),
     DEPTH,
+    switch("reduce", "Takes steps that permute in fewer orders"),
+    switch("no-symmetry", "Explores all the states that differ only in the values of a symmetric type"),
     switch("first", "Stops at the first failure"),
     one_of(option("search", "ORDER", "The order of the search [default: breadth]"),
       ["breadth", "depth", "deepening", "random", "guided"]),
     number("seed", none, "The seed of a random search"),
-    input(option("strategy", "FILE.apl", "Uses the `search` or the `identity` of states that this file exports")),
+    input(option("strategy", "FILE.apl", "Uses the `search`, `identity` or `permutes` that this file exports")),
     output(option("graph", "FILE.dot", "Writes the state graph for Graphviz")),
     output(option("certificate", "FILE", "Writes an inductive invariant for each safety property that holds")),
   ]),

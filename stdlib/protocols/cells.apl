@@ -1,77 +1,132 @@
-// The variables that stand for attributes: one cell for each location, or one array if the locations are too many.
+// The variables that stand for attributes: one cell for each leaf of each location, or if the locations are too many
+// one array for each leaf.
 strict;
 import "../model/expression.apl"::{Expr, State, Type, Value, Variable};
 import "../model/types.apl" as types;
-import "../model/formula.apl"::{and, choose, equal, equal_lists, fold, is_value};
+import "../model/formula.apl"::{all, and, choose, fold, is_value};
+import "datatypes.apl" as datatypes;
+import "datatypes.apl"::{DataType, is_data, is_small};
+import "leaves.apl"::{assembled, each, shape};
+import "data.apl" as data;
+import "data.apl"::{DataName};
 import "checked.apl"::{Attribute, Path};
 
-/// The name of a cell: a location, or all those of an attribute with so many indices.
-export sort CellName = `Cell`(Path, List[Value]) | `Whole`(Path, Int);
+/// A location, or all those of an attribute with so many indices. A cell has this name, or that of a `Leaf` of it.
+export sort Place = `Cell`(Path, List[Value]) | `Whole`(Path, Int);
 
 /// What the cells hold. One that is missing stands for itself.
 export sort Store = Map[Variable, Expr];
 
-/// The most values of a type that are written out one by one: as cells, as instances, or in a quantifier.
-export MOST_CASES := 4096;
+/// The places of an attribute.
+export places: (Attribute) -> List[Place] := rules::memo(proc(Attribute(path, indices, _))(
+  if is_small(Tuple(indices)) then [Cell(path, at) for at in list::product(list::map(indices, datatypes::values))]
+  else [Whole(path, list::length(indices))]
+));
 
-/// Whether the values of a type are few enough to write out.
-export is_small := proc(type: Type): Bool (types::at_most(types::size(type), MOST_CASES));
+/// The place of a cell.
+export place_of: (Variable) -> Place := rs(place)(Variable(Leaf(place, _), _) = place, Variable(place, _) = place);
+
+/// The cells of one place of an attribute.
+export cells_at := proc(Attribute(_, indices, type), place: Place): List[Variable] (
+  let own := data::variables(place, type);
+  if place is Whole(_, _) then [Variable(name, Array(key_type(indices), t)) for Variable(name, t) in own] else own
+);
+
+key_type := proc(indices: List[DataType]): Type (types::tuple_type([t for index in indices for (_, t) in shape(index)]));
+
+key_of := proc(wanted: List[DataType], indices: List[Expr]): Expr (
+  types::tuple([leaf for (type, e) in list::zip(wanted, indices) for leaf in data::leaves(type, e)])
+);
+
+/// The indices that an index of an array stands for.
+export indices_at := proc(wanted: List[DataType], key: Value): List[Value] (
+  each(wanted, if list::flat_map(wanted, shape) is [_] then [key] else term::args(key))
+);
 
 /// The cells of an attribute.
-export cells: (Attribute) -> List[Variable] := rules::memo(proc(Attribute(path, indices, type))(
-  if is_small(Tuple(indices))
-  then [Variable(Cell(path, at), type) for at in list::product(list::map(indices, types::values))]
-  else [Variable(Whole(path, list::length(indices)), Array(types::tuple_type(indices), type))]
+export cells: (Attribute) -> List[Variable] := rules::memo(proc(attribute)(
+  [cell for place in places(attribute) for cell in cells_at(attribute, place)]
 ));
 
 /// The cells of an attribute that has one value everywhere.
-export filled := proc(attribute: Attribute, value: Value): State ({
-  cell: if cell is Variable(Whole(_, _), ?type) then Table(type, value, {}) else value for cell in cells(attribute)
-});
+export filled := proc(attribute: Attribute, value: Value): State (
+  let leaves := data::leaves(attribute#(2), value);
+  {
+    cell: if cell is Variable(_, ?type) & place is Whole(_, _) then Table(type, leaf, {}) else leaf
+    for place in places(attribute) for (cell, leaf) in list::zip(cells_at(attribute, place), leaves)
+  }
+);
+
+/// Where the cells of an attribute hold values of its type, in a store.
+export is_valid := proc(store: Store, attribute: Attribute): Expr (
+  let Attribute(path, indices, type) := attribute;
+  if ~is_data(type) then return true;
+  all([
+    if place is Cell(_, _) then data::are_valid(type, held)
+    else (
+      let key := Variable((path, 0), key_type(indices));
+      fold(Forall(key, data::are_valid(type, [fold(Select(whole, key)) for whole in held])))
+    ) for place in places(attribute) if [content(store, cell) for cell in cells_at(attribute, place)] is ?held
+  ])
+);
 
 /// What a cell holds in a store.
 export content := proc(store: Store, cell: Variable): Expr (map::get_or(store, cell, cell));
 
 /// What a location holds in a store. If there is no such location, it is any value of the type.
 export read := proc(store: Store, attribute: Attribute, indices: List[Expr]): Expr (
+  if store == {} then as_it_stands(attribute, indices) else read_from(store, attribute, indices)
+);
+
+// Every instance of a protocol may read one large set.
+as_it_stands := rules::memo(proc(attribute, indices)(read_from({}, attribute, indices)));
+
+read_from := proc(store: Store, attribute: Attribute, indices: List[Expr]): Expr (
   let Attribute(_, wanted, type) := attribute;
+  let held := proc(place)([content(store, cell) for cell in cells_at(attribute, place)]);
   case candidates(attribute, indices) of (
-    whole is Variable(Whole(_, _), _) -> [?whole] = fold(Select(content(store, whole), types::tuple(indices))),
-    []      = types::default(type),
-    [?cell] = content(store, cell),
-    ?many   = fold(Pick(position(indices, wanted), [content(store, cell) for cell in many])),
+    whole is Whole(_, _) -> [?whole] = assembled(type, [fold(Select(a, key_of(wanted, indices))) for a in held(whole)]),
+    []       = datatypes::default(type),
+    [?place] = assembled(type, held(place)),
+    ?many    = (
+      let (rows, k) := ([array::from_list(held(place)) for place in many], position(indices, wanted));
+      assembled(type, [fold(Pick(k, [row#(leaf) for row in rows])) for leaf in 0..array::size(rows#(0)) - 1])
+    ),
   )
 );
 
-/// The store after a value is written at a location, where `condition` holds.
-export written := proc(store: Store, attribute: Attribute, indices: List[Expr], value: Expr, condition: Expr): Store (
-  for cell in candidates(attribute, indices) do (
-    let old := content(store, cell);
-    store := map::put(store, cell, case cell of (
-      Variable(Cell(_, ?at), _) = choose(and(condition, equal_lists(indices, at)), value, old),
-      _                         = choose(condition, fold(Store(old, types::tuple(indices), value)), old),
-    ))
+/// The store after some leaves are written at a location, where `condition` holds.
+export written := proc(
+  store: Store, attribute: Attribute, indices: List[Expr], leaves: List[Expr], condition: Expr,
+): Store (
+  for place in candidates(attribute, indices) do (
+    let is_here := if place is Cell(_, ?at) then and(condition, data::equal_all(indices, at)) else condition;
+    for (cell, leaf) in list::zip(cells_at(attribute, place), leaves) do (
+      let old := content(store, cell);
+      let new := if place is Cell(_, _) then leaf else fold(Store(old, key_of(attribute#(1), indices), leaf));
+      if new != old then store := map::put(store, cell, choose(is_here, new, old))
+    )
   );
   store
 );
 
-// The cells that may hold a location.
-candidates := proc(attribute: Attribute, indices: List[Expr]): List[Variable] (
-  let Attribute(path, wanted, type) := attribute;
-  if cells(attribute) is [Variable(Whole(_, _), _)] | ~is_value(indices) then cells(attribute)
-  else if list::all(list::zip(wanted, indices), proc((t, index))(types::contains(t, index)))
-  then [Variable(Cell(path, indices), type)]
+// The places that may hold a location.
+candidates := proc(attribute: Attribute, indices: List[Expr]): List[Place] (
+  let Attribute(path, wanted, _) := attribute;
+  if places(attribute) is [Whole(_, _)] | ~is_value(indices) then places(attribute)
+  else if list::all(list::zip(indices, wanted), data::within) & ~list::contains(indices, "-")
+  then [Cell(path, data::canonical(indices))]
   else []
 );
 
-position := proc(indices: List[Expr], wanted: List[Type]): Expr (
+position := proc(indices: List[Expr], wanted: List[DataType]): Expr (
   list::fold(list::zip(indices, wanted), 0, proc(total, (e, type))(
-    fold(fold(total * types::size(type)) + ordinal(e, type))
+    fold(fold(total * datatypes::size(type)) + ordinal(e, type))
   ))
 );
 
-ordinal: (Expr, Type) -> Expr := rs(e, low, type)(
+ordinal: (Expr, DataType) -> Expr := rs(e, low, type)(
   ordinal(e, Range(low, _)) = fold(e - low),
   ordinal(e, type) =
-    list::fold(list::enumerate(types::values(type)), 0, proc(rest, (k, value))(choose(equal(e, value), k, rest))),
+    list::fold(list::enumerate(datatypes::values(type)), 0, proc(rest, (k, v))(choose(data::equal(e, v), k, rest))),
 );

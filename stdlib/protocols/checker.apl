@@ -1,22 +1,29 @@
 // Resolves the names in the expressions and types of a specification, and checks their types.
 strict;
-marks div, old, head, tail, length, bool, int, real, members, expansion;
+marks old, head, tail, length, size, min, max, bool, int, real, symmetric, members, expansion;
 import "../report/text.apl"::{counted};
 import "../model/expression.apl"::{Bound, Type, Value, Variable};
 import "../model/types.apl" as types;
-import "../model/typing.apl"::{element};
-import "../model/formula.apl"::{fold, is_value};
-import "reader.apl"::{Declaration, Notation, Written, split, without_places};
-import "checked.apl"::{Agent, Attribute, Checked, Path, type_of};
-import "scope.apl"::{Key, Scope, at, complain, inside, names, quoted, remembered, unknown};
+import "../model/formula.apl"::{is_value};
+import "reader.apl"::{Binder, Declaration, Notation, Written, split, without_places};
+import "datatypes.apl" as datatypes;
+import "datatypes.apl"::{Constant, DataType, MOST_CASES, constants, is_small};
+import "leaves.apl"::{is_structured};
+import "data.apl" as data;
+import "checked.apl"::{Agent, Attribute, Checked, Gathering, Path, has, parts, type_of};
+import "scope.apl"::{Key, Meaning, Scope, at, complain, inside, names, quoted, remembered, unknown, warn};
+import "operators.apl" as operators;
+import "operators.apl"::{Operand, computed, fitted, found, joinable};
+import "lower.apl"::{ANYWHERE, lowered};
 import "growth.apl" as growth;
-import "show.apl" as show;
 
 /// The type that a type expression names.
-export resolve: (Written, Scope) -> Type := rs(t, scope, low, high, constants, n)(
+export resolve: (Written, Scope) -> DataType := rs(t, scope, low, high, listed, n)(
   resolve(t @ n, scope) = resolve(t, at(scope, t @ n)),
   is_symbol(t) & map::get(scope#declared, type_name(t)) is some(type(_, ?body)) -> resolve(t, scope) =
-    remembered(scope, type_name(t), proc()(growth::written_out(resolve(body, inside(scope, type_name(t))), scope))),
+    remembered(scope, type_name(t), proc()(
+      growth::written_out(declared_type(t, body, at(inside(scope, type_name(t)), body)), scope)
+    )),
   resolve(bool, _) = Bool,
   resolve(int, _)  = types::INTEGER,
   resolve(real, _) = Real,
@@ -24,62 +31,72 @@ export resolve: (Written, Scope) -> Type := rs(t, scope, low, high, constants, n
     a > b -> (?a, ?b) = complain(scope, "the range \(a)..\(b) is empty", []),
     (?a, ?b)          = Range(a, b),
   ),
-  resolve(enumeration(constants), scope) = case without_places(constants) of (
-    listed != [] & list::unique(listed) == listed -> ?listed = Enum(listed),
+  resolve(enumeration(listed), scope) = case [without_places(constant_name(c)) for c in listed] of (
+    own != [] & list::unique(own) == own -> ?own = datatypes::of_constants([constant_named(c, scope) for c in own]),
     _ = complain(scope, "an enumeration lists one or more different names", []),
   ),
   resolve(`list`(t), scope)    = List(resolve(t, scope), Unbounded),
   resolve(`list`(t, n), scope) = growth::bounded_list(resolve(t, scope), capacity(n, scope), scope),
+  resolve(`set`(t), scope)     = growth::bounded_set(resolve(t, scope), scope),
+  t is symmetric(_) | t is `record of`(_) -> resolve(t, scope) =
+    complain(scope, "this type needs a name of its own", ["declare it with `type NAME = ..;`"]),
   types::is_tuple(t) -> resolve(t, scope) = Tuple([resolve(part, scope) for part in term::args(t)]),
   is_symbol(t) -> resolve(t, scope) = unknown(scope, "type", t, [bool, int, real, ..names(scope, type_name)]),
   resolve(_, scope) = complain(scope, "this is not a type", [
-    "a type is bool, int, real, LOW..HIGH, {a, b}, (T, U), list(T), list(T, CAPACITY) or a name declared by `type`",
+    "a type is bool, int, real, LOW..HIGH, {a, b}, (T, U), set(T), list(T), list(T, CAPACITY) or a name declared by "
+      ++ "`type`",
   ]),
 );
 
+declared_type := proc(name: Symbol, body: Written, scope: Scope): DataType (case split(body) of (
+  ('`record of`, _) = Variant([constant_named(name, scope)]),
+  (symmetric, [?e]) = case integer(e, scope) of (
+    1 <= n & n <= MOST_CASES -> ?n = datatypes::symmetric(name, n),
+    _ = complain(at(scope, e), "a symmetric type has from 1 to \(MOST_CASES) values", []),
+  ),
+  _ = resolve(body, scope),
+));
+
+/// The name of a constant as an enumeration lists it.
+export constant_name: (Written) -> Written := rs(name)(`with fields`(name, _) = name, name = name);
+
+constant_named := proc(name: Symbol, scope: Scope): Constant (case map::get(scope#declared, value_name(name)) of (
+  some(enumerated([_, .._])) = remembered(scope, value_name(name), proc()((name, [
+    (without_places(field), resolve(t, inside(scope, value_name(name))))
+    for (field, t) in scope#declared#(value_name(name))#(0)
+  ]))),
+  _ = (name, []),
+));
+
 /// The value of a constant expression.
-export constant := proc(e: Written, scope: Scope): Value (
-  let value := checked(e, scope);
-  if is_value(value) then value else complain(at(scope, e), "this must be a constant with a defined value", [])
+export constant := proc(e: Written, scope: Scope): Value (value_of(operand(e, scope)));
+
+/// The value of an operand that must be a constant.
+export value_of := proc((e, scope)): Value (
+  if is_value(e) then e
+  else if ~has(e, proc(part)(part is Read(_, _))) & lowered(e, ANYWHERE) is (?value, false) & is_value(value) then value
+  else complain(scope, "this must be a constant with a defined value", [])
 );
 
-integer := proc(e: Written, scope: Scope): Int (fitted(constant(e, scope), types::INTEGER, at(scope, e)));
+integer := proc(e: Written, scope: Scope): Int (
+  let given := operand(e, scope);
+  let value := value_of(given);
+  fitted(if is_structured(value) then given else (value, given#(1)), types::INTEGER)
+);
 
 capacity := proc(e: Written, scope: Scope): Int (
   if integer(e, scope) is ?n & n >= 0 then n else complain(at(scope, e), "a capacity cannot be negative", [])
 );
 
-// Whether some value of the first type could do for the second. What is only out of range is a failure of the step.
-fits: (Type, Type) -> Bool := rs(a, b)(
-  fits(Real, Range(_, _))      = false,
-  fits(List(a, _), List(b, _)) = fits(a, b),
-  fits(Tuple(a), Tuple(b))     = types::alike(Tuple(a), Tuple(b)) & list::all(list::zip(a, b), fits),
-  fits(Enum(a), Enum(b))       = types::overlap(Enum(a), Enum(b)),
-  fits(a, b)                   = types::alike(a, b),
-);
+operand := proc(e: Written, scope: Scope): Operand ((checked(e, scope), at(scope, e)));
 
-fitted := proc(e: T, wanted: Type, scope: Scope): T (if fits(type_of(e), wanted) then e else misfit(e, wanted, scope));
-
-misfit := proc(e: Checked, wanted: Type, scope: Scope)(
-  complain(scope, "expected \(described(wanted)), found \(found(e))", [])
-);
-
-described: (Type) -> String := rs(t)(
-  Real        = "a number",
-  Range(_, _) = "an integer",
-  Bool        = "a formula",
-  t           = "a value of type \(show::type(t))",
-);
-
-found := proc(e: Checked): String (
-  "`\(show::expression(e))`" ++ if is_value(e) then "" else " of type \(show::type(type_of(e)))"
-);
+operands := proc(items: List[Written], scope: Scope): List[Operand] ([operand(e, scope) for e in items]);
 
 /// A checked expression that must fit a type.
-export typed := proc(e: Written, wanted: Type, scope: Scope): Checked (fitted(checked(e, scope), wanted, at(scope, e)));
+export typed := proc(e: Written, wanted: DataType, scope: Scope): Checked (fitted(operand(e, scope), wanted));
 
 // Checked expressions, one for each of the types, as the arguments of `name`.
-typed_all := proc(name: Symbol, arguments: List[Written], wanted: List[Type], scope: Scope): List[Checked] (
+typed_all := proc(name: Symbol, arguments: List[Written], wanted: List[DataType], scope: Scope): List[Checked] (
   require_count(name, arguments, list::length(wanted), scope);
   [typed(e, t, scope) for (e, t) in list::zip(arguments, wanted)]
 );
@@ -94,108 +111,142 @@ export require_count := proc(name: Symbol, arguments: List[Written], count: Int,
 export checked: (Written, Scope) -> Checked := rs(e, scope, operator, a, b, c, span)(
   checked(e @ span, scope) = checked(e, at(scope, e @ span)),
   is_number(e) | e == true | e == false -> checked(e, _) = e,
-  is_list(e) -> checked(e, scope) = joinable(e, scope),
+  is_list(e) -> checked(e, scope) = operators::list_of(operands(e, scope), scope),
   types::is_tuple(e) -> checked(e, scope) = term::map_args(e, proc(part)(checked(part, scope))),
-  checked(a.b, scope)   = member(actor(a, scope), split(b), at(scope, b)),
+  checked(a.b.c, scope) = checked((a.b).c, scope),
+  checked(a.b, scope)   = selected(a, split(b), at(scope, b), scope),
   checked(~a, scope)    = ~typed(a, Bool, scope),
   checked(-a, scope)    = -typed(a, Real, scope),
-  checked(a ^ b, scope) = power(typed(a, Real, scope), typed(b, types::INTEGER, scope), at(scope, b)),
-  checked(a ++ b, scope) = (
-    let [first, second] := joinable([a, b], scope);
-    computed(Concat, [fitted(first, List(Nothing, Unbounded), at(scope, a)), second])
-  ),
-  operator == `=` | operator == `!=` -> checked(operator(a, b), scope) = comparison(operator, a, b, scope),
-  map::get(OPERAND_TYPES, operator) is some(?wanted) -> checked(operator(a, b), scope) = growth::modest(
-    computed(if operator == div then Div else operator, [typed(a, wanted, scope), typed(b, wanted, scope)]), scope,
-  ),
-  checked(`if`(c, a, b), scope) = computed(If, [typed(c, Bool, scope), ..joinable([a, b], scope)]),
-  checked(forall(a, b), scope)  = quantified(Forall, a, b, scope),
-  checked(exists(a, b), scope)  = quantified(Exists, a, b, scope),
+  e is (_ & _) | e is `is like`(_, _) -> checked(e, scope) = tested(e, scope)#(0),
+  checked((a -> b), scope) = (let (p, inner) := tested(a, scope); computed(->, [p, typed(b, Bool, inner)])),
+  operators::is_binary(operator) -> checked(operator(a, b), scope) =
+    operators::binary(operator, operand(a, scope), operand(b, scope), scope),
+  checked(`if`(c, a, b), scope) =
+    (let (p, inner) := tested(c, scope); computed(If, [p, ..joinable([operand(a, inner), operand(b, scope)])])),
+  checked(`let in`(a, b, c), scope) = (let (inner, x, value) := local(a, b, scope); Let(x, value, checked(c, inner))),
+  checked(`set of`(a), scope)       = Elements(joinable(operands(a, scope))),
+  checked(forall(a, b), scope)      = gathered(conjunction, a, scope, proc(inner)(typed(b, Bool, inner))),
+  checked(exists(a, b), scope)      = gathered(disjunction, a, scope, proc(inner)(typed(b, Bool, inner))),
+  checked(`sum of`(a, b), scope)    = gathered(total, a, scope, proc(inner)(typed(b, Real, inner))),
+  checked(`count of`(a, b), scope)  = gathered(total, a, scope, proc(inner)(If(typed(b, Bool, inner), 1, 0))),
+  checked(`set for`(a, c, b), scope) = gathered(union, a, scope, proc(inner)(
+    let (p, further) := tested(c, inner);
+    If(p, Elements([checked(b, further)]), Elements([]))
+  )),
   checked(_.._, scope) = complain(scope, "a range is a type, not a value", ["write `LOW <= x & x <= HIGH`"]),
-  checked(enumeration([_, .._]), scope) = complain(scope, "an enumeration is a type, not a value", []),
+  checked(enumeration([_, .._]), scope) =
+    complain(scope, "an enumeration is a type, not a value", ["a set is written `#{a, b}`"]),
+  checked(`record of`(_), scope) = complain(scope, "a record is built by the name of its type, as in `Vote(1, v)`", []),
   is_symbol(term::head(e)) -> checked(e, scope) = named(term::head(e), term::args(e), scope),
   checked(e, scope) = complain(scope, "\(term::show(e)) is not an expression", []),
 );
 
-OPERAND_TYPES: Map[Symbol, Type] := {
-  operator: wanted
-  for (operators, wanted) in [([&, |, ->, <->], Bool), ([+, -, *, /, <, <=, >, >=], Real), ([%, div], types::INTEGER)]
-  for operator in operators
-};
-
-// An operation, with its value in its place if its operands are values and it is defined on them.
-computed := proc(operator: Symbol, operands: List[Checked]): Checked (
-  let e := term::build(operator, operands);
-  if ~is_value(operands) | list::contains([/, %, Div], operator) & operands is [_, 0] then e
-  else case e of (
-    ?a > ?b      = a > b,
-    ?a >= ?b     = a >= b,
-    `!=`(?a, ?b) = a != b,
-    (?a -> ?b)   = ~a | b,
-    (?a <-> ?b)  = a == b,
-    _            = fold(e),
-  )
+/// A checked formula, and the scope with what its patterns bind where it is true.
+export tested: (Written, Scope) -> (Checked, Scope) := rs(e, span, a, b, scope)(
+  tested(e @ span, scope) =
+    (let (p, inner) := tested(e, at(scope, e @ span)); (p, Scope{..scope, locals: inner#locals})),
+  tested(a & b, scope) = (
+    let (p, inner) := tested(a, scope);
+    let (q, further) := tested(b, inner);
+    (computed(&, [p, q]), further)
+  ),
+  tested(`is like`(a, b), scope) = (
+    let ((name, _), place) := (split(b), at(scope, b));
+    if ~is_symbol(name) then complain(place, "a constant follows `is`, as in `m is prepared(n)`", []);
+    if ~is_constant(name, scope) then
+      unknown(place, "constant", name, [c for c in names(scope, value_name) if is_constant(c, scope)]);
+    matched(operand(a, scope), b, scope)
+  ),
+  tested(e, scope) = (typed(e, Bool, scope), scope),
 );
 
-power := proc(base: Checked, exponent: Checked, scope: Scope): Checked (
-  let is_constant := is_number(base) & is_number(exponent);
-  if type_of(exponent) is Range(?low, ?high) then
-    if types::at_most(0, low) & types::at_most(high, if is_constant then 100000 else 256) then (
-      growth::require_power(base, high, scope);
-      if is_constant then return base ^ exponent
-    )
-    else if scope#is_typed then
-      complain(scope, "an exponent must lie in \(if is_constant then "0..100000" else "0..256 by its type")", []);
-  growth::written_out(term::build(^, [base, exponent]), scope)
+is_constant := proc(name, scope: Scope): Bool (
+  is_symbol(name) & ~map::has(scope#locals, name) & map::get(scope#declared, value_name(name)) is some(enumerated(_))
 );
 
-// Checked expressions whose types must be of one kind.
-joinable := proc(items: List[Written], scope: Scope): List[Checked] (
-  let (common, results) := (Nothing, []);
-  for item in items do (
-    let result := checked(item, scope);
-    if ~types::alike(common, type_of(result)) then misfit(result, common, at(scope, item));
-    common := types::join(common, type_of(result));
-    results := [result, ..results]
+// Where a value matches a pattern, and the scope with the new names of the pattern bound to its fields.
+matched := proc(subject: Operand, pattern: Written, outer: Scope): (Checked, Scope) (
+  let ((e, _), (name, arguments), scope) := (subject, split(pattern), at(outer, pattern));
+  let declared := if is_symbol(name) then map::get(scope#declared, value_name(name)) else none;
+  if name == `_` & arguments == [] then return (true, outer);
+  if is_constant(name, scope) & constant_named(name, scope) is (_, ?fields) & fields != [] then (
+    require_count(name, arguments, list::length(fields), scope);
+    if type_of(e) != Nothing & (constants(type_of(e)) == [] | scope#active == #{})
+      & ~list::contains(constants(type_of(e)), (name, fields)) then
+      complain(scope, "\(found(e)) is never \(quoted(name))", []);
+    return list::fold(list::zip(fields, arguments), (Is(e, (name, fields)), outer), proc((p, inner), ((field, t), own))(
+      let (q, further) := matched((Field(e, [name], field, t), scope), own, inner);
+      (if q == true then p else p & q, further)
+    ))
   );
-  list::reverse(results)
+  if is_symbol(name) & arguments == [] & ~(name is Bool) & ~map::has(scope#locals, name) then (
+    if declared == none then return (true, Scope{..outer, locals: map::put(outer#locals, name, Held(outer#moment, e))});
+    if declared is some(attribute(_, _, _, _)) | declared is some(const(_, _)) then
+      warn(scope, "\(quoted(name)) in a pattern is declared, so it is compared and binds nothing")
+  );
+  (computed(=, operators::comparable(subject, operand(pattern, outer), scope)), outer)
 );
 
-comparison := proc(operator: Symbol, a: Written, b: Written, scope: Scope): Checked (
-  let [left, right] := joinable([a, b], scope);
-  if (type_of(left), type_of(right)) is (Enum(?these), Enum(?those)) & ~is_value([left, right])
-      & ~types::overlap(Enum(these), Enum(those)) & scope#active == #{} then
-    complain(scope, "\(found(left)) can never equal \(found(right))", []);
-  computed(operator, [left, right])
+/// The scope with a name for a value, its variable, and that value.
+export local := proc(name: Written, e: Written, scope: Scope): (Scope, Variable, Checked) (
+  let (value, depth) := (checked(e, scope), scope#depth + 1);
+  let x := data::variable((without_places(name), depth), type_of(value));
+  (Scope{..scope, depth, locals: map::put(scope#locals, without_places(name), x)}, x, value)
 );
 
-/// The scope with some `(name, type)` bound, and their variables. Its depth tells them from others of the same name, so
-/// a definition never captures a variable of its arguments.
-export bind := proc(scope: Scope, parameters: List[(Written, Written)]): (Scope, List[Variable]) (
-  let (locals, bound) := (scope#locals, []);
-  for (written, t) in parameters do (
+/// The scope with some names bound, and their variables, each with the set that it ranges over. Its depth tells them
+/// from others of the same name, so a definition never captures a variable of its arguments.
+export bind := proc(scope: Scope, binders: List[Binder]): (Scope, List[(Variable, Checked)]) (
+  let (inner, bound, seen) := (scope, [], table::new());
+  for (written, t) in binders do (
     let name := without_places(written);
-    if list::any(bound, proc(x)(x is Variable(($name, _), _))) then
-      complain(at(scope, written), "\(quoted(name)) is declared twice", []);
-    bound := [Variable((name, scope#depth), resolve(t, scope)), ..bound];
-    locals := map::put(locals, name, bound#(0))
+    if ~table::insert(seen, name, ()) then complain(at(scope, written), "\(quoted(name)) is declared twice", []);
+    let range := if t is `member of`(?s) then typed(s, SetOf(Nothing), inner) else Every(resolve(t, scope));
+    let x := data::variable((name, scope#depth), datatypes::element(type_of(range)));
+    bound := [(x, range), ..bound];
+    inner := Scope{..inner, locals: map::put(inner#locals, name, x)}
   );
-  (Scope{..scope, locals}, list::reverse(bound))
+  (inner, list::reverse(bound))
 );
 
-quantified := proc(quantifier: Symbol, parameters: List[(Written, Written)], body: Written, scope: Scope): Checked (
-  let (inner, bound) := bind(Scope{..scope, depth: scope#depth + 1}, parameters);
-  list::fold(list::reverse(bound), typed(body, Bool, inner), proc(p, x)(quantifier(x, p)))
+/// Raises a mistake if a variable ranges over a type that is too large to go through.
+export require_few := proc(range: Checked, scope: Scope)(
+  if range is Every(?type) & ~is_small(type) then
+    complain(scope, "this goes through all the values of a type, which may have at most \(MOST_CASES)", [])
 );
+
+gathered := proc(kind: Gathering, binders: List[Binder], scope: Scope, body: (Scope) -> Checked): Checked (
+  let (inner, bound) := bind(Scope{..scope, depth: scope#depth + 1}, binders);
+  list::fold(list::reverse(bound), body(inner), proc(e, (x, range))(case (kind, range) of (
+    (conjunction, Every(_)) = Forall(x, e),
+    (disjunction, Every(_)) = Exists(x, e),
+    _                       = (require_few(range, scope); growth::written_out(Over(kind, x, range, e), scope)),
+  )))
+);
+
+// The functions that every file has, and how many arguments they take.
+FUNCTIONS := {old: 1, head: 1, tail: 1, length: 1, size: 1, min: 2, max: 2};
+
+TEMPORAL := {
+  name: count for (listed, count) in [('[G, F, X, AG, AF, AX, EG, EF, EX], 1), ('[U, W, R, leads_to, AU, EU], 2)]
+  for name in listed
+};
 
 named := proc(name: Symbol, arguments: List[Written], scope: Scope): Checked (
   let (key, plain) := (value_name(name), proc(meaning)(require_count(name, arguments, 0, scope); meaning()));
   let declared := map::get(scope#declared, key);
-  let is_shadowed := declared is some(attribute(_, [_], _, _)) | declared is some(define(_, [_], _));
-  if map::has(scope#locals, name) then plain(proc()(scope#locals#(name)))
-  else if list::contains([old, head, tail, length], name) & arguments != [] & ~is_shadowed then (
-    require_count(name, arguments, 1, scope);
-    built_in(name, arguments#(0), scope)
+  let own := case declared of (
+    some(attribute(_, ?indices, _, _)) = list::length(indices),
+    some(define(_, ?parameters, _))    = list::length(parameters),
+    some(enumerated(?fields))          = list::length(fields),
+    _                                  = 0,
+  );
+  let is_hidden := if list::contains([old, head, tail, length], name) then own == 1 else own > 0;
+  if map::has(scope#locals, name) & (arguments == [] | ~map::has(TEMPORAL, name)) then
+    plain(proc()(scope#locals#(name)))
+  else if map::get(map::merge(FUNCTIONS, TEMPORAL), name) is some(?count) & arguments != [] & ~is_hidden then (
+    require_count(name, arguments, count, scope);
+    built_in(name, arguments, scope)
   )
   else case declared of (
     some(attribute(_, ?indices, ?t, _)) = (
@@ -206,8 +257,14 @@ named := proc(name: Symbol, arguments: List[Written], scope: Scope): Checked (
       require_count(name, arguments, list::length(parameters), scope);
       expanded(name, parameters, [checked(e, scope) for e in arguments], body, scope)
     ),
-    some(const(_, ?body)) =
-      plain(proc()(remembered(scope, key, proc()(growth::written_out(constant(body, inside(scope, key)), scope))))),
+    some(const(_, ?body)) = plain(proc()(remembered(scope, key, proc()(
+      let given := operand(body, inside(scope, key));
+      growth::written_out(if value_of(given) is ?value & ~is_structured(value) then value else given#(0), scope)
+    )))),
+    own > 0 -> some(_) = (
+      let (_, fields) := constant_named(name, scope);
+      Made((name, fields), typed_all(name, arguments, [t for (_, t) in fields], scope))
+    ),
     some(_) = plain(proc()(name)),
     none    = unknown_value(name, scope),
   )
@@ -221,38 +278,51 @@ unknown_value := proc(name: Symbol, scope: Scope)(
     );
   if map::has(scope#declared, agent_name(name)) then complain(scope, "the agent \(quoted(name)) is not a value", []);
   let known := map::keys(scope#locals) ++ names(scope, value_name);
-  unknown(scope, "name", name, [true, false, old, head, tail, length, ..known])
+  unknown(scope, "name", name, [true, false, ..map::keys(FUNCTIONS) ++ known])
 );
 
 /// The body of a definition with checked expressions for its parameters.
 export expanded := proc(
   name: Symbol, parameters: List[Written], arguments: List[Checked], body: Written, scope: Scope,
 ): Checked (
-  remembered(scope, expansion(name, arguments, scope#depth, scope#is_post, scope#is_typed), proc()(
+  let setting := (scope#depth, scope#moment, scope#is_step, scope#is_temporal, scope#is_typed);
+  remembered(scope, expansion(name, arguments, setting), proc()(
     let locals := map::from_list(list::zip(without_places(parameters), arguments));
     growth::written_out(checked(body, Scope{..inside(scope, value_name(name)), locals}), scope)
   ))
 );
 
-built_in := proc(name: Symbol, argument: Written, scope: Scope): Checked (
-  if name == old then
-    return if scope#is_post then Old(checked(argument, scope)) else complain(scope, "`old` belongs in `post`", []);
-  let e := typed(argument, List(Nothing, Unbounded), scope);
-  let call := case name of (
-    head   = Head(e, types::default(element(type_of(e)))),
-    tail   = Tail(e),
-    length = Length(e),
-  );
-  if is_value(e) & (e != [] | name == length) then fold(call) else call
+built_in := proc(name: Symbol, arguments: List[Written], scope: Scope): Checked (
+  let later := Scope{..scope, moment: scope#moment + 1};
+  case name of (
+    scope#is_step -> old = frozen(Old(checked(arguments#(0), later)), scope),
+    old  = complain(scope, "`old` belongs in `post` or in a `safety` property", []),
+    size = Size(typed(arguments#(0), SetOf(Nothing), scope)),
+    min  = computed(Least, [typed(e, Real, scope) for e in arguments]),
+    max  = computed(Greatest, [typed(e, Real, scope) for e in arguments]),
+    map::has(FUNCTIONS, name) -> _ = operators::of_list(name, operand(arguments#(0), scope)),
+    scope#is_temporal -> _ = frozen(Timed(name, [typed(e, Bool, later) for e in arguments]), scope),
+    _    = complain(scope, "\(quoted(name)) belongs in a `temporal` property", []),
+  )
+);
+
+// An expression about another moment, in which what a pattern has bound at this one keeps its value.
+frozen := proc(e: Checked, scope: Scope): Checked (
+  let held := rs(part)(part is Held($(scope#moment), _) -> part = [part], part = list::flat_map(parts(part), held));
+  list::fold(list::unique(held(e)), e, proc(body, value)(
+    let x := data::variable((value#(1)#(2), value), type_of(value));
+    let replaced := rs(part)($value = x, part = term::map_args(part, replaced));
+    Let(x, value, replaced(body))
+  ))
 );
 
 /// The attribute that a declaration describes, after the index types of its agent.
 export declared_attribute := proc(
-  path: Path, owner_indices: List[Type], indices: List[Written], t: Written, scope: Scope,
+  path: Path, owner_indices: List[DataType], indices: List[Written], t: Written, scope: Scope,
 ): Attribute (Attribute(path, owner_indices ++ [resolve(index, scope) for index in indices], resolve(t, scope)));
 
 /// The types of an agent's indices.
-export agent_indices := proc(name: Symbol, scope: Scope): List[Type] (
+export agent_indices := proc(name: Symbol, scope: Scope): List[DataType] (
   let key := agent_name(name);
   let agent(_, indices, _) := scope#declared#(key);
   remembered(scope, key, proc()([resolve(index, inside(scope, key)) for index in indices]))
@@ -270,6 +340,17 @@ export actor := proc(e: Written, outer: Scope): Agent (
   if ~map::has(scope#declared, agent_name(name)) then unknown(scope, "agent", name, names(scope, agent_name));
   let wanted := agent_indices(name, scope);
   Agent(name, typed_all(name, arguments, wanted, scope), wanted)
+);
+
+// `owner.name`: an attribute of an agent, or a field. `place` is that of the name.
+selected := proc(owner: Written, (name, arguments), place: Scope, scope: Scope): Checked (
+  let (first, _) := split(owner);
+  let is_name := is_symbol(first) & string::captures(term::name(first), "^(?u:[\\p{L}_][^ ]*)$") != none & first != `if`;
+  let is_known := is_name & (map::has(scope#locals, first) | map::has(scope#declared, value_name(first))
+    | map::has(FUNCTIONS, first));
+  let is_agent := is_name & map::has(scope#declared, agent_name(first)) & map::has(members_of(first, scope), name);
+  if is_agent | is_name & ~is_known then member(actor(owner, scope), (name, arguments), place)
+  else (let field := operators::field_of(checked(owner, scope), name, place); require_count(name, arguments, 0, place); field)
 );
 
 member := proc(Agent(name, indices, wanted), (field, arguments), scope: Scope): Checked (

@@ -6,12 +6,14 @@ import "../report/report.apl"::{exit_code};
 import "../report/lines.apl"::{report_lines};
 import "../report/text.apl"::{complain, stopped_early, visible};
 import "reader.apl" as reader;
+import "sources.apl" as sources;
+import "sources.apl"::{Source};
 import "scope.apl"::{Mistake};
 import "model.apl" as models;
 import "model.apl"::{Model};
 import "checked.apl"::{Process};
 import "translate.apl"::{Options, is_on};
-import "results.apl"::{Job, Refusal, Report, Suite, outcome};
+import "results.apl"::{Job, Refusal, Report, Suite, outcome, warned};
 import "check.apl" as check;
 import "prove.apl" as prove;
 import "cover.apl" as cover;
@@ -49,7 +51,7 @@ prepared := proc(options: Options): Options (
     raise(rejected("with --json, charts need a folder: give --output"));
   for key in ['search, 'cover] do
     if map::get(options, key) is some(?word) then options := map::put(options, key, term::symbol(word));
-  for (option, names) in [('strategy, ['search, 'identity]), ('permutability, ['permutable])] do
+  for (option, names) in [('strategy, ['search, 'identity, 'permutes]), ('permutability, ['permutable])] do
     if map::get(options, option) is some(?path) then (
       let exported := {name: value for (name, value) in system::load(path) if list::contains(names, name)};
       if exported == {} then raise(rejected("\(path) must export `\(string::join(names, "` or `"))`"));
@@ -60,7 +62,7 @@ prepared := proc(options: Options): Options (
 
 // The job of a command. Its report makes all the text, and is the function that prints it and gives the exit code.
 job := proc(options: Options): Job[() -> Int] (
-  let (model, kept) := (loaded(options#file, map::get_or(options, 'define, [])), table::new());
+  let (model, kept) := (loaded(options), table::new());
   let own := case options#command of (
     'check    = check::job(model, options, kept),
     'prove    = prove::job(model, options),
@@ -69,7 +71,7 @@ job := proc(options: Options): Job[() -> Int] (
     'simulate = simulate::job(model, options),
   );
   Job{..own, report: proc(limit)(
-    let (text, code, subject) := presented(model, own#report(limit), options);
+    let (text, code, subject) := presented(model, warned(model, own#report(limit)), options);
     let dot := if map::has(options, 'graph) & table::has(kept, 'search)
       then some(graphs::dot(model, kept#search#search)) else none;
     proc()(
@@ -83,23 +85,35 @@ job := proc(options: Options): Job[() -> Int] (
 
 // Does work that reads a text, and shows a mistake at its place there.
 reading := proc(name: String, text: String, work: (String) -> T): T (
-  let located := proc(span, why, hints)(parse::report(error, (name, text), why, [(span, "")], hints); raise(reported));
-  try work(text) catch (
-    syntax_error(?span, ?why) =
-      located(span, why, if string::ends_with(name, ".smv") then ["`aplan smv` reads SMV models"] else []),
+  among(array::new(1, Source{name, text, start: 0}), proc()(work(text)))
+);
+
+among := proc(files: Array[Source], work: () -> T): T (
+  let located := proc(place, why, hints)(
+    let (Source{name, text}, span) := sources::place_of(files, place);
+    let advice := if string::ends_with(name, ".smv") then ["`aplan smv` reads SMV models"] else hints;
+    parse::report(error, (name, text), why, [(span, "")], advice);
+    raise(reported)
+  );
+  try work() catch (
+    syntax_error(?span, ?why)                    = located(span, why, []),
     span != none -> mistake(?span, ?why, ?hints) = located(span, why, hints),
   )
 );
 
-loaded := proc(path: String, definitions: List[String]): Model (
-  let text := io::read(path);
-  let declarations := reading(path, text, reader::specification);
+loaded := proc(options: Options): Model (
+  let (path, files) := (options#file, array::new(0, 0));
+  let declarations := among(files, proc()(sources::specification(path, io::read(path), files)));
   if declarations == [] then raise(rejected("\(path) declares nothing"));
-  for definition in definitions do case reader::without_places(reading("-D", definition, reader::expressions)) of (
-    is_symbol(name) -> [(?name = ?e)] = (declarations := models::with_constant(declarations, name, e)),
-    _ = raise(rejected("-D takes NAME=VALUE, not `\(definition)`")),
-  );
-  reading(path, text, proc(_)(models::of_specification(declarations)))
+  for file in files do for option in ['graph, 'report] do
+    if map::get(options, option) is some(?target) & sources::normal(target) == sources::normal(file#name) then
+      raise(rejected("--\(option) would overwrite \(target), which the specification imports"));
+  for definition in map::get_or(options, 'define, []) do
+    case reader::without_places(reading("-D", definition, reader::expressions)) of (
+      is_symbol(name) -> [(?name = ?e)] = (declarations := models::with_constant(declarations, name, e)),
+      _ = raise(rejected("-D takes NAME=VALUE, not `\(definition)`")),
+    );
+  among(files, proc()(models::of_specification(declarations)))
 );
 
 test_cases := proc(model: Model, options: Options): Job[Suite] (case map::get(options, 'guide) of (

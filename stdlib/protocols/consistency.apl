@@ -2,12 +2,13 @@
 // and their effects are the same.
 strict;
 marks object, imitation;
-import "../model/expression.apl"::{Expr, State};
+import "../model/expression.apl"::{Expr, State, Variable};
 import "../model/system.apl"::{Action, Label};
-import "../model/formula.apl"::{all, and, any, equal, equal_lists, exists, not, or, renamed, renaming, substitute};
+import "../model/formula.apl"::{Copy, all, and, any, equal, exists, not, or, renaming, substitute};
 import "../model/actions.apl"::{breaking};
 import "../solve/solver.apl"::{Solver, satisfiable, solution, value_under};
-import "checked.apl"::{Agent, Event, Process, event_with};
+import "data.apl"::{DataName, equal_all, variable};
+import "checked.apl"::{Agent, Event, Process, Protocol, event_with, type_of};
 import "cells.apl"::{content};
 import "model.apl"::{Model};
 import "lower.apl" as lower;
@@ -18,7 +19,7 @@ import "results.apl"::{Finding};
 import "show.apl" as show;
 
 /// A protocol that has a key agent and a process, for any values of its parameters.
-export sort Offer = {key: Agent, enabled: Expr, process: Process, action: Action};
+export sort Offer = {protocol: Protocol, key: Agent, enabled: Expr, process: Process, action: Action};
 
 /// One question to the solver.
 export sort Query = () -> Option[Finding];
@@ -26,13 +27,18 @@ export sort Query = () -> Option[Finding];
 /// The offers of a model. `tag` marks the parameters, so that two copies of one protocol have different ones.
 export offers := proc(model: Model, tag: Int): List[Offer] ([
   (
-    let arguments := [renamed(x, tag) for x in protocol#parameters];
+    let arguments := [copy(x, tag) for x in protocol#parameters];
     let scene := scene_of(protocol, arguments, {});
     let ((key, no_key), (process, no_process)) := (lower::actor(agent, scene), lower::events(protocol#process, scene));
-    let enabled := all([lower::holds(protocol#pre, scene), not(no_key), not(no_process)]);
-    Offer{key, enabled, process, action: instance(protocol, arguments, {})}
+    let are_values := [lower::unknowns(x)#(1) for x in arguments];
+    let enabled := all(are_values ++ [lower::holds(protocol#pre, scene), not(no_key), not(no_process)]);
+    Offer{protocol, key, enabled, process, action: instance(protocol, arguments, {})}
   ) for protocol in model#protocols if protocol#process != [] & protocol#key is some(?agent)
 ]);
+
+copy := proc(x: Variable, tag: Int): Variable (
+  variable(Renamed(if x is Variable(Typed(?name, _), _) then name else x#(0), tag), type_of(x))
+);
 
 // How a process can begin: with an event and the process after it, or by ending at once.
 sort Beginning = (Event, Process) | ends;
@@ -48,9 +54,9 @@ export first_events := proc(process: Process): List[Event] ([event for b in begi
 
 /// Where two agents, or two events, are the same.
 export same: (Agent | Event, Agent | Event) -> Expr := rs(name, xs, ys, a, b, c, d)(
-  same(Agent(name, xs, _), Agent(name, ys, _))           = equal_lists(xs, ys),
-  same(Message(a, b, name, xs), Message(c, d, name, ys)) = all([same(a, c), same(b, d), equal_lists(xs, ys)]),
-  same(Action(a, name, xs), Action(c, name, ys))         = and(same(a, c), equal_lists(xs, ys)),
+  same(Agent(name, xs, _), Agent(name, ys, _))           = equal_all(xs, ys),
+  same(Message(a, b, name, xs), Message(c, d, name, ys)) = all([same(a, c), same(b, d), equal_all(xs, ys)]),
+  same(Action(a, name, xs), Action(c, name, ys))         = and(same(a, c), equal_all(xs, ys)),
   same(_, _)                                             = false,
 );
 
@@ -100,7 +106,7 @@ overlap := proc(model: Model, one: Offer, other: Offer, assumed: Expr, solver: S
   let together := and(same(one#key, other#key), any([p for (_, p) in meetings]));
   if together == false then return none;
   let labels := [one#action#label, other#action#label];
-  let identical := if labels is [Instance(?name, ?xs), Instance(?name, ?ys)] then equal_lists(xs, ys) else false;
+  let identical := if labels is [Instance(?name, ?xs), Instance(?name, ?ys)] then equal_all(xs, ys) else false;
   let harmless := or(identical, and(same_process(one#process, other#process), same_effect(one#action, other#action)));
   case solution(solver, all([together, one#enabled, other#enabled, not(harmless), assumed])) of (
     none = none,

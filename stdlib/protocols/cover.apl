@@ -9,6 +9,8 @@ import "../engines/explicit/exploration.apl"::{machine};
 import "../engines/explicit/machine.apl"::{Doubt, Machine};
 import "../engines/explicit/space.apl"::{Path};
 import "reader.apl"::{Written, expressions, split, without_places};
+import "data.apl"::{from_outside};
+import "checked.apl"::{type_of};
 import "checker.apl" as checker;
 import "scope.apl"::{Key, at, complain};
 import "model.apl"::{Model, properties, protocol_named, protocol_names};
@@ -176,13 +178,14 @@ final_condition := proc(model: Model, e: Written): Expr (
 step_pattern := proc(model: Model, e: Written): Label (
   let ((name, arguments), scope) := (split(e), at(model#scope, e));
   if ~is_symbol(name) then complain(scope, "only the last item of a guide can be a formula", []);
-  let [sample, .._] := argument_lists(protocol_named(model, name, scope), false);
+  let protocol := protocol_named(model, name, scope);
+  let [sample, .._] := argument_lists(protocol, false);
   if arguments != [] then checker::require_count(name, arguments, list::length(sample), scope);
   Instance(name, [
     if without_places(argument) == `_` then anything
-    else if is_value(value) then checker::constant(argument, scope)
+    else if is_value(value) then from_outside(checker::constant(argument, scope), type_of(x))
     else complain(at(scope, argument), "this parameter has too many values for a guide to name one", ["write `_`"])
-    for (argument, value) in list::zip(arguments, sample)
+    for (argument, (value, x)) in list::zip(arguments, list::zip(sample, protocol#parameters))
   ])
 );
 

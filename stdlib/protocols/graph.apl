@@ -16,12 +16,12 @@ import "results.apl"::{affordable};
 import "show.apl" as show;
 
 /// A state in words: a concrete one by what differs from an earlier state, and a symbolic one by its formula.
-export described := proc(m: Machine, earlier: Option[Any], later): List[String] (
+export described := proc(model: Model, m: Machine, earlier: Option[Any], later): List[String] (
   let cells := m#system#variables;
   if later == Failed then ["fails"]
   else if m#is_symbolic then list::map(conjuncts(formula_of(cells, later)), show::expression)
-  else if earlier is some(?before) then listed(changes(cells, m#store(before), m#store(later)), ":=")
-  else listed(changes(cells, {}, m#store(later)), "=")
+  else if earlier is some(?before) then listed(changes(model, cells, m#store(before), m#store(later)), ":=")
+  else listed(changes(model, cells, {}, m#store(later)), "=")
 );
 
 /// The steps out of those of the first so many states that are expanded. -1 stands for a failure.
@@ -41,7 +41,7 @@ export dot := proc(model: Model, Search{machine, space}): String (
   let (steps, beyond) := list::partition(edges(space, count), proc((_, _, to))(to < count));
   let cut := #{from for (from, _, _) in beyond};
   let node_line := proc(node)(string::concat([
-    "  s\(node) [label=\(dot_string(described(machine, none, spaces::state_at(space, node))))",
+    "  s\(node) [label=\(dot_string(described(model, machine, none, spaces::state_at(space, node))))",
     if node < roots then ", peripheries=2" else "",
     if spaces::is_expanded(space, node) & ~set::has(cut, node) then "" else ", style=dashed", "];",
   ]));

@@ -2,9 +2,8 @@
 strict;
 marks size_of, locations;
 import "../model/expression.apl"::{Type};
-import "../model/types.apl" as types;
+import "datatypes.apl"::{DataType, MOST_CASES, is_data, is_finite, is_small, size};
 import "checked.apl"::{Attribute, Checked, type_of};
-import "cells.apl"::{is_small};
 import "scope.apl"::{Scope, complain, remembered};
 
 MOST_PARTS := 1000000;
@@ -43,15 +42,31 @@ export require_power := proc(base: Checked, exponent: Int, scope: Scope)(
 );
 
 /// The type of lists with a capacity, unless their number is too large to work with.
-export bounded_list := proc(element: Type, capacity: Int, scope: Scope): Type (
-  if types::is_finite(element) & math::bit_length(types::size(element) - 1) * capacity > MOST_BITS then
+export bounded_list := proc(element: DataType, capacity: Int, scope: Scope): DataType (
+  if is_finite(element) & math::bit_length(size(element) - 1) * capacity > MOST_BITS then
     complain(scope, "a value of this type needs more than 2^22 bits", ["leave the capacity out"]);
   List(element, capacity)
 );
 
+/// The type of sets that can be stored, unless they have too many possible elements.
+export bounded_set := proc(element: DataType, scope: Scope): DataType (
+  if is_small(element) then SetOf(element)
+  else if is_finite(element) then complain(scope, "a set may have at most \(MOST_CASES) possible elements", [])
+  else complain(scope, "the elements of a set must have a finite type", [])
+);
+
+// How many leaves a value of a type has, at most.
+leaves := proc(type: DataType, scope: Scope): Int (remembered(scope, locations(type), proc()(case type of (
+  ~is_data(type) -> _ = 1,
+  Variant(?listed)    = 1 + list::sum([leaves(t, scope) for (_, fields) in listed for (_, t) in fields]),
+  SetOf(?element)     = size(element),
+  Tuple(?each)        = list::sum([leaves(t, scope) for t in each]),
+  _                   = leaves(type#(0), scope),
+))));
+
 /// Counts the cells of an attribute, unless they make too many.
-export count_cells := proc(Attribute(_, indices, _), scope: Scope)(
-  let own := if is_small(Tuple(indices)) then types::size(Tuple(indices)) else 1;
+export count_cells := proc(Attribute(_, indices, type), scope: Scope)(
+  let own := leaves(type, scope) * (if is_small(Tuple(indices)) then size(Tuple(indices)) else 1);
   table::put(scope#known, locations, table::get_or(scope#known, locations, 0) + own);
   if scope#known#locations > MOST_LOCATIONS then complain(scope, "this makes more than a million locations", [])
 );

@@ -7,9 +7,11 @@ import "../model/formula.apl"::{all, and, not, substitute};
 import "../model/actions.apl"::{breaking, fires};
 import "../solve/solver.apl"::{Solver, Surrender, closed_value, solution, value_under};
 import "../engines/symbolic.apl"::{stuck};
+import "checked.apl"::{Checked};
 import "model.apl"::{Model, properties};
+import "lower.apl" as lower;
 import "lower.apl"::{meaning};
-import "translate.apl"::{Kind, definedness, initial_condition};
+import "translate.apl"::{Kind, definedness, initial_condition, steps_where, well_formed};
 import "reasons.apl"::{explained, undefined_init, valuation};
 import "results.apl"::{Finding, Result, result};
 import "show.apl" as show;
@@ -30,8 +32,9 @@ export invariants := proc(model: Model, actions: List[Action], solver: Solver, r
       some(?found) = (record(name, found); false),
     )
   );
+  let is_state := well_formed(model);
   let kept := proc(candidates)(
-    let hypothesis := all([p for (_, p) in candidates]);
+    let hypothesis := and(is_state, all([p for (_, p) in candidates]));
     let left := [
       (name, p) for (name, p) in candidates
       if survives(name, proc()(broken(model, name, p, actions, hypothesis, solver)))
@@ -40,10 +43,13 @@ export invariants := proc(model: Model, actions: List[Action], solver: Solver, r
     for (name, _) in left do record(name, (holds, []));
     hypothesis
   );
-  kept([
+  let proved := kept([
     (name, meaning(p)) for (name, p) in properties(model, safety)
     if survives(name, proc()(false_initially(model, name, meaning(p), solver)))
-  ])
+  ]);
+  for (name, p) in properties(model, stepwise) do
+    if survives(name, proc()(false_of_step(model, name, p, actions, proved, solver))) then record(name, (holds, []));
+  proved
 );
 
 // A solution of a formula in which the cells have initial values.
@@ -61,6 +67,18 @@ false_initially := proc(model: Model, name: Symbol, p: Expr, solver: Solver): Op
     none          = none,
     some(?values) = some((fails, [explained(model, safety, name, at(model, values), solver)])),
   )
+);
+
+// A property of steps is proved of those from all the states where `assumed` holds.
+false_of_step := proc(
+  model: Model, name: Symbol, p: Checked, actions: List[Action], assumed: Expr, solver: Solver,
+): Option[Objection] (
+  let ways := [q for (_, q) in steps_where(model, actions, proc(step)(not(lower::holds(p, step))))];
+  let shown := proc(values)([explained(model, stepwise, name, at(model, values), solver)]);
+  for q in ways do if initially(model, q, solver) is some(?values) then return some((fails, shown(values)));
+  for q in ways do if solution(solver, and(q, assumed)) is some(?values) then
+    return some((unknown("a step breaks it from a state that may be unreachable"), shown(values)));
+  none
 );
 
 broken := proc(
@@ -83,7 +101,8 @@ broken := proc(
 export in_range := proc(model: Model, actions: List[Action], assumed: Expr, solver: Solver): Result (try (
   if undefined_init(model, solver) is [?found] then return result(range, fails, [found]);
   let faults := [
-    (if claim is always(?p) then not(p) else and(not(claim#(0)), stuck(actions)), stops) for claim in definedness(model)
+    (if claim is always(?p) then not(p) else and(not(claim#(0)), stuck(actions)), stops)
+    for claim in definedness(model, actions)
   ] ++ [(breaking(a), breaks(a#label, {})) for a in actions];
   let shown := proc(values, ending)(
     [explained(model, range, range, Trace{..at(model, values), ending: value_under(values, ending)}, solver)]

@@ -7,9 +7,9 @@ import "../model/formula.apl"::{all};
 import "../solve/solver.apl"::{Solver, Surrender};
 import "../engines/choice.apl" as engines;
 import "../engines/proof.apl"::{certifier};
-import "scope.apl"::{Mistake};
+import "scope.apl"::{Mistake, Scope};
 import "model.apl"::{Model, expression_in};
-import "translate.apl"::{Check, Kind, Options, checks_of, system_of};
+import "translate.apl"::{Check, Kind, Options, checks_of, reported_kind, system_of};
 import "reasons.apl"::{explained};
 import "results.apl"::{Result};
 import "show.apl" as show;
@@ -19,11 +19,12 @@ import "show.apl" as show;
 export inference := proc(
   model: Model, options: Options, solver: Solver, results: Table[Symbol, Result],
 ): (Kind) -> Expr (
-  let checks := [c for c in checks_of(model) if c#kind == safety | c#kind == range];
-  let checker := rules::memo(proc()(engines::open("ic3", system_of(model, true), properties_of(checks), options)));
+  let system := system_of(model, true);
+  let checks := [c for c in checks_of(model, system#actions) if reported_kind(c#kind) == safety | c#kind == range];
+  let checker := rules::memo(proc()(engines::open("ic3", system, properties_of(checks), options)));
   proc(kind)(all([
     try settled(model, checker(), c, solver, results) catch (GaveUp(_) = true)
-    for c in checks if c#kind == kind & results#(c#name)#verdict is unknown(_)
+    for c in checks if reported_kind(c#kind) == kind & results#(c#name)#verdict is unknown(_)
   ]))
 );
 
@@ -32,10 +33,10 @@ properties_of := proc(checks: List[Check]): List[Property] (
 );
 
 settled := proc(model: Model, checker: Checker, c: Check, solver: Solver, results: Table[Symbol, Result]): Expr (
-  let (Check{kind, name, claims}, earlier) := (c, results#(c#name));
+  let (Check{name, claims}, kind, earlier) := (c, reported_kind(c#kind), results#(c#name));
   io::progress("looking for an invariant that proves \(term::name(name))");
   for claim in claims do if checker#decide(claim) == fails & checker#explain(claim) is some(?trace) then (
-    let findings := [explained(model, kind, name, trace, solver)];
+    let findings := [explained(model, c#kind, name, trace, solver)];
     table::put(results, name, Result{kind, name, verdict: fails, findings});
     return true
   );
@@ -64,6 +65,7 @@ export certifying := proc(model: Model, checker: Checker, checks: List[Check], o
 safety_line := proc(model: Model, name: Symbol, lemma: Expr): Option[String] (
   let (title, text) := ("\(term::name(name))_lemma", show::expression(lemma));
   while list::any(model#properties, proc((_, other, _))(term::name(other) == title)) do title := title ++ "_";
-  try (expression_in(model, text); some("safety \(title): \(text);"))
+  let inside := Model{..model, scope: Scope{..model#scope, is_outside: false}};
+  try (expression_in(inside, text); some("safety \(title): \(text);"))
   catch (syntax_error(_, _) = none, mistake(_, _, _) = none)
 );

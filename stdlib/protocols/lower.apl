@@ -2,17 +2,19 @@
 // undefined. Where the cells have values, everything folds to a value.
 strict;
 import "../model/expression.apl"::{Expr, Type, Variable};
-import "../model/types.apl" as types;
-import "../model/typing.apl"::{type_of};
-import "../model/formula.apl"::{all, any, and, choose, equal, fold, is_quantifier, is_value};
-import "../model/formula.apl"::{less, not, occurs, or, within};
-import "checked.apl"::{Agent, Attribute, Checked, Event, Process, parts};
-import "cells.apl"::{MOST_CASES, Store, is_small, read};
+import "../model/typing.apl" as typing;
+import "../model/formula.apl"::{all, any, and, choose, exists, fold, is_quantifier, is_value, less, not, occurs, or};
+import "datatypes.apl" as datatypes;
+import "datatypes.apl"::{DataType, MOST_CASES, is_small, made, size};
+import "data.apl" as data;
+import "data.apl"::{DataName, contains, equal, members, set_of, within};
+import "checked.apl"::{Agent, Attribute, Checked, Event, Gathering, Process, parts, type_of};
+import "cells.apl"::{Store, read};
 import "show.apl" as show;
 
-/// Where an expression is read: attributes read the store `now`, and `old(..)` and indices the store `old`. A scene
-/// that `is_explaining` raises `Undefined(why)` where a fault is certain.
-export sort Scene = {bindings: Map[Variable, Expr], now: Store, old: Store, is_explaining: Bool};
+/// Where an expression is read: attributes read the store `now`, and `old(..)` the store `old`. So do indices in a
+/// scene that `is_post`. One that `is_explaining` raises `Undefined(why)` where a fault is certain.
+export sort Scene = {bindings: Map[Variable, Expr], now: Store, old: Store, is_post: Bool, is_explaining: Bool};
 
 export sort Fault = `Undefined`(String);
 
@@ -20,7 +22,12 @@ export sort Fault = `Undefined`(String);
 export sort Partial[T] = (T, Expr);
 
 /// The scene of a store.
-export in_store := proc(store: Store): Scene (Scene{bindings: {}, now: store, old: store, is_explaining: false});
+export in_store := proc(store: Store): Scene (across(store, store));
+
+/// The scene of a step.
+export across := proc(old: Store, now: Store): Scene (
+  Scene{bindings: {}, now, old, is_post: false, is_explaining: false}
+);
 
 /// The scene in which each cell stands for itself.
 export ANYWHERE: Scene := in_store({});
@@ -30,7 +37,8 @@ export binding := proc(scene: Scene, x: Variable, e: Expr): Scene (
   Scene{..scene, bindings: map::put(scene#bindings, x, e)}
 );
 
-before := proc(scene: Scene): Scene (if scene#now == scene#old then scene else Scene{..scene, now: scene#old});
+/// The scene of `old(..)`.
+export before := proc(scene: Scene): Scene (if scene#now == scene#old then scene else Scene{..scene, now: scene#old});
 
 /// The condition of a fault. `why()` words it.
 export fault := proc(scene: Scene, condition: Expr, why: () -> String): Expr (
@@ -50,9 +58,9 @@ export meaning := proc(p: Checked): Expr (holds(p, ANYWHERE));
 export undefined := proc(e: Checked, scene: Scene): Expr (lowered(e, scene)#(1));
 
 /// The value of a checked expression, and where it has none.
-export lowered: (Checked, Scene) -> Partial[Expr] := rs(e, scene, a, b, c)(
+export lowered: (Checked, Scene) -> Partial[Expr] := rs(e, scene, a, b, c, d)(
   is_value(e) -> lowered(e, _) = (e, false),
-  e is Variable(_, _) -> lowered(e, scene) = (map::get_or(scene#bindings, e, e), false),
+  e is Variable(_, _) -> lowered(e, scene) = (data::opened(map::get_or(scene#bindings, e, e)), false),
   lowered(Read(a, b), scene) = (let (indices, failure) := located(a, b, scene); (read(scene#now, a, indices), failure)),
   lowered(Old(a), scene)       = lowered(a, before(scene)),
   lowered(a & b, scene)        = conditional(a, b, false, scene),
@@ -61,8 +69,19 @@ export lowered: (Checked, Scene) -> Partial[Expr] := rs(e, scene, a, b, c)(
   lowered(If(c, a, b), scene)  = conditional(c, a, b, scene),
   lowered(Forall(a, b), scene) = quantified(Forall, all, a, b, scene),
   lowered(Exists(a, b), scene) = quantified(Exists, any, a, b, scene),
-  lowered(Head(a, b), scene)   = (let (xs, failure) := not_empty(a, "head", scene); (fold(Head(xs, b)), failure)),
-  lowered(Tail(a), scene)      = (let (xs, failure) := not_empty(a, "tail", scene); (fold(Tail(xs)), failure)),
+  lowered(Head(a, b), scene)   = mapped(not_empty(a, "head", scene), proc(xs)(data::of_lists(Head(xs, b)))),
+  lowered(Tail(a), scene)      = mapped(not_empty(a, "tail", scene), proc(xs)(data::of_lists(Tail(xs)))),
+  lowered(Held(_, a), scene)   = lowered(a, scene),
+  lowered(Every(a), _)         = (set_of([(x, true) for x in datatypes::values(a)]), false),
+  lowered(Made(a, b), scene)   = constructed(a, b, scene),
+  lowered(Is(a, (c, _)), scene)     = mapped(lowered(a, scene), proc(v)(equal(v, c))),
+  lowered(Field(a, b, c, d), scene) = selected(a, b, c, d, scene),
+  lowered(Over(a, b, c, d), scene)  = over(a, b, c, d, scene),
+  lowered(Let(a, b, c), scene) = (
+    let (value, early) := lowered(b, scene);
+    let (result, late) := lowered(c, binding(scene, a, value));
+    (result, or(early, late))
+  ),
   lowered(e, scene) = (
     let (operands, failure) := lowered_all(term::args(e), scene);
     let by_zero :=
@@ -70,6 +89,8 @@ export lowered: (Checked, Scene) -> Partial[Expr] := rs(e, scene, a, b, c)(
     (applied(term::build(term::head(e), operands)), or(failure, by_zero))
   ),
 );
+
+mapped := proc((value, failure), f: (Expr) -> Expr): Partial[Expr] ((f(value), failure));
 
 divides := proc(e: Checked): Bool (list::contains([/, %, Div], term::head(e)));
 
@@ -83,15 +104,72 @@ lowered_all := proc(items: List[Checked], scene: Scene): Partial[List[Expr]] (
 
 // An operation on lowered operands.
 applied: (Checked) -> Expr := rs(e, a, b)(
+  (a = b)    = equal(a, b),
   `!=`(a, b) = not(equal(a, b)),
   (a <-> b)  = equal(a, b),
   a > b      = less(b, a),
   a >= b     = not(less(a, b)),
   -a         = fold(0 - a),
   is_number(b) -> a ^ b = list::fold(list::repeat(a, b), 1, proc(x, y)(fold(x * y))),
-  type_of(b) is Range(?low, ?high) -> a ^ b =
+  typing::type_of(b) is Range(?low, ?high) -> a ^ b =
     fold(Pick(fold(b - low), [applied(term::build(^, [a, n])) for n in low..high])),
+  Least(a, b)    = choose(less(b, a), b, a),
+  Greatest(a, b) = choose(less(a, b), b, a),
+  Elements(a)    = set_of([(x, true) for x in a]),
+  In(a, b)       = contains(b, a),
+  Size(a)        = added([choose(p, 1, 0) for (_, p) in data::distinct(a)]),
+  Subset(a, b)   = data::is_subset(a, b),
+  Union(a, b)    = set_of(members(a) ++ members(b)),
+  Common(a, b)   = set_of([(x, and(p, contains(b, x))) for (x, p) in members(a)]),
+  Without(a, b)  = set_of([(x, and(p, not(contains(b, x)))) for (x, p) in members(a)]),
+  e is Concat(_, _) | e is Length(_) -> e = data::of_lists(e),
   e = fold(e),
+);
+
+added := proc(terms: List[Expr]): Expr (
+  let (numbers, others) := list::partition(terms, is_number);
+  list::fold(others ++ [list::sum(numbers)], 0, proc(a, b)(fold(a + b)))
+);
+
+constructed := proc((name, fields), arguments: List[Checked], scene: Scene): Partial[Expr] (
+  let (values, failure) := lowered_all(arguments, scene);
+  let outside := [
+    fault(scene, not(within(v, type)), proc()(
+      "\(show::call(name, values)) has its `\(term::name(field))` outside \(show::type(type))"
+    )) for ((field, type), v) in list::zip(fields, values)
+  ];
+  (made(name, list::zip([field for (field, _) in fields], values)), any([failure, ..outside]))
+);
+
+selected := proc(e: Checked, owners: List[Symbol], name: Symbol, type: DataType, scene: Scene): Partial[Expr] (
+  let (v, failure) := lowered(e, scene);
+  let absent := fault(scene, not(any([equal(v, owner) for owner in owners])), proc()(
+    "\(shown(e, scene)) is \(show::expression(v)), which has no `\(term::name(name))`"
+  ));
+  (if data::field(v, owners, name) is some(?found) then found else datatypes::default(type), or(failure, absent))
+);
+
+/// A scene for each member of a set, with where it is one. If `is_once`, no two are for equal members.
+export for_members := proc(x: Variable, s: Checked, is_once: Bool, scene: Scene): Partial[List[(Scene, Expr)]] (
+  let (v, failure) := lowered(s, scene);
+  ([(binding(scene, x, each), p) for (each, p) in (if is_once then data::distinct(v) else members(v))], failure)
+);
+
+over := proc(kind: Gathering, x: Variable, s: Checked, body: Checked, scene: Scene): Partial[Expr] (
+  let (scenes, failure) := for_members(x, s, kind == total, scene);
+  let found := [(p, lowered(body, inner)) for (inner, p) in scenes if p != false];
+  (case kind of (
+    conjunction = all([or(not(p), v) for (p, (v, _)) in found]),
+    disjunction = any([and(p, v) for (p, (v, _)) in found]),
+    total       = added([choose(p, v, 0) for (p, (v, _)) in found]),
+    union       = set_of([(each, and(p, q)) for (p, (v, _)) in found for (each, q) in members(v)]),
+  ), any([failure, ..[and(p, wrong) for (p, (_, wrong)) in found]]))
+);
+
+/// The variables that stand for one of any type, and where they stand for a value.
+export unknowns := proc(x: Variable): (List[Variable], Expr) (
+  if x is Variable(Typed(?name, ?type), _) & data::variables(name, type) is ?own then (own, data::are_valid(type, own))
+  else ([x], true)
 );
 
 conditional := proc(test: Checked, yes: Checked, no: Checked, scene: Scene): Partial[Expr] (
@@ -106,25 +184,26 @@ quantified := proc(quantifier: Symbol, combine: Function, x: Variable, body: Che
     let (values, failure) := gathered([lowered(body, inner) for inner in cases(x, scene)]);
     (combine(values), failure)
   ) else (
-    let (value, failure) := lowered(body, binding(scene, x, x));
-    (fold(quantifier(x, value)), fold(Exists(x, failure)))
+    let ((value, failure), (own, is_valid)) := (lowered(body, binding(scene, x, x)), unknowns(x));
+    let guarded := if quantifier == Forall then or(not(is_valid), value) else and(is_valid, value);
+    (list::fold(own, guarded, proc(p, y)(fold(quantifier(y, p)))), exists(own, and(is_valid, failure)))
   )
 );
 
 /// A scene for each value of a variable.
 export cases := proc(x: Variable, scene: Scene): List[Scene] (
-  [binding(scene, x, value) for value in types::values(type_of(x))]
+  [binding(scene, x, value) for value in datatypes::values(type_of(x))]
 );
 
 /// Whether a quantifier over `x` is written out: not if that makes too many copies of the quantifiers in its body. More
 /// are worth making where `x` is an index, since each copy then reads a cell of its own.
 export is_unrolled := proc(x: Variable, body: Checked): Bool (
-  is_small(type_of(x)) & types::size(type_of(x)) * copies(body) <= (if is_index(x, body) then 32 else 1) * MOST_CASES
+  is_small(type_of(x)) & size(type_of(x)) * copies(body) <= (if is_index(x, body) then 32 else 1) * MOST_CASES
 );
 
 copies: (Checked) -> Int := rules::memo(proc(e)(
   let inner := list::fold(list::map(parts(e), copies), 1, math::max);
-  if is_quantifier(e) & is_small(type_of(e#(0))) then types::size(type_of(e#(0))) * inner else inner
+  if is_quantifier(e) & is_small(type_of(e#(0))) then size(type_of(e#(0))) * inner else inner
 ));
 
 /// Whether a variable occurs in an index of an attribute or of an agent, anywhere in a term.
@@ -142,10 +221,10 @@ not_empty := proc(e: Checked, operation: String, scene: Scene): Partial[Expr] (
 
 /// The indices of a location of an attribute.
 export located := proc(Attribute(path, wanted, _), indices: List[Checked], scene: Scene): Partial[List[Expr]] (
-  indexed(path, indices, wanted, before(scene))
+  indexed(path, indices, wanted, if scene#is_post then before(scene) else scene)
 );
 
-indexed := proc(path, indices: List[Checked], wanted: List[Type], scene: Scene): Partial[List[Expr]] (
+indexed := proc(path, indices: List[Checked], wanted: List[DataType], scene: Scene): Partial[List[Expr]] (
   let (values, failure) := lowered_all(indices, scene);
   let outside := not(all(list::map(list::zip(values, wanted), within)));
   let why := proc()("\(show::location(path, values)) does not exist: an index is out of range");
@@ -175,6 +254,7 @@ export shown := proc(e: Checked, scene: Scene): String (show::expression(instant
 instantiated: (Checked, Map[Variable, Expr]) -> Checked := rs(e, bindings, attribute, indices)(
   e is Variable(_, _) -> instantiated(e, bindings) = map::get_or(bindings, e, e),
   instantiated(Read(attribute, indices), bindings) = Read(attribute, instantiated(indices, bindings)),
+  e is Every(_) -> instantiated(e, _) = e,
   instantiated(e, bindings) = without_constants(term::map_args(e, proc(part)(instantiated(part, bindings)))),
 );
 
@@ -185,6 +265,6 @@ without_constants := proc(e: Checked): Checked (case e of (
   false | ?p   = p,
   ?p | false   = p,
   (true -> ?p) = p,
-  is_number(a) & is_number(b) & (b != 0 | ~divides(e)) & applied(e) != false -> _(?a, ?b) = applied(e),
+  is_number(a) & is_number(b) & ~(e is Held(_, _)) & (b != 0 | ~divides(e)) & applied(e) != false -> _(?a, ?b) = applied(e),
   _            = e,
 ));

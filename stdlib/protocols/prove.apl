@@ -7,17 +7,17 @@ import "../model/expression.apl"::{Expr};
 import "../model/system.apl"::{Action, Verdict};
 import "../model/formula.apl"::{and, not, variables};
 import "../solve/finite.apl"::{Solution};
-import "../solve/solver.apl"::{Solver, Surrender, for_options, solution, solve, value_under};
+import "../solve/solver.apl"::{Solver, Surrender, for_options, solution, solve};
 import "../engines/symbolic.apl"::{stuck};
-import "model.apl"::{Model, properties};
+import "model.apl"::{Model};
 import "lower.apl"::{meaning};
 import "instance.apl"::{general};
-import "translate.apl"::{Kind, Options, initial_condition, is_on, premises};
+import "translate.apl"::{Kind, Options, initial_condition, is_on, premises, reported_kind};
 import "induction.apl"::{in_range, invariants};
 import "consistency.apl"::{Query, overlaps};
 import "completeness.apl"::{gaps};
 import "run.apl"::{changes, listed};
-import "reasons.apl"::{vacuity};
+import "reasons.apl"::{vacuity, valuation};
 import "results.apl"::{Job, Refusal, Report, Result, result, unless};
 
 NOBODY := {
@@ -47,7 +47,7 @@ export job := proc(model: Model, options: Options): Job[Report] (
       if is_proved(name) & solve(solver, and(meaning(p), assumed)) == Unsat then array::push(warnings, vacuity(name, p))
   );
   Job{work, report: proc(limit)(
-    let names := [name for (name, _) in properties(model, safety)];
+    let names := [name for (kind, name, _) in model#properties if reported_kind(kind) == safety];
     let checks := [(kind, kind) for kind in [consistency, completeness, range]] ++ [(safety, name) for name in names];
     let proved := [term::name(name) for name in names if is_proved(name)];
     Report{
@@ -60,6 +60,7 @@ export job := proc(model: Model, options: Options): Job[Report] (
         // A step that fails leads to no state, so it keeps every property.
         if proved == [] | is_proved(range) then [] else ["\(BY_FAILING): \(string::join(proved, ", "))"],
         array::to_list(warnings),
+        ["temporal \(term::name(name)) is left to `vfs check`" for (kind, name, _) in model#properties if kind is temporal(_)],
         if limit is some(?why) then ["not everything was checked: \(why)"] else [],
       ]),
     }
@@ -89,10 +90,12 @@ ask := proc(kind: Symbol, queries: List[Query], results: Table[Symbol, Result])(
 // Completeness as the paper has it: some protocol is always enabled.
 dead_end := proc(model: Model, actions: List[Action], assumed: Expr, solver: Solver): List[String] (
   let p := and(stuck(actions), not(meaning(model#final)));
+  let read := set::from_list(variables(p));
+  let is_read := proc(cell)(set::has(read, cell));
   try case solution(solver, and(p, assumed)) of (
     none = [],
     some(?values) = (
-      let facts := listed(changes(model#cells, {}, {cell: value_under(values, cell) for cell in variables(p)}), "=");
+      let facts := listed(changes(model, list::filter(model#cells, is_read), {}, valuation(model, values)), "=");
       let where := if facts == [] then "" else " where \(string::join(facts, ", "))";
       ["the proved properties do not rule out a deadlock: no protocol is enabled\(where)"]
     ),

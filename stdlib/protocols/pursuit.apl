@@ -2,11 +2,11 @@
 // open, an argument or an initial value, stays open.
 strict;
 marks scenario;
-import "../model/expression.apl"::{Expr};
-import "../model/system.apl"::{Action, Verdict};
+import "../model/expression.apl"::{Expr, Variable};
+import "../model/system.apl"::{Action, Ending, Trace, Verdict};
 import "../model/formula.apl"::{and, substitute};
 import "../model/actions.apl"::{breaking, fires};
-import "../solve/solver.apl"::{Solver, Surrender, satisfiable};
+import "../solve/solver.apl"::{Solver, Surrender, satisfiable, value_under};
 import "../engines/explicit/space.apl" as spaces;
 import "../engines/explicit/space.apl"::{Broken, Test};
 import "../engines/explicit/search.apl"::{nearest};
@@ -35,6 +35,8 @@ export sort Script[P] = {
   remaining: (P) -> Int,
   // Why nothing goes further from a store under a constraint.
   explain: (Store, Expr, P) -> List[String],
+  // For a lasso: further cells, which only actions with a string as their name use, and the steps before the loop.
+  memory?: List[Variable], loop?: Int,
 };
 
 /// The job that gives a result for each script, and some warnings.
@@ -53,21 +55,23 @@ export pursuing := proc(scripts: List[Script], warnings: List[String], solver: S
 
 // The search is one of pairs of a symbolic state and a progress.
 pursued := proc(script: Script, solver: Solver, bound: Option[Int]): (Verdict, List[Finding]) (
-  let model := script#model;
+  let model := with_memory(script);
   let first := transformer::initial_state(system_with(model, []), solver);
-  if first == none then return (fails, [finding(["no initial state has these values"], staying(model, {}))]);
+  if first == none then return (fails, [finding(["no initial state has these values"], staying(script#model, {}))]);
   let merger := proc()(
     let by_progress := rules::memo(proc(_)(subsumption(solver, false)));
     some(proc((state, progress))((if state == Failed then state else by_progress(progress)(state), progress)))
   );
-  let graph := spaces::graph([(first#(0), script#start)], proc(pair)(steps_from(script, pair, solver)), merger);
+  let graph := spaces::graph([(first#(0), script#start)], proc(pair)(steps_from(Script{..script, model}, pair, solver)), merger);
   let space := nearest(graph, of_state(proc((_, progress))(script#remaining(progress) == 0)), bound);
-  let run_of := proc(path)(
+  let run_of := proc(path, loop)(
     let attempts := [attempt for attempt._ in path#steps];
     let system := system_with(model, list::unique([attempt#action for attempt in attempts]));
-    told(model, transformer::realise(system, [(restricted(a), a#breaks) for a in attempts], true, solver), solver)
+    let trace := transformer::realise(system, [(restricted(a), a#breaks) for a in attempts], true, solver);
+    let steps := [step for step in trace#steps if is_symbol(step#label#(0))];
+    told(script#model, Trace{..trace, steps, ending: if loop is some(?n) then loops(n) else trace#ending}, solver)
   );
-  if spaces::answer(space, ()) is some(?path) then return (holds, [finding([], run_of(path))]);
+  if spaces::answer(space, ()) is some(?path) then return (holds, [finding([], run_of(path, map::get(script, 'loop)))]);
   if ~spaces::is_complete(space) then return (unknown("the search stopped at depth \(bound#(0))"), []);
   let [(_, furthest), .._] := list::sort([
     (script#remaining(progress), node) for node in 0..spaces::size(space) - 1
@@ -75,7 +79,12 @@ pursued := proc(script: Script, solver: Solver, bound: Option[Int]): (Verdict, L
   ]);
   let (stuck, progress) := spaces::state_at(space, furthest);
   let lines := script#explain(transformer::store_of(model#cells, stuck), stuck#(1), progress);
-  (fails, [Finding{..finding(lines, run_of(spaces::path_to(space, furthest))), fields: [("stopped", lines#(0))]}])
+  (fails, [Finding{..finding(lines, run_of(spaces::path_to(space, furthest), none)), fields: [("stopped", lines#(0))]}])
+);
+
+with_memory := proc(script: Script): Model (
+  let (model, memory) := (script#model, map::get_or(script, 'memory, []));
+  Model{..model, cells: model#cells ++ memory, starts: map::merge(model#starts, {x: value_under({}, x) for x in memory})}
 );
 
 restricted := proc(Attempt{action, condition}): Action (

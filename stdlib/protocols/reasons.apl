@@ -1,17 +1,20 @@
 // The words that explain how a trace ends: the conjunct that is false, what is undefined, what blocks each protocol.
 strict;
 marks object;
+import "../system/library.apl" as library;
 import "../report/text.apl"::{counted};
 import "../model/expression.apl"::{Expr, State, Variable};
-import "../model/system.apl"::{Ending, Label, Trace, last_state};
-import "../model/formula.apl"::{and, is_value, not, variables};
-import "../solve/solver.apl"::{Solver, Surrender, satisfiable, solution, value_under};
-import "checked.apl"::{Checked, Protocol, parts};
+import "../model/system.apl"::{Ending, Label, Step, Trace, last_state};
+import "../model/formula.apl"::{and, is_value, not, substitute, variables};
+import "../model/actions.apl"::{label_for, unknowns};
+import "../solve/solver.apl"::{Solver, Surrender, closed_value, satisfiable, solution, value_under};
+import "data.apl"::{canonical, opened};
+import "checked.apl"::{Checked, Gathering, Protocol, parts};
 import "model.apl"::{Model, properties};
 import "lower.apl" as lower;
 import "lower.apl"::{Fault, Scene, in_store};
 import "instance.apl"::{argument_lists, scene_of};
-import "translate.apl"::{Kind};
+import "translate.apl"::{Kind, steps_where, system_of};
 import "run.apl"::{Run, staying, told};
 import "results.apl"::{Finding, finding};
 import "show.apl" as show;
@@ -21,14 +24,18 @@ MOST_BLOCKED := 6;
 
 /// The finding for a trace that answers a check.
 export explained := proc(model: Model, kind: Kind, name: Symbol, trace: Trace, solver: Solver): Finding (
-  let (run, last) := (told(model, trace, solver), last_state(trace));
+  let (run, last) := (rules::memo(proc()(told(model, trace, solver))), last_state(trace));
   case kind of (
-    safety = violation(map::from_list(properties(model, safety))#(name), last, run, solver),
-    trace#ending == stops -> range = finding(list::take([
-      "\(term::name(title)) is undefined: \(why)"
-      for (_, title, p) in model#properties ++ [(range, 'final, model#final)]
-      if why_undefined(p, last, solver) is some(?why)
-    ], 1), run),
+    safety = violation(property(model, safety, name), in_store(last), run(), solver),
+    stepwise = (
+      let p := property(model, stepwise, name);
+      case one_more(model, trace, proc(step)(not(lower::holds(p, step))), solver) of (
+        some((?longer, ?step)) = violation(p, step, told(model, longer, solver), solver),
+        none                   = raise(GaveUp(UNCONFIRMED)),
+      )
+    ),
+    trace#ending == stops -> range = undefined_property(model, trace, solver),
+    temporal(_) = finding(about_loop(model, trace), run()),
     deadlock = (
       let blocked := [blocked_instances(protocol, last, solver) for protocol in model#protocols];
       let hint := if model#final == false then ["if it may stop here, a `final` formula says so"] else [];
@@ -36,10 +43,62 @@ export explained := proc(model: Model, kind: Kind, name: Symbol, trace: Trace, s
         object([("protocol", label#(0)), ("instance", show::expression(label)), ("conjunct", text)])
         for (label, text) in list::concat(blocked)
       ];
-      Finding{..finding(list::flat_map(blocked, blocked_lines) ++ hint, run), fields: [("blocked", entries)]}
+      Finding{..finding(list::flat_map(blocked, blocked_lines) ++ hint, run()), fields: [("blocked", entries)]}
     ),
-    _ = finding([], run),
+    _ = finding([], run()),
   )
+);
+
+UNCONFIRMED := "a state was found that could not be confirmed";
+
+property := proc(model: Model, kind: safety | stepwise, name: Symbol): Checked (
+  map::from_list(properties(model, kind))#(name)
+);
+
+// A trace with one more step, of which `condition(its scene)` holds, and that scene.
+one_more := proc(model: Model, trace: Trace, condition: (Scene) -> Expr, solver: Solver): Option[(Trace, Scene)] (
+  let last := last_state(trace);
+  for (a, p) in steps_where(model, system_of(model, true)#actions, condition) do
+    if solution(solver, substitute(p, last)) is some(?values) then (
+      let chosen := {x: value_under(values, x) for x in unknowns(a)};
+      let given := proc(e)(closed_value(substitute(e, map::merge(last, chosen)), solver));
+      let step := Step{label: label_for(a, chosen), chosen, state: map::merge(last, map::map_values(a#updates, given))};
+      return some((Trace{..trace, steps: trace#steps ++ [step]}, lower::across(last, step#state)))
+    );
+  none
+);
+
+undefined_property := proc(model: Model, trace: Trace, solver: Solver): Finding (
+  let here := in_store(last_state(trace));
+  for (kind, name, p) in model#properties ++ [(range, 'final, model#final)] do (
+    let places := case kind of (
+      stepwise = [
+        (longer, p, step) for (longer, step) in term::args(one_more(model, trace, proc(s)(lower::undefined(p, s)), solver))
+      ],
+      temporal(?own) = [
+        (trace, r#part, Scene{..here, bindings: r#scene#bindings})
+        for r in own#readings if satisfiable(solver, substitute(r#condition, here#now))
+      ],
+      _ = [(trace, p, here)],
+    );
+    for (shown, part, scene) in places do if why_undefined(part, scene, solver) is some(?why) then
+      return finding(["\(term::name(name)) is undefined: \(why)"], told(model, shown, solver))
+  );
+  raise(GaveUp(UNCONFIRMED))
+);
+
+// So many instances that a loop starves are written out.
+MOST_STARVED := 8;
+
+about_loop := proc(model: Model, trace: Trace): List[String] (
+  if trace#ending == loops(list::length(trace#steps)) then return ["no step can follow, so this state repeats for ever"];
+  let labels := if model#fairness != [] then []
+    else library::exports("engines/liveness.apl")#starved(system_of(model, false), trace);
+  let more := if list::length(labels) > MOST_STARVED then " and \(list::length(labels) - MOST_STARVED) more" else "";
+  if labels is [Instance(?name, _), .._] then [
+    "the loop starves \(string::join(list::map(list::take(labels, MOST_STARVED), show::expression), ", "))\(more)",
+    "if no real run does that, declare fairness, as in `fair weak \(term::name(name));` or `fair strong \(term::name(name));`",
+  ] else []
 );
 
 /// The findings, one or none, that `init` is undefined somewhere.
@@ -48,7 +107,7 @@ export undefined_init := proc(model: Model, solver: Solver): List[Finding] (
     none = [],
     some(?values) = (
       let start := valuation(model, map::merge(values, model#starts));
-      let some(why) := why_undefined(model#initial, start, solver);
+      let some(why) := why_undefined(model#initial, in_store(start), solver);
       [finding(["`init` is undefined: \(why)"], staying(model, start))]
     ),
   )
@@ -64,16 +123,16 @@ export vacuity := proc(name: Symbol, premise: Checked): String (
   "safety \(term::name(name)) has a premise that is never true: \(show::expression(premise))"
 );
 
-violation := proc(p: Checked, state: State, run: Run, solver: Solver): Finding (
-  if why_undefined(p, state, solver) is some(?why) then finding(["undefined: \(why)"], run)
-  else if false_conjunct(p, in_store(state), true, solver) is some(?found)
+violation := proc(p: Checked, scene: Scene, run: Run, solver: Solver): Finding (
+  if why_undefined(p, scene, solver) is some(?why) then finding(["undefined: \(why)"], run)
+  else if false_conjunct(p, scene, true, solver) is some(?found)
   then Finding{..finding(["false: \(found#text)"], run), culprits: found#locations}
-  else raise(GaveUp("a state was found that could not be confirmed"))
+  else raise(GaveUp(UNCONFIRMED))
 );
 
-why_undefined := proc(p: Checked, state: State, solver: Solver): Option[String] (
+why_undefined := proc(p: Checked, scene: Scene, solver: Solver): Option[String] (
   try (
-    let fault := lower::undefined(p, Scene{..in_store(state), is_explaining: true});
+    let fault := lower::undefined(p, Scene{..scene, is_explaining: true});
     if satisfiable(solver, fault) then some("a quantified formula is undefined") else none
   ) catch (Undefined(?why) = some(why))
 );
@@ -90,11 +149,13 @@ export false_conjunct := proc(p: Checked, scene: Scene, given: Expr, solver: Sol
   none
 );
 
-conjuncts: (Checked, Scene) -> List[(Checked, Scene)] := rs(p, q, x, scene)(
+conjuncts: (Checked, Scene) -> List[(Checked, Scene)] := rs(p, q, x, s, scene)(
   conjuncts(p & q, scene) = conjuncts(p, scene) ++ conjuncts(q, scene),
   lower::is_unrolled(x, p) -> conjuncts(Forall(x, p), scene) =
     [found for inner in lower::cases(x, scene) for found in conjuncts(p, inner)],
   lower::is_unrolled(x, p) -> conjuncts(~Exists(x, p), scene) = conjuncts(Forall(x, ~p), scene),
+  lower::for_members(x, s, false, scene) is (?scenes, false) & list::all(scenes, proc((_, where))(where == true)) ->
+    conjuncts(Over(conjunction, x, s, p), scene) = [found for (inner, _) in scenes for found in conjuncts(p, inner)],
   conjuncts(p, scene) = [(p, scene)],
 );
 
@@ -107,23 +168,30 @@ described: (Checked, Scene, Solver) -> Conjunct := rs(p, x, scene, solver)(
 );
 
 counterexample := proc(x: Variable, p: Checked, scene: Scene, solver: Solver): Option[Scene] (
-  let broken := not(lower::holds(p, lower::binding(scene, x, x)));
-  if list::all(variables(broken), proc(y)(y == x)) & solution(solver, broken) is some(?values)
-  then some(lower::binding(scene, x, value_under(values, x)))
+  let (own, is_valid) := lower::unknowns(x);
+  let broken := and(is_valid, not(lower::holds(p, lower::binding(scene, x, x))));
+  if list::all(variables(broken), proc(y)(list::contains(own, y))) & solution(solver, broken) is some(?values)
+  then some(lower::binding(scene, x, canonical(value_under(values, opened(x)))))
   else none
 );
 
 with_readings := proc(p: Checked, scene: Scene): Conjunct (
   let known := [
-    ("\(lower::shown(e, scene)) = \(show::expression(value))", show::expression(Read(e#(0), indices)))
-    for e in list::unique(reads(p))
-    if lower::lowered([e, e#(1)], scene) is ([?value, ?indices], false) & is_value([value, indices])
+    ("\(lower::shown(e, scene)) = \(show::expression(value))", show::expression(Read(attribute, indices)))
+    for (e, Read(attribute, at)) in list::unique(reads(p))
+    if lower::lowered([e, if e is Old(_) then Old(at) else at], scene) is ([?value, ?indices], false)
+    if is_value(canonical([value, indices]))
   ];
   let here := if known == [] then "" else "; here \(string::join(list::unique([text for (text, _) in known]), ", "))";
   Conjunct{text: lower::shown(p, scene) ++ here, position: 0, locations: list::unique([name for (_, name) in known])}
 );
 
-reads := proc(e: Checked): List[Checked] (if e is Read(_, _) then [e] else list::flat_map(parts(e), reads));
+// The locations that an expression reads, each as it is read there and by itself.
+reads: (Checked) -> List[(Checked, Checked)] := rs(e)(
+  e is Read(_, _) -> e = [(e, e)],
+  Old(e)               = [(Old(location), location) for (_, location) in reads(e)],
+  e                    = list::flat_map(parts(e), reads),
+);
 
 // Each instance with the conjunct that blocks it. Those that come nearest to firing are first.
 blocked_instances := proc(protocol: Protocol, state: State, solver: Solver): List[(Label, String)] (

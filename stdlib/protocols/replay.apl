@@ -1,18 +1,21 @@
 // Whether a system can perform a trace that is given as JSON. Whatever the trace leaves out may have any value.
 strict;
 marks syntax_error;
-import "../model/expression.apl"::{Expr, Type, Value, Variable};
-import "../model/system.apl"::{Action};
+import "../report/text.apl"::{counted};
+import "../model/expression.apl"::{Expr, Type, Value};
+import "../model/system.apl"::{Action, action};
 import "../model/types.apl" as types;
-import "../model/formula.apl"::{all, and, equal, substitute, within};
-import "../model/actions.apl"::{fires};
+import "../model/formula.apl"::{all, and, any, equal, equal_lists, exists, not, renaming, substitute, variables};
+import "../model/actions.apl"::{fires, unknowns};
 import "../solve/solver.apl"::{Solver, for_options, satisfiable};
+import "datatypes.apl"::{DataType, constants, made};
+import "data.apl"::{from_outside, set_of, within};
 import "checked.apl"::{Checked, Protocol, type_of};
-import "cells.apl"::{CellName, Store};
+import "cells.apl"::{Place, Store, place_of};
 import "scope.apl"::{Mistake};
 import "model.apl"::{Model, expression_in, protocol_named};
-import "lower.apl"::{ANYWHERE, Scene, holds, lowered};
-import "instance.apl"::{instance};
+import "lower.apl"::{ANYWHERE, across, holds, lowered};
+import "instance.apl"::{actions_of, instance};
 import "translate.apl"::{Options};
 import "pursuit.apl"::{Attempt, Script, obstacle, pursuing};
 import "results.apl"::{Job, Refusal, Report};
@@ -49,16 +52,27 @@ member := proc(owner: Object, key: String): Object (
   if map::get_or(owner, key, {}) is ?value & is_object(value) then value else refuse("\"\(key)\" must be an object")
 );
 
-decoded: (Any, Type, String) -> Value := rs(t, type, what, parts, element)(
+decoded: (Any, DataType, String) -> Value := rs(t, type, what, parts, element)(
   t == true | t == false -> decoded(t, Bool, _) = t,
   is_int(t) -> decoded(t, Range(_, _), _)       = t,
   is_number(t) -> decoded(t, Real, _)           = t,
   is_string(t) & string::to_number(t) is some(?x) -> decoded(t, Real, _) = x,
-  is_string(t) & list::contains(parts, term::symbol(t)) -> decoded(t, Enum(parts), _) = term::symbol(t),
+  is_int(t) & from_outside(t, type) is ?x & is_string(x) -> decoded(t, type, _) = x,
+  is_string(t) & list::contains(constants(type), (term::symbol(t), [])) -> decoded(t, type, _) = term::symbol(t),
+  is_object(t) & map::entries(t) is [(?name, ?given)] & is_object(given)
+      & map::get(map::from_list(constants(type)), term::symbol(name)) is some(?fields) & fields != []
+      & map::keys(given) == list::sort([term::name(field) for (field, _) in fields]) -> decoded(t, type, what) =
+    made(term::symbol(name), [(field, field_value(given#(term::name(field)), own, what)) for (field, own) in fields]),
+  is_list(t) -> decoded(t, SetOf(element), what) = set_of([(decoded(x, element, what), true) for x in t]),
   is_list(t) & list::length(t) == list::length(parts) -> decoded(t, Tuple(parts), what) =
     types::tuple([decoded(x, part, what) for (x, part) in list::zip(t, parts)]),
   is_list(t) -> decoded(t, List(element, _), what) = [decoded(x, element, what) for x in t],
   decoded(t, type, what) = refuse("\(json::show(t)) is not of the type \(show::type(type)), as \(what) is"),
+);
+
+field_value := proc(t, type: DataType, what: String): Value (
+  if decoded(t, type, what) is ?value & within(value, type) == true then value
+  else refuse("\(json::show(t)) is outside \(show::type(type)), in \(what)")
 );
 
 // `f(_)` gives the value of all other locations, which stay open.
@@ -80,18 +94,42 @@ script := proc(model: Model, name: Symbol, given: Object, solver: Solver): Scrip
   let initial := list::fold(locations(model, member(given, "initial")), model#initial, proc(p, (e, value))(
     term::build(&, [(e = value), p])
   ));
-  let steps := array::from_list([demanded(model, step) for step in given#("trace")]);
-  Script{
+  let demands := [demanded(model, step) for step in given#("trace")];
+  let (count, loop) := (list::length(demands), map::get(given, "loop"));
+  if loop is some(?n) & ~(is_int(n) & 0 <= n & n <= count) then refuse("\"loop\" must be a number of steps, from 0 to \(count)");
+  let saved := if loop == none | loop == some(count) then {} else renaming(model#cells, 'loop);
+  let steps := array::from_list(case loop of (
+    none         = demands,
+    some($count) = demands ++ [beside(not(any([can_step(p) for p in model#protocols])), {}, "a step can follow the last")],
+    some(?n) = list::take(demands, n) ++ [beside(true, {copy: cell for (cell, copy) in saved}, "")] ++ list::drop(demands, n)
+      ++ [beside(equal_lists(map::keys(saved), map::values(saved)), {}, "the last state is not that after \(counted(n, "step"))")],
+  ));
+  let plain := Script{
     name, model: Model{..model, initial}, start: 0, remaining: proc(k)(array::size(steps) - k),
-    attempts: proc(_, k)(attempts(steps#(k), k + 1)),
-    explain: proc(store, constraint, k)([
-      "it stops at step \(k + 1), \(show::call(steps#(k)#protocol#name, steps#(k)#arguments))",
-      reason(steps#(k), store, constraint, solver),
-    ]),
-  }
+    attempts: proc(_, k)(
+      if steps#(k) is aside(?a, _) then [Attempt{action: a, condition: true, breaks: false, later: k + 1}]
+      else attempts(steps#(k), k + 1)
+    ),
+    explain: proc(store, constraint, k)(case steps#(k) of (
+      aside(_, ?why) = ["it does not loop: \(why)"],
+      ?demand = [
+        "it stops at step \(if loop is some(?n) & k > n then k else k + 1), \(show::call(demand#protocol#name, demand#arguments))",
+        reason(demand, store, constraint, solver),
+      ],
+    )),
+    memory: map::values(saved),
+  };
+  if loop is some(?n) then Script{..plain, loop: n} else plain
 );
 
-STEP_FIELDS := ["protocol", "arguments", "changes", "events", "failure"];
+// What a lasso needs beside its steps: that a state is remembered or compared, with the words for when that fails.
+sort Aside = aside(Action, String);
+
+beside := proc(guard: Expr, updates: Store, why: String): Aside (aside(Action{..action("aside", updates), guard}, why));
+
+can_step := proc(protocol: Protocol): Expr (any([exists(unknowns(a), fires(a)) for a in actions_of(protocol, true)]));
+
+STEP_FIELDS := ["protocol", "arguments", "changes", "events", "process", "failure"];
 
 demanded := proc(model: Model, step): Demand (
   if ~is_object(step) | ~is_string(map::get_or(step, "protocol", 0)) then
@@ -113,24 +151,25 @@ demanded := proc(model: Model, step): Demand (
 );
 
 has_arguments := proc(Demand{protocol, arguments}): Bool (
-  all([within(e, type_of(x)) for (e, x) in list::zip(arguments, protocol#parameters)]) == true
+  all([within(e, type_of(x)) for (e, x) in list::zip(arguments, protocol#parameters) if e != x]) == true
 );
 
 attempts := proc(demand: Demand, later: Int): List[Attempt[Int]] (
   if ~has_arguments(demand) then return [];
-  let action := instance(demand#protocol, demand#arguments, {});
-  let condition := demand#breaks | all([p for (_, p) in effects(action, demand#changes)]);
-  [Attempt{action, condition, breaks: demand#breaks, later}]
+  let a := instance(demand#protocol, demand#arguments, {});
+  let condition := demand#breaks | all([p for (_, p) in effects(a, demand#changes)]);
+  [Attempt{action: a, condition, breaks: demand#breaks, later}]
 );
 
 // What the listed changes demand of an action, in words and as formulas. Cells that are not listed stay.
 effects: (Action, Option[List[(Checked, Value)]]) -> List[(String, Expr)] := rs(a, changes)(
   effects(_, none) = [],
   effects(a, some(changes)) = (
-    let (after, listed) := (Scene{..ANYWHERE, now: a#updates}, #{lowered(e, ANYWHERE) for (e, _) in changes});
+    let after := across({}, a#updates);
+    let listed := #{place_of(cell) for (e, _) in changes for cell in variables(lowered(e, ANYWHERE)#(0))};
     [("make \(show::expression(e = value))", holds((e = value), after)) for (e, value) in changes] ++ [
-      ("leave \(show::expression(cell)) as it is", equal(e, cell))
-      for (cell, e) in a#updates if cell is Variable(Cell(_, _), _) & ~set::has(listed, (cell, false))
+      ("leave \(show::variable(place_of(cell))) as it is", equal(e, cell))
+      for (cell, e) in a#updates if place_of(cell) is Cell(_, _) & ~set::has(listed, place_of(cell))
     ]
   ),
 );
@@ -139,9 +178,9 @@ reason := proc(demand: Demand, store: Store, constraint: Expr, solver: Solver): 
   if ~has_arguments(demand) then return "an argument is outside its type";
   if obstacle(demand#protocol, demand#arguments, store, constraint, solver) is some(?why) then return why;
   if demand#breaks then return "the step does not fail";
-  let action := instance(demand#protocol, demand#arguments, {});
-  let given := and(constraint, substitute(fires(action), store));
-  for (words, p) in effects(action, demand#changes) do (
+  let a := instance(demand#protocol, demand#arguments, {});
+  let given := and(constraint, substitute(fires(a), store));
+  for (words, p) in effects(a, demand#changes) do (
     given := and(given, substitute(p, store));
     if ~satisfiable(solver, given) then return "the step cannot \(words)"
   );

@@ -6,7 +6,8 @@ import "../report/report.apl"::{Members, Pair, Row, Story};
 import "../report/text.apl"::{counted};
 import "../model/system.apl"::{Verdict};
 import "../model/types.apl"::{is_tuple};
-import "checked.apl"::{Process};
+import "data.apl"::{canonical, plain};
+import "checked.apl"::{Agent, Event, Process};
 import "run.apl"::{Move, Run, Values, chart_of};
 import "results.apl"::{Finding, Report, Result};
 import "drawing.apl" as drawing;
@@ -44,16 +45,16 @@ CLAIMS := {'deadlock: "freedom from deadlock", 'range: "values in range"};
 
 reported_result := proc(result: Result, draw: Artist): shared::Result (
   let Result{kind, name, verdict, findings} := result;
-  let plain := shared::Result{
+  let usual := shared::Result{
     kind: if kind == name then "" else term::name(kind), subject: term::name(name),
     claim: map::get_or(CLAIMS, kind, term::name(name)), verdict, remark: remark_on(result),
     findings: [reported_finding(result, k + 1, f, draw) for (k, f) in list::enumerate(findings)],
     notes: map::get_or(result, 'notes, []),
     identity: [("kind", kind), ("name", name)], details: proc()(details(result)),
   };
-  if map::get(result, 'engine) is some(?engine) then plain := shared::Result{..plain, engine};
+  if map::get(result, 'engine) is some(?engine) then usual := shared::Result{..usual, engine};
   // One run proves nothing.
-  if kind == run & verdict == holds then shared::Result{..plain, word: "no failure"} else plain
+  if kind == run & verdict == holds then shared::Result{..usual, word: "no failure"} else usual
 );
 
 reported_finding := proc(result: Result, number: Int, f: Finding, draw: Artist): shared::Finding (
@@ -90,7 +91,8 @@ export story_of := proc(run: Run, opening: String, more: Process): Story (
   );
   Story{
     rows: [Row{action: opening, changes: texts(run#start)}, ..list::map(run#moves, row)],
-    loop: none, is_partial: false, chart,
+    loop: if map::get(run, 'loop) is some(?first) & first < list::length(run#moves) then some(first + 1) else none,
+    is_partial: false, chart,
   }
 );
 
@@ -104,12 +106,26 @@ blamed := proc(story: Story, culprits: Option[List[String]]): Story (
 export optional := proc(key: String, value: Option[Any]): Members (if value is some(?x) then [(key, x)] else []);
 
 /// The members for a run.
-export run_fields := proc(Run{start, moves}): Members ([("initial", object(start)), ("trace", [
-  object([
-    ("protocol", m#label#(0)), ("arguments", object(m#arguments)), ("changes", object(m#changes)),
-    ("events", list::map(m#events, show::event)), ..optional("failure", m#failure),
-  ]) for m in moves
-])]);
+export run_fields := proc(run: Run): Members ([
+  ("initial", object(run#start)), ("trace", list::map(run#moves, move_fields)), ..optional("loop", map::get(run, 'loop)),
+]);
+
+move_fields := proc(m: Move)(object([
+  ("protocol", m#label#(0)), ("arguments", object(m#arguments)), ("changes", object(m#changes)),
+  ("events", list::map(m#events, show::event)), ("process", list::map(m#events, event_fields)),
+  ..optional("failure", m#failure),
+]));
+
+event_fields := rs(from, to, name, arguments, alternatives)(
+  Message(from, to, name, arguments) = object([
+    ("kind", "message"), ("from", event_fields(from)), ("to", event_fields(to)), ("name", name), ("arguments", arguments),
+  ]),
+  Action(from, name, arguments) =
+    object([("kind", "action"), ("agent", event_fields(from)), ("name", name), ("arguments", arguments)]),
+  Branch(alternatives) =
+    object([("kind", "choice"), ("alternatives", [list::map(way, event_fields) for way in alternatives])]),
+  Agent(name, arguments, _) = object([("name", name), ("indices", arguments)]),
+);
 
 finding_fields := proc(f: Finding): Members ([("explanation", f#lines), ..run_fields(f#run) ++ f#fields]);
 
@@ -125,15 +141,18 @@ details := proc(r: Result): Members (list::concat([
 export as_maps := rs(pairs, t)(
   is_list(pairs) -> object(pairs) = {key: as_maps(value) for (key, value) in pairs},
   is_list(t) -> t                 = list::map(t, as_maps),
-  t                               = t,
+  t                               = plain(t),
 );
 
-/// Data as JSON text. A tuple is an array, and a constant a string.
+/// Data as JSON text. A tuple or a set is an array, a constant is a string, and one with fields an object.
 export json_text := proc(t): String (json::pretty(for_json(t)) ++ "\n");
 
-for_json := rs(pairs, t)(
+for_json := rs(pairs, t, name)(
   is_list(pairs) -> object(pairs) = object([(key, for_json(value)) for (key, value) in pairs]),
+  is_tuple(t) & canonical(t) != t -> t = for_json(canonical(t)),
+  ("made", name, pairs) = object([(term::name(name), object([(term::name(f), for_json(x)) for (f, x) in pairs]))]),
+  ("set", pairs)        = [for_json(x) for (x, _) in list::sort_by(pairs, plain)],
   is_list(t) | is_tuple(t) -> t   = list::map(term::args(t), for_json),
   is_symbol(t) & t != true & t != false -> t = term::name(t),
-  t                               = t,
+  t                               = plain(t),
 );

@@ -42,6 +42,11 @@ export result := proc(kind: Symbol, verdict: Verdict, findings: List[Finding]): 
   Result{kind, name: kind, verdict, findings}
 );
 
+/// A report with the warnings about its model.
+export warned := proc(model: Model, found: T): T (
+  if map::has(found, 'warnings) then Report{..found, warnings: model#warnings ++ found#warnings} else found
+);
+
 /// `holds`, unless there is a doubt.
 export unless: (Option[String]) -> Verdict := rs(why)(none = holds, some(why) = unknown(why));
 

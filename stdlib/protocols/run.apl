@@ -5,8 +5,9 @@ import "../model/expression.apl"::{State, Value, Variable};
 import "../model/system.apl"::{Ending, Label, Trace, last_state, states_of};
 import "../solve/solver.apl"::{Solver, Surrender, satisfiable};
 import "checked.apl"::{Event, Process};
-import "cells.apl"::{CellName};
-import "model.apl"::{Model};
+import "leaves.apl"::{assembled};
+import "cells.apl"::{Place, cells_at, indices_at, place_of};
+import "model.apl"::{Model, of_specification};
 import "lower.apl" as lower;
 import "instance.apl"::{instance, scene_of, why_it_breaks};
 import "show.apl" as show;
@@ -20,7 +21,8 @@ export sort Move = {
   label: Label, arguments: Values, changes: Values, lapsed: Values, events: Process, failure: Option[String],
 };
 
-export sort Run = {start: Values, moves: List[Move]};
+/// A run with a `loop` goes on for ever with the moves after so many. If there are none, its last state repeats.
+export sort Run = {start: Values, moves: List[Move], loop?: Int};
 
 /// The run that a trace of a model is.
 export told := proc(model: Model, trace: Trace, solver: Solver): Run (
@@ -28,19 +30,22 @@ export told := proc(model: Model, trace: Trace, solver: Solver): Run (
     move(model, step#label, before, step#state) for (before, step) in list::zip(states_of(trace), trace#steps)
   ];
   let last := if trace#ending is breaks(?label, _) then [broken(model, label, last_state(trace), solver)] else [];
-  Run{..staying(model, trace#start), moves: taken ++ last}
+  let run := Run{..staying(model, trace#start), moves: taken ++ last};
+  if trace#ending is loops(?loop) then Run{..run, loop} else run
 );
 
 /// The run that does not leave a state.
-export staying := proc(model: Model, state: State): Run (Run{start: changes(model#cells, {}, state), moves: []});
+export staying := proc(model: Model, state: State): Run (
+  Run{start: changes(model, model#cells, {}, state), moves: []}
+);
 
 // A step can change only a few of the cells, and only those are compared.
 move := proc(model: Model, label: Label, before: State, after: State): Move (
   let (Instance(name, values), order) := (label, positions(model#cells));
   let touched := list::sort_by(map::keys(instance(model#named#(name), values, {})#updates), proc(cell)(order#(cell)));
   Move{
-    label, arguments: arguments_of(model, label), changes: changes(touched, before, after),
-    lapsed: lapsed(touched, before, after), events: events_of(model, label, before), failure: none,
+    label, arguments: arguments_of(model, label), changes: changes(model, touched, before, after),
+    lapsed: lapsed(model, touched, before, after), events: events_of(model, label, before), failure: none,
   }
 );
 
@@ -65,29 +70,45 @@ export events_of := proc(model: Model, Instance(name, values), state: State): Pr
 );
 
 /// The locations of some cells whose values differ from those in an earlier state, or in `{}`.
-export changes := proc(cells: List[Variable], earlier: State, later: State): Values (
-  [change for cell in cells for change in differences(cell#(0), map::get(earlier, cell), map::get(later, cell))]
+export changes := proc(model: Model, cells: List[Variable], earlier: State, later: State): Values (
+  compared(model, cells, earlier, later, rs(place, same, value, default, old, new)(
+    (_, same, same) = [],
+    (Whole(?path, _), some((default, old)), some((default, new))) = [
+      (show::location(path, at), map::get_or(new, at, default))
+      for (at, _) in map::merge(old, new) if map::get(old, at) != map::get(new, at)
+    ],
+    place is Whole(?path, _) -> (place, _, some((default, new))) =
+      [(show::variable(place), default), ..[(show::location(path, at), x) for (at, x) in new]],
+    (place, _, some(value)) = [(show::variable(place), value)],
+    (_, _, none)            = [],
+  ))
 );
 
-differences: (CellName, Option[Value], Option[Value]) -> Values := rs(name, same, value, default, old, new)(
-  differences(_, same, same) = [],
-  differences(name, some(Table(_, default, old)), some(Table(_, default, new))) = [
-    (element(name, key), map::get_or(new, key, default))
-    for (key, _) in map::merge(old, new) if map::get(old, key) != map::get(new, key)
-  ],
-  differences(name, _, some(Table(_, default, new))) =
-    [(show::variable(name), default), ..[(element(name, key), x) for (key, x) in new]],
-  differences(name, _, some(value)) = [(show::variable(name), value)],
-  differences(_, _, none) = [],
+lapsed := proc(model: Model, cells: List[Variable], earlier: State, later: State): Values (
+  compared(model, cells, earlier, later, rs(path, former, old, default, new)(
+    default != former -> (Whole(path, _), some((former, old)), some((default, new))) =
+      [(show::location(path, at), default) for (at, _) in old if ~map::has(new, at)],
+    _ = [],
+  ))
 );
 
-element := proc(Whole(path, count), key: Value): String (show::location(path, show::indices_of(key, count)));
-
-lapsed := proc(cells: List[Variable], earlier: State, later: State): Values ([
-  (element(cell#(0), key), default) for cell in cells
-  if (map::get(earlier, cell), map::get(later, cell)) is (some(Table(_, ?former, ?old)), some(Table(_, ?default, ?new)))
-  if default != former for (key, _) in old if ~map::has(new, key)
+compared := proc(model: Model, cells: List[Variable], earlier: State, later: State, differences: Function): Values ([
+  change for place in list::unique(list::map(cells, place_of))
+  for change in differences(place, held(model, place, earlier), held(model, place, later))
 ]);
+
+// What a state has at a place: a value, or for a whole attribute its default and the other values by their indices.
+held := proc(model: Model, place: Place, state: State): Option[Any] (
+  let attribute := model#at_path#(place#(0));
+  let (cells, type) := (cells_at(attribute, place), attribute#(2));
+  if ~list::all(cells, proc(cell)(map::has(state, cell))) then return none;
+  let leaves := [state#(cell) for cell in cells];
+  if place is Cell(_, _) then return some(assembled(type, leaves));
+  some((assembled(type, [default for Table(_, default, _) in leaves]), {
+    indices_at(attribute#(1), key): assembled(type, [map::get_or(own, key, default) for Table(_, default, own) in leaves])
+    for Table(_, _, entries) in leaves for (key, _) in entries
+  }))
+);
 
 /// Each value as text, after its name and a sign.
 export listed := proc(values: Values, sign: String): List[String] (
@@ -100,7 +121,16 @@ export chart_of_move := proc(m: Move): Process (
 );
 
 /// The chart of a run.
-export chart_of := proc(run: Run): Process (list::flat_map(run#moves, chart_of_move));
+export chart_of := proc(run: Run): Process (
+  let parts := list::map(run#moves, chart_of_move);
+  list::concat(case map::get(run, 'loop) of (
+    none = parts,
+    first == list::length(parts) -> some(?first) = parts ++ [[Note("the last state repeats")]],
+    some(?first) =
+      list::take(parts, first) ++ [[Note("the loop starts here")]] ++ list::drop(parts, first)
+        ++ [[Note("the loop repeats")]],
+  ))
+);
 
 /// One chart for several runs, which branches where they part.
 export merged := proc(runs: List[Run]): Process (branching([list::map(run#moves, chart_of_move) for run in runs]));
@@ -115,8 +145,9 @@ branching := proc(paths: List[List[Process]]): Process (
 );
 
 test "a new default takes over the locations that had their own values" (
-  let f := Variable(Whole('f, 1), 'Bool);
-  let (before, after) := ({f: Table('Bool, 0, {3: 7, 4: 7})}, {f: Table('Bool, 1, {4: 7})});
-  assert(lapsed([f], before, after) == [("f(3)", 1)] & lapsed([f], before, before) == []);
-  assert(changes([f], before, after) == [("f(_)", 1), ("f(4)", 7)]);
+  let model := of_specification('[attribute(f, [int], int, none)]);
+  let [f] := model#cells;
+  let (before, after) := ({f: Table(f#(1), 0, {3: 7, 4: 7})}, {f: Table(f#(1), 1, {4: 7})});
+  assert(lapsed(model, [f], before, after) == [("f(3)", 1)] & lapsed(model, [f], before, before) == []);
+  assert(changes(model, [f], before, after) == [("f(_)", 1), ("f(4)", 7)]);
 );

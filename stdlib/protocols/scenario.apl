@@ -12,7 +12,8 @@ import "../model/simplify.apl"::{assume};
 import "../model/actions.apl"::{fires};
 import "../solve/solver.apl"::{Solver, for_options, satisfiable};
 import "reader.apl"::{WrittenEvent, split};
-import "checked.apl"::{Agent, Event, Process, Protocol, event_with};
+import "data.apl"::{from_outside, plain};
+import "checked.apl"::{Agent, Event, Process, Protocol, event_with, type_of};
 import "cells.apl"::{Store};
 import "checker.apl" as checker;
 import "scope.apl"::{Scope, complain};
@@ -58,11 +59,13 @@ acts := proc(events: Process): List[Act] (
 );
 
 visible: (Act) -> Visible := rs(kind, from, to, name, arguments)(
-  (kind, Message(from, to, name, arguments)) = kind(agent_term(from), agent_term(to), term::build(name, arguments)),
-  (_, Action(from, name, arguments))         = action(agent_term(from), term::build(name, arguments)),
+  (kind, Message(from, to, name, arguments)) = kind(agent_term(from), agent_term(to), call(name, arguments)),
+  (_, Action(from, name, arguments))         = action(agent_term(from), call(name, arguments)),
 );
 
-agent_term := proc(Agent(name, indices, _))(term::build(name, indices));
+agent_term := proc(Agent(name, indices, _))(call(name, indices));
+
+call := proc(name: Symbol, arguments: List[Expr])(term::build(name, plain(arguments)));
 
 // The ways through a process.
 paths: (Process) -> List[Process] := rs(alternatives, event, rest)(
@@ -88,8 +91,9 @@ export behaviour: (Process) -> Any := rs(alternatives, event, rest)(
 
 /// The job that gives a result for each path of a chart, and some warnings about it.
 export job := proc(model: Model, written: List[WrittenEvent], warnings: List[String], options: Options): Job[Report] (
-  let (chart, solver) := (process_of(written, model#scope), for_options(options));
+  let given := process_of(written, model#scope);
   for item in written do require_constants(item, model#scope);
+  let (chart, solver) := (as_sent(given, model), for_options(options));
   if path_count(chart) > MOST_PATHS then complain(model#scope, "the chart has more than \(MOST_PATHS) paths", []);
   let permutes := map::get_or(options, 'permutable, default_permutability);
   let (candidates, every) := (rules::memo(proc()(candidates_of(model))), list::unique(paths(chart)));
@@ -102,6 +106,30 @@ export job := proc(model: Model, written: List[WrittenEvent], warnings: List[Str
       explain: proc(store, given, progress)(explanation(candidates(), path, progress#left, store, given, solver)),
     } for (k, path) in list::enumerate(every)
   ], warnings, solver, options)
+);
+
+// A chart with values for its expressions. A number is a symmetric value where a protocol has one in such an event.
+as_sent := proc(chart: Process, model: Model): Process (
+  let shape := proc(event)((term::head(event), event#(term::arity(event) - 2)));
+  let arguments := proc(event)(list::last(term::args(event)));
+  let known := [event for protocol in model#protocols for event in events_in(protocol#process)];
+  let converted := proc(event)(
+    let own := event_with(event, proc(items)([lower::lowered(e, lower::ANYWHERE)#(0) for e in items]));
+    let wanted := [
+      list::map(arguments(other), type_of) for other in known
+      if shape(other) == shape(own) & list::length(arguments(other)) == list::length(arguments(own))
+    ];
+    let values := list::fold(wanted, arguments(own), proc(vs, types)(list::map(list::zip(vs, types), from_outside)));
+    term::build(term::head(own), list::take(term::args(own), term::arity(own) - 1) ++ [values])
+  );
+  list::map(chart, rs(alternatives, event)(
+    Branch(alternatives) = Branch([as_sent(branch, model) for branch in alternatives]),
+    event                = converted(event),
+  ))
+);
+
+events_in := proc(items: Process): Process (
+  list::flat_map(items, proc(item)(if item is Branch(?branches) then events_in(list::concat(branches)) else [item]))
 );
 
 require_constants := proc(item: WrittenEvent, scope: Scope)(

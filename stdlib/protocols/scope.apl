@@ -2,7 +2,7 @@
 strict;
 import parse::{Span};
 import "../table/cache.apl"::{cached};
-import "reader.apl"::{Declaration, Written};
+import "reader.apl"::{Binder, Declaration, Written};
 import "checked.apl"::{Checked};
 
 /// What is raised: a place, or `none` if it is not known, a message, and hints.
@@ -11,22 +11,27 @@ export sort Mistake = mistake(Span | none, String, List[String]);
 /// The kinds of names. Each has its own.
 export sort Key = value_name(Symbol) | type_name(Symbol) | agent_name(Symbol) | protocol_name(Symbol) | title(Symbol);
 
+/// What a name is declared as. A constant of an enumeration, or the name of a record, is `enumerated` with its fields.
+export sort Meaning = Declaration | enumerated(List[Binder]);
+
 export sort Scope = {
-  // A constant of an enumeration is `enumerated`.
-  declared: Map[Key, Declaration | enumerated],
+  declared: Map[Key, Meaning],
   locals: Map[Symbol, Checked],
   place: Span | none,
-  // The declarations being expanded, and the depth of quantifiers.
-  active: Set[Key], depth: Int,
-  // Whether this is a postcondition, and whether the types of the locals are known.
-  is_post: Bool, is_typed: Bool,
+  // The declarations being expanded, the depth of quantifiers, and that of `old` and the temporal operators.
+  active: Set[Key], depth: Int, moment: Int,
+  // Whether `old` may be used, and the temporal operators; and whether the types of the locals are known.
+  is_step: Bool, is_temporal: Bool, is_typed: Bool,
+  // Whether this is outside the specification, as in a chart, where a number may name a symmetric value.
+  is_outside: Bool,
   // What has been worked out.
   known: Table[Any, Any],
 };
 
 /// A scope that declares nothing.
 export empty := proc(): Scope (Scope{
-  declared: {}, locals: {}, place: none, active: #{}, depth: 0, is_post: false, is_typed: true, known: table::new(),
+  declared: {}, locals: {}, place: none, active: #{}, depth: 0, moment: 0, is_step: false, is_temporal: false,
+  is_typed: true, is_outside: false, known: table::new(),
 });
 
 /// The scope, moved to the place of a term if it has one.
@@ -36,6 +41,14 @@ export at := proc(scope: Scope, t: Written): Scope (if t is _ @ ?place then Scop
 export complain := proc(scope: Scope, message: String, hints: List[String])(
   raise(mistake(scope#place, message, hints))
 );
+
+/// Notes a warning about the specification.
+export warn := proc(scope: Scope, message: String)(
+  table::put(scope#known, 'warnings, list::unique(warnings(scope) ++ [message]))
+);
+
+/// The warnings so far.
+export warnings := proc(scope: Scope): List[String] (table::get_or(scope#known, 'warnings, []));
 
 /// A name between backticks.
 export quoted := proc(name: Symbol): String ("`\(term::name(name))`");

@@ -5,8 +5,10 @@ import "../model/expression.apl"::{Bound, Expr, Type};
 import "../model/system.apl"::{Label};
 import "../model/types.apl"::{is_tuple};
 import "../model/formula.apl"::{Copy};
-import "checked.apl"::{Agent, Attribute, Checked, Event, Path, Process};
-import "cells.apl"::{CellName};
+import "datatypes.apl"::{DataType, numbered};
+import "data.apl"::{DataName, canonical};
+import "checked.apl"::{Agent, Attribute, Checked, Event, Gathering, Path, Process, type_of};
+import "cells.apl"::{Place};
 
 /// `name(a, b)`, or the bare name if there are no arguments.
 export call := proc(name: Symbol | String, arguments: List[Checked]): String (
@@ -24,8 +26,8 @@ export location: (Path, List[Checked]) -> String := rs(owner, count, name, indic
   location(name, indices) = call(name, indices),
 );
 
-/// The indices that an array's index stands for.
-export indices_of := proc(index: Expr, count: Int): List[Expr] (if count == 1 then [index] else term::args(index));
+// The indices that an array's index stands for.
+indices_of := proc(index: Expr, count: Int): List[Expr] (if count == 1 then [index] else term::args(index));
 
 /// The name of a variable.
 export variable: (Any) -> String := rs(path, indices, name, k)(
@@ -35,17 +37,25 @@ export variable: (Any) -> String := rs(path, indices, name, k)(
   Hidden(k)           = "v\(k + 1)",
   Choice(k)           = "choice\(k + 1)",
   Renamed(name, _)    = variable(name) ++ "'",
+  Typed(name, _)      = variable(name),
+  Leaf(name, indices) = variable(name) ++ string::concat([listed("[", [step], "]") for step in indices]),
   (name, _)           = variable(name),
+  term::arity(name) > 0 -> name = term::show(name),
   name                = call(name, []),
 );
 
 /// A type.
-export type: (Type) -> String := rs(low, high, parts, element, n)(
+export type: (DataType) -> String := rs(low, high, parts, element, n)(
   Bool                       = "bool",
   Real                       = "real",
   low == Unbounded | high == Unbounded -> Range(low, high) = "int",
   Range(low, high)           = "\(low)..\(high)",
+  numbered(list::last(parts)) is some((?name, _)) -> Enum(parts) = name,
   Enum(parts)                = listed("{", parts, "}"),
+  Variant([(n, _)])          = term::name(n),
+  Variant(parts)             = "{" ++ string::join(list::map(parts, constant), ", ") ++ "}",
+  SetOf(Nothing)             = "set",
+  SetOf(element)             = "set(\(type(element)))",
   Tuple(parts)               = "(" ++ string::join(list::map(parts, type), ", ") ++ ")",
   List(Nothing, _)           = "list",
   List(element, Unbounded)   = "list(\(type(element)))",
@@ -53,6 +63,8 @@ export type: (Type) -> String := rs(low, high, parts, element, n)(
   Array(n, element)          = "\(type(n)) -> \(type(element))",
   _                          = "anything",
 );
+
+constant := proc((name, fields)): String (call(name, [field for (field, _) in fields]));
 
 /// An expression, an agent, or the label of a step.
 export expression := proc(e: Checked | Agent | Label): String (at_level(e, 0));
@@ -63,10 +75,12 @@ OPERATORS := map::from_list([
   (=, ("=", 5, 6, 6)), (!=, ("!=", 5, 6, 6)), (<, ("<", 5, 6, 6)), (<=, ("<=", 5, 6, 6)), (>, (">", 5, 6, 6)),
   (>=, (">=", 5, 6, 6)), (+, ("+", 6, 6, 7)), (-, ("-", 6, 6, 7)), (Concat, ("++", 6, 6, 7)),
   (*, ("*", 7, 7, 8)), (/, ("/", 7, 7, 8)), (%, ("%", 7, 7, 8)), (Div, ("div", 7, 7, 8)), (^, ("^", 9, 10, 9)),
+  (In, ("in", 5, 6, 6)), (Subset, ("<=", 5, 6, 6)), (Union, ("+", 6, 6, 7)), (Without, ("-", 6, 6, 7)),
+  (Common, ("*", 7, 7, 8)),
 ]);
 
 at_level := proc(e, least: Int): String (
-  let (text, level) := written(e);
+  let (text, level) := written(canonical(e));
   if level < least then "(\(text))" else text
 );
 
@@ -78,6 +92,9 @@ written: (Any) -> (String, Int) := rs(e, operator, a, b, c)(
   is_number(a) -> a < b  = written(b > a),
   is_number(a) -> a <= b = written(b >= a),
   If(a, b, c) = ("if \(expression(a)) then \(expression(b)) else \(expression(c))", 0),
+  Held(_, a)   = written(a),
+  Let(a, b, c) = ("let \(expression(a)) := \(at_level(b, 6)) in \(expression(c))", 0),
+  Is(a, (b, c)) = ("\(at_level(a, 6)) is \(call(b, [`_` for _ in c]))", 5),
   Within(a, b) = (at_level(a, 6) ++ " in " ++ type(b), 5),
   map::get(OPERATORS, operator) is some((?text, ?level, ?left, ?right)) -> operator(a, b) =
     ("\(at_level(a, left)) \(text) \(at_level(b, right))", level),
@@ -86,6 +103,11 @@ written: (Any) -> (String, Int) := rs(e, operator, a, b, c)(
 
 primary: (Any) -> String := rs(e, a, b, c, path, name)(
   is_symbol(e) -> e             = term::name(e),
+  is_string(e) -> e             = if numbered(e) is some((_, ?k)) then "\(k)" else e,
+  ("made", name, a)             = call(name, [value for (_, value) in a]),
+  ("set", a) =
+    "#{\(string::join([expression(x) ++ (if p == true then "" else " if \(expression(p))") for (x, p) in a], ", "))}",
+  ("columns", _, a)             = call("columns", a),
   is_list(e) -> e               = listed("[", e, "]"),
   is_tuple(e) -> e              = listed("(", term::args(e), ")"),
   Variable(name, _)             = variable(name),
@@ -100,14 +122,38 @@ primary: (Any) -> String := rs(e, a, b, c, path, name)(
   Head(a, _)                    = call("head", [a]),
   Tail(a)                       = call("tail", [a]),
   Length(a)                     = call("length", [a]),
-  Forall(a, b)                  = quantified("forall", a, b),
-  Exists(a, b)                  = quantified("exists", a, b),
+  Least(a, b)                   = call("min", [a, b]),
+  Greatest(a, b)                = call("max", [a, b]),
+  Size(a)                       = call("size", [a]),
+  Elements(a)                   = listed("#{", a, "}"),
+  Made((name, _), a)            = call(name, a),
+  Timed(name, a)                = call(name, a),
+  Field(a, _, name, _)          = "\(at_level(a, 10)).\(term::name(name))",
+  Forall(a, b)                  = quantified("forall", a, Every(type_of(a)), b),
+  Exists(a, b)                  = quantified("exists", a, Every(type_of(a)), b),
+  Over(conjunction, a, b, c)    = quantified("forall", a, b, c),
+  Over(disjunction, a, b, c)    = quantified("exists", a, b, c),
+  Over(total, a, b, If(c, 1, 0)) = quantified("count", a, b, c),
+  Over(total, a, b, c)          = quantified("sum", a, b, c),
+  Over(union, a, b, c)          = comprehension([binder(a, b)], c),
   Agent(name, a, _)             = call(name, a),
   Instance(name, a)             = call(name, a),
 );
 
-quantified := proc(word: String, Variable(name, t), body: Checked): String (
-  "\(word)(\(variable(name)): \(type(t)))(\(expression(body)))"
+quantified := proc(word: String, x: Checked, range: Checked, body: Checked): String (
+  "\(word)(\(binder(x, range)))(\(expression(body)))"
+);
+
+binder := proc(x: Checked, range: Checked): String (
+  expression(x) ++ if range is Every(?t) then ": \(type(t))" else " in \(at_level(range, 6))"
+);
+
+comprehension: (List[String], Checked) -> String := rs(binders, x, range, body)(
+  comprehension(binders, Over(_, x, range, body)) = comprehension(binders ++ [binder(x, range)], body),
+  comprehension(binders, body) = (
+    let If(p, Elements([e]), _) := body;
+    "#{\(expression(e)) for \(string::join(binders, ", "))\(if p == true then "" else " if \(expression(p))")}"
+  ),
 );
 
 /// An event, or a choice between processes.

@@ -8,7 +8,7 @@ import "../engines/explicit/exploration.apl"::{machine};
 import "../engines/explicit/machine.apl"::{Machine, violation};
 import "../engines/explicit/space.apl"::{Broken, Satisfied};
 import "model.apl"::{Model};
-import "translate.apl"::{Kind, Options, checks_of, is_fault, searching};
+import "translate.apl"::{Kind, Options, checks_of, is_fault, reported_kind, searching};
 import "run.apl"::{told};
 import "reasons.apl"::{explained};
 import "results.apl"::{Job, LEFT_OUT, Refusal, Report, Result, affordable, finding, result, unless};
@@ -32,7 +32,7 @@ export job := proc(model: Model, options: Options): Job[Report] (
     let (m, history) := (machine(system, [], settings), array::new(0, 0));
     let generator := random::new(map::get_or(options, 'seed, 0));
     let choose := proc(offered, state)(
-      if is_seeded then chosen(random::choose(generator, offered)) else ask(m, offered, state)
+      if is_seeded then chosen(random::choose(generator, offered)) else ask(model, m, offered, state)
     );
     table::put(kept, run, (m, history));
     table::put(kept, fails, wander(model, m, history, choose, most))
@@ -53,9 +53,10 @@ ended := proc(model: Model, m: Machine, history: Array[Any], failure: Option[Fai
     else if limit == none then list::find(table::values(m#doubts), is_string)
     else limit;
   case failure of (
-    shown < count -> some((?kind, ?name, _)) = Result{kind, name, verdict: fails, findings: [], remark: LEFT_OUT},
+    shown < count -> some((?kind, ?name, _)) =
+      Result{kind: reported_kind(kind), name, verdict: fails, findings: [], remark: LEFT_OUT},
     some((?kind, ?name, ?p)) =
-      Result{kind, name, verdict: fails, findings: [explained(model, kind, name, trace(p), m#solver)]},
+      Result{kind: reported_kind(kind), name, verdict: fails, findings: [explained(model, kind, name, trace(p), m#solver)]},
     none = result(run, unless(doubt), [finding([], told(model, trace(true), m#solver))]),
   )
 );
@@ -65,7 +66,8 @@ wander := proc(model: Model, m: Machine, history: Array[Any], choose: Function, 
   let roots := starts(m);
   let tests := [
     (m#test(p), claim is at_dead_ends(_), (check#kind, check#name, p))
-    for check in checks_of(model) if is_fault(check) for claim in check#claims
+    for check in checks_of(model, m#system#actions) if is_fault(check) & ~(check#kind is temporal(_))
+    for claim in check#claims
     if claim != never_breaks & violation(m, claim) is ?p
   ];
   if roots is [?only] then array::push(history, only);
@@ -99,8 +101,8 @@ starts := proc(m: Machine): List[Any] (
 );
 
 // The dialogue goes to standard error, so that standard output holds only the report.
-ask := proc(m: Machine, offered: List[Any], state): Reply (
-  let words := proc(earlier, later)(string::join(described(m, earlier, later), ", "));
+ask := proc(model: Model, m: Machine, offered: List[Any], state): Reply (
+  let words := proc(earlier, later)(string::join(described(model, m, earlier, later), ", "));
   if state != none then io::put_error("state: \(words(none, state))\n");
   for (k, label.target) in list::enumerate(offered) do io::put_error(
     "  \(k + 1). " ++ if label == none then "start  \(words(none, target))\n"

@@ -41,7 +41,7 @@ test "types" (
     ("init n = true;", ("true", "expected an integer, found `true`")),
     ("init c = idle;", ("c = idle", "`c` of type {red, blue} can never equal `idle`")),
     ("init phil.state = idle;", ("phil", "`phil` takes 1 argument, not 0")),
-    ("init old(n) = 0;", ("old(n)", "`old` belongs in `post`")),
+    ("init old(n) = 0;", ("old(n)", "`old` belongs in `post` or in a `safety` property")),
     ("attribute k: 3..2;", ("3..2", "the range 3..2 is empty")),
     ("attribute k: 0..n;", ("n", "this must be a constant with a defined value")),
     ("attribute k: 0..2 = 3;", ("3", "the initial value 3 is outside 0..2")),
