@@ -22,12 +22,17 @@ mapped: (Expr, (Expr) -> Expr) -> Expr := rs(e, f, type)(
 );
 
 lowered := proc(whole: Expr): Expr (
+  let is_choice := rules::memo(rs(a, b, parts, e)(
+    If(_, a, b)    = is_choice(a) | is_choice(b),
+    Pick(_, parts) = list::any(parts, proc(part)(is_choice(part))),
+    e              = e is OneOf(_) | e is AnyOf(_),
+  ));
   let visit := rules::memo(rs(a, b, p, parts, type, e)(
     Among(a, OneOf(parts))    = any([visit(Among(a, part)) for part in parts]),
     Among(a, AnyOf(type))     = type == type_of(a) | Within(visit(a), type),
+    ~is_choice(b) -> Among(a, b) = (visit(a) = visit(b)),
     Among(a, If(p, b, e))     = If(visit(p), visit(Among(a, b)), visit(Among(a, e))),
     Among(a, Pick(p, parts))  = Pick(visit(p), [visit(Among(a, part)) for part in parts]),
-    Among(a, b)               = (visit(a) = visit(b)),
     map::has(ON_BITS, term::head(e)) & e is _(a, b) -> e =
       by_bits(ON_BITS#(term::head(e)), visit(a), visit(b), type_of(e)),
     e                         = mapped(e, proc(part)(visit(part))),
