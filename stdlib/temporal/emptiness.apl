@@ -59,16 +59,21 @@ export violating_region := proc(space: Space, formula: Ltl, pause: (Int) -> Any)
 
   // Steps with a mark that is `avoided` are not taken.
   let visit := proc(state, here, entry, avoided)(
-    let (layer(ranks, moves), height, before, own) := (here, array::size(stack), array::size(waiting), of_state(state));
+    let layer(ranks, moves) := here;
+    let (height, before, own) := (array::size(stack), array::size(waiting), of_state(state));
     table::put(ranks, state, height + 1);
     array::push(stack, state); array::push(stack, here);
     array::push(roots, height + 1); array::push(roots, entry); array::push(roots, 0);
     count(counts, pause);
     expand(state);
+    let (letter, onward) := (-1, []);
     while array::size(waiting) > before do (
-      let (given, target) := (math::bit_or(own, of_label(array::pop(waiting))), array::pop(waiting));
-      for (there, added) in moves(math::bit_and(given, of_atoms)) do (
-        let (layer(known, _), met) := (there, math::bit_or(given, added));
+      let given := math::bit_or(own, of_label(array::pop(waiting)));
+      let target := array::pop(waiting);
+      if math::bit_and(given, of_atoms) != letter then (letter := math::bit_and(given, of_atoms); onward := moves(letter));
+      for (there, added) in onward do (
+        let layer(known, _) := there;
+        let met := math::bit_or(given, added);
         if math::bit_and(met, avoided) == 0 then (
           let rank := table::get_or(known, target, 0);
           if rank == 0 then visit(target, there, met, avoided) else if rank != DONE then join(rank, met)
