@@ -85,12 +85,7 @@ export violating_region := proc(space: Space, formula: Ltl, pause: (Int) -> Any)
     array::pop(roots); array::pop(roots);
     if math::bit_and(inside, needed) != needed then return leave(stack, height, DONE);
     // A request that cannot be granted here must be avoided, and what is left of the component may fall apart.
-    let members := pairs_from(stack, height);
-    leave(stack, height, 0);
-    try (
-      for (member, home) in members do
-        if is_new(member, home) then visit(member, home, 0, math::bit_or(avoided, refused(inside)))
-    ) catch (fair_loop(?more) = raise(fair_loop([member for (member, _) in members] ++ more)))
+    visit_again(stack, height, visit, math::bit_or(avoided, refused(inside)))
   );
 
   try (space#roots(proc(state)(if is_new(state, first) then visit(state, first, 0, 0))); none) catch (
@@ -100,6 +95,13 @@ export violating_region := proc(space: Space, formula: Ltl, pause: (Int) -> Any)
       some(region)
     ),
   )
+);
+
+visit_again := proc(stack: Array[Any], height: Int, visit: Function, avoided: Int)(
+  let members := pairs_from(stack, height);
+  leave(stack, height, 0);
+  try (for (state, home) in members do if is_new(state, home) then visit(state, home, 0, avoided))
+  catch (fair_loop(?more) = raise(fair_loop([state for (state, _) in members] ++ more)))
 );
 
 is_new := proc(state, layer(ranks, _)): Bool (table::get_or(ranks, state, 0) == 0);
