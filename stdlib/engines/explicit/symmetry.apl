@@ -5,7 +5,7 @@
 // least of the states that exchanges among those values make.
 strict;
 marks rule;
-import "../../model/expression.apl"::{Value, Variable};
+import "../../model/expression.apl"::{Expr, Value, Variable};
 import "../../model/system.apl"::{Label};
 import "../../model/types.apl" as types;
 import "../../model/typing.apl"::{type_of};
@@ -15,7 +15,7 @@ import "space.apl"::{Broken, Graph};
 import "machine.apl"::{Machine, plain_label};
 import "packing.apl" as packing;
 import "packing.apl"::{Layout, Place};
-import "code.apl"::{Scope, block, code, fields, named, pattern, scope, sequence, stored_bits, written};
+import "code.apl"::{Code, Scope, block, code, fields, named, pattern, scope, sequence, stored_bits, written};
 
 /// Constants that neither a system nor its claims can tell apart. When the one at `k` and the next are exchanged, in all
 /// that the variables hold, the variables change places as `moved#(k)` says.
@@ -26,6 +26,9 @@ sort Exchange = {position: Int, variable: (Variable) -> Variable, value: (Value)
 
 // A variable of no more bits has its weights in a table from the start.
 TABULATED_BITS := 8;
+
+// So many tests of a variable cost less than a look into an array.
+MOST_CASES := 5;
 
 // So many states are compared where profiles are equal. Beyond that, several may stand for the same.
 MOST_COMPARED := 5040;
@@ -70,19 +73,29 @@ exchanged: (Value, Value, Value) -> Value := rs(v, a, b, type, default, entries)
 
 // The function that makes an exchange in a packed state.
 swapper := proc(s: Scope, variables: List[Variable], e: Exchange): Function (
-  let is_kept := proc(x)(is_tabulated(s#shape, x) & list::all(types::values(type_of(x)), proc(v)(e#value(v) == v)));
   let image := proc(x)(
+    if is_tabulated(s#shape, x) then
+      return by_cases(x, [(v, e#value(v)) for v in types::values(type_of(x)) if e#value(v) != v], x);
     let y := Variable((x, e#position), type_of(x));
     named(s, y, '$(rules::memo(e#value))($(code(s, x))));
     y
   );
-  let updates := [(e#variable(x), if is_kept(x) then x else image(x)) for x in variables];
+  let updates := [(e#variable(x), image(x)) for x in variables];
   let state := packing::state(written(s, fields(s#shape), [(x, value) for (x, value) in updates if x != value]));
   rules::make([rule(1, true, pattern(s#shape), block(s, proc()(state)))])
 );
 
 is_tabulated := proc(shape: Layout, x: Variable): Bool (
   shape#places#(x) is bits(_, _, ?width) & width <= TABULATED_BITS
+);
+
+by_cases := proc(x: Variable, cases: List[(Value, Expr)], otherwise: Expr): Expr (
+  list::fold(cases, otherwise, proc(rest, (v, result))(If(x = v, result, rest)))
+);
+
+commonest := proc(numbers: List[Int]): Int (
+  let groups := list::group_by(numbers, proc(n)(n));
+  list::last(list::sort_by(groups, proc((_, same))(list::length(same))))#(0)
 );
 
 // The function that lists what it adds to each profile that a variable holds a value. Triples of a variable, a value
@@ -103,7 +116,7 @@ weigher := proc(exchanges: List[Exchange], size: Int): (Variable, Value) -> List
   // Only differences matter, so the commonest weight is made 0, and most variables then touch few profiles.
   proc(x, v)(
     let all := [weight((x, v, i)) for i in 0..size - 1];
-    let (usual, _) := list::last(list::sort_by(list::group_by(all, proc(n)(n)), proc((_, same))(list::length(same))));
+    let usual := commonest(all);
     [n - usual for n in all]
   )
 );
@@ -129,18 +142,25 @@ orbit := proc(start, moves: List[Any], apply: Function, most: Option[Int]): Hand
 // The function that puts the profiles of a packed state into an array.
 profiler := proc(s: Scope, variables: List[Variable], weigh: Function, profiles: Array[Int]): Function (
   let (last, sums) := (array::size(profiles) - 1, array::new(array::size(profiles), []));
-  let add := proc(i, more)(array::set(sums, i, [more, ..array::get(sums, i)]));
+  let add := proc(i, more)(if more != 0 then array::set(sums, i, [more, ..array::get(sums, i)]));
   for x in variables do
     if is_tabulated(s#shape, x) then (
       let rows := [weigh(x, v) for v in types::values(type_of(x))];
-      for i in 0..last do if list::any(rows, proc(row)(row#(i) != 0)) then
-        add(i, '(array::get($(array::from_list([row#(i) for row in rows])), $(stored_bits(s, x)))))
+      for i in 0..last do add(i, looked_up(s, x, [row#(i) for row in rows]))
     ) else (
       let row := named(s, [x], '$(rules::memo(proc(v)(array::from_list(weigh(x, v)))))($(code(s, x))));
       for i in 0..last do add(i, '(array::get($row, $i)))
     );
   let body := sequence(['(array::set($profiles, $i, $(total(array::get(sums, i))))) for i in 0..last]);
   rules::make([rule(1, true, pattern(s#shape), block(s, proc()(body)))])
+);
+
+// Code for the weight of what a variable holds, given one for each value.
+looked_up := proc(s: Scope, x: Variable, weights: List[Int]): Code (
+  let usual := commonest(weights);
+  let others := [(v, weight) for (v, weight) in list::zip(types::values(type_of(x)), weights) if weight != usual];
+  if list::length(others) <= MOST_CASES then code(s, by_cases(x, others, usual))
+  else '(array::get($(array::from_list(weights)), $(stored_bits(s, x))))
 );
 
 // Code may nest only so deep, so a sum is cut in halves.
