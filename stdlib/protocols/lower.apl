@@ -251,7 +251,7 @@ export events := proc(items: Process, scene: Scene): Partial[Process] (
 /// A checked expression as text, with the scene's variables in place.
 export shown := proc(e: Checked, scene: Scene): String (show::expression(instantiated(e, scene#bindings)));
 
-instantiated: (Checked, Map[Variable, Expr]) -> Checked := rs(e, bindings, attribute, indices)(
+instantiated: (Any, Map[Variable, Expr]) -> Any := rs(e, bindings, attribute, indices)(
   e is Variable(_, _) -> instantiated(e, bindings) = map::get_or(bindings, e, e),
   instantiated(Read(attribute, indices), bindings) = Read(attribute, instantiated(indices, bindings)),
   e is Every(_) -> instantiated(e, _) = e,
@@ -259,7 +259,7 @@ instantiated: (Checked, Map[Variable, Expr]) -> Checked := rs(e, bindings, attri
 );
 
 // A comparison that is false stays, since it may be the reason that is being shown.
-without_constants := proc(e: Checked): Checked (case e of (
+without_constants := proc(e)(case e of (
   true & ?p    = p,
   ?p & true    = p,
   false | ?p   = p,

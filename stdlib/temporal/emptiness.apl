@@ -70,7 +70,8 @@ export violating_region := proc(space: Space, formula: Ltl, pause: (Int) -> Any)
     while array::size(waiting) > before do (
       let given := math::bit_or(own, of_label(array::pop(waiting)));
       let target := array::pop(waiting);
-      if math::bit_and(given, of_atoms) != letter then (letter := math::bit_and(given, of_atoms); onward := moves(letter));
+      if math::bit_and(given, of_atoms) != letter then
+        (letter := math::bit_and(given, of_atoms); onward := moves(letter));
       for (there, added) in onward do (
         let layer(known, _) := there;
         let met := math::bit_or(given, added);

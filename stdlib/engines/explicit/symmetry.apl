@@ -17,8 +17,8 @@ import "packing.apl" as packing;
 import "packing.apl"::{Layout, Place};
 import "code.apl"::{Code, Scope, block, code, fields, named, pattern, scope, sequence, stored_bits, written};
 
-/// Constants that neither a system nor its claims can tell apart. When the one at `k` and the next are exchanged, in all
-/// that the variables hold, the variables change places as `moved#(k)` says.
+/// Constants that neither a system nor its claims can tell apart. When the one at `k` and the next are exchanged in
+/// all that the variables hold, the variables change places as `moved#(k)` says.
 export sort Symmetry = {constants: List[Value], moved: List[Map[Variable, Variable]]};
 
 // The values of all the types stand in one row. This exchanges those at `position` and the next.

@@ -14,7 +14,7 @@ test_of := proc(g)(
   random::choose(g, [flag, ~flag, flag, ~flag, at = 3, ~(at = 2), Length(queue) < 2, queue = []])
 );
 
-// Each `(guard, fault, updates)` that a step of a process may have. It mostly sends to the next and reads its own queue.
+// Each `(guard, fault, updates)` that a step of a process may have. It mostly sends to the next one's queue.
 deeds := proc(g, k)(
   let near := proc(all, usual)(all#(if random::chance(g, 5 / 6) then usual % 3 else random::int(g, 0, 2)));
   let (flag, inbox, outbox) := (near(flags, k), near(queues, k), near(queues, k + 1));

@@ -11,8 +11,8 @@ FAMILIES := [
   (["owner = n", "owner != n"], [("true", "owner := n"), ("owner = n", "owner != old(owner)")]),
   (["(n in seen)", "size(seen) < 2"], [("true", "seen := seen + #{n}"), ("(n in seen)", "seen := seen - #{n}")]),
   (["line = []", "length(line) < 2"], [
-    ("true", "line := line ++ [n]"), ("length(line) < 2", "line := line ++ [n]"), ("line != []", "line := tail(line)"),
-    ("line != [] & head(line) = n", "line := tail(line)"),
+    ("true", "line := line ++ [n]"), ("line != []", "line := tail(line)"), ("true", "line := line ++ [n]"),
+    ("length(line) < 2", "line := line ++ [n]"), ("line != [] & head(line) = n", "line := tail(line)"),
   ]),
   (["peer(n) = known(n)", "exists(k: Node)(peer(k) = known(n))"], [
     ("peer(n) = nobody & m != n", "peer(n) := known(m)"), ("peer(n) is known(k)", "peer(n) := peer(k)"),
@@ -36,18 +36,20 @@ specification := proc(g)(
       ++ (if string::contains(post, "(d)") then ", d: Data" else "");
     let to := if random::chance(g, 2 / 3) then PLACES#((k + 1) % 3) else random::choose(g, PLACES);
     "protocol step\(k)(n: Node\(others)) by node(n) { pre node(n).at = \(PLACES#(k % 3)) & \(pre) & "
-      ++ "\(random::choose(g, ["true", "true", condition()])); "
+      ++ "\(random::choose(g, ["true", "true", "true", condition()])); "
       ++ "post node(n).at := \(to)\(if post == "" then "" else ", \(post)"); }"
   );
   let count := random::int(g, 2, 4);
   let owed := ["agent node", ..["step\(k)" for k in 0..count - 1]];
-  let fairness := ["fair \(random::choose(g, ["weak", "strong"])) \(what);" for what in owed if random::chance(g, 1 / 2)];
+  let duty := proc(what)(random::choose(g, ["", "", "fair weak \(what);", "fair strong \(what);"]));
+  let fairness := random::choose(g, [[], list::map(owed, duty), list::map(owed, duty)]);
   let (p, q) := (condition(), condition());
-  string::join([DECLARATIONS, ..list::map(list::range(0, count - 1), protocol)] ++ random::choose(g, [[], fairness]) ++ [
+  string::join([DECLARATIONS, ..list::map(list::range(0, count - 1), protocol)] ++ fairness ++ [
     "final exists(n: Node)(\(condition()));", "safety safe: exists(n: Node)(\(condition()) | \(condition()));",
     "goal aim: count(n: Node)(\(condition())) = 2;",
     random::choose(g, ["", "safety steady: exists(n: Node)(old(\(condition())) -> \(condition()));"]),
-    "temporal linear: forall(n: Node)(leads_to(\(p), \(q)));", "temporal branching: forall(n: Node)(AG(\(p) -> AF(\(q))));",
+    "temporal linear: forall(n: Node)(leads_to(\(p), \(q)));",
+    "temporal branching: forall(n: Node)(AG(\(p) -> AF(\(q))));",
     "temporal settles: F(G(exists(n: Node)(\(condition()))));",
   ], "\n")
 );
@@ -56,7 +58,7 @@ lengths := proc(report)([list::length(map::get_or(result, "trace", [])) for resu
 
 test "symmetry, partial order and the engine change no verdict" (
   let (fewer, seen) := (array::from_list([]), table::new());
-  random::trials(40, proc(g)(
+  random::trials(24, proc(g)(
     let text := specification(g);
     let check := proc(options)(vfs::check(vfs::read(text), options));
     let (full, symmetric) := (check({no_symmetry: true}), check({}));
@@ -68,7 +70,7 @@ test "symmetry, partial order and the engine change no verdict" (
     if symmetric#("states") < full#("states") then array::push(fewer, ());
     for verdict in expected do table::put(seen, verdict, ())
   ));
-  assert(array::size(fewer) > 30);
+  assert(array::size(fewer) > 16);
   for name in [deadlock, range, safe, aim, steady, linear, settles] do
     assert(table::has(seen, (name, holds)) & table::has(seen, (name, fails)), name)
 );

@@ -13,7 +13,7 @@ space_of := proc(successors, justice, compassion)(
   let marks_of := proc(conditions, test)(list::sum([2^k for (k, p) in list::enumerate(conditions) if test(p)]));
   {
     'roots: proc(emit)(emit(0)), 'waiting: waiting, 'justice: justice, 'compassion: compassion,
-    'expand: proc(state)(for (label, to) in successors(state) do (array::push(waiting, to); array::push(waiting, label))),
+    'expand: proc(state)(for (label, to) in successors(state) do for x in [to, label] do array::push(waiting, x)),
     'marking: proc(conditions)((
       proc(state)(marks_of(conditions, proc(p)(~(p is by_label(_)) & meets(p, state, 0)))),
       proc(label)(marks_of(conditions, proc(p)(p is by_label(_) & meets(p, 0, label)))),
