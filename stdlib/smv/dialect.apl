@@ -45,7 +45,7 @@ export default_of: (Dialect, SmvType) -> Option[Expr] := rs(type)(
 );
 
 // Whether an expression is a 0 or a 1 that the model wrote, or a `case` that ends with one, or a set that starts so.
-shows_bit: (Expr) -> Bool := rs(e)(
+shows_bit: (Expr | row(List[Meaning])) -> Bool := rs(e)(
   If(~_, 0, 1)             = false,
   If(_, e, $UNWRITTEN_ONE) = shows_bit(e),
   If(_, _, e)              = shows_bit(e),
