@@ -29,7 +29,7 @@ MOST_BITS := 30000;
 export signature := proc(expansion: Expansion, dialect: Dialect): Signature (
   let names := Names{
     entities: expansion#entities, constants: expansion#constants, dialect,
-    inputs: table::new(), meanings: table::new(), implications: table::new(),
+    inputs: table::new(), meanings: table::new(), implications: table::new(), reads_next: array::new(1, false),
   };
   let by_name := table::new();
   let selector :=

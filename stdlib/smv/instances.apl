@@ -47,7 +47,7 @@ export expand := proc(tree: List[Node], is_old: Bool): Expansion (
   // A definition may reach into another instance through a parameter, so it waits until all of those are known.
   for origin in found do if origin#item is node("DEFINE", [?target, ?body], _) then (
     let name := declared_name(entities, origin#scope, target);
-    let some(defined) := if is_old then through_parameters(entities, some(name), 0) else some(name);
+    let defined := if is_old then through_parameters(entities, some(name), 0)#(0) else name;
     declare(entities, defined, definition(body, origin#scope), span_of(target))
   );
   let several := if table::size(processes) > 1 then table::entries(processes) else [];
@@ -152,9 +152,13 @@ module_of := proc(modules: Handle, reference: Node, actuals: List[Node], enclosi
   module
 );
 
+/// The full name of a name in a scope.
+export in_scope := proc(scope: String, text: String): String (if scope == "" then text else scope ++ text);
+
 /// The full name that the left side of a declaration or definition introduces.
 export declared_name := proc(entities: Handle, scope: String, path: Node): String (
-  if literal_name(entities, scope, path) is some(?name) then name
+  if path is node("name", [?text], _) then in_scope(scope, text)
+  else if literal_name(entities, scope, path) is some(?name) then name
   else reject(span_of(path), "only a name, with `.` and indices that are numbers, can be declared", [])
 );
 

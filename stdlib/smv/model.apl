@@ -16,19 +16,19 @@ import "reader.apl"::{read, read_expression};
 import "types.apl"::{SmvType};
 import "faults.apl"::{Fault, Inspector, Trouble, inspect, of_both};
 import "operators.apl"::{Meaning};
-import "instances.apl"::{Origin, expand, is_declaration};
+import "instances.apl"::{Expansion, Origin, expand, is_declaration};
 import "dialect.apl"::{Dialect, regroup};
-import "resolve.apl"::{condition};
+import "resolve.apl"::{condition, resolve};
 import "declarations.apl"::{Signature, declaration_of, signature};
 import "statements.apl"::{Assignment, Constraint, Spec, Statement, checked_claim, statements_of};
 import "translate.apl"::{translate};
 
-/// `skeleton` is all of the syntax that the signature depends on. `memory` is a table of what has been worked out with
+/// `skeleton` gives all of the syntax that the signature depends on. `memory` is a table of what has been worked out with
 /// that signature, and `solved` is an inspector's.
 export sort Model = {
   source: Source, tree: List[Node], items: List[Origin], signature: Signature,
   assignments: List[Assignment], constraints: List[Constraint], specs: List[Spec], system: System,
-  skeleton: Any, memory: Handle, solved: Handle, watched: List[Watched],
+  skeleton: () -> Any, memory: Handle, solved: Handle, watched: List[Watched],
 };
 
 /// A `DEFINE` that traces show (definitions.apl). It has no value where `void` holds.
@@ -75,18 +75,24 @@ export old_at := proc(model: Model): Option[Span] (
   if model#signature#names#dialect is old(?evidence) then some(list::sort(table::keys(evidence))#(0)) else none
 );
 
+expansion_of := proc(tree: List[Node], dialect: Dialect): Expansion (
+  expand(if dialect == modern then tree else regroup(tree), dialect != modern)
+);
+
+skeleton_of := proc(Expansion{entities, constants, items})(
+  (table::entries(entities), table::keys(constants), [origin for origin in items if is_declaration(origin#item)])
+);
+
 built := proc(source: Source, tree: List[Node], dialect: Dialect, earlier: Option[Model]): Model (
-  let expansion := expand(if dialect == modern then tree else regroup(tree), dialect != modern);
-  let items := expansion#items;
-  let skeleton := (
-    table::entries(expansion#entities), table::keys(expansion#constants),
-    [origin for origin in items if is_declaration(origin#item)],
-  );
-  let (declared, memory) := case earlier of (
-    model#skeleton == skeleton -> some(?model) = (model#signature, model#memory),
-    _                                          = (signature(expansion, dialect), table::new()),
-  );
-  let all := [each for origin in items for each in cached(memory, origin, proc()(statements_of(declared, origin)))];
+  let expansion := expansion_of(tree, dialect);
+  let (items, is_kept) := (expansion#items, earlier is some(?model) & model#skeleton() == skeleton_of(expansion));
+  let (declared, memory, skeleton) := if is_kept & earlier is some(?model) then
+    (model#signature, model#memory, model#skeleton)
+  else (signature(expansion, dialect), table::new(), rules::memo(proc()(skeleton_of(expansion_of(tree, dialect)))));
+  let all := array::from_list([]);
+  for origin in items do
+    if origin#item is node("DEFINE", [?target, _], _) then resolve(declared#names, origin#scope, target)
+    else for each in cached(memory, origin, proc()(statements_of(declared, origin))) do array::push(all, each);
   let assignments := [each for statement in all if statement is assignment(?each)];
   let constraints := [each for statement in all if statement is constraint(?each)];
   let specs := [each for statement in all if statement is spec(?each)];

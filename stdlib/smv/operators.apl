@@ -21,7 +21,15 @@ sort Typed = (Expr, SmvType);
 export CONNECTIVES := #{"&", "|", "->", "<->", "xor", "xnor"};
 
 /// The meaning of an operator or function with its operands, or `none` if their types forbid it.
-export operation := proc(operator: String, operands: List[Meaning], span: Span): Option[Meaning] (
+export operation: (String, List[Meaning], Span) -> Option[Meaning] := rs(operator, operands, span, p, q, first, second)(
+  operation("!", [meaning(p, boolean, first)], _) = some(meaning('(~$p), boolean, first)),
+  set::has(CONNECTIVES, operator) -> operation(operator, [meaning(p, boolean, first), meaning(q, boolean, second)], _) =
+    some(connected(operator, p, first, q, second)),
+  list::any(operands, proc(each)(each is meaning(row(_), _, _))) -> operation(_, operands, _) = none,
+  operation(operator, operands, span) = on_values(operator, operands, span),
+);
+
+on_values := proc(operator: String, operands: List[Meaning], span: Span): Option[Meaning] (
   let faults := total([fault for meaning(_, _, fault) in operands]);
   let made := proc(result, more)(if result is (?e, ?type) then some(meaning(e, type, plus(faults, more))) else none);
   case operands of (
@@ -30,8 +38,6 @@ export operation := proc(operator: String, operands: List[Meaning], span: Span):
       if list::length(ones) == list::length(operands) then made((sum(ones), integer), safe) else none
     ),
     [meaning(?a, ?type, _)] = made(unary(operator, a, type), safe),
-    set::has(CONNECTIVES, operator) -> [meaning(?p, boolean, ?first), meaning(?q, boolean, ?second)] =
-      some(connected(operator, p, first, q, second)),
     [meaning(?a, ?first, _), meaning(?b, ?second, _)] = case binary(operator, a, first, b, second, span) of (
       none    = none,
       ?result = made(result, misuse(operator, first, b, second, span)),
@@ -82,7 +88,6 @@ negated_where := proc(p: Expr, e: Expr): Expr (choose(p, 0 - e, e));
 absolute := proc(e: Expr): Expr (negated_where(is_negative(e), e));
 
 unary: (String, Expr, SmvType) -> Typed | none := rs(a, signed, width)(
-  unary("!", a, boolean)                    = ('(~$a), boolean),
   unary("!", a, words(signed, width))       = (BitXor(a, if signed then -1 else 2 ^ width - 1), words(signed, width)),
   unary("-", a, integer)                    = (0 - a, integer),
   unary("-", a, real)                       = (0 - a, real),

@@ -81,16 +81,18 @@ section := proc(c: Cursor): List[Node] (
 );
 
 entries := proc(c: Cursor, entry: (Cursor) -> Entry): List[Node] (
-  if at_section(c) then return [];
-  let start := parse::offset(c);
-  let (form, parts) := entry(c);
-  if ~parse::accept(c, ";") then (
-    let (_, stop) := parse::span_from(c, start);
-    let token(_, found, _) := parse::peek(c);
-    reject((stop, stop), "expected `;`" ++ (if found == "" then "" else " before `\(found)`"), [])
+  let found := array::from_list([]);
+  while ~at_section(c) do (
+    let start := parse::offset(c);
+    let (form, parts) := entry(c);
+    if ~parse::accept(c, ";") then (
+      let (_, stop) := parse::span_from(c, start);
+      let token(_, other, _) := parse::peek(c);
+      reject((stop, stop), "expected `;`" ++ (if other == "" then "" else " before `\(other)`"), [])
+    );
+    array::push(found, finish(c, start, form, parts))
   );
-  let first := finish(c, start, form, parts);
-  [first, ..entries(c, entry)]
+  array::to_list(found)
 );
 
 path := proc(c: Cursor): Node (

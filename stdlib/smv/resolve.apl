@@ -7,13 +7,15 @@ import "errors.apl"::{Node, Span, did_you_mean, reject, reject_at, span_of};
 import "types.apl"::{SmvType, advice, describe, is_scalar, join, lowered, member_type, of_value};
 import "faults.apl"::{Fault, Trouble, plus, total, unless_within, where};
 import "operators.apl"::{Meaning, operation};
-import "instances.apl"::{Entity, MOST_STATEMENTS, literal_name, written_integer};
+import "instances.apl"::{Entity, MOST_STATEMENTS, in_scope, literal_name, written_integer};
 import "dialect.apl"::{Dialect, adapt, default_of, reconcile, to_boolean, to_integer};
 
 /// The tables of an expansion (instances.apl), and more tables: the `inputs`; the `meanings` of the definitions and
 /// parameters met so far; and for each expression that was written as one of the `implications`, a set of its spans.
 export sort Names = {
   entities: Handle, constants: Handle, inputs: Handle, meanings: Handle, implications: Handle, dialect: Dialect,
+  // Whether any expression has had a `next`.
+  reads_next: Array[Bool],
 };
 
 /// The name of the input that says which process takes a step. Its values are the names of the processes.
@@ -25,7 +27,7 @@ export resolve := proc(names: Names, scope: String, tree: Node): Meaning (
   case (form, parts) of (
     ("constant", [?value])     = meaning(lowered(value), of_value(value), safe),
     ("real", [?value])         = meaning(value, real, safe),
-    ("name", [?text])          = look_up(names, scope ++ text, text, span),
+    ("name", [?text])          = look_up(names, in_scope(scope, text), text, span),
     ("()", [?inside])          = resolve(names, scope, inside),
     (".", [_, node(_, [?text], _)]) = member(names, scope, tree, text),
     ("self", _)                = reject(span, "`self` is an instance, not a value", []),
@@ -37,7 +39,7 @@ export resolve := proc(names: Names, scope: String, tree: Node): Meaning (
     ("[..]", _)                = written_array(names, scope, parts, span),
     ("[,]", _)                 = reject(span, "an array can be written out only as the whole of a `DEFINE`", []),
     form == "{}" | form == "union" -> _ = union(names, scope, parts, span),
-    string::upper(form) == form & string::lower(form) != form -> _ =
+    is_temporal(form) -> _ =
       reject(span, "the temporal operator `\(form)` cannot stand here",
         ["CTL belongs in `SPEC` and LTL in `LTLSPEC`, joined only by `!`, `&`, `|`, `xor`, `xnor`, `->` and `<->`"]),
     // The old dialect reads `!state = idle` as `!(state = idle)`.
@@ -46,6 +48,8 @@ export resolve := proc(names: Names, scope: String, tree: Node): Meaning (
     _ = applied(names, tree, adapt(names#dialect, form, [resolve(names, scope, part) for part in parts], span)),
   )
 );
+
+is_temporal := rules::memo(proc(form: String): Bool (string::upper(form) == form & string::lower(form) != form));
 
 /// The meaning of an operator, given those of its operands.
 export applied := proc(names: Names, tree: Node, operands: List[Meaning]): Meaning (
@@ -84,15 +88,15 @@ refuse_operands := proc(what: String, operands: List[Meaning], trees: List[Node]
 
 // What a full name stands for. `text` is its last part, which may be a symbolic constant instead.
 look_up := proc(names: Names, name: String, text: String, span: Span): Meaning (
-  let (entity, place) := table::get_or(names#entities, name, (none, span));
+  let (entity, place) := table::get_or(names#entities, name, UNDECLARED);
   if table::get(names#constants, text) is some(?other) then
     if entity == none | entity is instance(_) then return meaning(text, symbolic, safe)
     else reject_at([(span, ""), (place, "declared here"), (other, "and a symbolic constant here")],
       "`\(text)` is ambiguous", ["rename one of the two"]);
   case entity of (
     known(?found)              = found,
-    definition(?body, ?scope)  = expanded(names, name, body, scope, [(span, ""), (place, "defined here")]),
-    parameter(?actual, ?scope) = expanded(names, name, actual, scope, [(span, ""), (place, "defined here")]),
+    definition(?body, ?scope)  = expanded(names, name, body, scope, span, place),
+    parameter(?actual, ?scope) = expanded(names, name, actual, scope, span, place),
     declared                   = reject(span, "a type cannot depend on the variable `\(name)`", []),
     instance(true)             = meaning(name, symbolic, safe),
     instance(_)                = reject(span, "`\(name)` is an instance of a module, not a value", []),
@@ -101,13 +105,18 @@ look_up := proc(names: Names, name: String, text: String, span: Span): Meaning (
   )
 );
 
-// While a name is being resolved, its entry is `none`.
-expanded := proc(names: Names, name: String, body: Node, scope: String, labels: List[(Span, String)]): Meaning (
-  let meanings := names#meanings;
-  if table::insert(meanings, name, none) then table::put(meanings, name,
-    try some(resolve(names, scope, body)) catch (?problem = (table::remove(meanings, name); raise(problem))));
-  if table::get_or(meanings, name, none) is some(?found) then found
-  else reject_at(labels, "`\(name)` is defined by itself", [])
+UNDECLARED := (none, (0, 0));
+
+// The meaning of a name that is used at `span` and defined at `place`. While it is being resolved, its entry is `none`.
+expanded := proc(names: Names, name: String, body: Node, scope: String, span: Span, place: Span): Meaning (
+  if table::insert(names#meanings, name, none) then enter(names, name, body, scope);
+  if table::get_or(names#meanings, name, none) is some(?found) then found
+  else reject_at([(span, ""), (place, "defined here")], "`\(name)` is defined by itself", [])
+);
+
+enter := proc(names: Names, name: String, body: Node, scope: String)(
+  try table::put(names#meanings, name, some(resolve(names, scope, body)))
+  catch (?problem = (table::remove(names#meanings, name); raise(problem)))
 );
 
 refuse_unknown := proc(names: Names, name: String, text: String, span: Span)(
@@ -226,6 +235,7 @@ range := proc(first: Node, last: Node, span: Span): Meaning (
 
 // A meaning in the next state.
 later := proc(names: Names, whole: Meaning, span: Span): Meaning (
+  array::set(names#reads_next, 0, true);
   let shift := rules::memo(proc(e)(case e of (
     table::has(names#inputs, e) -> Variable(?name, _) =
       reject(span, "`next` cannot be applied to the input `\(name)`", ["an input belongs to a step"]),

@@ -31,8 +31,7 @@ export sort Statement = assignment(Assignment) | constraint(Constraint) | spec(S
 export statements_of := proc(declared: Signature, origin: Origin): List[Statement] (
   let (names, scope, node(form, parts, span)) := (declared#names, origin#scope, origin#item);
   case (form, parts) of (
-    is_declaration(origin#item) -> _ = [],
-    ("DEFINE", [?target, _]) = (resolve(names, scope, target); []),
+    is_declaration(origin#item) | form == "DEFINE" -> _ = [],
     ("SPEC", [?kind, ?label, ?tree, ?inside]) = (
       let home := if inside is some(?path) then instance_scope(names#entities, scope, path) else scope;
       let name := if label is some(?path) then some(declared_name(table::new(), scope, path)) else none;

@@ -17,10 +17,11 @@ export translate := proc(declared: Signature, assignments: List[Assignment], con
   let (always, steps) := (at("always"), at("next"));
   let by_process := map::from_list(list::group_by(steps, proc(each)(each#origin#process)));
   refuse_cycle(declared#tracker, at("init") ++ always);
-  for (_, own) in by_process do refuse_cycle(declared#tracker, own);
+  let reads_next := declared#names#reads_next#(0);
+  if reads_next then for (_, own) in by_process do refuse_cycle(declared#tracker, own);
 
   // Like NuSMV, this lets pass a cycle through both `next` and plain assignments. Such may have no solution.
-  let is_solvable := always == [] | list::all(map::values(by_process), proc(own)(
+  let is_solvable := always == [] | ~reads_next | list::all(map::values(by_process), proc(own)(
     cycle_among(declared#tracker, own ++ always) == none
   ));
   let taken := #{each#variable for each in always ++ steps};
