@@ -1,11 +1,10 @@
 // Symmetry (Ip and Dill): of the states that differ only in the names of interchangeable values, one is explored.
 //
-// Each such value gets a *profile*, a number that says what part it plays in a state and that no renaming changes. The
-// state that stands for the others has its values in the order of their profiles. Where profiles are equal, it is the
-// least of the states that exchanges among those values make.
+// That one has its values in the order of their profiles (profiles.apl). Where profiles are equal, it is the least of
+// the states that exchanges among those values make.
 strict;
-marks rule;
-import "../../model/expression.apl"::{Expr, Value, Variable};
+marks rule, `local state`, `local again`, `local spare`;
+import "../../model/expression.apl"::{Value, Variable};
 import "../../model/system.apl"::{Label};
 import "../../model/types.apl" as types;
 import "../../model/typing.apl"::{type_of};
@@ -14,40 +13,26 @@ import "space.apl" as spaces;
 import "space.apl"::{Broken, Graph};
 import "machine.apl"::{Machine, plain_label};
 import "packing.apl" as packing;
-import "packing.apl"::{Layout, Place};
-import "code.apl"::{Code, Scope, block, code, fields, named, pattern, scope, sequence, stored_bits, written};
+import "code.apl"::{Code, Scope, block, code, fields, named, pattern, scope, sequence, written};
+import "profiles.apl"::{Exchange, by_cases, is_small, orbit, profiles};
 
 /// Constants that neither a system nor its claims can tell apart. When the one at `k` and the next are exchanged in
 /// all that the variables hold, the variables change places as `moved#(k)` says.
 export sort Symmetry = {constants: List[Value], moved: List[Map[Variable, Variable]]};
 
-// The values of all the types stand in one row. This exchanges those at `position` and the next.
-sort Exchange = {position: Int, variable: (Variable) -> Variable, value: (Value) -> Value};
-
-// A variable of no more bits has its weights in a table from the start.
-TABULATED_BITS := 8;
-
-// So many tests of a variable cost less than a look into an array.
-MOST_CASES := 5;
+// A function that makes an exchange in a packed state. Those that are made go to a trail, if there is one.
+sort Swap = (Any) -> Any;
+sort Trail = Array[Swap] | none;
 
 // So many states are compared where profiles are equal. Beyond that, several may stand for the same.
 MOST_COMPARED := 5040;
 
+// The outcomes of so many comparisons are kept.
+MOST_KEPT := 2^18;
+
 /// The machine that explores one state for all that are alike. Its traces are runs of the system.
 export symmetric := proc(m: Machine, symmetries: List[Symmetry]): Machine (
-  let (exchanges, size) := ([], 0);
-  for Symmetry{constants, moved} in symmetries do (
-    exchanges := exchanges ++ [Exchange{
-      position: size + k, variable: proc(x)(map::get_or(places, x, x)),
-      value: proc(v)(exchanged(v, constants#(k), constants#(k + 1))),
-    } for (k, places) in list::enumerate(moved)];
-    size := size + list::length(constants)
-  );
-  let (shape, swaps, profiles) := (packing::layout(m#system#variables), array::new(size, none), array::new(size, 0));
-  let new_scope := proc()(scope(shape, [], oracle(m#solver)));
-  for e in exchanges do array::set(swaps, e#position, swapper(new_scope(), m#system#variables, e));
-  let measure := profiler(new_scope(), m#system#variables, weigher(exchanges, size), profiles);
-  let standard := proc(state, trail)(measure(state); sorted(state, swaps, profiles, trail));
+  let standard := standardiser(m, symmetries);
   let inner := m#graph;
   let steps := proc(state)([
     label.(if target == Failed then Failed else standard(target, none)) for label.target in spaces::steps(inner, state)
@@ -63,6 +48,25 @@ export symmetric := proc(m: Machine, symmetries: List[Symmetry]): Machine (
   }
 );
 
+// The function that gives the state that stands for another.
+standardiser := proc(m: Machine, symmetries: List[Symmetry]): (Any, Trail) -> Any (
+  let (exchanges, size) := ([], 0);
+  for Symmetry{constants, moved} in symmetries do (
+    exchanges := exchanges ++ [Exchange{
+      position: size + k, variable: proc(x)(map::get_or(places, x, x)),
+      value: proc(v)(exchanged(v, constants#(k), constants#(k + 1))),
+    } for (k, places) in list::enumerate(moved)];
+    size := size + list::length(constants)
+  );
+  let (variables, shape) := (m#system#variables, packing::layout(m#system#variables));
+  let new_scope := proc()(scope(shape, [], oracle(m#solver)));
+  let s := new_scope();
+  let row := [named(s, i, profile) for (i, profile) in list::enumerate(profiles(s, variables, exchanges, size))];
+  let neighbours := [(row#(e#position), row#(e#position + 1), swapper(new_scope(), variables, e)) for e in exchanges];
+  let sort := rules::make([rule(1, true, (pattern(shape), ?state, ?trail), block(s, proc()(sorting(neighbours))))]);
+  proc(state, trail)(sort(state, state, trail))
+);
+
 exchanged: (Value, Value, Value) -> Value := rs(v, a, b, type, default, entries)(
   exchanged(a, a, b) = b,
   exchanged(b, a, b) = a,
@@ -74,7 +78,7 @@ exchanged: (Value, Value, Value) -> Value := rs(v, a, b, type, default, entries)
 // The function that makes an exchange in a packed state.
 swapper := proc(s: Scope, variables: List[Variable], e: Exchange): Function (
   let image := proc(x)(
-    if is_tabulated(s#shape, x) then
+    if is_small(s#shape, x) then
       return by_cases(x, [(v, e#value(v)) for v in types::values(type_of(x)) if e#value(v) != v], x);
     let y := Variable((x, e#position), type_of(x));
     named(s, y, '$(rules::memo(e#value))($(code(s, x))));
@@ -85,116 +89,40 @@ swapper := proc(s: Scope, variables: List[Variable], e: Exchange): Function (
   rules::make([rule(1, true, pattern(s#shape), block(s, proc()(state)))])
 );
 
-is_tabulated := proc(shape: Layout, x: Variable): Bool (
-  shape#places#(x) is bits(_, _, ?width) & width <= TABULATED_BITS
-);
-
-by_cases := proc(x: Variable, cases: List[(Value, Expr)], otherwise: Expr): Expr (
-  list::fold(cases, otherwise, proc(rest, (v, result))(If(x = v, result, rest)))
-);
-
-commonest := proc(numbers: List[Int]): Int (
-  let groups := list::group_by(numbers, proc(n)(n));
-  list::last(list::sort_by(groups, proc((_, same))(list::length(same))))#(0)
-);
-
-// The function that lists what it adds to each profile that a variable holds a value. Triples of a variable, a value
-// and a position get one weight if exchanges turn them into one another.
-weigher := proc(exchanges: List[Exchange], size: Int): (Variable, Value) -> List[Int] (
-  let weights := table::new();
-  let moved := proc((x, v, i), e)(
-    (e#variable(x), e#value(v), if i == e#position then i + 1 else if i == e#position + 1 then i - 1 else i)
-  );
-  let weight := proc(triple)(
-    if ~table::has(weights, triple) then (
-      let alike := table::keys(orbit(triple, exchanges, moved, none));
-      let number := scattered(list::sort(alike)#(0));
-      for other in alike do table::put(weights, other, number)
-    );
-    table::get_or(weights, triple, 0)
-  );
-  // Only differences matter, so the commonest weight is made 0, and most variables then touch few profiles.
-  proc(x, v)(
-    let all := [weight((x, v, i)) for i in 0..size - 1];
-    let usual := commonest(all);
-    [n - usual for n in all]
+// Code that sorts `?state` by exchanges, given for each the names of the two profiles. This runs for every step of a
+// search, and a step seldom leaves more than one value out of place.
+sorting := proc(neighbours: List[(Code, Code, Swap)]): Code (
+  let (state, again, spare) := (`local state`, `local again`, `local spare`);
+  let set := proc(name, value)(term::build(term::head('(x := 0)), [name, value]));
+  let ordering := proc((p, q, swap))('(if $q < $p then $(sequence([
+    set(spare, p), set(p, q), set(q, spare), set(state, '$swap($state)), set(again, true),
+    '(if ?trail != none then array::push(?trail, $swap)),
+  ]))));
+  let doubting := [set(again, '($again | $p == $q & $swap($state) != $state)) for (p, q, swap) in neighbours];
+  let least := least_among([swap for (_, _, swap) in neighbours]);
+  '(
+    let ($state, $again, $spare) := (?state, true, 0);
+    while $again do $(sequence([set(again, false), ..list::map(neighbours, ordering)]));
+    $(sequence(doubting ++ [
+      '(if $again then $least($state, $(['($p == $q) for (p, q, _) in neighbours]), ?trail) else $state),
+    ]))
   )
 );
 
-// A number that depends only on a term, and seldom is that of another.
-scattered := proc(t): Int (
-  list::fold(string::bytes(term::show(t)), 1, proc(hash, byte)((hash * hash + 31 * hash + byte) % 1048573))
-);
-
-// A table from what moves can make of something to the moves that do, the last first.
-orbit := proc(start, moves: List[Any], apply: Function, most: Option[Int]): Handle (
-  let (found, k) := (table::new(), 0);
-  table::put(found, start, []);
-  while k < table::size(found) & some(k) != most do (
-    for move in moves do
-      if apply(table::key_at(found, k), move) is ?next & ~table::has(found, next) then
-        table::put(found, next, [move, ..table::value_at(found, k)]);
-    k := k + 1
-  );
-  found
-);
-
-// The function that puts the profiles of a packed state into an array.
-profiler := proc(s: Scope, variables: List[Variable], weigh: Function, profiles: Array[Int]): Function (
-  let (last, sums) := (array::size(profiles) - 1, array::new(array::size(profiles), []));
-  let add := proc(i, more)(if more != 0 then array::set(sums, i, [more, ..array::get(sums, i)]));
-  for x in variables do
-    if is_tabulated(s#shape, x) then (
-      let rows := [weigh(x, v) for v in types::values(type_of(x))];
-      for i in 0..last do add(i, looked_up(s, x, [row#(i) for row in rows]))
-    ) else (
-      let row := named(s, [x], '$(rules::memo(proc(v)(array::from_list(weigh(x, v)))))($(code(s, x))));
-      for i in 0..last do add(i, '(array::get($row, $i)))
-    );
-  let body := sequence(['(array::set($profiles, $i, $(total(array::get(sums, i))))) for i in 0..last]);
-  rules::make([rule(1, true, pattern(s#shape), block(s, proc()(body)))])
-);
-
-// Code for the weight of what a variable holds, given one for each value.
-looked_up := proc(s: Scope, x: Variable, weights: List[Int]): Code (
-  let usual := commonest(weights);
-  let others := [(v, weight) for (v, weight) in list::zip(types::values(type_of(x)), weights) if weight != usual];
-  if list::length(others) <= MOST_CASES then code(s, by_cases(x, others, usual))
-  else '(array::get($(array::from_list(weights)), $(stored_bits(s, x))))
-);
-
-// Code may nest only so deep, so a sum is cut in halves.
-total := proc(parts: List[Any])(
-  let half := math::div(list::length(parts), 2);
-  if half == 0 then (if parts is [?only] then only else 0)
-  else total(list::take(parts, half)) + total(list::drop(parts, half))
-);
-
-// The state that stands for one with these profiles. The exchanges that make it go to an array, if there is one.
-sorted := proc(state, swaps: Array[Function | none], profiles: Array[Int], trail: Array[Function] | none)(
-  let last := array::size(swaps) - 2;
-  for start in 0..last do (
-    let (k, rising) := (start, array::get(profiles, start + 1));
-    while k >= 0 & rising < array::get(profiles, k) & array::get(swaps, k) is ?swap & swap != none do (
-      array::set(profiles, k + 1, array::get(profiles, k));
-      array::set(profiles, k, rising);
-      state := swap(state);
-      if trail != none then array::push(trail, swap);
-      k := k - 1
-    )
-  );
-  for k in 0..last do if is_tied(k, swaps, profiles) & array::get(swaps, k)(state) != state then (
-    let among := [array::get(swaps, i) for i in 0..last if is_tied(i, swaps, profiles)];
+// The function that finds the least of the states that some of the exchanges make of one. A list says which.
+least_among := proc(swaps: List[Swap]): (Any, List[Bool], Trail) -> Any (
+  let known := table::new();
+  proc(state, are_tied, trail)(
+    if trail == none & table::get(known, state) is some(?found) then return found;
+    let among := [swap for (swap, is_tied) in list::zip(swaps, are_tied) if is_tied];
     let alike := orbit(state, among, proc(other, swap)(swap(other)), some(MOST_COMPARED));
     let least := list::sort(table::keys(alike))#(0);
-    if trail != none then for swap in list::reverse(table::get_or(alike, least, [])) do array::push(trail, swap);
-    return least
-  );
-  state
-);
-
-is_tied := proc(k: Int, swaps: Array[Function | none], profiles: Array[Int]): Bool (
-  array::get(profiles, k) == array::get(profiles, k + 1) & array::get(swaps, k) != none
+    if trail != none then for swap in list::reverse(alike#(least)) do array::push(trail, swap);
+    if table::size(known) > MOST_KEPT then table::clear(known);
+    for other in if table::size(alike) < MOST_COMPARED then table::keys(alike) else [state] do
+      table::put(known, other, least);
+    least
+  )
 );
 
 // The steps of a run that a path among the standing states stands for. `back` lists the exchanges that turn the state
