@@ -25,8 +25,8 @@ import "explicit/reduction.apl"::{Demands, reduced};
 // What some claims need: a cone of influence, and the conditions on steps that must be watched.
 sort Part = {variables: List[Variable], watched: List[Expr]};
 
-// Options that are about the states of the whole system, and under which there is no graph of all its paths.
-OF_ONE_SEARCH := ['depth, 'search, 'identity, 'symbolic, 'must];
+// Options under which there is no graph of all the paths. Like `depth`, they are about the states of the whole system.
+OF_ONE_SEARCH := ['search, 'identity, 'symbolic, 'must];
 
 /// The engine at work on a system.
 export open := proc(system: System, properties: List[Property], options: Map[Symbol, Any]): Checker (
@@ -35,7 +35,9 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
   let known := influence(system);
   let is_about_steps := proc(p)(claims::is_about_steps(system, known#tracker, p));
   let own_part := parts(system, known, is_about_steps, [p#claim for p in properties]);
-  let part_for := proc(claim)(if is_steered then Part{..whole, watched: own_part(claim)#watched} else own_part(claim));
+  let part_for := proc(claim)(
+    if is_steered | map::has(options, 'depth) then Part{..whole, watched: own_part(claim)#watched} else own_part(claim)
+  );
   let machine := rules::memo(proc(part)(
     let made := exploration::machine(restricted(system, part#variables), part#watched, options);
     if made#width > MOST_TRIES then raise(TooWide) else made
@@ -61,7 +63,8 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
   );
 
   let logic := rules::memo(proc(part, demands)(
-    decider(if demands is some(?kept) then reduced(machine(part), kept, options) else machine(part), is_about_steps)
+    let m := if demands is some(?kept) then reduced(machine(part), kept, options) else machine(part);
+    decider(m, is_about_steps, map::get(options, 'depth))
   ));
   let by_graph := proc(claim): Outcome (
     if is_steered then return (unknown("paths are checked only in a whole search of concrete states"), proc()(none));

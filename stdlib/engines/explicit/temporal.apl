@@ -13,6 +13,7 @@ import "../../temporal/linear.apl" as linear;
 import "../../temporal/emptiness.apl"::{Space, violating_region};
 import "space.apl" as spaces;
 import "space.apl"::{Broken};
+import "search.apl"::{breadth_first};
 import "machine.apl"::{Machine, meets};
 
 /// A verdict, and how to find its trace, which may cost more than the verdict did.
@@ -39,9 +40,15 @@ export split := proc(condition: Expr, is_about_steps: (Expr) -> Bool): (Expr, Ex
 // A machine, with `split` and the function that makes the code to evaluate an expression in a state.
 sort Reader = {machine: Machine, split: (Expr) -> (Expr, Expr), value: (Expr) -> Function};
 
-/// The function that decides such claims. The machine must watch what `split` says of their atoms and of fairness.
-export decider := proc(m: Machine, is_about_steps: (Expr) -> Bool): (Claim) -> Outcome (
+/// The function that decides such claims. The machine must watch what `split` says of their atoms and of fairness. If
+/// some states lie deeper than the bound, it only looks for a counterexample to LTL among the others.
+export decider := proc(m: Machine, is_about_steps: (Expr) -> Bool, bound: Option[Int]): (Claim) -> Outcome (
   let r := Reader{machine: m, split: rules::memo(proc(p)(split(p, is_about_steps))), value: rules::memo(m#test)};
+  if bound is some(?depth) & explored(m, bound) is ?near & ~spaces::is_complete(near) then
+    return proc(claim)(
+      if claim is ltl(?f) & refutation(r, f, proc(state)(table::has(near#seen, state))) is some(?trace)
+      then (fails, proc()(some(trace))) else (unknown("the search stopped at depth \(depth)"), nothing)
+    );
   let space := space_of(r);
   let graph := rules::memo(proc()(graph_of(m, proc(_)(true))));
   let fairness := proc()(fairness_of(r, graph(), compassion_in_ctl(m#system)));
@@ -59,19 +66,18 @@ export decider := proc(m: Machine, is_about_steps: (Expr) -> Bool): (Claim) -> O
   ))
 );
 
+explored := proc(m: Machine, bound: Option[Int]): spaces::Space (
+  let space := spaces::new(m#graph, [], bound, proc(_, _)(false));
+  spaces::start(space);
+  breadth_first(space);
+  space
+);
+
 nothing := proc(): Option[Trace] (none);
 
 // The quick search may go down an endless path and miss a loop near the start, so it pauses for a look there.
 by_automaton := proc(r: Reader, space: Space, f: Ltl): Outcome (
-  let among := proc(admits): Option[Trace] (
-    let g := graph_of(r#machine, admits);
-    let test := rules::memo(proc(p)(edge_test(r, g, p)));
-    let fairness := fairness_of(r, g, r#machine#system#compassion);
-    case linear::counterexample(g, f, proc(p, step)(test(p)(step)), fairness) of (
-      some(?path) = some(trace_of(r#machine, g, path)),
-      none        = none,
-    )
-  );
+  let among := proc(admits)(refutation(r, f, admits));
   let nearby := proc(most)(
     let seen := table::new();
     let admits := proc(state)(table::put(seen, state, ()); table::size(seen) <= most | raise(outgrown));
@@ -86,7 +92,16 @@ by_automaton := proc(r: Reader, space: Space, f: Ltl): Outcome (
   ) catch (refuted(?trace) = (fails, proc()(some(trace))))
 );
 
-// The graph of the states that are admitted.
+// A short counterexample among the states that are admitted.
+refutation := proc(r: Reader, f: Ltl, admits: (Any) -> Bool): Option[Trace] (
+  let g := graph_of(r#machine, admits);
+  let (test, fairness) := (rules::memo(proc(p)(edge_test(r, g, p))), fairness_of(r, g, r#machine#system#compassion));
+  case linear::counterexample(g, f, proc(p, step)(test(p)(step)), fairness) of (
+    some(?path) = some(trace_of(r#machine, g, path)),
+    none        = none,
+  )
+);
+
 graph_of := proc(m: Machine, admits: (Any) -> Bool): Graph (
   let roots := array::from_list([]);
   m#graph#roots(proc(state)(if admits(state) then array::push(roots, state)));

@@ -93,7 +93,10 @@ test "a search that is cut short gives what it found, and leaves the rest unknow
   let endless := System{..EMPTY, variables: [n], starts: {n: 0}, actions: [action("up", {n: OneOf([n + 1, 0])})]};
   let claims := [always(n < 3), always(n < 9), ltl(F(atom(n = 4)))];
   assert(verdicts(endless, claims, {}) == [fails, fails, fails]);
-  assert(verdicts(endless, claims, {depth: 5}) is [fails, unknown("the search stopped at depth 5"), unknown(_)]);
+  assert(verdicts(endless, claims, {depth: 5}) == [fails, unknown("the search stopped at depth 5"), fails]);
+  let (returns, bounded) := (ctl(AG(EF(atom(n = 0)))), System{..endless, constraints: [next(n) < 5]});
+  assert(verdicts(endless, [returns, ltl(F(G(atom(n < 9))))], {depth: 5}) is [unknown(_), unknown(_)]);
+  assert(verdicts(bounded, [returns, ltl(F(G(atom(n < 9))))], {depth: 5}) == [holds, holds]);
   assert(verdicts(endless, list::take(claims, 2), {first: true}) is [fails, unknown(_)]);
   assert(verdicts(endless, [always(n < 9)], {search: proc(_)(())}) == [unknown("the search left states out")])
 );
