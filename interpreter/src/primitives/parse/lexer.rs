@@ -11,6 +11,7 @@ use std::cell::Cell;
 use std::error::Error;
 
 const MOST_AUTOMATON_BYTES: usize = 10 << 20;
+const PATIENT: &str = "the automaton is not configured to give up";
 
 #[derive(PartialEq)]
 pub enum Pattern {
@@ -37,6 +38,8 @@ pub fn with_rows<T>(patterns: Vec<Pattern>, work: impl FnOnce(&mut [Row]) -> T) 
 pub struct Row {
     automaton: DFA,
     cache: Cache,
+    /// For each byte met so far, whether a match may start with it. Most rows are passed over at a glance.
+    openers: [Option<bool>; 256],
 }
 
 impl Row {
@@ -53,7 +56,8 @@ impl Row {
             .thompson(thompson::Config::new().utf8(false).nfa_size_limit(Some(MOST_AUTOMATON_BYTES)))
             .build(pattern)
             .map_err(|error| root_cause(&error).to_string())?;
-        Ok(Row { cache: automaton.create_cache(), automaton })
+        let looks_around = !automaton.get_nfa().look_set_any().is_empty();
+        Ok(Row { cache: automaton.create_cache(), automaton, openers: [looks_around.then_some(true); 256] })
     }
 
     fn literals(mut literals: Vec<String>) -> Result<Row, String> {
@@ -62,19 +66,29 @@ impl Row {
         Row::expression(&literals.iter().map(|literal| regex::escape(literal)).collect::<Vec<_>>().join("|"))
     }
 
+    fn may_start(&mut self, input: &Input) -> bool {
+        let byte = input.haystack()[input.start()];
+        *self.openers[usize::from(byte)].get_or_insert_with(|| {
+            let start = self.automaton.start_state_forward(&mut self.cache, input).expect(PATIENT);
+            let after = self.automaton.next_state(&mut self.cache, start, byte).expect(PATIENT);
+            !after.is_dead()
+        })
+    }
+
     fn stop(&mut self, input: &Input) -> Option<usize> {
-        let found = self.automaton.try_search_fwd(&mut self.cache, input).expect("it is not configured to give up");
-        found.map(|end| end.offset())
+        self.automaton.try_search_fwd(&mut self.cache, input).expect(PATIENT).map(|end| end.offset())
     }
 }
 
 /// The position of the row with the longest match at `start`, the earliest of equals, and where that match stops.
-/// An empty match does not count.
+/// An empty match does not count. `start` must be before the end of the text.
 pub fn longest(rows: &mut [Row], text: &[u8], start: usize) -> Option<(usize, usize)> {
     let input = Input::new(text).range(start..).anchored(Anchored::Yes);
     let mut best = (0, start);
     for (position, row) in rows.iter_mut().enumerate() {
-        if let Some(stop) = row.stop(&input).filter(|&stop| stop > best.1) {
+        if row.may_start(&input)
+            && let Some(stop) = row.stop(&input).filter(|&stop| stop > best.1)
+        {
             best = (position, stop);
         }
     }
