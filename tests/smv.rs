@@ -88,7 +88,8 @@ fn psl_that_is_not_read_is_unknown_and_says_why() {
 #[test]
 fn a_faulty_model_gets_no_verdict() {
     let run = smv("check --json", "MODULE main\nVAR n : 0..1;\nSPEC TRUE\nSPEC 1 / n = 1");
-    assert_eq!((run.code, run.output.as_str()), (Some(2), ""));
+    let refusal = json!({"error": {"message": "division by zero", "file": "m.smv", "line": 4}});
+    assert_eq!((run.code, serde_json::from_str(&run.output).ok()), (Some(2), Some(refusal)));
     assert!(run.errors.contains("m.smv:4:6") && run.errors.contains("when n = 0"), "{}", run.errors);
 }
 
