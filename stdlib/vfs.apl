@@ -26,6 +26,7 @@ import "protocols/check.apl"::{Space};
 import "protocols/prove.apl" as proving;
 import "protocols/cover.apl" as covering;
 import "protocols/scenario.apl" as scenarios;
+import "protocols/replay.apl" as replay;
 import "protocols/graph.apl" as graphs;
 import "protocols/report.apl" as reports;
 import "protocols/suite.apl" as suites;
@@ -99,10 +100,12 @@ export prove := proc(specification: Specification, options: Options): Data (
   reported(specification, proc(model)(proving::job(model, limited_to(options, ['infer, 'depth, ..SOLVING]))))
 );
 
-/// `scenario(specification, chart, options)` is the report of `vfs scenario` on the text of a chart.
-export scenario := proc(specification: Specification, chart: String, options: Options): Data (
+/// `scenario(specification, chart, options)` is the report of `vfs scenario` on the text of a chart, or on the traces
+/// in another report or in what `json::parse` has read.
+export scenario := proc(specification: Specification, chart: String | Data, options: Options): Data (
+  limited_to(options, ['depth, 'permutable, ..SOLVING]);
   reported(specification, proc(model)(
-    scenarios::job(model, reader::chart(chart), [], limited_to(options, ['depth, 'permutable, ..SOLVING]))
+    if is_string(chart) then scenarios::job(model, reader::chart(chart), [], options) else replay::job(model, chart, options)
   ))
 );
 

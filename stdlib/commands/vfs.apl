@@ -49,7 +49,7 @@ export command := cli::group([
   ]),
   subcommand("traces", "Generates traces as test cases", [
     one_of(option("cover", "WHAT", "What the traces must cover [default: protocols]"),
-      ["protocols", "pairs", "goals", "transitions"]),
+      ["protocols", "pairs", "goals", "transitions", "conditions", "boundaries"]),
     with(
       option("guide", "ITEMS", "Finds a trace with these protocols in order; the last item may be a goal or a formula"),
       {'excludes: "cover"},

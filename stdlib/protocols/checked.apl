@@ -68,6 +68,19 @@ export parts: (Checked) -> List[Checked] := rs(e, operands)(
   e                  = formula::children(e),
 );
 
+/// A checked expression with `f` applied to each of its `parts`.
+export with_parts: (Checked, Function) -> Checked := rs(e, f, a, b, c, d)(
+  with_parts(Read(a, b), f)        = Read(a, list::map(b, f)),
+  with_parts(Made(a, b), f)        = Made(a, list::map(b, f)),
+  with_parts(Timed(a, b), f)       = Timed(a, list::map(b, f)),
+  with_parts(Is(a, b), f)          = Is(f(a), b),
+  with_parts(Field(a, b, c, d), f) = Field(f(a), b, c, d),
+  with_parts(Held(a, b), f)        = Held(a, f(b)),
+  with_parts(Over(a, b, c, d), f)  = Over(a, b, f(c), f(d)),
+  parts(e) == [] -> with_parts(e, _) = e,
+  with_parts(e, f)                 = term::map_args(e, f),
+);
+
 /// Whether `holds` is true of a checked expression or of one inside it.
 export has := proc(e: Checked, holds: (Checked) -> Bool): Bool (
   holds(e) | list::any(parts(e), proc(part)(has(part, holds)))

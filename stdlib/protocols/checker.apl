@@ -10,7 +10,7 @@ import "datatypes.apl" as datatypes;
 import "datatypes.apl"::{Constant, DataType, MOST_CASES, constants, is_small};
 import "leaves.apl"::{is_structured};
 import "data.apl" as data;
-import "checked.apl"::{Agent, Attribute, Checked, Gathering, Path, has, parts, type_of};
+import "checked.apl"::{Agent, Attribute, Checked, Gathering, Path, has, parts, type_of, with_parts};
 import "scope.apl"::{Key, Meaning, Scope, at, complain, inside, names, quoted, remembered, unknown, warn};
 import "operators.apl" as operators;
 import "operators.apl"::{Operand, computed, fitted, found, joinable};
@@ -311,7 +311,7 @@ frozen := proc(e: Checked, scope: Scope): Checked (
   let held := rs(part)(part is Held($(scope#moment), _) -> part = [part], part = list::flat_map(parts(part), held));
   list::fold(list::unique(held(e)), e, proc(body, value)(
     let x := data::variable((value#(1)#(2), value), type_of(value));
-    let replaced := rs(part)($value = x, part = term::map_args(part, replaced));
+    let replaced := rs(part)($value = x, part = with_parts(part, replaced));
     Let(x, value, replaced(body))
   ))
 );

@@ -2,7 +2,7 @@
 strict;
 marks anything;
 import "../model/expression.apl"::{Expr, Type};
-import "../model/system.apl"::{Label};
+import "../model/system.apl"::{Label, Step, System, Trace};
 import "../model/formula.apl"::{is_value};
 import "../solve/solver.apl"::{Surrender};
 import "../engines/explicit/exploration.apl"::{machine};
@@ -19,9 +19,10 @@ import "instance.apl"::{argument_lists};
 import "translate.apl"::{Kind, Options, is_on, searching};
 import "run.apl"::{Run, told};
 import "results.apl"::{Job, LEFT_OUT, Refusal, Suite, affordable};
+import "conditions.apl"::{Probe, probes};
 import "walk.apl"::{Offer, Walker, walk};
 
-sort Criterion = protocols | pairs | goals | transitions;
+sort Criterion = protocols | pairs | goals | transitions | conditions | boundaries;
 
 // A trace that has been found: where it starts, what holds at its end, and its legs, each with the items that it gains.
 sort Tour = {root: Any, condition: Expr, legs: Array[(List[Any], List[Any])]};
@@ -34,45 +35,54 @@ NEARBY_IF_SYMBOLIC := 200;
 /// there is one nearby; for a tree, each is a shortest one.
 export covering := proc(model: Model, options: Options): Job[Suite] (
   let criterion := map::get_or(options, 'cover, protocols);
-  let search := proc(m, roots, tours)(cover(model, m, criterion, options, roots, tours));
-  touring(model, options, search, proc(runs, covered, doubt)(
-    let wanted := universe(model, criterion);
-    let missed := [
-      string::join(list::map(item, term::name), " then ")
-      for item in (if wanted is some(?items) then items else []) if ~set::has(covered, item)
-    ];
+  let search := proc(m, extra, roots, tours)(cover(model, m, criterion, extra, options, roots, tours));
+  touring(model, options, search, proc(extra, runs, covered, doubt)(
+    let wanted := universe(model, criterion, extra);
+    let missed := [item for item in (if wanted is some(?items) then items else []) if ~set::has(covered, item)];
     Suite{runs, covered: set::size(covered), missed, doubt: if wanted != none & missed == [] then none else doubt}
   ))
 );
 
+// The probes that a system has beside its own actions, by their names.
+sort Probes = Map[String, Probe];
+
 // All the items to cover, unless only the search can tell.
-universe := proc(model: Model, criterion: Criterion): Option[List[List[Symbol]]] (case criterion of (
-  protocols   = some([[name] for name in protocol_names(model)]),
-  pairs       = some(list::product([protocol_names(model), protocol_names(model)])),
-  goals       = some([[name] for (name, _) in properties(model, goal)]),
-  transitions = none,
-));
+universe := proc(model: Model, criterion: Criterion, extra: Probes): Option[List[String]] (
+  let names := list::map(protocol_names(model), term::name);
+  case criterion of (
+    pairs       = some([pair(a, b) for a in protocol_names(model) for b in protocol_names(model)]),
+    goals       = some([term::name(name) for (name, _) in properties(model, goal)]),
+    transitions = none,
+    _           = some(names ++ list::sort(list::unique([item for (_, p) in extra for item in p#items if ~list::contains(names, item)]))),
+  )
+);
+
+pair: (Symbol, Symbol) -> String := rules::memo(proc(a, b)("\(term::name(a)) then \(term::name(b))"));
 
 // The function from a step to the items that it covers.
-items_of := proc(model: Model, m: Machine, criterion: Criterion): (Offer) -> List[Any] (case criterion of (
-  protocols = proc(step)(if step#label is Instance(?name, _) then [[name]] else []),
-  pairs     = proc(step)(if (step#memory, step#label) is (some(?last), Instance(?name, _)) then [[last, name]] else []),
+items_of := proc(model: Model, m: Machine, criterion: Criterion, extra: Probes): (Offer) -> List[Any] (case criterion of (
+  pairs = proc(step)(if (step#memory, step#label) is (some(?last), Instance(?name, _)) then [pair(last, name)] else []),
   goals = (
     let tests := [(name, m#test(meaning(p))) for (name, p) in properties(model, goal)];
-    proc(step)([[name] for (name, passes) in tests if passes(step#target)])
+    proc(step)([term::name(name) for (name, passes) in tests if passes(step#target)])
   ),
   transitions = (
     let class := if m#graph#merger() is some(?merge) then merge else proc(state)(state);
     proc(step)(if step#label == none then [] else [(class(step#source), step#label, class(step#target))])
   ),
+  _ = proc(step)(case step#label of (
+    is_string(name) -> Instance(?name, _) = extra#(name)#items,
+    Instance(?name, _) = [term::name(name)],
+    _ = [],
+  )),
 ));
 
 // Adds the tours to an array, and tells whether the depth bound kept it from any step.
 cover := proc(
-  model: Model, m: Machine, criterion: Criterion, options: Options, roots: List[Any], tours: Array[Tour],
+  model: Model, m: Machine, criterion: Criterion, extra: Probes, options: Options, roots: List[Any], tours: Array[Tour],
 ): Bool (
-  let (items, covered) := (items_of(model, m, criterion), table::new());
-  let total := if universe(model, criterion) is some(?every) then list::length(every) else -1;
+  let (items, covered) := (items_of(model, m, criterion, extra), table::new());
+  let total := if universe(model, criterion, extra) is some(?every) then list::length(every) else -1;
   let fresh := proc(step)([item for item in items(step) if ~table::has(covered, item)]);
   let advance := proc(_, label)(if criterion == pairs & label is Instance(?name, _) then some(name) else none);
   let far := walker(m, advance, options);
@@ -93,7 +103,7 @@ cover := proc(
   total != 0 & walk(far, roots, none, proc(step, path)(
     while fresh(step) is [?first, ..?others] do (
       let (Path{root, steps}, legs) := (path(), array::new(0, 0));
-      let condition := ~is_one_goal | meaning(map::from_list(properties(model, goal))#(first#(0)));
+      let condition := ~is_one_goal | meaning(map::from_list(properties(model, goal))#(term::symbol(first)));
       array::push(tours, Tour{root, condition, legs});
       go_on(legs, step, steps, if is_one_goal then [first] else [first, ..others], far#depth)
     );
@@ -105,32 +115,38 @@ walker := proc(m: Machine, advance: Function, options: Options): Walker (
   Walker{graph: m#graph, advance, depth: map::get(options, 'depth), most: none, unoffered: table::new()}
 );
 
-// The job that calls `search(machine, initial states, array for the tours)`, which tells whether it was cut at the
-// depth bound, and reports `suite(runs, the items that they cover, why there may be more)`.
+// The job that calls `search(machine, probes, initial states, array for the tours)`, which tells whether it was cut at
+// the depth bound, and reports `suite(probes, runs, the items that they cover, why there may be more)`.
 touring := proc(model: Model, options: Options, search: Function, suite: Function): Job[Suite] (
   let kept := table::new();
   let work := proc(system, settings)(
-    let (m, roots, tours) := (machine(system, [], settings), array::new(0, 0), array::new(0, 0));
-    table::put(kept, 'found, (m, tours));
+    let listed := case map::get(options, 'cover) of (
+      criterion == conditions | criterion == boundaries -> some(?criterion) =
+        probes(model, criterion == boundaries, settings#symbolic),
+      _ = [],
+    );
+    let m := machine(System{..system, actions: [p#action for p in listed] ++ system#actions}, [], settings);
+    let (extra, roots, tours) := ({p#action#label#(0): p for p in listed}, array::new(0, 0), array::new(0, 0));
+    table::put(kept, 'found, (m, extra, tours));
     doubting(m, proc()(
       m#graph#roots(proc(state)(array::push(roots, state)));
       if array::size(roots) == 0 & table::size(m#doubts) == 0 then raise(rejected("no state satisfies `init`"));
-      if search(m, array::to_list(roots), tours) then
+      if search(m, extra, array::to_list(roots), tours) then
         table::insert(m#doubts, Everything, "the search stopped at the depth bound")
     ))
   );
   Job{work: proc()(searching(model, options, work)), report: proc(limit)(
-    if table::get(kept, 'found) is some((?m, ?tours)) then (
-      let (runs, covered) := realised(model, m, array::to_list(tours));
-      suite(runs, covered, if limit == none then list::find(table::values(m#doubts), is_string) else limit)
-    ) else suite([], #{}, limit)
+    if table::get(kept, 'found) is some((?m, ?extra, ?tours)) then (
+      let (runs, covered) := realised(model, m, extra, array::to_list(tours));
+      suite(extra, runs, covered, if limit == none then list::find(table::values(m#doubts), is_string) else limit)
+    ) else suite({}, [], #{}, limit)
   )}
 );
 
 doubting := proc(m: Machine, work: () -> Any)(try work() catch (GaveUp(?why) = table::put(m#doubts, Everything, why)));
 
 // The runs of some tours, as far as there is time for, and the items that those cover.
-realised := proc(model: Model, m: Machine, tours: List[Tour]): (List[Run], Set[Any]) (
+realised := proc(model: Model, m: Machine, extra: Probes, tours: List[Tour]): (List[Run], Set[Any]) (
   let left := affordable(model, list::sum([list::length(steps) for tour in tours for (steps, _) in tour#legs]));
   let found := array::new(0, 0);
   for Tour{root, condition, legs} in tours do (
@@ -138,7 +154,11 @@ realised := proc(model: Model, m: Machine, tours: List[Tour]): (List[Run], Set[A
     if left < 0 then table::put(m#doubts, Everything, LEFT_OUT);
     if shown != [] then doubting(m, proc()(
       let trace := m#realise(root, [step for (steps, _) in shown for step in steps], condition);
-      array::push(found, (told(model, trace, m#solver), shown))
+      let steps := [
+        if step#label is Instance(?name, ?values) & is_string(name) then Step{..step, label: extra#(name)#relabelled(values)}
+        else step for step in trace#steps
+      ];
+      array::push(found, (told(model, Trace{..trace, steps}, m#solver), shown))
     ))
   );
   ([run for (run, _) in found], #{item for (_, shown) in found for (_, gained) in shown for item in gained})
@@ -152,7 +172,7 @@ export guided := proc(model: Model, guide: String, options: Options): Job[Suite]
     else (list::take(written, list::length(written) - 1), final_condition(model, list::last(written)));
   let patterns := [step_pattern(model, e) for e in items];
   let advance := proc(left, label)(if left is [?first, ..?rest] & matches(first, label) then rest else left);
-  let search := proc(m, roots, tours)(
+  let search := proc(m, _, roots, tours)(
     let passes := m#test(condition);
     walk(walker(m, advance, options), roots, patterns, proc(step, path)(
       if advance(step#memory, step#label) == [] & passes(step#target) then
@@ -160,7 +180,7 @@ export guided := proc(model: Model, guide: String, options: Options): Job[Suite]
       array::size(tours) == 1
     ))
   );
-  touring(model, options, search, proc(runs, _, doubt)(
+  touring(model, options, search, proc(_, runs, _, doubt)(
     if runs == [] then Suite{runs, covered: 0, missed: [guide], doubt}
     else Suite{runs, covered: 1, missed: [], doubt: none}
   ))

@@ -8,7 +8,7 @@ import "datatypes.apl" as datatypes;
 import "datatypes.apl"::{DataType, MOST_CASES, is_small, made, size};
 import "data.apl" as data;
 import "data.apl"::{DataName, contains, equal, members, set_of, within};
-import "checked.apl"::{Agent, Attribute, Checked, Event, Gathering, Process, parts, type_of};
+import "checked.apl"::{Agent, Attribute, Checked, Event, Gathering, Process, parts, type_of, with_parts};
 import "cells.apl"::{Store, read};
 import "show.apl" as show;
 
@@ -251,20 +251,18 @@ export events := proc(items: Process, scene: Scene): Partial[Process] (
 /// A checked expression as text, with the scene's variables in place.
 export shown := proc(e: Checked, scene: Scene): String (show::expression(instantiated(e, scene#bindings)));
 
-instantiated: (Any, Map[Variable, Expr]) -> Any := rs(e, bindings, attribute, indices)(
-  e is Variable(_, _) -> instantiated(e, bindings) = map::get_or(bindings, e, e),
-  instantiated(Read(attribute, indices), bindings) = Read(attribute, instantiated(indices, bindings)),
-  e is Every(_) -> instantiated(e, _) = e,
-  instantiated(e, bindings) = without_constants(term::map_args(e, proc(part)(instantiated(part, bindings)))),
+instantiated := proc(e: Checked, bindings: Map[Variable, Expr]): Checked (
+  if e is Variable(_, _) then map::get_or(bindings, e, e)
+  else without_constants(with_parts(e, proc(part)(instantiated(part, bindings))))
 );
 
 // A comparison that is false stays, since it may be the reason that is being shown.
-without_constants := proc(e)(case e of (
+without_constants := proc(e: Checked): Checked (case e of (
   true & ?p    = p,
   ?p & true    = p,
   false | ?p   = p,
   ?p | false   = p,
   (true -> ?p) = p,
-  is_number(a) & is_number(b) & ~(e is Held(_, _)) & (b != 0 | ~divides(e)) & applied(e) != false -> _(?a, ?b) = applied(e),
+  is_number(a) & is_number(b) & (b != 0 | ~divides(e)) & applied(e) != false -> _(?a, ?b) = applied(e),
   _            = e,
 ));

@@ -3,7 +3,7 @@
 strict;
 marks scenario;
 import "../model/expression.apl"::{Expr, Variable};
-import "../model/system.apl"::{Action, Ending, Trace, Verdict};
+import "../model/system.apl"::{Action, Ending, Label, Trace, Verdict};
 import "../model/formula.apl"::{and, substitute};
 import "../model/actions.apl"::{breaking, fires};
 import "../solve/solver.apl"::{Solver, Surrender, satisfiable, value_under};
@@ -19,7 +19,7 @@ import "model.apl"::{Model};
 import "instance.apl"::{instance, scene_of, why_it_breaks};
 import "translate.apl"::{Options, system_with};
 import "run.apl"::{staying, told};
-import "reasons.apl"::{false_conjunct};
+import "conjuncts.apl"::{false_conjunct};
 import "results.apl"::{Finding, Job, Report, Result, finding, unless};
 import "show.apl" as show;
 
@@ -35,7 +35,7 @@ export sort Script[P] = {
   remaining: (P) -> Int,
   // Why nothing goes further from a store under a constraint.
   explain: (Store, Expr, P) -> List[String],
-  // For a lasso: further cells, which only actions with a string as their name use, and the steps before the loop.
+  // For a lasso: further cells, which only the actions named "aside" use, and the steps before the loop.
   memory?: List[Variable], loop?: Int,
 };
 
@@ -68,7 +68,7 @@ pursued := proc(script: Script, solver: Solver, bound: Option[Int]): (Verdict, L
     let attempts := [attempt for attempt._ in path#steps];
     let system := system_with(model, list::unique([attempt#action for attempt in attempts]));
     let trace := transformer::realise(system, [(restricted(a), a#breaks) for a in attempts], true, solver);
-    let steps := [step for step in trace#steps if is_symbol(step#label#(0))];
+    let steps := [step for step in trace#steps if ~(step#label is Instance("aside", _))];
     told(script#model, Trace{..trace, steps, ending: if loop is some(?n) then loops(n) else trace#ending}, solver)
   );
   if spaces::answer(space, ()) is some(?path) then return (holds, [finding([], run_of(path, map::get(script, 'loop)))]);

@@ -1,9 +1,10 @@
-// Whether a system can perform a trace that is given as JSON. Whatever the trace leaves out may have any value.
+// Whether a system can perform a trace that is given as JSON, or as a report in a script.
+// Whatever the trace leaves out may have any value.
 strict;
 marks syntax_error;
 import "../report/text.apl"::{counted};
 import "../model/expression.apl"::{Expr, Type, Value};
-import "../model/system.apl"::{Action, action};
+import "../model/system.apl"::{Action, Label, action};
 import "../model/types.apl" as types;
 import "../model/formula.apl"::{all, and, any, equal, equal_lists, exists, not, renaming, substitute, variables};
 import "../model/actions.apl"::{fires, unknowns};
@@ -17,6 +18,7 @@ import "model.apl"::{Model, expression_in, protocol_named};
 import "lower.apl"::{ANYWHERE, across, holds, lowered};
 import "instance.apl"::{actions_of, instance};
 import "translate.apl"::{Options};
+import "run.apl"::{refusal};
 import "pursuit.apl"::{Attempt, Script, obstacle, pursuing};
 import "results.apl"::{Job, Refusal, Report};
 import "show.apl" as show;
@@ -24,9 +26,11 @@ import "show.apl" as show;
 sort Object = Map[String, Any];
 
 // One step of a trace. Its changes, if they are given, are all that it makes.
-sort Demand = {protocol: Protocol, arguments: List[Expr], breaks: Bool, changes: Option[List[(Checked, Value)]]};
+sort Demand = {protocol: Protocol, arguments: List[Expr], breaks: Bool, is_refused: Bool, changes: Option[List[(Checked, Value)]]};
 
 refuse := proc(why: String)(raise(rejected(why)));
+
+as_symbol := proc(t): Symbol (if is_symbol(t) then t else term::symbol("\(t)"));
 
 is_object := proc(t): Bool (term::kind(t) == 'map);
 
@@ -35,7 +39,7 @@ export job := proc(model: Model, document, options: Options): Job[Report] (
   let (found, solver) := (traces_in(document), for_options(options));
   if found == [] then refuse("there is no trace here: expected an object with a list under \"trace\"");
   let name := proc(given, k)(map::get_or(given, "name", if found is [_] then "scenario" else "trace \(k + 1)"));
-  let scripts := [script(model, term::symbol("\(name(t, k))"), t, solver) for (k, t) in list::enumerate(found)];
+  let scripts := [script(model, as_symbol(name(t, k)), t, solver) for (k, t) in list::enumerate(found)];
   pursuing(scripts, [], solver, options)
 );
 
@@ -63,6 +67,11 @@ decoded: (Any, DataType, String) -> Value := rs(t, type, what, parts, element)(
       & map::get(map::from_list(constants(type)), term::symbol(name)) is some(?fields) & fields != []
       & map::keys(given) == list::sort([term::name(field) for (field, _) in fields]) -> decoded(t, type, what) =
     made(term::symbol(name), [(field, field_value(given#(term::name(field)), own, what)) for (field, own) in fields]),
+  is_symbol(term::head(t)) & map::get(map::from_list(constants(type)), term::head(t)) is some(?fields)
+      & list::length(fields) == term::arity(t) -> decoded(t, type, what) =
+    if fields == [] then t
+    else made(term::head(t), [(field, field_value(x, own, what)) for ((field, own), x) in list::zip(fields, term::args(t))]),
+  term::kind(t) == 'set | types::is_tuple(t) -> decoded(t, type, what) = decoded(term::args(t), type, what),
   is_list(t) -> decoded(t, SetOf(element), what) = set_of([(decoded(x, element, what), true) for x in t]),
   is_list(t) & list::length(t) == list::length(parts) -> decoded(t, Tuple(parts), what) =
     types::tuple([decoded(x, part, what) for (x, part) in list::zip(t, parts)]),
@@ -125,23 +134,25 @@ script := proc(model: Model, name: Symbol, given: Object, solver: Solver): Scrip
 // What a lasso needs beside its steps: that a state is remembered or compared, with the words for when that fails.
 sort Aside = aside(Action, String);
 
-beside := proc(guard: Expr, updates: Store, why: String): Aside (aside(Action{..action("aside", updates), guard}, why));
+beside := proc(guard: Expr, updates: Store, why: String): Aside (
+  aside(Action{..action("aside", updates), label: Instance("aside", [why]), guard}, why)
+);
 
 can_step := proc(protocol: Protocol): Expr (any([exists(unknowns(a), fires(a)) for a in actions_of(protocol, true)]));
 
-STEP_FIELDS := ["protocol", "arguments", "changes", "events", "process", "failure"];
+STEP_FIELDS := ["protocol", "arguments", "changes", "events", "process", "failure", "refused"];
 
 demanded := proc(model: Model, step): Demand (
-  if ~is_object(step) | ~is_string(map::get_or(step, "protocol", 0)) then
+  if ~is_object(step) | ~(map::get_or(step, "protocol", 0) is ?name & (is_string(name) | is_symbol(name))) then
     refuse("each step must name its \"protocol\"");
   for (key, _) in step do if ~list::contains(STEP_FIELDS, key) then
     refuse("a step has no field \"\(key)\", only \(string::join(STEP_FIELDS, ", "))");
-  let protocol := protocol_named(model, term::symbol(step#("protocol")), model#scope);
+  let protocol := protocol_named(model, as_symbol(step#("protocol")), model#scope);
   let (names, given) := (list::map(protocol#parameters, show::expression), member(step, "arguments"));
   for (key, _) in given do
     if ~list::contains(names, key) then refuse("\(term::name(protocol#name)) has no parameter \"\(key)\"");
   Demand{
-    protocol, breaks: map::has(step, "failure"),
+    protocol, breaks: map::has(step, "failure"), is_refused: map::has(step, "refused"),
     arguments: [
       if map::get(given, name) is some(?value) then decoded(value, type_of(x), name) else x
       for (name, x) in list::zip(names, protocol#parameters)
@@ -157,6 +168,10 @@ has_arguments := proc(Demand{protocol, arguments}): Bool (
 attempts := proc(demand: Demand, later: Int): List[Attempt[Int]] (
   if ~has_arguments(demand) then return [];
   let a := instance(demand#protocol, demand#arguments, {});
+  if demand#is_refused then (
+    let idle := Action{..action("refused", {}), label: refusal(a#label), parameters: a#parameters, guard: not(a#guard)};
+    return [Attempt{action: idle, condition: true, breaks: false, later}]
+  );
   let condition := demand#breaks | all([p for (_, p) in effects(a, demand#changes)]);
   [Attempt{action: a, condition, breaks: demand#breaks, later}]
 );
@@ -176,6 +191,7 @@ effects: (Action, Option[List[(Checked, Value)]]) -> List[(String, Expr)] := rs(
 
 reason := proc(demand: Demand, store: Store, constraint: Expr, solver: Solver): String (
   if ~has_arguments(demand) then return "an argument is outside its type";
+  if demand#is_refused then return "the step is not refused";
   if obstacle(demand#protocol, demand#arguments, store, constraint, solver) is some(?why) then return why;
   if demand#breaks then return "the step does not fail";
   let a := instance(demand#protocol, demand#arguments, {});

@@ -8,7 +8,7 @@ import "../model/system.apl"::{Verdict};
 import "../model/types.apl"::{is_tuple};
 import "data.apl"::{canonical, plain};
 import "checked.apl"::{Agent, Event, Process};
-import "run.apl"::{Move, Run, Values, chart_of};
+import "run.apl"::{Move, Run, Values, chart_of, happened};
 import "results.apl"::{Finding, Report, Result};
 import "drawing.apl" as drawing;
 import "show.apl" as show;
@@ -83,10 +83,11 @@ remark_on := proc(result: Result): String (
 export story_of := proc(run: Run, opening: String, more: Process): Story (
   let row := proc(m: Move)(
     if m#failure is some(?problem) then Row{action: show::expression(m#label), changes: [], problem}
+    else if map::get(m, 'refusal) is some(?why) then Row{action: show::expression(m#label), changes: [], refusal: why}
     else Row{action: show::expression(m#label), changes: texts(m#changes), implied: texts(m#lapsed)}
   );
   let chart := proc()(
-    let [last, ..earlier] := list::reverse([[], ..[m#events for m in run#moves]]);
+    let [last, ..earlier] := list::reverse([[], ..[happened(m) for m in run#moves]]);
     drawing::strips(list::reverse([last ++ more, ..earlier]))
   );
   Story{
@@ -112,8 +113,8 @@ export run_fields := proc(run: Run): Members ([
 
 move_fields := proc(m: Move)(object([
   ("protocol", m#label#(0)), ("arguments", object(m#arguments)), ("changes", object(m#changes)),
-  ("events", list::map(m#events, show::event)), ("process", list::map(m#events, event_fields)),
-  ..optional("failure", m#failure),
+  ("events", list::map(happened(m), show::event)), ("process", list::map(m#events, event_fields)),
+  ..optional("failure", m#failure) ++ optional("refused", map::get(m, 'refusal)),
 ]));
 
 event_fields := rs(from, to, name, arguments, alternatives)(

@@ -10,15 +10,18 @@ import "cells.apl"::{Place, cells_at, indices_at, place_of};
 import "model.apl"::{Model, of_specification};
 import "lower.apl" as lower;
 import "instance.apl"::{instance, scene_of, why_it_breaks};
+import "conjuncts.apl"::{false_conjunct};
 import "show.apl" as show;
 
 /// Values by the names of their locations or parameters. `f(_)` stands for the locations of `f` that are not listed.
 export sort Values = List[(String, Value)];
 
 /// `lapsed` has the locations that had values of their own, and that `changes` leaves to a new `f(_)`. A move with a
-/// `failure` changes nothing, and is the last.
+/// `failure` changes nothing, and is the last. One that has a `refusal` is not taken, for that reason, and its events
+/// do not happen.
 export sort Move = {
   label: Label, arguments: Values, changes: Values, lapsed: Values, events: Process, failure: Option[String],
+  refusal?: String,
 };
 
 /// A run with a `loop` goes on for ever with the moves after so many. If there are none, its last state repeats.
@@ -27,7 +30,9 @@ export sort Run = {start: Values, moves: List[Move], loop?: Int};
 /// The run that a trace of a model is.
 export told := proc(model: Model, trace: Trace, solver: Solver): Run (
   let taken := [
-    move(model, step#label, before, step#state) for (before, step) in list::zip(states_of(trace), trace#steps)
+    if step#label is Instance("refused", [?name, ..?values]) then refused(model, Instance(name, values), before, solver)
+    else move(model, step#label, before, step#state)
+    for (before, step) in list::zip(states_of(trace), trace#steps)
   ];
   let last := if trace#ending is breaks(?label, _) then [broken(model, label, last_state(trace), solver)] else [];
   let run := Run{..staying(model, trace#start), moves: taken ++ last};
@@ -47,6 +52,17 @@ move := proc(model: Model, label: Label, before: State, after: State): Move (
     label, arguments: arguments_of(model, label), changes: changes(model, touched, before, after),
     lapsed: lapsed(model, touched, before, after), events: events_of(model, label, before), failure: none,
   }
+);
+
+/// The label of a step that changes nothing, and shows that an instance is not enabled.
+export refusal := proc(Instance(name, values)): Label (Instance("refused", [name, ..values]));
+
+refused := proc(model: Model, label: Label, state: State, solver: Solver): Move (
+  let protocol := model#named#(label#(0));
+  case false_conjunct(protocol#pre, scene_of(protocol, label#(1), state), true, solver) of (
+    none         = raise(GaveUp("a trace was found that could not be replayed")),
+    some(?found) = Move{..move(model, label, state, state), refusal: "it needs \(found#text)"},
+  )
 );
 
 broken := proc(model: Model, label: Label, state: State, solver: Solver): Move (
@@ -117,8 +133,12 @@ export listed := proc(values: Values, sign: String): List[String] (
 
 /// The chart of a move: its events, after a note that names it.
 export chart_of_move := proc(m: Move): Process (
-  [Note(show::expression(m#label) ++ if m#failure == none then "" else " fails"), ..m#events]
+  let outcome := if map::has(m, 'refusal) then " is refused" else if m#failure == none then "" else " fails";
+  [Note(show::expression(m#label) ++ outcome), ..happened(m)]
 );
+
+/// The events of a move, unless it is refused.
+export happened := proc(m: Move): Process (if map::has(m, 'refusal) then [] else m#events);
 
 /// The chart of a run.
 export chart_of := proc(run: Run): Process (

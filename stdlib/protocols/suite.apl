@@ -12,15 +12,18 @@ import "results.apl"::{Suite};
 import "report.apl"::{Artist, optional, run_fields, story_of};
 import "show.apl" as show;
 
-/// The exit code of a suite. Most pairs of protocols cannot follow each other, so to miss one is no failure.
+/// The exit code of a suite. Most pairs of protocols cannot follow each other, and many conditions follow from others,
+/// so to miss one of those is no failure.
 export exit_code := proc(suite: Suite, options: Options): Int (
-  if suite#doubt != none then 3 else if suite#missed == [] | noun_of(options) == "pair" then 0 else 1
+  if suite#doubt != none then 3
+  else if suite#missed == [] | list::contains(["pair", "case"], noun_of(options)) then 0
+  else 1
 );
 
 /// What is covered, in the singular.
 export noun_of := proc(options: Options): String (
   let plural := term::name(map::get_or(options, 'cover, 'protocols));
-  string::slice(plural, 0, string::length(plural) - 1)
+  if plural == "conditions" | plural == "boundaries" then "case" else string::slice(plural, 0, string::length(plural) - 1)
 );
 
 without_notes := proc(items: Process): Process ([
@@ -69,7 +72,9 @@ export text := proc(Suite{runs, covered, missed, doubt}, options: Options, draw:
   let summary := if map::has(options, 'guide) then (if runs == [] then ["no trace follows the guide"] else [])
     else [
       "\(counted(covered, noun_of(options))) covered by \(counted(list::length(runs), "trace"))",
-      ..if missed == [] then [] else ["not covered: \(string::join(missed, ", "))"],
+      ..if missed == [] then []
+      else if noun_of(options) == "case" then ["not covered:", ..indented(missed)]
+      else ["not covered: \(string::join(missed, ", "))"],
     ];
   body ++ summary ++ (if doubt is some(?why) then ["incomplete: \(why)"] else [])
 );

@@ -70,7 +70,9 @@ step_writer := proc(rows: List[Row]): (Int, Row) -> List[String] (
       return if row#changes == [] then [] else wrapped(row#action ++ " ", equations(row#changes, "="));
     wrapped(
       "\(string::pad_left("\(number)", digits)). \(string::pad_right(row#action, widest + 2))",
-      if map::get(row, 'problem) is some(?why) then ["fails: " ++ why] else equations(row#changes, ":="),
+      if map::get(row, 'problem) is some(?why) then ["fails: " ++ why]
+      else if map::get(row, 'refusal) is some(?why) then ["refused: " ++ why]
+      else equations(row#changes, ":="),
     )
   )
 );

@@ -14,8 +14,8 @@ export sort Members = List[(String, Any)];
 export sort Row = {
   // What differs from the row before, or all in the first row; and what changes with that and needs no mention.
   changes: List[Pair], implied?: List[Pair],
-  // The step into it, and why that fails. In the first row, a word such as "initially".
-  action?: String, problem?: String,
+  // The step into it, and why that fails or is refused. In the first row, a word such as "initially".
+  action?: String, problem?: String, refusal?: String,
   // The step out of it: the process that runs, and the inputs.
   process?: String, inputs?: List[Pair],
   // The values that differ in another trace, with which this one is compared.

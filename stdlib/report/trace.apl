@@ -134,6 +134,7 @@ described := proc(Line{row, changes}): Markup (
   [
     if map::get(row, 'action) is some(?action) then tag("div.action", action) else [],
     if map::get(row, 'problem) is some(?why) then tag("div.problem", ["fails: ", why])
+    else if map::get(row, 'refusal) is some(?why) then tag("div.remark", ["refused: ", why])
     else if changes == [] & ~map::has(row, 'action) then tag("span.remark", "no change")
     else tag("div.changes", equations("span.change", changes)),
     noted("div.problem.culprit", "at fault: ", 'culprits),
