@@ -57,7 +57,8 @@ export filled := proc(attribute: Attribute, value: Value): State (
   }
 );
 
-/// Where the cells of an attribute hold values of its type, in a store.
+/// Where the cells of an attribute hold values of its type, in a store. What an array has for an absent field is left
+/// open, since nothing reads it and a solver would find it hard.
 export is_valid := proc(store: Store, attribute: Attribute): Expr (
   let Attribute(path, indices, type) := attribute;
   if ~is_data(type) then return true;
@@ -65,7 +66,7 @@ export is_valid := proc(store: Store, attribute: Attribute): Expr (
     if place is Cell(_, _) then data::are_valid(type, held)
     else (
       let key := Variable((path, 0), key_type(indices));
-      fold(Forall(key, data::are_valid(type, [fold(Select(whole, key)) for whole in held])))
+      fold(Forall(key, data::is_proper(type, assembled(type, [fold(Select(whole, key)) for whole in held]))))
     ) for place in places(attribute) if [content(store, cell) for cell in cells_at(attribute, place)] is ?held
   ])
 );

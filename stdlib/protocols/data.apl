@@ -44,7 +44,8 @@ export are_valid := proc(type: DataType, given: List[Expr]): Expr (
   and(equal_lists(given, leaves(type, v)), is_proper(type, v))
 );
 
-is_proper: (DataType, Expr) -> Expr := rs(type, v, p, a, b, name, fields, capacity, columns)(
+/// Where a value that has been assembled lacks no symmetric field, and has columns of one length.
+export is_proper: (DataType, Expr) -> Expr := rs(type, v, p, a, b, name, fields, capacity, columns)(
   ~is_data(type) -> is_proper(type, v) = formula::within(v, type),
   is_proper(type, If(p, a, b)) = choose(p, is_proper(type, a), is_proper(type, b)),
   is_proper(type, ("made", name, fields)) =

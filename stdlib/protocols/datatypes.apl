@@ -80,7 +80,7 @@ export values: (DataType) -> List[Value] := rules::memo(rs(type, listed, parts, 
   ],
   SetOf(type) = [
     ("set", [(x, true) for x in list::sort(list::concat(chosen))])
-    for chosen in list::product([[[], [x]] for x in values(type)])
+    for chosen in list::product([[[], [x]] for x in list::reverse(values(type))])
   ],
   Tuple(parts)         = list::map(list::product(list::map(parts, values)), types::tuple),
   List(type, capacity) = [xs for n in 0..capacity for xs in list::product(list::repeat(values(type), n))],
