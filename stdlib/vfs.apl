@@ -105,7 +105,8 @@ export prove := proc(specification: Specification, options: Options): Data (
 export scenario := proc(specification: Specification, chart: String | Data, options: Options): Data (
   limited_to(options, ['depth, 'permutable, ..SOLVING]);
   reported(specification, proc(model)(
-    if is_string(chart) then scenarios::job(model, reader::chart(chart), [], options) else replay::job(model, chart, options)
+    if is_string(chart) then scenarios::job(model, reader::chart(chart), [], options)
+    else replay::job(model, chart, options)
   ))
 );
 

@@ -32,7 +32,7 @@ export cells_at := proc(Attribute(_, indices, type), place: Place): List[Variabl
   if place is Whole(_, _) then [Variable(name, Array(key_type(indices), t)) for Variable(name, t) in own] else own
 );
 
-key_type := proc(indices: List[DataType]): Type (types::tuple_type([t for index in indices for (_, t) in shape(index)]));
+key_type := proc(indices: List[DataType]): Type (types::tuple_type([t for (_, t) in list::flat_map(indices, shape)]));
 
 key_of := proc(wanted: List[DataType], indices: List[Expr]): Expr (
   types::tuple([leaf for (type, e) in list::zip(wanted, indices) for leaf in data::leaves(type, e)])

@@ -69,6 +69,8 @@ properties_of := proc(checks: List[Check]): List[Property] (list::unique([
   Property{claim, is_fault: is_fault(c)} for c in checks if ~(c#kind is temporal(_)) for claim in c#claims
 ]));
 
+has_own_search := proc(options: Options): Bool (~is_symbol(map::get_or(options, search, none)));
+
 by_search := proc(model: Model, options: Options, kept)(
   let value := evaluator(model);
   if map::get(options, 'identity) is some(?class) then
@@ -76,7 +78,7 @@ by_search := proc(model: Model, options: Options, kept)(
   if map::get(options, search) is some(?own) & ~is_symbol(own) then
     options := map::put(options, search, proc(_)(own(kept#search)));
   // A graph, and what a user's function is shown, must have the states themselves.
-  let is_looked_at := map::has(options, 'graph) | map::has(options, 'identity) | ~is_symbol(map::get_or(options, search, none));
+  let is_looked_at := map::has(options, 'graph) | map::has(options, 'identity) | has_own_search(options);
   if ~is_on(options, 'no_symmetry) & ~is_looked_at & list::any(model#types, is_symmetric) then
     options := map::put(options, 'symmetries, library::exports("protocols/symmetry.apl")#symmetries(model));
   searching(model, options, proc(system, settings)(
@@ -123,7 +125,7 @@ over_time := proc(engine, model: Model, options: Options, kept)(
   let checker := rules::memo(proc()(library::exports("engines/liveness.apl")#open(
     engine, system_of(model, false), duties(model),
     [Property{claim: own#claim, is_fault: true} for (temporal(own), _) in timed],
-    if is_symbol(map::get_or(options, search, none)) then map::remove(options, search) else options,
+    if has_own_search(options) then options else map::remove(options, search),
   )));
   let has_failed := list::any(s#checks, proc(c)(
     is_fault(c) & ~(c#kind is temporal(_)) & list::any(c#claims, proc(claim)(s#checker#decide(claim) == fails))

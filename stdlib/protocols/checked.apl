@@ -20,7 +20,8 @@ export sort Checked =
   | `Least`(Checked, Checked) | `Greatest`(Checked, Checked) | `Let`(Variable, Checked, Checked)
   // A field is that of one of the listed constants.
   | `Made`(Constant, List[Checked]) | `Is`(Checked, Constant) | `Field`(Checked, List[Symbol], Symbol, DataType)
-  | `Elements`(List[Checked]) | `Every`(DataType) | `In`(Checked, Checked) | `Size`(Checked) | `Subset`(Checked, Checked)
+  | `Elements`(List[Checked]) | `Every`(DataType) | `In`(Checked, Checked) | `Subset`(Checked, Checked)
+  | `Size`(Checked)
   | `Union`(Checked, Checked) | `Common`(Checked, Checked) | `Without`(Checked, Checked)
   | `Over`(Gathering, Variable, Checked, Checked)
   // A temporal operator, and what a pattern binds under so many of those and of `old`.

@@ -342,15 +342,21 @@ export actor := proc(e: Written, outer: Scope): Agent (
   Agent(name, typed_all(name, arguments, wanted, scope), wanted)
 );
 
+NAME := "^(?u:[\\p{L}_][^ ]*)$";
+
 // `owner.name`: an attribute of an agent, or a field. `place` is that of the name.
 selected := proc(owner: Written, (name, arguments), place: Scope, scope: Scope): Checked (
   let (first, _) := split(owner);
-  let is_name := is_symbol(first) & string::captures(term::name(first), "^(?u:[\\p{L}_][^ ]*)$") != none & first != `if`;
+  let is_name := is_symbol(first) & first != `if` & string::captures(term::name(first), NAME) != none;
   let is_known := is_name & (map::has(scope#locals, first) | map::has(scope#declared, value_name(first))
     | map::has(FUNCTIONS, first));
   let is_agent := is_name & map::has(scope#declared, agent_name(first)) & map::has(members_of(first, scope), name);
   if is_agent | is_name & ~is_known then member(actor(owner, scope), (name, arguments), place)
-  else (let field := operators::field_of(checked(owner, scope), name, place); require_count(name, arguments, 0, place); field)
+  else (
+    let field := operators::field_of(checked(owner, scope), name, place);
+    require_count(name, arguments, 0, place);
+    field
+  )
 );
 
 member := proc(Agent(name, indices, wanted), (field, arguments), scope: Scope): Checked (

@@ -78,9 +78,12 @@ queries := proc(model: Model, members: List[(Event, Offer)], assumed: Expr, solv
   ];
   let open := [variable(argument(k), list::fold(ts, Nothing, join)) for (k, ts) in list::enumerate(ranges)];
   let arguments := list::map(open, opened);
-  let agents := [variable(role(k), t) for (role, a) in [(sender, from), (receiver, to)] for (k, t) in list::enumerate(a#(2))];
+  let agents := [
+    variable(role(k), t) for (role, a) in [(sender, from), (receiver, to)] for (k, t) in list::enumerate(a#(2))
+  ];
   let in_range := all(
-    [any([within(x, t) for t in ts]) for (x, ts) in list::zip(arguments, ranges)] ++ [unknowns(x)#(1) for x in open ++ agents]
+    [any([within(x, t) for t in ts]) for (x, ts) in list::zip(arguments, ranges)]
+      ++ [unknowns(x)#(1) for x in open ++ agents]
   );
   let key := any_agent(to, receiver);
   let event := Message(any_agent(from, sender), key, name, arguments);

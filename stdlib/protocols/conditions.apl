@@ -48,10 +48,11 @@ of_instance := proc(protocol: Protocol, arguments: List[Expr], has_edges: Bool):
   let early := merged(demands(protocol#pre, scene, has_edges));
   let late := if a#guard == false then [] else merged(in_post(protocol#post, scene, has_edges));
   let is_instance := all([lower::unknowns(x)#(1) for x in arguments if x is Variable(_, _)]);
+  let is_refused := and(is_instance, not(a#guard));
   let idle := Action{..a, fault: false, choices: [], constraint: true, updates: {}};
   [
     (Action{..own, guard}, is_taken, list::unique([text for (texts, _) in alike for text in texts]))
-    for (own, is_taken, given, wanted) in [(a, true, a#guard, early ++ late), (idle, false, and(is_instance, not(a#guard)), early)]
+    for (own, is_taken, given, wanted) in [(a, true, a#guard, early ++ late), (idle, false, is_refused, early)]
     for (guard, alike) in list::group_by(wanted, proc((_, p))(simplify(and(given, p), true))) if guard != false
   ]
 );
@@ -61,7 +62,9 @@ merged := proc(listed: List[Demand]): List[Demand] (
   [(text, any([p for (_, p) in same])) for (text, same) in list::group_by(listed, proc((text, _))(text))]
 );
 
-provided := proc(condition: Expr, listed: List[Demand]): List[Demand] ([(text, and(condition, p)) for (text, p) in listed]);
+provided := proc(condition: Expr, listed: List[Demand]): List[Demand] (
+  [(text, and(condition, p)) for (text, p) in listed]
+);
 
 // The demands of the conditions of a formula.
 demands := proc(whole: Checked, start: Scene, has_edges: Bool): List[Demand] (
@@ -81,7 +84,8 @@ demands := proc(whole: Checked, start: Scene, has_edges: Bool): List[Demand] (
       inside(Over(if q is Forall(_, _) then conjunction else disjunction, y, Every(type_of(y)), body), scene),
     lower::for_members(x, s, true, scene) is (?cases, _) & list::length(cases) <= MOST_CASES ->
       inside(Over(kind, x, s, p), scene) = (
-        let passes := [or(not(member), allows(if kind == conjunction then p else ~p, inner)) for (inner, member) in cases];
+        let neutral := if kind == conjunction then p else ~p;
+        let passes := [or(not(member), allows(neutral, inner)) for (inner, member) in cases];
         [
           demand for (k, (inner, member)) in list::enumerate(cases)
           for demand in provided(all([member, ..list::take(passes, k) ++ list::drop(passes, k + 1)]), inside(p, inner))
@@ -112,7 +116,8 @@ GAPS := {-1: "1 less", 0: "equal", 1: "1 more"};
 // The demands of the tests of the `if`s in an expression, outside its binders.
 in_value: (Checked, Scene, Bool) -> List[Demand] := rs(p, a, b, e, scene, has_edges)(
   in_value(If(p, a, b), scene, has_edges) = demands(p, scene, has_edges)
-    ++ provided(holds(p, scene), in_value(a, scene, has_edges)) ++ provided(holds(~p, scene), in_value(b, scene, has_edges)),
+    ++ provided(holds(p, scene), in_value(a, scene, has_edges))
+    ++ provided(holds(~p, scene), in_value(b, scene, has_edges)),
   is_quantifier(e) | e is Over(_, _, _, _) | e is Let(_, _, _) -> in_value(e, _, _) = [],
   in_value(e, scene, has_edges) = [demand for part in parts(e) for demand in in_value(part, scene, has_edges)],
 );
@@ -121,7 +126,8 @@ in_post := proc(effects: List[Effect], scene: Scene, has_edges: Bool): List[Dema
   list::flat_map(effects, rs(p, yes, no, x, e)(
     Assign(_, e) = if type_of(e) == Bool then demands(e, scene, has_edges) else in_value(e, scene, has_edges),
     When(p, yes, no) = demands(p, scene, has_edges)
-      ++ provided(holds(p, scene), in_post(yes, scene, has_edges)) ++ provided(holds(~p, scene), in_post(no, scene, has_edges)),
+      ++ provided(holds(p, scene), in_post(yes, scene, has_edges))
+      ++ provided(holds(~p, scene), in_post(no, scene, has_edges)),
     ForEach(x, e, yes) = [
       demand for (inner, member) in lower::for_members(x, e, false, scene)#(0)
       for demand in provided(member, in_post(yes, inner, has_edges))

@@ -53,14 +53,16 @@ universe := proc(model: Model, criterion: Criterion, extra: Probes): Option[List
     pairs       = some([pair(a, b) for a in protocol_names(model) for b in protocol_names(model)]),
     goals       = some([term::name(name) for (name, _) in properties(model, goal)]),
     transitions = none,
-    _           = some(names ++ list::sort(list::unique([item for (_, p) in extra for item in p#items if ~list::contains(names, item)]))),
+    _           = some(list::unique(names ++ list::sort([item for (_, p) in extra for item in p#items]))),
   )
 );
 
 pair: (Symbol, Symbol) -> String := rules::memo(proc(a, b)("\(term::name(a)) then \(term::name(b))"));
 
 // The function from a step to the items that it covers.
-items_of := proc(model: Model, m: Machine, criterion: Criterion, extra: Probes): (Offer) -> List[Any] (case criterion of (
+items_of := proc(
+  model: Model, m: Machine, criterion: Criterion, extra: Probes,
+): (Offer) -> List[Any] (case criterion of (
   pairs = proc(step)(if (step#memory, step#label) is (some(?last), Instance(?name, _)) then [pair(last, name)] else []),
   goals = (
     let tests := [(name, m#test(meaning(p))) for (name, p) in properties(model, goal)];
@@ -155,7 +157,8 @@ realised := proc(model: Model, m: Machine, extra: Probes, tours: List[Tour]): (L
     if shown != [] then doubting(m, proc()(
       let trace := m#realise(root, [step for (steps, _) in shown for step in steps], condition);
       let steps := [
-        if step#label is Instance(?name, ?values) & is_string(name) then Step{..step, label: extra#(name)#relabelled(values)}
+        if step#label is Instance(?name, ?values) & is_string(name)
+        then Step{..step, label: extra#(name)#relabelled(values)}
         else step for step in trace#steps
       ];
       array::push(found, (told(model, Trace{..trace, steps}, m#solver), shown))

@@ -59,7 +59,7 @@ counterpart := proc(type: DataType): Type (Range(1, size(type)));
 /// How many values a type has.
 export size: (DataType) -> Bound := rs(type, listed, parts, capacity)(
   ~is_data(type) -> type = types::size(type),
-  Variant(listed)        = list::fold([size(Tuple([t for (_, t) in fields])) for (_, fields) in listed], 0, types::plus),
+  Variant(listed)        = list::fold([size(Tuple([t for (_, t) in own])) for (_, own) in listed], 0, types::plus),
   SetOf(type)            = if is_small(type) then 2^size(type) else Unbounded,
   Tuple(parts)           = list::fold(list::map(parts, size), 1, types::times),
   List(type, capacity)   = types::size(List(counterpart(type), capacity)),

@@ -97,7 +97,8 @@ built := proc(protocol: Protocol, given: List[Expr], scene: Scene): Action (
   Action{
     ..bare, fault: any([early, no_key, no_event, no_item, no_write]), choices,
     constraint: all([
-      are_values, ..[or(not(condition), lower::holds(p, Scene{..inner, now: after})) for (p, inner, condition) in formulas],
+      are_values,
+      ..[or(not(condition), lower::holds(p, Scene{..inner, now: after})) for (p, inner, condition) in formulas],
     ]),
     updates: {cell: e for (cell, e) in after if e != content(scene#old, cell)},
   }

@@ -21,7 +21,7 @@ export shape: (DataType) -> List[Leaf] := rules::memo(rs(type, name, fields, lis
     ([], Enum([name for (name, _) in listed])),
     ..[(way, with_absence(t)) for constant in listed for (way, t) in shape(Variant([constant]))],
   ],
-  SetOf(type)          = [([x], Bool) for x in datatypes::values(type)],
+  SetOf(type)          = [([("in", x)], Bool) for x in datatypes::values(type)],
   Tuple(parts)         = [([k, ..way], t) for (k, part) in list::enumerate(parts) for (way, t) in shape(part)],
   List(type, capacity) = [(way, List(t, capacity)) for (way, t) in shape(type)],
 ));

@@ -114,7 +114,9 @@ declared := proc(declarations: List[Any]): Scope (
   for d in declarations do
     if ~(d is Declaration) then complain(scope, "\(term::show(d)) is not a declaration", [])
     else if map::get(KINDS, term::head(d)) is some(?kind) then scope := declare(scope, kind, d#(0), d);
-  let records := [`with fields`(d#(0), fields) for d in declarations if d is type(_, ?t) & split(t) is ('`record of`, [?fields])];
+  let records := [
+    `with fields`(name, fields) for d in declarations if d is type(?name, ?t) & split(t) is ('`record of`, [?fields])
+  ];
   for constant in list::concat(enumerations(declarations)) ++ records do (
     let (name, fields) := (constant_name(constant), if constant is `with fields`(_, ?own) then own else []);
     require_distinct([field for (field, _) in fields]);
@@ -143,7 +145,10 @@ require_distinct := proc(listed: List[Written])(
   list::fold(listed, scopes::empty(), proc(seen, name)(declare(seen, value_name, name, enumerated([]))))
 );
 
-enumerations := rs(t)(is_list(t) -> enumeration(t) = [t, ..enumerations(t)], t = list::flat_map(term::args(t), enumerations));
+enumerations := rs(t)(
+  is_list(t) -> enumeration(t) = [t, ..enumerations(t)],
+  t                            = list::flat_map(term::args(t), enumerations),
+);
 
 // A definition is checked again at each use, with the types of its arguments.
 check_definition := proc(name: Written, parameters: List[Written], body: Written, scope: Scope)(
@@ -193,11 +198,11 @@ as_before := proc(scope: Scope): Scope (
 effects := proc(items: List[Written], scope: Scope): List[Effect] ([effect(item, scope) for item in items]);
 
 effect: (Written, Scope) -> Effect := rs(item, span, scope, location, e, yes, no, binders, name)(
-  split(item)#(0) is ?head & list::contains(['`post if`, '`post forall`, '`post let`], head) -> effect(item @ span, scope) =
+  list::contains('[`post if`, `post forall`, `post let`], term::head(item)) -> effect(item @ span, scope) =
     effect(item, at(scope, item @ span)),
   effect(`:=`(location, e), scope) = case checked(location, scope) of (
     target is Read(_, _) -> ?target = Assign(target, typed(e, type_of(target), scope)),
-    Field(_, _, _, _) = complain(at(scope, location), "a field cannot be assigned by itself", ["assign the whole value"]),
+    Field(_, _, _, _) = complain(at(scope, location), "a field cannot be assigned", ["assign the whole value"]),
     _                 = complain(at(scope, location), "only an attribute can be assigned", []),
   ),
   effect(`post if`(e, yes, no), scope) =

@@ -91,7 +91,10 @@ element_or_own := proc(type: DataType): DataType (if element(type) == Nothing th
 
 /// The list of some operands. Its sets must be such as can be stored.
 export list_of := proc(operands: List[Operand], scope: Scope): Checked (
-  let require_small := rs(t)(SetOf(t) = growth::bounded_set(t, scope), t = for part in term::args(t) do require_small(part));
+  let require_small := rs(t)(
+    SetOf(t) = growth::bounded_set(t, scope),
+    t        = for part in term::args(t) do require_small(part),
+  );
   for (e, _) in operands do if is_data(type_of(e)) then require_small(type_of(e));
   joinable(operands)
 );
@@ -117,7 +120,10 @@ export binary := proc(operator: Symbol, a: Operand, b: Operand, scope: Scope): C
   let kinds := [type_of(e) for (e, _) in [a, b]];
   case operator of (
     `^`  = power(fitted(a, Real), fitted(b, types::INTEGER), b#(1)),
-    `++` = (let [first, second] := joinable([a, b]); computed(Concat, [fitted((first, a#(1)), List(Nothing, Unbounded)), second])),
+    `++` = (
+      let [first, second] := joinable([a, b]);
+      computed(Concat, [fitted((first, a#(1)), List(Nothing, Unbounded)), second])
+    ),
     `in set` = (
       let [x, _] := comparable(a, (any_element(b), b#(1)), scope);
       In(x, b#(0))
@@ -193,7 +199,7 @@ export field_of := proc(e: Checked, name: Symbol, scope: Scope): Checked (
     []     = unknown(scope, "field", name, [field for (_, field, _) in fields]),
     ?owners = Field(e, [owner for (owner, _) in owners], name, list::fold(owners, Nothing, proc(common, (_, type))(
       if alike(common, type) then join(common, type)
-      else complain(scope, "the fields \(quoted(name)) of \(found(e)) are of different kinds", ["use `is` to choose one"])
+      else complain(scope, "the fields \(quoted(name)) of \(found(e)) differ in kind", ["use `is` to choose one"])
     ))),
   )
 );

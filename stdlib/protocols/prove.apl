@@ -60,7 +60,10 @@ export job := proc(model: Model, options: Options): Job[Report] (
         // A step that fails leads to no state, so it keeps every property.
         if proved == [] | is_proved(range) then [] else ["\(BY_FAILING): \(string::join(proved, ", "))"],
         array::to_list(warnings),
-        ["temporal \(term::name(name)) is left to `vfs check`" for (kind, name, _) in model#properties if kind is temporal(_)],
+        [
+          "temporal \(term::name(name)) is left to `vfs check`"
+          for (kind, name, _) in model#properties if kind is temporal(_)
+        ],
         if limit is some(?why) then ["not everything was checked: \(why)"] else [],
       ]),
     }

@@ -62,7 +62,8 @@ pursued := proc(script: Script, solver: Solver, bound: Option[Int]): (Verdict, L
     let by_progress := rules::memo(proc(_)(subsumption(solver, false)));
     some(proc((state, progress))((if state == Failed then state else by_progress(progress)(state), progress)))
   );
-  let graph := spaces::graph([(first#(0), script#start)], proc(pair)(steps_from(Script{..script, model}, pair, solver)), merger);
+  let steps := proc(pair)(steps_from(Script{..script, model}, pair, solver));
+  let graph := spaces::graph([(first#(0), script#start)], steps, merger);
   let space := nearest(graph, of_state(proc((_, progress))(script#remaining(progress) == 0)), bound);
   let run_of := proc(path, loop)(
     let attempts := [attempt for attempt._ in path#steps];
@@ -84,7 +85,8 @@ pursued := proc(script: Script, solver: Solver, bound: Option[Int]): (Verdict, L
 
 with_memory := proc(script: Script): Model (
   let (model, memory) := (script#model, map::get_or(script, 'memory, []));
-  Model{..model, cells: model#cells ++ memory, starts: map::merge(model#starts, {x: value_under({}, x) for x in memory})}
+  let starts := map::merge(model#starts, {x: value_under({}, x) for x in memory});
+  Model{..model, cells: model#cells ++ memory, starts}
 );
 
 restricted := proc(Attempt{action, condition}): Action (

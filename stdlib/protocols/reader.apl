@@ -213,6 +213,8 @@ parameter := proc(c: Cursor): Binder (
   else field(c)
 );
 
+PARTS := ["pre", "process", "post"];
+
 basic_protocol := proc(c: Cursor): Declaration (
   let (called, parameters, key) := (name(c), arguments(c, parameter), optional(c, "by", application));
   let parts := {};
@@ -220,9 +222,9 @@ basic_protocol := proc(c: Cursor): Declaration (
   while ~parse::accept(c, "}") do (
     let token(_, _, span) := parse::peek(c);
     if parse::at(c, "-") then refuse(c, "a comment starts with `//`");
-    if map::has(parts, "post") & ~list::any(["pre", "process", "post"], proc(word)(parse::at(c, word))) & assigns(c) then
+    if map::has(parts, "post") & ~list::any(PARTS, proc(word)(parse::at(c, word))) & assigns(c) then
       refuse(c, "commas separate the items of `post`, not `;`");
-    let part := keyword(c, ["pre", "process", "post"], "`}` or a part of the protocol");
+    let part := keyword(c, PARTS, "`}` or a part of the protocol");
     if map::has(parts, part) then raise(syntax_error(span, "this protocol already has a `\(part)`"));
     parts := map::put(parts, part, ended(c, case part of (
       "pre"     = expression(c),

@@ -73,7 +73,8 @@ undefined_property := proc(model: Model, trace: Trace, solver: Solver): Finding 
   for (kind, name, p) in model#properties ++ [(range, 'final, model#final)] do (
     let places := case kind of (
       stepwise = [
-        (longer, p, step) for (longer, step) in term::args(one_more(model, trace, proc(s)(lower::undefined(p, s)), solver))
+        (longer, p, step)
+        for (longer, step) in term::args(one_more(model, trace, proc(s)(lower::undefined(p, s)), solver))
       ],
       temporal(?own) = [
         (trace, r#part, Scene{..here, bindings: r#scene#bindings})
@@ -91,13 +92,14 @@ undefined_property := proc(model: Model, trace: Trace, solver: Solver): Finding 
 MOST_STARVED := 8;
 
 about_loop := proc(model: Model, trace: Trace): List[String] (
-  if trace#ending == loops(list::length(trace#steps)) then return ["no step can follow, so this state repeats for ever"];
+  if trace#ending == loops(list::length(trace#steps)) then
+    return ["no step can follow, so this state repeats for ever"];
   let labels := if model#fairness != [] then []
     else library::exports("engines/liveness.apl")#starved(system_of(model, false), trace);
   let more := if list::length(labels) > MOST_STARVED then " and \(list::length(labels) - MOST_STARVED) more" else "";
   if labels is [Instance(?name, _), .._] then [
     "the loop starves \(string::join(list::map(list::take(labels, MOST_STARVED), show::expression), ", "))\(more)",
-    "if no real run does that, declare fairness, as in `fair weak \(term::name(name));` or `fair strong \(term::name(name));`",
+    "if no real run does that, declare `fair weak \(term::name(name));` or `fair strong \(term::name(name));`",
   ] else []
 );
 

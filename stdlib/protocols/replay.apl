@@ -16,8 +16,8 @@ import "cells.apl"::{Place, Store, place_of};
 import "scope.apl"::{Mistake};
 import "model.apl"::{Model, expression_in, protocol_named};
 import "lower.apl"::{ANYWHERE, across, holds, lowered};
-import "instance.apl"::{actions_of, instance};
-import "translate.apl"::{Options};
+import "instance.apl"::{instance};
+import "translate.apl"::{Options, system_of};
 import "run.apl"::{refusal};
 import "pursuit.apl"::{Attempt, Script, obstacle, pursuing};
 import "results.apl"::{Job, Refusal, Report};
@@ -26,7 +26,9 @@ import "show.apl" as show;
 sort Object = Map[String, Any];
 
 // One step of a trace. Its changes, if they are given, are all that it makes.
-sort Demand = {protocol: Protocol, arguments: List[Expr], breaks: Bool, is_refused: Bool, changes: Option[List[(Checked, Value)]]};
+sort Demand = {
+  protocol: Protocol, arguments: List[Expr], breaks: Bool, is_refused: Bool, changes: Option[List[(Checked, Value)]],
+};
 
 refuse := proc(why: String)(raise(rejected(why)));
 
@@ -66,11 +68,11 @@ decoded: (Any, DataType, String) -> Value := rs(t, type, what, parts, element)(
   is_object(t) & map::entries(t) is [(?name, ?given)] & is_object(given)
       & map::get(map::from_list(constants(type)), term::symbol(name)) is some(?fields) & fields != []
       & map::keys(given) == list::sort([term::name(field) for (field, _) in fields]) -> decoded(t, type, what) =
-    made(term::symbol(name), [(field, field_value(given#(term::name(field)), own, what)) for (field, own) in fields]),
+    with_fields(term::symbol(name), fields, [given#(term::name(field)) for (field, _) in fields], what),
   is_symbol(term::head(t)) & map::get(map::from_list(constants(type)), term::head(t)) is some(?fields)
       & list::length(fields) == term::arity(t) -> decoded(t, type, what) =
     if fields == [] then t
-    else made(term::head(t), [(field, field_value(x, own, what)) for ((field, own), x) in list::zip(fields, term::args(t))]),
+    else with_fields(term::head(t), fields, term::args(t), what),
   term::kind(t) == 'set | types::is_tuple(t) -> decoded(t, type, what) = decoded(term::args(t), type, what),
   is_list(t) -> decoded(t, SetOf(element), what) = set_of([(decoded(x, element, what), true) for x in t]),
   is_list(t) & list::length(t) == list::length(parts) -> decoded(t, Tuple(parts), what) =
@@ -79,10 +81,11 @@ decoded: (Any, DataType, String) -> Value := rs(t, type, what, parts, element)(
   decoded(t, type, what) = refuse("\(json::show(t)) is not of the type \(show::type(type)), as \(what) is"),
 );
 
-field_value := proc(t, type: DataType, what: String): Value (
-  if decoded(t, type, what) is ?value & within(value, type) == true then value
+with_fields := proc(name: Symbol, fields: List[(Symbol, DataType)], given: List[Any], what: String): Value (made(name, [
+  if decoded(t, type, what) is ?value & within(value, type) == true then (field, value)
   else refuse("\(json::show(t)) is outside \(show::type(type)), in \(what)")
-);
+  for ((field, type), t) in list::zip(fields, given)
+]));
 
 // `f(_)` gives the value of all other locations, which stay open.
 locations := proc(model: Model, given: Object): List[(Checked, Value)] ([
@@ -105,13 +108,17 @@ script := proc(model: Model, name: Symbol, given: Object, solver: Solver): Scrip
   ));
   let demands := [demanded(model, step) for step in given#("trace")];
   let (count, loop) := (list::length(demands), map::get(given, "loop"));
-  if loop is some(?n) & ~(is_int(n) & 0 <= n & n <= count) then refuse("\"loop\" must be a number of steps, from 0 to \(count)");
+  if loop is some(?n) & ~(is_int(n) & 0 <= n & n <= count) then
+    refuse("\"loop\" must be a number of steps, from 0 to \(count)");
   let saved := if loop == none | loop == some(count) then {} else renaming(model#cells, 'loop);
+  let is_back := equal_lists(map::keys(saved), map::values(saved));
   let steps := array::from_list(case loop of (
     none         = demands,
-    some($count) = demands ++ [beside(not(any([can_step(p) for p in model#protocols])), {}, "a step can follow the last")],
-    some(?n) = list::take(demands, n) ++ [beside(true, {copy: cell for (cell, copy) in saved}, "")] ++ list::drop(demands, n)
-      ++ [beside(equal_lists(map::keys(saved), map::values(saved)), {}, "the last state is not that after \(counted(n, "step"))")],
+    some($count) = demands ++ [beside(not(can_step(model)), {}, "a step can follow the last")],
+    some(?n) = list::concat([
+      list::take(demands, n), [beside(true, {copy: cell for (cell, copy) in saved}, "")], list::drop(demands, n),
+      [beside(is_back, {}, "the last state is not the one after \(counted(n, "step"))")],
+    ]),
   ));
   let plain := Script{
     name, model: Model{..model, initial}, start: 0, remaining: proc(k)(array::size(steps) - k),
@@ -122,7 +129,8 @@ script := proc(model: Model, name: Symbol, given: Object, solver: Solver): Scrip
     explain: proc(store, constraint, k)(case steps#(k) of (
       aside(_, ?why) = ["it does not loop: \(why)"],
       ?demand = [
-        "it stops at step \(if loop is some(?n) & k > n then k else k + 1), \(show::call(demand#protocol#name, demand#arguments))",
+        "it stops at step \(if loop is some(?n) & k > n then k else k + 1), "
+          ++ show::call(demand#protocol#name, demand#arguments),
         reason(demand, store, constraint, solver),
       ],
     )),
@@ -138,7 +146,7 @@ beside := proc(guard: Expr, updates: Store, why: String): Aside (
   aside(Action{..action("aside", updates), label: Instance("aside", [why]), guard}, why)
 );
 
-can_step := proc(protocol: Protocol): Expr (any([exists(unknowns(a), fires(a)) for a in actions_of(protocol, true)]));
+can_step := proc(model: Model): Expr (any([exists(unknowns(a), fires(a)) for a in system_of(model, true)#actions]));
 
 STEP_FIELDS := ["protocol", "arguments", "changes", "events", "process", "failure", "refused"];
 

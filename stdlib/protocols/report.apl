@@ -108,7 +108,8 @@ export optional := proc(key: String, value: Option[Any]): Members (if value is s
 
 /// The members for a run.
 export run_fields := proc(run: Run): Members ([
-  ("initial", object(run#start)), ("trace", list::map(run#moves, move_fields)), ..optional("loop", map::get(run, 'loop)),
+  ("initial", object(run#start)), ("trace", list::map(run#moves, move_fields)),
+  ..optional("loop", map::get(run, 'loop)),
 ]);
 
 move_fields := proc(m: Move)(object([
@@ -119,7 +120,8 @@ move_fields := proc(m: Move)(object([
 
 event_fields := rs(from, to, name, arguments, alternatives)(
   Message(from, to, name, arguments) = object([
-    ("kind", "message"), ("from", event_fields(from)), ("to", event_fields(to)), ("name", name), ("arguments", arguments),
+    ("kind", "message"), ("from", event_fields(from)), ("to", event_fields(to)), ("name", name),
+    ("arguments", arguments),
   ]),
   Action(from, name, arguments) =
     object([("kind", "action"), ("agent", event_fields(from)), ("name", name), ("arguments", arguments)]),

@@ -121,7 +121,7 @@ held := proc(model: Model, place: Place, state: State): Option[Any] (
   let leaves := [state#(cell) for cell in cells];
   if place is Cell(_, _) then return some(assembled(type, leaves));
   some((assembled(type, [default for Table(_, default, _) in leaves]), {
-    indices_at(attribute#(1), key): assembled(type, [map::get_or(own, key, default) for Table(_, default, own) in leaves])
+    indices_at(attribute#(1), key): assembled(type, [map::get_or(own, key, rest) for Table(_, rest, own) in leaves])
     for Table(_, _, entries) in leaves for (key, _) in entries
   }))
 );

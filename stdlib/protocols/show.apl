@@ -84,7 +84,7 @@ at_level := proc(e, least: Int): String (
   if level < least then "(\(text))" else text
 );
 
-written: (Any) -> (String, Int) := rs(e, operator, a, b, c)(
+written: (Any) -> (String, Int) := rs(e, operator, a, b, c, way)(
   is_number(e) -> e = ("\(e)", if ~is_int(e) then 7 else if e < 0 then 8 else 10),
   ~(a = b)    = written(term::build(!=, [a, b])),
   ~a          = ("~" ++ at_level(a, 8), 8),
@@ -92,6 +92,8 @@ written: (Any) -> (String, Int) := rs(e, operator, a, b, c)(
   is_number(a) -> a < b  = written(b > a),
   is_number(a) -> a <= b = written(b >= a),
   If(a, b, c) = ("if \(expression(a)) then \(expression(b)) else \(expression(c))", 0),
+  way is [_, .._] & list::last(way) is ("in", ?x) -> Variable(Leaf(a, way), Bool) =
+    ("\(at_level(x, 6)) in \(variable(Leaf(a, list::take(way, list::length(way) - 1))))", 5),
   Held(_, a)   = written(a),
   Let(a, b, c) = ("let \(expression(a)) := \(at_level(b, 6)) in \(expression(c))", 0),
   Is(a, (b, c)) = ("\(at_level(a, 6)) is \(call(b, [`_` for _ in c]))", 5),

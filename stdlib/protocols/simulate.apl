@@ -56,7 +56,9 @@ ended := proc(model: Model, m: Machine, history: Array[Any], failure: Option[Fai
     shown < count -> some((?kind, ?name, _)) =
       Result{kind: reported_kind(kind), name, verdict: fails, findings: [], remark: LEFT_OUT},
     some((?kind, ?name, ?p)) =
-      Result{kind: reported_kind(kind), name, verdict: fails, findings: [explained(model, kind, name, trace(p), m#solver)]},
+      Result{
+        kind: reported_kind(kind), name, verdict: fails, findings: [explained(model, kind, name, trace(p), m#solver)],
+      },
     none = result(run, unless(doubt), [finding([], told(model, trace(true), m#solver))]),
   )
 );

@@ -65,6 +65,6 @@ export place_of := proc(sources: Array[Source], (a, b)): (Source, Span) (
 );
 
 test "paths" (
-  assert(beside("a/b.bp", "../c.bp") == "a/../c.bp" & beside("b.bp", "c.bp") == "c.bp" & beside("a/b.bp", "/c") == "/c");
+  assert(beside("a/b.bp", "../c.bp") == "a/../c.bp" & beside("b.bp", "c") == "c" & beside("a/b.bp", "/c") == "/c");
   assert(normal("./a//../c.bp") == "c.bp" & normal("../../c.bp") == "../../c.bp" & normal("/a/./b") == "/a/b");
 );

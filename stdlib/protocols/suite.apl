@@ -23,7 +23,8 @@ export exit_code := proc(suite: Suite, options: Options): Int (
 /// What is covered, in the singular.
 export noun_of := proc(options: Options): String (
   let plural := term::name(map::get_or(options, 'cover, 'protocols));
-  if plural == "conditions" | plural == "boundaries" then "case" else string::slice(plural, 0, string::length(plural) - 1)
+  if plural == "conditions" | plural == "boundaries" then "case"
+  else string::slice(plural, 0, string::length(plural) - 1)
 );
 
 without_notes := proc(items: Process): Process ([

@@ -21,5 +21,5 @@ moved := proc(cells: List[Variable], a: String, b: String): Map[Variable, Variab
     Leaf(place, way)    = Leaf(renamed(place), canonical(exchanged(way))),
     place               = place,
   );
-  {cell: Variable(other, type) for cell in cells if cell is Variable(?name, ?type) & renamed(name) is ?other & other != name}
+  {cell: Variable(renamed(cell#(0)), cell#(1)) for cell in cells if renamed(cell#(0)) != cell#(0)}
 );

@@ -54,7 +54,8 @@ export has_infinite_choice := proc(model: Model): Bool (
   let is_infinite := proc(x)(~is_finite(type_of(x)));
   let frees := proc(p)(has_part(p#post, proc(item)(item is Require(_))));
   let chosen := [x for p in model#protocols for x in (if frees(p) then unknowns(general(p)) else p#parameters)];
-  let written := [model#initial, model#final, [p for (_, _, p) in model#properties], list::map(model#protocols, map::values)];
+  let formulas := [model#initial, model#final, ..[p for (_, _, p) in model#properties]];
+  let written := [formulas, list::map(model#protocols, map::values)];
   list::any([cell for cell in model#cells if ~map::has(model#starts, cell)] ++ chosen, is_infinite)
     | has_part(written, proc(e)(is_quantifier(e) & is_infinite(e#(0))))
 );

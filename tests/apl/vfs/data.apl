@@ -24,9 +24,13 @@ TEMPLATES := {
     "(T is noted(new6) & N in new6)",
   ]),
   "I": (["i"], ["(if M is ping(new7) then new7 else I)", "M.by", "(if P then I else I)", "pair_(N % 2, I).by"]),
-  "M": (["m", "m", "box(i)"], ["box(I)", "(if P then ping(I) else M)", "(if P then M else tell(N, pair_(b, I)))", "(if q = [] then M else head(q))", "head(L)", "(if P then stop else M)"]),
+  "M": (["m", "m", "box(i)"], [
+    "box(I)", "(if P then ping(I) else M)", "(if P then M else tell(N, pair_(b, I)))", "(if P then stop else M)",
+    "(if q = [] then M else head(q))", "head(L)",
+  ]),
   "S": (["s", "#{b}", "#{0, n}"], [
-    "(S + S)", "(S - S)", "(S * S)", "#{N, N}", "#{N for b in S if P}", "(if P then S else S)", "(if P then #{} else S)",
+    "(S + S)", "(S - S)", "(S * S)", "#{N, N}", "#{N for b in S if P}", "(if P then S else S)",
+    "(if P then #{} else S)",
     "#{new8 for x in Z if x is tell(new8, _)}",
   ]),
   "R": (["ready", "#{i}"], ["(R + R)", "(R - R)", "#{I}", "#{i for i: node_ if P}", "(if P then R else R)"]),
@@ -64,7 +68,7 @@ specification := proc(g)(
     ])));",
   ];
   let text := expanded(g, string::join(protocols ++ properties, "\n"), 2);
-  for (name, type) in [("node_", "Node"), ("bit_", "Bit"), ("pair_", "Pair")] do text := string::replace(text, name, type);
+  for name in ["Node", "Bit", "Pair"] do text := string::replace(text, string::lower(name) ++ "_", name);
   DECLARATIONS ++ "\n" ++ text
 );
 

@@ -20,7 +20,8 @@ values := rules::memo(rs(s, t, n, low, high, listed, name, fields)(
   (s, `list`(t, n))  = [xs for k in 0..n for xs in list::product(list::repeat(values(s, t), k))],
   (s, (t, n))        = [(x, y) for x in values(s, t) for y in values(s, n)],
   (s, enumeration(listed)) = [x for c in listed for x in (if is_symbol(c) then [c] else values(s, c))],
-  (s, `with fields`(name, fields)) = [term::build(name, xs) for xs in list::product([values(s, t) for (_, t) in fields])],
+  (s, `with fields`(name, fields)) =
+    [term::build(name, xs) for xs in list::product([values(s, t) for (_, t) in fields])],
   (s, name) = case declared(s, type)#(name)#(1) of (
     `record of`(?own) = values(s, `with fields`(name, own)),
     ?other            = values(s, other),
@@ -61,8 +62,10 @@ matched := proc(at, x, pattern)(
   ))
 );
 
+declaration := proc(at, e)(declared(at#specification, attribute)#(term::head(e)));
+
 location := proc(at, e)(
-  let attribute(name, indices, _, _) := declared(at#specification, attribute)#(term::head(e));
+  let attribute(name, indices, _, _) := declaration(at, e);
   term::build(name, [inside(at#specification, value(at, x), t) for (x, t) in list::zip(term::args(e), indices)])
 );
 
@@ -80,7 +83,8 @@ value := rs(at, e, a, b, c, bound)(
   value(at, exists(bound, e))     = list::contains([value(inner, e) for inner in each(at, bound)], true),
   value(at, `count of`(bound, e)) = list::length([1 for inner in each(at, bound) if value(inner, e)]),
   value(at, `sum of`(bound, e))   = list::sum([value(inner, e) for inner in each(at, bound)]),
-  value(at, `set for`(bound, c, e)) = #{value(found, e) for inner in each(at, bound) if tested(inner, c) is some(?found)},
+  value(at, `set for`(bound, c, e)) =
+    #{value(found, e) for inner in each(at, bound) if tested(inner, c) is some(?found)},
   value(at, a.b) = (
     let x := value(at, a);
     let names := [name for (name, _) in map::get_or(constants(at#specification), term::head(x), [])];
@@ -115,7 +119,7 @@ applied := rs(s, e, a, b)(
 
 writes := proc(at, items)(list::flat_map(items, rs(a, b, c)(
   `:=`(a, b) = [
-    (location(at, a), inside(at#specification, value(at, b), declared(at#specification, attribute)#(term::head(a))#(2))),
+    (location(at, a), inside(at#specification, value(at, b), declaration(at, a)#(2))),
   ],
   `post if`(a, b, c)  = if tested(at, a) is some(?inner) then writes(inner, b) else writes(at, c),
   `post let`(a, b, c) = writes(with(at, a, value(at, b)), c),
