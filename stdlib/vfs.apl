@@ -15,6 +15,7 @@ import "engines/explicit/search.apl" as searches;
 import "engines/symbolic/transformer.apl" as transformer;
 import "protocols/reader.apl" as reader;
 import "protocols/sources.apl" as sources;
+import "protocols/data.apl"::{plain};
 import "protocols/checker.apl" as checker;
 import "protocols/model.apl" as models;
 import "protocols/model.apl"::{Model};
@@ -79,7 +80,7 @@ test "a specification is a term" (
 );
 
 SOLVING := ['solver, 'solver_timeout];
-SEARCHING := ['depth, 'first, 'symbolic, 'must, search, 'seed, 'identity, 'reduce, 'permutes, ..SOLVING];
+SEARCHING := ['depth, 'first, 'symbolic, 'must, search, 'seed, 'identity, ..SOLVING];
 
 reported := proc(specification: Specification, job: (Model) -> Job[Report]): Data (
   let model := models::of_specification(specification);
@@ -91,7 +92,7 @@ reported := proc(specification: Specification, job: (Model) -> Job[Report]): Dat
 /// `engine` is a name, a file, or the function `check` that a file would export.
 export check := proc(specification: Specification, options: Options): Data (
   reported(specification, proc(model)(
-    checking::job(model, limited_to(options, ['engine, 'no_symmetry, ..SEARCHING]), table::new())
+    checking::job(model, limited_to(options, ['engine, 'no_symmetry, 'reduce, 'permutes, ..SEARCHING]), table::new())
   ))
 );
 
@@ -184,7 +185,7 @@ export edges := proc(space: Space): List[(Int, Any, Int)] (
   if ~spaces::is_complete(seen) | table::has(space#search#machine#doubts, 'Everything) then
     system::fail("the search left states out, so there is no whole graph");
   [
-    (from, term::build(name, arguments), to)
+    (from, term::build(name, plain(arguments)), to)
     for (from, Instance(name, arguments), to) in graphs::edges(seen, spaces::size(seen)) if to >= 0
   ]
 );

@@ -179,6 +179,36 @@ fn bad_input_is_named_and_nothing_runs() {
 }
 
 #[test]
+fn an_imported_file_is_read_once_and_has_its_own_places() {
+    let desk = Desk::new();
+    fs::create_dir(desk.0.path().join("lib")).unwrap();
+    desk.write("lib/top.bp", "\u{feff}// межа\r\nconst TOP = 3;");
+    desk.write("lib/up.bp", "import \"top.bp\";\nattribute n: 0..TOP = 0;\nprotocol up { pre n < TOP; post n := n + 1; }");
+    desk.write("main.bp", "import \"lib/up.bp\"; import \"lib/../lib/top.bp\"; final n = TOP;");
+    assert_eq!(desk.json("check main.bp -D TOP=7").1["states"], 8);
+    assert_eq!(desk.run("check main.bp --graph lib/top.bp").code, Some(2));
+    for (text, message) in [("\nconst TOP = TIP;", "top.bp:2:13"), ("import \"../main.bp\";", "in a circle")] {
+        desk.write("lib/top.bp", text);
+        let run = desk.run("check main.bp");
+        assert!(run.code == Some(2) && run.errors.contains(message), "{}", run.errors);
+    }
+}
+
+#[test]
+fn data_lassos_and_refusals_are_read_back_from_json() {
+    let desk = Desk::new();
+    for (words, model) in [("check", "lossy_link.bp"), ("traces --cover boundaries", "two_phase.bp")] {
+        desk.write("found.json", &desk.json(&format!("{words} {model}")).1.to_string());
+        assert_eq!(desk.run(&format!("scenario {model} found.json")).code, Some(0), "{words}");
+    }
+    let (_, report) = desk.json("traces two_phase.bp --guide collect");
+    let step = &report["traces"][0]["trace"][1];
+    assert_eq!(step["arguments"], json!({"m": {"prepared": {"from": 0}}}));
+    assert_eq!(step["changes"], json!({"manager.ready": [0]}));
+    assert_eq!(step["process"][0]["from"], json!({"name": "resource", "indices": [0]}));
+}
+
+#[test]
 fn charts_and_graphs_go_to_files() {
     let desk = Desk::new();
     desk.write("two.bp", &desk.read("philosophers.bp").replace("goal two_eat", "// "));

@@ -3,7 +3,7 @@ strict;
 marks search, survey, at_start, census;
 import "../system/library.apl" as library;
 import "../table/cache.apl"::{cached};
-import "../model/system.apl"::{Census, Checker, Claim, Property, Verdict};
+import "../model/system.apl"::{Census, Checker, Claim, Label, Property, Verdict};
 import "../model/types.apl" as types;
 import "../model/typing.apl"::{type_of};
 import "../solve/solver.apl"::{Solver, Surrender, for_options};
@@ -43,6 +43,10 @@ export job := proc(model: Model, options: Options, kept: Table[Any, Any]): Job[R
   for name in SEARCH_OPTIONS ++ (if engine == "bdd" then ['depth] else []) do
     if ~is_search & map::get_or(options, name, false) != false then
       raise(rejected("--\(name) is for a search state by state, so it needs --engine explicit"));
+  if map::get(options, 'permutes) is some(?own) then (
+    let instance := proc(Instance(name, arguments))(term::build(name, plain(arguments)));
+    options := map::put(options, 'permutes, proc(a, b)(own(instance(a), instance(b))))
+  );
   Job{
     work: proc()(
       table::put(kept, at_start, try undefined_init(model, for_options(options)) catch (GaveUp(?why) = unknown(why)));
@@ -209,6 +213,7 @@ report := proc(model: Model, kept: Table[Any, Any], options: Options, limit: Opt
         vacuity(name, p) for Check{kind, name, claims} in watched
         if kind is premise(?p) & set::has(holding, name) & s#checker#decide(claims#(0)) == holds
       ],
+      if map::has(options, 'permutes) & is_on(options, 'reduce) then [BY_PERMUTES] else [],
       if map::has(options, 'identity) then [BY_IDENTITY] else [],
       if states >= LARGE & s#kind == "concrete" & map::get_or(options, 'engine, "auto") == "auto"
         & list::all(model#cells, proc(cell)(types::is_finite(type_of(cell)))) then [TRY_BDD] else [],
@@ -218,6 +223,8 @@ report := proc(model: Model, kept: Table[Any, Any], options: Options, limit: Opt
 
 BY_IDENTITY := "of the states with one `identity`, only the first was explored: what was not found is absent only if "
   ++ "they behave alike";
+
+BY_PERMUTES := "steps were left out by `permutes`: what was not found is absent only if that relation is right";
 
 TRY_BDD := "this search is large; --engine bdd works on sets of states, and may be much quicker";
 

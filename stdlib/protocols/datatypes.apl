@@ -102,8 +102,11 @@ export alike: (DataType, DataType) -> Bool := rs(a, b)(
   alike(Tuple(a), Tuple(b))     = list::length(a) == list::length(b) & list::all(list::zip(a, b), alike),
   alike(List(a, _), List(b, _)) = alike(a, b),
   alike(SetOf(a), SetOf(b))     = alike(a, b),
+  is_symmetric(a) & is_symmetric(b) -> alike(a, b) = name_of(a) == name_of(b),
   alike(a, b) = constants(a) != [] & constants(b) != [] | is_numeric(a) & is_numeric(b),
 );
+
+name_of := proc(Enum(listed)): String (numbered(list::last(listed))#(0)#(0));
 
 /// Whether a type is that of the reals or a range.
 export is_numeric := proc(type: DataType): Bool (type == Real | type is Range(_, _));

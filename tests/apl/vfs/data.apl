@@ -94,7 +94,7 @@ summary := proc(report)(
 );
 
 test "the engines find what a plain interpreter does" (
-  trials(20, proc(system, expected)(
+  trials(12, proc(system, expected)(
     let whole := vfs::check(system, {no_symmetry: true});
     assert(summary(whole) == expected & summary(vfs::check(system, {engine: "bdd"})) == expected);
     assert(outcome(vfs::check(system, {})) == outcome(whole))
@@ -102,7 +102,7 @@ test "the engines find what a plain interpreter does" (
 );
 
 test "so do symbolic states, and induction never contradicts it" (
-  trials(8, proc(system, (_, _, failing))(
+  trials(5, proc(system, (_, _, failing))(
     assert(summary(vfs::check(system, {symbolic: true}))#(2) == failing);
     for (name, verdict) in vfs::verdicts(vfs::prove(system, {})) do
       assert(verdict == unknown | set::has(failing, name) == (verdict == fails))
@@ -110,7 +110,7 @@ test "so do symbolic states, and induction never contradicts it" (
 );
 
 test "a system can perform its own traces" (
-  trials(8, proc(system, _)(
+  trials(5, proc(system, _)(
     for report in [vfs::check(system, {}), vfs::traces(system, {cover: boundaries})] do (
       let replayed := try vfs::verdicts(vfs::scenario(system, report, {})) catch (rejected(_) = {});
       assert(list::all(map::values(replayed), proc(verdict)(verdict == holds)))

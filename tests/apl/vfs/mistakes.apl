@@ -50,6 +50,39 @@ test "types" (
   ] do assert(refusal(DECLARED ++ text) == expected);
 );
 
+test "data, time and symmetry" (
+  let declared := "type Node = symmetric(2); type Vote = record(ballot: 0..2, by: Node); attribute v: Vote;
+    attribute m: {empty, full(bit: 0..1)} = empty; attribute s: set(0..1) = #{}; attribute p: bool; agent a(Node);
+    protocol go(n: Node) by a(v.by) {}";
+  for (text, place, start) in [
+    ("init v.balot = 0;", "balot", "unknown field `balot`; did you mean `ballot`?"),
+    ("init p.bit = 0;", "bit", "`p` of type bool has no fields"),
+    ("init v = Vote(1);", "Vote(1)", "`Vote` takes 2 arguments, not 1"),
+    ("init v.by = 0;", "0", "expected a value of type Node, found `0`; `Node` is symmetric"),
+    ("init v.by + 1 > 0;", "v.by", "expected a number, found `v.by` of type Node; `Node` is symmetric"),
+    ("init m is ful(b);", "ful(b)", "unknown constant `ful`; did you mean `full`?"),
+    ("init v is full(b);", "full(b)", "`v` of type Vote is never `full`"),
+    ("init m is full(b) | b = 0;", "b", "unknown name `b`"),
+    ("init 0 in p;", "p", "expected a set, found `p` of type bool"),
+    ("init s = {empty};", "{empty}", "an enumeration is a type, not a value; a set is written"),
+    ("init count(i: int)(i in s) = 0;", "count(i: int)(i in s)", "this goes through all the values of a type"),
+    ("attribute t: set(0..9999);", "set(0..9999)", "a set may have at most 4096 possible elements"),
+    ("attribute t: symmetric(2);", "symmetric(2)", "this type needs a name of its own"),
+    ("attribute t: {full(other: bool)};", "full", "`full` has other fields elsewhere"),
+    ("attribute t: set(0..1) = #{2};", "#{2}", "the initial value #{2} is outside set(0..1)"),
+    ("type L = {nil, cons(rest: L)};", "L", "`L` is defined in terms of itself"),
+    ("protocol q { post v.ballot := 1; }", "v.ballot", "a field cannot be assigned"),
+    ("safety g: G(p);", "G(p)", "`G` belongs in a `temporal` property"),
+    ("temporal t: AG(F(p));", "AG(F(p))", "this formula mixes LTL and CTL"),
+    ("temporal t: count(b: bool)(F(b)) = 1;", "count(b: bool)(F(b)) = 1", "a temporal operator stands only under"),
+    ("fair weak og;", "og", "unknown protocol `og`"),
+    ("fair strong a;", "a", "`a` is an agent; write `fair strong agent a;`"),
+    ("fair weak agent a;", "a", "the key agent of `go` depends on the state"),
+    ("import \"nowhere.bp\";", "\"nowhere.bp\"", "cannot import nowhere.bp"),
+  ] do if ~(refusal(declared ++ text) is ($place, ?message) & string::starts_with(message, start)) then
+    system::fail(text, " gives ", refusal(declared ++ text));
+);
+
 test "a file as editors save it" (
   let plain := vfs::read("attribute стан: bool = true; // так\ninit стан;");
   assert(
