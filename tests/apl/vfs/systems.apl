@@ -66,7 +66,8 @@ test "a lasso is replayed, and one that does not close is refused" (
   assert(lasso#("explanation")#(0) == "the loop starves put(1)" & lasso#("kind") == temporal);
   assert(replayed({}) == holds & replayed({"loop": lasso#("loop") + 1}) == fails);
   assert(replayed({"loop": list::length(lasso#("trace"))}) == fails);
-  let ending := vfs::read("attribute on: bool = true; protocol off { pre on; post on := false; } temporal t: G(F(on));");
+  let ending := vfs::read("attribute on: bool = true;
+    protocol off { pre on; post on := false; } temporal t: G(F(on));");
   let resting := result(vfs::check(ending, {}), t);
   assert(resting#("loop") == 1 & vfs::verdicts(vfs::scenario(ending, resting, {})) == {t: holds});
 );
