@@ -29,13 +29,14 @@ export influence := proc(system: System): Influence (
 
 /// The variables and inputs that can matter to those listed, in the order of the system.
 export cone := proc(known: Influence, wanted: List[Variable]): List[Variable] (
-  let (inside, place) := (table::new(), 0);
-  let include := proc(more)(for x in more do if table::has(known#sources, x) then table::insert(inside, x, ()));
+  let (inside, seen, place) := (table::new(), table::new(), 0);
+  let include := proc(e)(if term::arity(e) > 0 & table::insert(seen, e, ()) then case e of (
+    Variable(_, _) = if table::has(known#sources, present(e)) then table::insert(inside, present(e), ()),
+    ?p & ?q        = (include(p); include(q)),
+    _              = for part in term::args(e) do include(part),
+  ));
   include(wanted ++ known#constrained);
-  while place < table::size(inside) do (
-    include(involves(known#tracker, table::get_or(known#sources, table::key_at(inside, place), [])));
-    place := place + 1
-  );
+  while place < table::size(inside) do (include(known#sources#(table::key_at(inside, place))); place := place + 1);
   in_order(known#tracker, table::keys(inside))
 );
 

@@ -35,6 +35,7 @@ trying := proc(read: (Variable) -> Value, oracle: Oracle, cases: Number): Evalua
     let result := case e of (
       Variable(_, _)      = read(e),
       Table(_, _, _)      = e,
+      ~?p                 = ~value(p),
       ?p & ?q             = value(p) & value(q),
       ?p | ?q             = value(p) | value(q),
       If(?p, ?a, ?b)      = value(if value(p) then a else b),
@@ -95,6 +96,8 @@ export computed: (Any) -> Value := rs(a, b, type, default, entries, other)(
 
 /// What a choice offers: values, and `AnyOf(type)`. Any other expression offers its value.
 export options := proc(value: Evaluator, choice: Expr): List[Expr] (
+  if choice is AnyOf(_) then return [choice];
+  if ~(choice is OneOf(_) | choice is If(_, _, _) | choice is Pick(_, _)) then return [value(choice)];
   let (seen, found) := (table::new(), table::new());
   let gather := proc(e)(if table::insert(seen, e, ()) then case e of (
     OneOf(?parts)      = for part in parts do gather(part),

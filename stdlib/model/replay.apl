@@ -22,7 +22,7 @@ export in_state := proc(state: State, oracle: Oracle): Evaluator (evaluator(read
 
 /// For each step of a trace, the evaluator of the state before it, with the step's own values and its next state.
 export in_steps := proc(trace: Trace, oracle: Oracle): List[Evaluator] ([
-  evaluator(reader(map::merge(step#chosen, before), step#state), oracle)
+  evaluator(reader(map::merge(before, step#chosen), step#state), oracle)
   for (before, step) in list::zip(states_of(trace), trace#steps)
 ]);
 
@@ -32,13 +32,14 @@ export is_run := proc(system: System, trace: Trace, oracle: Oracle): Bool (
   let assigned := proc(assignments)([Among(x, e) for (x, e) in assignments if map::has(trace#start, x)]);
   let lasting := assigned(system#definitions) ++ system#invariants;
   let stepped := [x for x in variables if ~map::has(system#definitions, x)];
+  let effects := rules::memo(proc(updates)([Among(next(x), map::get_or(updates, x, x)) for x in stepped]));
   let is_state := proc(state, conditions)(
     are_typed(variables, state) & list::all(conditions, in_state(state, oracle))
   );
   let is_step := proc((step, value))(
     action_of(step#label, step#chosen) is some(?a) & are_typed(system#inputs ++ unknowns(a), step#chosen)
       & is_state(step#state, lasting) & list::all([a#guard, ~a#fault, a#constraint, ..system#constraints], value)
-      & list::all(stepped, proc(x)(value(Among(next(x), map::get_or(a#updates, x, x)))))
+      & list::all(effects(a#updates), value)
   );
   let last := last_state(trace);
   try is_state(trace#start, lasting ++ assigned(system#starts) ++ system#initial)

@@ -5,7 +5,6 @@ import "../model/system.apl"::{Ending, Trace, states_of};
 import "../model/evaluate.apl"::{Evaluator, no_oracle};
 import "../model/replay.apl"::{in_state, in_steps};
 import "types.apl"::{SmvValue, lifted, lowered};
-import "declarations.apl"::{declaration_of};
 import "model.apl"::{Model};
 
 /// Values by the names of their variables.
@@ -20,7 +19,7 @@ export NO_VALUE := "(no value)";
 
 /// A state, or some inputs, by name.
 export named := proc(model: Model, state: State): Values ({
-  declared#name: lifted(declared#type, v) for (x, v) in state if declaration_of(model#signature, x) is ?declared
+  each#name: lifted(each#type, v) for each in model#signature#declarations if map::get(state, each#variable) is some(?v)
 });
 
 /// The way back.
