@@ -13,20 +13,30 @@ export sort Frames = {
   lemmas: Array[Table[Cube, Int]],
   // From the number of a frame, or `none` for no frame, to its solver and how many questions that has had.
   solvers: Table[Int | none, (Handle, Int)],
-  // By literal: its value after a step, or `none` if it is no latch; and whether it is false at the start.
-  after: Array[Literal | none], is_off_start: Array[Bool],
+  // By literal: its value after a step, or `none` if it is no latch; its place among `latches`; and whether it is
+  // false at the start.
+  after: Array[Literal | none], latches: List[Literal], place: Array[Int], is_off_start: Array[Bool],
+  // Each lemma with its frame, in the order in which they came; and what keeps lemmas out of the next frame.
+  history: Array[(Cube, Int)], obstacles: Table[Cube, Obstacle],
 };
+
+// A state that was in a frame when the history had some length, and that has a step into a cube.
+sort Obstacle = {state: Array[Literal], level: Int, since: Int};
 
 // A solver keeps the gates of each question and the lemmas that have been replaced, so it is made anew after so many.
 QUESTIONS := 300;
 
 /// The frames 0 and 1 of a circuit.
 export new := proc(c: Circuit, meter: Meter): Frames (
-  let size := aig::input(c#graph);
-  let (after, is_off_start) := (array::new(size, none), array::new(size, false));
+  let (size, latches) := (aig::input(c#graph), list::sort([l#now for l in c#latches]));
+  let (after, place, is_off_start) := (array::new(size, none), array::new(size, 0), array::new(size, false));
   for l in c#latches do (array::set(after, l#now, l#later); array::set(after, aig::not(l#now), aig::not(l#later)));
+  for (k, f) in list::enumerate(latches) do (array::set(place, f, k); array::set(place, aig::not(f), k));
   for f in resets(c) do array::set(is_off_start, aig::not(f), true);
-  Frames{circuit: c, meter, lemmas: array::from_list([table::new(), table::new()]), solvers: table::new(), after, is_off_start}
+  Frames{
+    circuit: c, meter, lemmas: array::from_list([table::new(), table::new()]), solvers: table::new(), after, latches,
+    place, is_off_start, history: array::from_list([]), obstacles: table::new(),
+  }
 );
 
 /// The number of the last frame.
@@ -76,6 +86,27 @@ export blocked := proc(frames: Frames, level: Int, cube: Cube): Cube | none (
   then list::sort([anchor, ..part]) else list::sort(part)
 );
 
+/// Like `blocked` for the frame after `level`. The solver is not asked while the state that it last gave is still there.
+export pushed := proc(frames: Frames, level: Int, cube: Cube): Cube | none (
+  let keep := proc(state)(table::put(frames#obstacles, cube, Obstacle{state, level, since: array::size(frames#history)}));
+  if table::get(frames#obstacles, cube) is some(?known) & known#level == level & stands(frames, known) then
+    (keep(known#state); return none);
+  let part := blocked(frames, level + 1, cube);
+  if part == none then keep(array::from_list(sat::solution(last_asked(frames, level), frames#latches)));
+  part
+);
+
+stands := proc(frames: Frames, Obstacle{state, level, since}): Bool (
+  for k in since..array::size(frames#history) - 1 do
+    if frames#history#(k) is (?cube, ?own) & own >= level & has_state(cube, state, frames#place) then return false;
+  true
+);
+
+has_state := proc(cube: Cube, state: Array[Literal], place: Array[Int]): Bool (
+  for f in cube do if state#(place#(f)) != f then return false;
+  true
+);
+
 // A bit for each literal, so that most pairs of cubes can be told apart at once.
 signature := proc(cube: Cube): Int (
   let bits := 0;
@@ -110,8 +141,9 @@ export exclude := proc(frames: Frames, level: Int, cube: Cube)(
     for place in 0..table::size(lemmas) - 1 do
       if math::bit_and(table::value_at(lemmas, place), bits) == bits & is_within(cube, table::key_at(lemmas, place)) then
         needless := [table::key_at(lemmas, place), ..needless];
-    for weaker in needless do table::remove(lemmas, weaker);
+    for weaker in needless do (table::remove(lemmas, weaker); table::remove(frames#obstacles, weaker));
     if table::get(frames#solvers, k) is some((?known, _)) then sat::add(known, clause)
   );
+  array::push(frames#history, (cube, level));
   table::put(frames#lemmas#(level), cube, bits)
 );

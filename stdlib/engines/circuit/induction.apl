@@ -9,7 +9,7 @@ import "../progress.apl"::{tell};
 import "gates.apl"::{Circuit, Run};
 import "prover.apl"::{Cube, Progress, Prover, can, in_turns};
 import "frames.apl" as frame;
-import "frames.apl"::{Frames, blocked, exclude, meets_start};
+import "frames.apl"::{Frames, blocked, exclude, meets_start, pushed};
 
 // From each state of the cube, these inputs lead to what is bad.
 sort Obligation = {cube: Cube, run: Run};
@@ -56,7 +56,7 @@ discharge := proc(s: Search, level: Int, task: Obligation): Progress (
       postpone(s, level - 1, Obligation{cube: earlier, run: [inputs, ..task#run]});
       return busy
     ),
-    ?part = (reached := learn(s, level, generalised(s, level, part, true))),
+    ?part = (reached := learn(s, level, generalised(s, level, part))),
   );
   // The state is still bad, so looking for it in later frames finds long counterexamples early.
   array::set(s#waiting, level, list::drop(s#waiting#(level), 1));
@@ -81,7 +81,7 @@ busiest_first := proc(s: Search, cube: Cube): List[Literal] (
 
 // Excludes a cube from a frame and from as many later ones as it can, and gives the number of the last.
 learn := proc(s: Search, level: Int, cube: Cube): Int (
-  while level < frame::last(s#frames) & blocked(s#frames, level + 1, cube) is ?part & part != none do (
+  while level < frame::last(s#frames) & pushed(s#frames, level, cube) is ?part & part != none do (
     level := level + 1;
     cube := part
   );
@@ -92,12 +92,12 @@ learn := proc(s: Search, level: Int, cube: Cube): Int (
 
 // A cube that is blocked too, with as few literals as trying each in turn leaves. Those of a lemma that the frame before
 // has for it are kept, so that frames grow alike.
-generalised := proc(s: Search, level: Int, cube: Cube, may_clear: Bool): Cube (
+generalised := proc(s: Search, level: Int, cube: Cube): Cube (
   let parent := if level > 1 then frame::lemma_for(s#frames, level - 1, cube) else none;
   let kept := if parent == none then [] else parent;
   for f in list::reverse(busiest_first(s, cube)) do
     if list::contains(cube, f) & ~list::contains(kept, f) then
-      case narrowed(s, level, [g for g in cube if g != f], kept, may_clear) of (
+      case narrowed(s, level, [g for g in cube if g != f], kept) of (
         none  = (kept := [f, ..kept]),
         ?part = (cube := part),
       );
@@ -106,13 +106,13 @@ generalised := proc(s: Search, level: Int, cube: Cube, may_clear: Bool): Cube (
 
 // A part of a cube that is blocked and has the kept literals. While a state leads into the cube, the cube is widened to
 // take that state in.
-narrowed := proc(s: Search, level: Int, cube: Cube, kept: List[Literal], may_clear: Bool): Cube | none (
+narrowed := proc(s: Search, level: Int, cube: Cube, kept: List[Literal]): Cube | none (
   let frames := s#frames;
   if meets_start(frames, cube) then return none;
   if blocked(frames, level, busiest_first(s, cube)) is ?part & part != none then return part;
   let source := sat::solution(frame::last_asked(frames, level - 1), cube);
   let (shared, lost) := list::partition(cube, proc(f)(list::contains(source, f)));
-  if list::any(lost, proc(f)(list::contains(kept, f))) then none else narrowed(s, level, shared, kept, may_clear)
+  if list::any(lost, proc(f)(list::contains(kept, f))) then none else narrowed(s, level, shared, kept)
 );
 
 // Adds a frame, and moves each lemma on to the next frame if it holds there.
@@ -125,7 +125,7 @@ propagate := proc(s: Search): Progress (
   for level in 1..last do (
     let lemmas := frames#lemmas#(level);
     for cube in list::sort_by(table::keys(lemmas), list::length) do
-      if table::has(lemmas, cube) & blocked(frames, level + 1, cube) is ?part & part != none then
+      if table::has(lemmas, cube) & pushed(frames, level, cube) is ?part & part != none then
         exclude(frames, level + 1, part);
     if table::size(lemmas) == 0 then
       return proved(some([cube for k in level..last + 1 for (cube, _) in frames#lemmas#(k)]))
