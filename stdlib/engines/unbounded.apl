@@ -30,7 +30,7 @@ sort Threat = {bad: Expr, trace: (State, Int) -> Trace};
 // `depth` is the one that the user has set. `known` gives the lemmas, which are found when they are first needed.
 sort Prover = {engine: String, relation: Relation, depth: Option[Int], known: () -> List[Expr], is_property: Bool};
 
-// Paths of so many steps are tried before any proof. A claim that is no property gets no longer ones.
+// Paths of so many steps are tried before any lemma. A claim that is no property gets no longer ones.
 FIRST_DEPTH := 8;
 
 // Horn clauses get a share of the solver's time at first, and all of it once paths of so many steps have been tried.
@@ -38,9 +38,11 @@ FIRST_SHARE := 1 / 5;
 SECOND_DEPTH := 32;
 
 // The depth if the user has set none; and then if z3 has said that there is a path; and for a loop.
-USUAL_DEPTH := 128;
+USUAL_DEPTH := 512;
 GREATEST_DEPTH := 4096;
 LOOP_DEPTH := 32;
+
+LONGEST_INDUCTION := 128;
 
 /// The engine at work on a system. The options are `engine`, `depth`, `solver` and `solver_timeout`.
 export open := proc(system: System, properties: List[Property], options: Map[Symbol, Any]): Checker (
@@ -149,9 +151,10 @@ avoided := proc(prover: Prover, threat: Threat): Finding (
   let searched := math::min(FIRST_DEPTH, depth);
   let proves := proc(conditions)(try is_proof(r, conditions, bad) catch (GaveUp(_) = false));
   if ~is_possible(r, [r#lasting, bad]) then return proved(prover, [], bad);
-  if nearest(r, bad, 0, searched) is some((?k, ?values)) then return refuted(prover, threat#trace(values, k));
   let good := if bad is ~?p then p else ~bad;
   if ~is_about_steps(r, bad) & proves([good]) then return proved(prover, [good], bad);
+  try (if nearest(r, bad, 0, searched) is some((?k, ?values)) then return refuted(prover, threat#trace(values, k)))
+  catch (GaveUp(_) = (searched := -1));
 
   let known := prover#known();
   if known != [] & proves(known) then return proved(prover, known, bad);
@@ -174,8 +177,8 @@ avoided := proc(prover: Prover, threat: Threat): Finding (
 
 // No path of up to `searched` steps is bad, which is the base of an induction over as many states and one more.
 by_paths := proc(prover: Prover, threat: Threat, searched: Int, depth: Int): Option[Finding] (
-  let (r, further) := (prover#relation, math::min(2 * searched, depth));
-  let is_proved := searched <= USUAL_DEPTH
+  let (r, further) := (prover#relation, math::min(math::max(2 * searched, FIRST_DEPTH), depth));
+  let is_proved := searched <= LONGEST_INDUCTION
     & (try is_inductive(r, formula::all(prover#known()), threat#bad, searched + 1) catch (GaveUp(_) = false));
   if is_proved then return some(bare(prover#engine, holds));
   if searched == depth then return none;

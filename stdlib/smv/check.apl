@@ -46,6 +46,7 @@ export job := proc(whole: Model, options: Options): Job (
   let work := proc()(
     let properties := [Property{claim, is_fault: true} for claim in claims_of(model)];
     let checker: Checker := engines::open(engine, inspected_with(model, options)#system, properties, options);
+    let explains := options#explain & ~engines::is_unbounded(model#system);
     let explained := rules::memo(proc()(library::exports("smv/reasons.apl")#explainer(model)));
     for (place, property) in list::enumerate(model#specs) do (
       progress::begin("specification \(place + 1) of \(array::size(specs))");
@@ -59,7 +60,7 @@ export job := proc(whole: Model, options: Options): Job (
       if (verdict == fails | verdict == holds & options#witnesses) & property#claim is some(?claim) then (
         let found := checker#explain(claim);
         keep(found);
-        if options#explain & verdict == fails & property#kind == "CTL" & found is some(?trace) then
+        if explains & verdict == fails & property#kind == "CTL" & found is some(?trace) then
           table::put(results, place, explained()(property, trace, result(place)))
       );
       show(place);

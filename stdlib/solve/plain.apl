@@ -1,7 +1,7 @@
 // Formulas as an SMT solver takes them: trees, with no choices and no operations on bits.
 strict;
 import "../model/expression.apl"::{Expr, Type, Variable};
-import "../model/types.apl"::{INTEGER, as_range};
+import "../model/types.apl"::{INTEGER, as_range, is_finite};
 import "../model/typing.apl"::{type_of};
 import "../model/formula.apl"::{all, any, children, is_quantifier};
 
@@ -30,14 +30,25 @@ lowered := proc(whole: Expr): Expr (
   let visit := rules::memo(rs(a, b, p, parts, type, e)(
     Among(a, OneOf(parts))    = any([visit(Among(a, part)) for part in parts]),
     Among(a, AnyOf(type))     = type == type_of(a) | Within(visit(a), type),
-    ~is_choice(b) -> Among(a, b) = (visit(a) = visit(b)),
+    ~is_choice(b) -> Among(a, b) = visit(a = b),
     Among(a, If(p, b, e))     = If(visit(p), visit(Among(a, b)), visit(Among(a, e))),
     Among(a, Pick(p, parts))  = Pick(visit(p), [visit(Among(a, part)) for part in parts]),
+    is_mixed(a) & is_endless(b) -> (a = b) = by_numbers(visit(a), visit(b), type_of(a)),
+    is_mixed(b) & is_endless(a) -> (a = b) = by_numbers(visit(b), visit(a), type_of(b)),
     map::has(ON_BITS, term::head(e)) & e is _(a, b) -> e =
       by_bits(ON_BITS#(term::head(e)), visit(a), visit(b), type_of(e)),
     e                         = mapped(e, proc(part)(visit(part))),
   ));
   visit(whole)
+);
+
+is_endless := proc(e: Expr): Bool (type_of(e) is Range(_, _) & ~is_finite(type_of(e)));
+
+is_mixed := proc(e: Expr): Bool (type_of(e) is Enum(?constants) & ~list::all(constants, is_int));
+
+// The solver knows a constant by a number, which an integer without bounds could equal.
+by_numbers := proc(mixed: Expr, other: Expr, Enum(constants): Type): Expr (
+  any([(mixed = n) & (other = n) for n in constants if is_int(n)])
 );
 
 ON_BITS := {'BitAnd: proc(p, q)(p & q), 'BitOr: proc(p, q)(p | q), 'BitXor: proc(p, q)(~(p = q))};

@@ -54,6 +54,10 @@ test "reals are exact" (
     INVARSPEC r > 0 INVARSPEC r != f'1/27 INVARSPEC r > 1e-2") == [holds, 3, 5]);
 );
 
+test "no integer equals a symbolic constant" (
+  assert(outcomes("ic3", "VAR s : {a, 1}; n : integer; INVARSPEC s = n -> n = 1 INVARSPEC s != n") == [holds, 0]);
+);
+
 test "other formulas are refuted by a fair loop, or left open" (
   let body := "VAR n : integer; ASSIGN init(n) := 0; next(n) := {n, n + 1}; ";
   assert(outcomes("ic3", body ++ "LTLSPEC F n = 1 SPEC AG EF n > 3") == [1, unknown]);
