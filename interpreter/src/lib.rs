@@ -14,6 +14,7 @@ mod compile;
 mod engine;
 mod fault;
 mod files;
+mod format;
 mod machine;
 mod primitives;
 mod signal;

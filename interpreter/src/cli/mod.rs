@@ -1,6 +1,7 @@
 //! The command line.
 
 mod doc;
+mod fmt;
 mod json;
 mod library;
 mod options;
@@ -37,6 +38,7 @@ fn command() -> Command {
         )
         .arg(scripts::script_argument())
         .subcommands(scripts::commands())
+        .subcommand(fmt::command())
         .subcommand(doc::command())
         .subcommands(setup::commands())
         .subcommand(rec::command())
@@ -117,6 +119,7 @@ fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
         Some(("run", matches)) => scripts::run(engine, matches),
         Some(("check", matches)) => scripts::check(matches),
         Some(("test", matches)) => scripts::test(matches),
+        Some(("fmt", matches)) => fmt::run(engine, matches),
         Some(("doc", matches)) => doc::run(engine, matches),
         Some(("stdlib", matches)) => setup::write_library(engine, matches),
         Some(("completions", matches)) => setup::print_completions(engine, &command(), matches),

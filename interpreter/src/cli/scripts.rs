@@ -76,31 +76,34 @@ pub fn evaluate(engine: &mut Engine, code: &str, matches: &ArgMatches) -> Result
     Ok(exit_code(engine))
 }
 
-fn gather(path: &Path, files: &mut Vec<PathBuf>) -> std::io::Result<()> {
+fn gather(path: &Path, extensions: &[&str], files: &mut Vec<PathBuf>) -> std::io::Result<()> {
     let mut entries = path.read_dir()?.collect::<Result<Vec<_>, _>>()?;
     entries.sort_by_key(|entry| entry.path());
     for entry in entries {
         match entry.path() {
-            path if entry.file_type()?.is_dir() => gather(&path, files)?,
-            path if path.extension().is_some_and(|extension| extension == "apl") => files.push(path),
+            path if entry.file_type()?.is_dir() => gather(&path, extensions, files)?,
+            path if path.extension().is_some_and(|own| extensions.iter().any(|&wanted| own == wanted)) => {
+                files.push(path)
+            }
             _ => {}
         }
     }
     Ok(())
 }
 
-fn files(matches: &ArgMatches) -> Result<Vec<PathBuf>, Error> {
+/// The files among the paths, and those in the directories that have one of the extensions.
+pub fn files(matches: &ArgMatches, extensions: &[&str]) -> Result<Vec<PathBuf>, Error> {
     let mut files = Vec::new();
     for path in matches.get_many::<PathBuf>("paths").into_iter().flatten() {
         let unreadable = |error| Error::unreadable(path, &error);
-        if path.is_dir() { gather(path, &mut files).map_err(unreadable)? } else { files.push(path.clone()) }
+        if path.is_dir() { gather(path, extensions, &mut files).map_err(unreadable)? } else { files.push(path.clone()) }
     }
     Ok(files)
 }
 
 pub fn check(matches: &ArgMatches) -> Result<u8, Error> {
     let mut exit_code = 0;
-    for path in files(matches)? {
+    for path in files(matches, &["apl"])? {
         let mut engine = options::engine(matches);
         engine.machine.program.lints = true;
         if let Err(error) = engine.load(Root::File(Origin::File(path.clone())), true) {
@@ -131,7 +134,7 @@ impl Tally {
 
 pub fn test(matches: &ArgMatches) -> Result<u8, Error> {
     let mut tally = Tally::default();
-    for path in files(matches)? {
+    for path in files(matches, &["apl"])? {
         let mut engine = options::engine(matches);
         engine.machine.program.check_sorts = true;
         let outcome = test_file(&mut engine, &path, &mut tally);

@@ -18,7 +18,7 @@ impl NodeId {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind<Children> {
     /// An identifier: a name if one is in scope, and otherwise a symbol.
     Name(Symbol),
@@ -53,6 +53,11 @@ impl Tree {
 
     pub fn form(&mut self, head: Symbol, children: &[NodeId], span: Span) -> NodeId {
         self.add(Kind::Form(head, children), span)
+    }
+
+    /// Whether the two differ in nothing but their places.
+    pub fn is_like(&self, other: &Tree) -> bool {
+        self.nodes().map(|node| self.kind(node)).eq(other.nodes().map(|node| other.kind(node)))
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> + use<> {
