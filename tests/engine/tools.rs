@@ -20,6 +20,15 @@ fn doc_prints_the_exports_of_a_file_without_running_it() {
 }
 
 #[test]
+fn doc_shows_signatures_and_sorts() {
+    let text = "/// A shape.\nexport sort Shape =\n  dot | square(Int);\nsort Hidden = Int;\n\
+        /// Its area.\nexport area := proc(shape: Shape, scale): Int (0);\nexport ORIGIN: Shape := dot;";
+    let page = "# shapes.apl\n\n## Shape\n\n    sort Shape =\n      dot | square(Int)\n\nA shape.\n\n\
+        ## area\n\n    area(shape: Shape, scale): Int\n\nIts area.\n\n## ORIGIN\n\n    ORIGIN: Shape\n";
+    Scratch::new(&[("shapes.apl", text)]).run(&["doc", "shapes.apl"]).succeeds_with(page);
+}
+
+#[test]
 fn doc_has_a_page_for_every_module_that_it_lists() {
     let scratch = Scratch::new(&[]);
     let index = scratch.run(&["doc"]).output;

@@ -1,7 +1,7 @@
 //! `aplan doc`, and the prompt's `:help`: documentation from the `///` comments of a file, which is not run.
 
 use crate::compile::library::{BUILT_IN, standard_names};
-use crate::syntax::{Diagnostic, Item, Kind, Severity, Sources, parse_file, read_text};
+use crate::syntax::{Diagnostic, Item, Kind, NodeId, Severity, Sources, Span, Tree, parse_file, read_text};
 use crate::term::{Store, sym};
 use crate::{Engine, Error};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
@@ -26,20 +26,24 @@ pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
     engine.write(&text).map(|()| 0)
 }
 
-/// A top-level statement `name := value`.
+/// A top-level statement `name := value`, or a sort.
 #[derive(Clone)]
 pub struct Definition {
     pub name: String,
     exported: bool,
     /// The `///` lines above it, without their marks.
     pub comment: String,
-    first_line: String,
+    /// A sort's declaration, a name with its annotation or its parameters, or else the first line.
+    heading: String,
+    is_signature: bool,
 }
 
 impl Definition {
-    /// The comment, or else the start of the definition, which shows a function's parameters.
+    /// The signature, and then the comment.
     pub fn help(&self) -> String {
-        if self.comment.is_empty() { format!("    {}\n", self.first_line) } else { self.comment.clone() }
+        let shown = self.heading.lines().filter(|_| self.is_signature || self.comment.is_empty());
+        let code: String = shown.flat_map(|line| [if line.is_empty() { "" } else { "    " }, line, "\n"]).collect();
+        if code.is_empty() || self.comment.is_empty() { code + &self.comment } else { code + "\n" + &self.comment }
     }
 }
 
@@ -51,23 +55,45 @@ fn without_mark<'a>(line: &'a str, mark: &str) -> Option<&'a str> {
 /// A text with a syntax error has none.
 pub fn definitions(store: &mut Store, text: &str) -> Vec<Definition> {
     let Ok(file) = parse_file(store, text, Sources::default().add("", "", false)) else { return Vec::new() };
-    let mut previous_end = 0;
+    let (tree, mut previous_end) = (&file.tree, 0);
+    let written = |span: Span| &text[span.start as usize..span.end as usize];
     let definition = |item: &Item| {
-        let &Item::Statement { node, exported } = item else { return None };
-        let span = file.tree.span(node);
-        let (start, end) = (span.start as usize, span.end as usize);
+        let (span, target, exported, signature) = match *item {
+            Item::Sort(ref sort) => (sort.span, sort.name, sort.exported, Some(written(sort.span).to_owned())),
+            Item::Statement { node, exported } => {
+                let Kind::Form(sym::ASSIGN | sym::LET, parts @ [target, _, ..]) = tree.kind(node) else { return None };
+                (tree.span(node), *target, exported, signature(tree, parts, |node| written(tree.span(node))))
+            }
+            _ => return None,
+        };
         // Its last line is the one on which the statement starts.
-        let above = &text[std::mem::replace(&mut previous_end, end).min(start)..start];
-        let Kind::Form(sym::ASSIGN | sym::LET, &[target, _, ..]) = file.tree.kind(node) else { return None };
+        let above = written(Span { start: std::mem::replace(&mut previous_end, span.end), end: span.start, ..span });
         let lines: Vec<&str> = above.rsplit('\n').skip(1).map_while(|line| without_mark(line, "///")).collect();
+        let first_line = written(span).lines().next()?.chars().take(120);
         Some(Definition {
-            name: store.name(file.tree.as_name(target)?).to_owned(),
+            name: store.name(tree.as_name(target)?).to_owned(),
             exported,
             comment: lines.into_iter().rev().flat_map(|line| [line, "\n"]).collect(),
-            first_line: text[start..end].lines().next()?.chars().take(120).collect(),
+            is_signature: signature.is_some(),
+            heading: signature.unwrap_or_else(|| first_line.collect()),
         })
     };
     file.items.iter().filter_map(definition).collect()
+}
+
+/// What the parts of a definition say of its sort, if they say anything.
+fn signature<'a>(tree: &Tree, parts: &[NodeId], written: impl Fn(NodeId) -> &'a str) -> Option<String> {
+    let annotation = |sort: &[NodeId]| sort.first().map_or(String::new(), |&sort| format!(": {}", written(sort)));
+    let rest = match (&parts[2..], tree.kind(parts[1])) {
+        ([], Kind::Form(sym::PROC, [parameters, _, _, result @ ..])) => {
+            let is_sorted = |&parameter: &NodeId| tree.unsorted(parameter).1.is_some();
+            let has_sorts = !result.is_empty() || tree.children(*parameters).iter().any(is_sorted);
+            has_sorts.then(|| written(*parameters).to_owned() + &annotation(result))?
+        }
+        ([], _) => return None,
+        (sort, _) => annotation(sort),
+    };
+    Some(written(parts[0]).to_owned() + &rest)
 }
 
 pub fn exports(store: &mut Store, text: &str) -> Vec<Definition> {
