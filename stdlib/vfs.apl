@@ -172,7 +172,7 @@ test "a search that prunes proves nothing" (
 /// `explore(specification, options)` is the space that the search of `check` has seen.
 export explore := proc(specification: Specification, options: Options): Space (
   let kept := table::new();
-  let settings := map::put(limited_to(options, SEARCHING), 'no_symmetry, true);
+  let settings := map::merge(limited_to(options, SEARCHING), {'no_symmetry: true, 'graph: true});
   let job := checking::job(models::of_specification(specification), settings, kept);
   finished(Job{..job, report: proc(_)(())});
   if table::has(kept, search) then kept#search else system::fail("a limit struck before the search began")

@@ -1,6 +1,7 @@
 // The arguments and options of `aplan smv`.
 strict;
 import cli::{argument, option, number, switch, with, main_of};
+import "../engines/scale/options.apl"::{SCALE, scaled};
 
 MODEL := with(argument("file", "The model"), {'kind: 'input});
 JSON := switch("json", "Prints one JSON object");
@@ -68,7 +69,7 @@ repair := main_of("revision/command.apl");
 ///
 /// It reads `.smv` files.
 export command := cli::group([
-  ("check", "Decides the specifications of a model", cli::command(CHECK, examine)),
+  ("check", "Decides the specifications of a model", cli::command(CHECK ++ SCALE, scaled(examine))),
   ("simulate", "Prints a random run of a model", cli::command(SIMULATE, examine)),
   ("graph", "Prints the reachable states of a model as a Graphviz graph", cli::command(GRAPH, examine)),
   ("revise", "Edits a model so that its specifications hold", cli::command(REVISE, repair)),

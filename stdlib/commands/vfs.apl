@@ -1,6 +1,7 @@
 // The arguments and options of `aplan vfs`.
 strict;
 import cli::{argument, option, number, switch, with};
+import "../engines/scale/options.apl"::{SCALE, scaled};
 
 input := proc(parameter)(with(parameter, {'kind: 'input}));
 output := proc(parameter)(with(parameter, {'kind: 'output}));
@@ -22,7 +23,8 @@ SYMBOLIC := switch("symbolic", "Explores formulas in place of valuations");
 DEPTH := number("depth", none, "Looks no further than N steps");
 PERMUTABILITY := input(option("permutability", "FILE.apl", "Uses the relation `permutable` that this file exports"));
 
-subcommand := proc(name, help, own)((name, help, cli::command(COMMON ++ own, cli::main_of("protocols/command.apl"))));
+work := scaled(cli::main_of("protocols/command.apl"));
+subcommand := proc(name, help, own)((name, help, cli::command(COMMON ++ own, work)));
 
 /// Verifies requirements written as basic protocols.
 ///
@@ -42,6 +44,7 @@ export command := cli::group([
     input(option("strategy", "FILE.apl", "Uses the `search`, `identity` or `permutes` that this file exports")),
     output(option("graph", "FILE.dot", "Writes the state graph for Graphviz")),
     output(option("certificate", "FILE", "Writes an inductive invariant for each safety property that holds")),
+    ..SCALE,
   ]),
   subcommand("prove", "Checks consistency, completeness, range and inductive safety, without exploring", [
     switch("infer", "Looks for the invariant that proves what is not inductive, or for a trace that refutes it"),

@@ -16,6 +16,7 @@ import "../temporal/formula.apl"::{Ltl, atoms, subformulas};
 import "../solve/solver.apl"::{Surrender, for_options, oracle};
 import "claims.apl" as claims;
 import "claims.apl"::{about_states, is_all_fair};
+import "scale.apl"::{say_alone};
 import "explicit/search.apl"::{limit_reached, limited};
 import "explicit/partial.apl"::{MOST_TRIES, Refusal};
 import "explicit/exploration.apl" as exploration;
@@ -68,6 +69,7 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
   ));
   let by_graph := proc(claim): Outcome (
     if is_steered then return (unknown("paths are checked only in a whole search of concrete states"), proc()(none));
+    say_alone(options, "the search for paths and fair loops");
     let demands := if map::get_or(options, 'reduce, false) then reducible(system, claim) else none;
     case attempt(proc()(logic(part_for(claim), demands)(claim))) of (
       done(?found) = found,

@@ -26,7 +26,7 @@ pub fn common() -> impl Iterator<Item = Arg> {
         option("timeout", "SECONDS").value_parser(seconds).help("Stops after this much time"),
         option("max-memory", "SIZE")
             .value_parser(size)
-            .help("Stops at this much memory, such as 500M or 8G [default: 4G]"),
+            .help("Stops at this much memory, such as 500M or 8G [default: 4G, and what the computer has for states]"),
         selection("trace").help("Shows each step of your rules, or of these systems and labels, on standard error"),
         selection("profile").help("Shows at the end how often each of those rules was applied, and its time"),
         switch("check-sorts").help("Tests annotations as the program runs"),
@@ -96,7 +96,8 @@ pub fn search_path(matches: &ArgMatches) -> Vec<PathBuf> {
 
 pub fn limits(matches: &ArgMatches) -> Limits {
     let (steps, time) = (matches.get_one("max-steps").copied(), matches.get_one("timeout").copied());
-    Limits { steps, time, memory: matches.get_one("max-memory").copied().unwrap_or(Limits::default().memory) }
+    let memory = matches.get_one("max-memory").copied();
+    Limits { steps, time, memory: memory.unwrap_or(Limits::default().memory), has_free_rows: memory.is_none() }
 }
 
 pub fn engine(matches: &ArgMatches) -> Engine {

@@ -22,11 +22,14 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// The most bytes for terms, tables and calls. 4 GiB by default.
     pub memory: usize,
+    /// Whether rows, in which a search keeps its states, may take what the computer has, and not count as `memory`.
+    pub(crate) has_free_rows: bool,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { steps: None, time: None, memory: usize::try_from(4u64 << 30).unwrap_or(usize::MAX) }
+        let memory = usize::try_from(4u64 << 30).unwrap_or(usize::MAX);
+        Self { steps: None, time: None, memory, has_free_rows: false }
     }
 }
 
@@ -66,7 +69,7 @@ impl Limit {
 impl Machine {
     /// Starts a run: the whole of every limit is available again.
     pub fn start_budget(&mut self) {
-        let Limits { steps, time, memory } = self.budget.limits;
+        let Limits { steps, time, memory, .. } = self.budget.limits;
         self.budget.stopped = None;
         self.store.signal = self.signal.clone();
         HugePages::fill_reserve();
@@ -80,6 +83,8 @@ impl Machine {
 
     fn allow(&mut self, steps: u64, time: Option<Duration>, memory: usize) {
         (self.fuel, self.budget.steps_left, self.store.memory_limit) = (0, steps, memory);
+        let are_free = self.budget.limits.has_free_rows && HugePages::highest_limit().is_none();
+        self.store.ledger.set_limit((!are_free).then_some(memory));
         self.budget.alarm = time.map(|time| alarm(self.signal.clone(), time));
         self.signal.reset_time();
         self.store.heap.exhausted = false;

@@ -27,7 +27,7 @@ pub use stack::Catches;
 
 use crate::compile::code::Service;
 use crate::compile::program::Program;
-use crate::term::{Store, Term};
+use crate::term::{Draft, Store, Term};
 use rustc_hash::FxHashMap;
 
 /// When routines are translated to machine code.
@@ -56,6 +56,7 @@ pub struct Machine {
     pub choices: Vec<Term>,
     /// Terms that the caller of the machine wants kept.
     pub roots: Vec<Term>,
+    pub draft: Draft,
     pub program: Program,
     pub host: Host,
     pub signal: Signal,
@@ -89,6 +90,7 @@ impl Machine {
             globals: Vec::new(),
             choices: Vec::new(),
             roots: Vec::new(),
+            draft: Draft::default(),
             program: Program::default(),
             host: Host::default(),
             signal: Signal::default(),

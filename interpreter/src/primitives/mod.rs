@@ -14,9 +14,11 @@ mod math;
 mod memo;
 mod modulo;
 mod observe;
+mod parallel;
 mod parse;
 mod process;
 mod random;
+mod rows;
 mod rules;
 mod set;
 mod sort;
@@ -46,9 +48,11 @@ pub const MODULES: &[&[Primitive]] = &[
     memo::PRIMITIVES,
     modulo::PRIMITIVES,
     observe::PRIMITIVES,
+    parallel::PRIMITIVES,
     parse::PRIMITIVES,
     process::PRIMITIVES,
     random::PRIMITIVES,
+    rows::PRIMITIVES,
     set::PRIMITIVES,
     sort::PRIMITIVES,
     string::PRIMITIVES,

@@ -18,6 +18,7 @@ mod order;
 mod pages;
 mod record;
 mod repeats;
+mod rows;
 mod sharing;
 mod store;
 mod symbol;
@@ -32,6 +33,7 @@ pub use object::Object;
 pub use pages::HugePages;
 pub use record::MOST_FIELDS;
 pub use repeats::Repeats;
+pub use rows::{Draft, Ledger, Rows, Shape};
 #[cfg(feature = "native")]
 pub use sharing::{RECENT_BITS, RECENT_MULTIPLIER};
 pub use store::{Store, View};

@@ -5,10 +5,11 @@ use super::heap::{Header, Heap, OWNS_OLD, PAYLOAD, SERIAL, shape};
 use super::object::Objects;
 use super::sharing::{NodeSet, RECENT_BITS};
 use super::symbol::Names;
-use super::{Symbol, Term};
+use super::{Ledger, Symbol, Term};
 use crate::fault::{Limit, Outcome};
 use crate::signal::Signal;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 #[repr(C)]
 pub struct Store {
@@ -28,6 +29,8 @@ pub struct Store {
     last_serial: u32,
     /// How many bytes terms and objects may take.
     pub memory_limit: usize,
+    /// The memory of rows.
+    pub ledger: Arc<Ledger>,
     /// The machine's, for the operations that take long.
     pub signal: Signal,
     /// Nodes lately found in the hash tables, or 0; see `sharing`.
@@ -67,6 +70,7 @@ impl Default for Store {
             headers: FxHashMap::default(),
             last_serial: 0,
             memory_limit: usize::MAX,
+            ledger: Arc::default(),
             signal: Signal::default(),
             recent: [0; 1 << RECENT_BITS],
         }
@@ -219,7 +223,8 @@ impl Store {
     /// The bytes in use, garbage included.
     pub fn bytes(&self) -> usize {
         let tables = self.young_nodes.bytes() + self.old_nodes.bytes() + self.functors.len() * 32;
-        self.heap.top as usize + tables + self.names.bytes() + self.facts.bytes() + self.objects.bytes
+        let objects = self.objects.bytes + self.ledger.charged();
+        self.heap.top as usize + tables + self.names.bytes() + self.facts.bytes() + objects
     }
 
     /// Fails if `bytes` more would pass the memory limit. Call it before making anything much larger than its inputs.

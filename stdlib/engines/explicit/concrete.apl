@@ -10,6 +10,7 @@ import "../../solve/solver.apl"::{Solver, Surrender};
 import "space.apl"::{Broken, Graph};
 import "machine.apl"::{Machine, Noted, replayed};
 import "packing.apl" as packing;
+import "coding.apl"::{coding};
 import "partial.apl"::{first_solution, reducer};
 import "moves.apl"::{Move, beginning, between, move, takes};
 import "code.apl"::{predicate};
@@ -24,14 +25,16 @@ export machine := proc(system: System, watched: List[Expr], solver: Solver): Mac
   let compiled := proc(summand)(rules::make([rule_of(p, target, summand) for p in programs]));
   let (start, width) := roots(beginning(system, oracle), target);
   let store := proc(state)(packing::unpack(shape, state, system#variables));
+  let (steps, coded) := (compiled(proc(label, state)(label.state)), coding(shape));
   Machine{
     system, solver, watched, store, is_symbolic: false, stuck: true, doubts: table::new(),
     width: list::fold([p#width for p in programs], width, math::max),
     graph: Graph{
-      roots: start, rules: compiled(proc(label, state)(label.state)), merger: proc()(none),
+      roots: start, rules: steps, merger: proc()(none),
       delivering: some(proc(receive)(compiled(proc(label, state)('$receive($label, $state))))),
       names: set::size(#{name_of(a) for a in system#actions}),
     },
+    coding: coded, direct: (steps, proc(out)(compiled(proc(label, state)('($(coded#push(out, state)); $label))))),
     test: proc(p)(predicate(shape, reducer(proc(x)(x), oracle)(p), oracle)),
     realise: proc(root, steps, _)(
       let path := [(label, if state == Failed then Failed else store(state)) for label.state in steps];

@@ -9,6 +9,8 @@
 //   symbolic   the states are symbolic; with `must`, an action applies only where a state implies its guard
 //   symmetries the types whose values are interchangeable (symmetry.apl)
 //   reduce     steps that permute are taken in fewer orders (reduction.apl), perhaps by the relation `permutes`
+//   graph      the states stay in the `space`, where they can be looked at afterwards
+//   workers    how many search; or `scale`, which also has a cluster and a checkpoint (../scale.apl)
 //   solver, solver_timeout
 strict;
 marks breadth, depth, deepening, guided;
@@ -17,15 +19,20 @@ import "../../model/expression.apl"::{Expr, Variable};
 import "../../model/system.apl"::{Census, Checker, Claim, Property, System, Verdict};
 import "../../model/formula.apl"::{substitute};
 import "../../solve/solver.apl"::{Surrender, for_options};
+import "../scale.apl"::{say_alone, scale_of};
 import "space.apl" as spaces;
-import "space.apl"::{Graph, Satisfied, Space};
+import "space.apl"::{Graph, Satisfied, Seen, Space, Test};
+import "sweep.apl" as sweeps;
+import "sweep.apl"::{Job, Sweep};
 import "search.apl" as searches;
 import "machine.apl"::{Doubt, Machine, question, violation};
 import "concrete.apl" as concrete;
 
-/// The keys of the questions of the space are claims. The array holds how the search ended.
+/// The keys of the questions are claims. Where there is a sweep, the space stays empty. The array holds how the search
+/// ended.
 export sort Search = {
-  machine: Machine, space: Space, properties: List[Property], options: Map[Symbol, Any], ending: Array[Outcome],
+  machine: Machine, questions: List[(Claim, Test)], space: Space, sweep: Option[Sweep], seen: Seen,
+  properties: List[Property], options: Map[Symbol, Any], ending: Array[Outcome],
 };
 
 sort Outcome = unfinished | finished | cut_short(String);
@@ -48,7 +55,24 @@ export prepare := proc(whole: Machine, properties: List[Property], options: Map[
     else m#graph;
   let questions := [(claim, question(m, claim)) for claim in claims];
   let space := spaces::new(graph, questions, map::get(options, depth), is_enough);
-  Search{machine: m, space, properties, options, ending: array::new(1, unfinished)}
+  let job := Job{
+    system: m#system, watched: m#watched, properties,
+    options: {key: value for (key, value) in options if list::contains(['symmetries, 'solver, 'solver_timeout], key)},
+  };
+  let sweep := if obstacle(m, options) != none then none
+    else some(sweeps::new(m, questions, space#bound, is_enough, job, scale_of(options)));
+  let seen := if sweep is some(?s) then sweeps::seen(s) else spaces::seen(space);
+  Search{machine: m, questions, space, sweep, seen, properties, options, ending: array::new(1, unfinished)}
+);
+
+// The kind of search that this is, if it cannot be a sweep.
+obstacle := proc(m: Machine, options: Map[Symbol, Any]): Option[String] (
+  let is_on := proc(key)(map::get_or(options, key, false) != false);
+  if m#is_symbolic then some("a symbolic search")
+  else if map::get_or(options, 'search, breadth) != breadth then some("a search that is not breadth-first")
+  else if list::find(['identity, 'reduce, 'graph], is_on) is some(?key) then some("a search with `\(key)`")
+  else if m#coding#is_small | scale_of(options)#is_asked then none
+  else some("a search of states that may be very large")
 );
 
 with_reductions := proc(m: Machine, claims: List[Claim], options: Map[Symbol, Any]): Machine (
@@ -68,22 +92,25 @@ merging_by := proc(key: (Any) -> Any): (Any) -> Any (
 
 /// Runs a search. A limit may strike at any point, and what has been found by then stays. It may raise `TooWide`.
 export run := proc(search: Search)(
-  let space := search#space;
-  array::set(search#ending, 0, try (
-    spaces::start(space);
-    case map::get_or(search#options, 'search, breadth) of (
-      breadth   = searches::breadth_first(space),
-      depth     = searches::depth_first(space, proc(nodes)(nodes)),
-      deepening = searches::deepening(space),
-      guided    = searches::best_first(space, nearness(search)),
-      'random   = (
-        let generator := random::new(map::get_or(search#options, 'seed, 1));
-        searches::depth_first(space, proc(nodes)(random::shuffle(generator, nodes)))
-      ),
-      ?own = own(search),
-    );
-    finished
-  ) catch (Enough = cut_short("stopped at the first failure"), GaveUp(?why) = cut_short(why)))
+  array::set(search#ending, 0, try (if search#sweep is some(?s) then sweeps::run(s) else in_space(search); finished)
+    catch (Enough = cut_short("stopped at the first failure"), GaveUp(?why) = cut_short(why)))
+);
+
+in_space := proc(search: Search)(
+  let (space, some(kind)) := (search#space, obstacle(search#machine, search#options));
+  say_alone(search#options, kind);
+  spaces::start(space);
+  case map::get_or(search#options, 'search, breadth) of (
+    breadth   = searches::breadth_first(space),
+    depth     = searches::depth_first(space, proc(nodes)(nodes)),
+    deepening = searches::deepening(space),
+    guided    = searches::best_first(space, nearness(search)),
+    'random   = (
+      let generator := random::new(map::get_or(search#options, 'seed, 1));
+      searches::depth_first(space, proc(nodes)(random::shuffle(generator, nodes)))
+    ),
+    ?own = own(search),
+  )
 );
 
 // How far a state seems from the nearest violation of a claim that is still open.
@@ -114,28 +141,23 @@ export doubt := proc(search: Search): Option[String] (
     searches::limit_reached() is some(?why) -> (unfinished, _, _) = some(why),
     (cut_short(?why), _, _) = some(why),
     (_, some(?why), _)      = some(why),
-    spaces::is_complete(search#space) -> (finished, _, _) = none,
+    search#seen#is_complete() -> (finished, _, _) = none,
     (_, _, some(?bound))    = some("the search stopped at depth \(bound)"),
     _                       = some("the search left states out"),
   )
 );
 
 /// How many steps the counterexample to a claim has, if one has been found.
-export steps_to := proc(search: Search, claim: Claim): Option[Int] (
-  case table::get(search#space#answers, claim) of (
-    some((?node, ?last)) = some(spaces::depth_of(search#space, node) + list::length(last)),
-    none                 = none,
-  )
-);
+export steps_to := proc(search: Search, claim: Claim): Option[Int] (search#seen#distance(claim));
 
 /// What a search has shown so far of its properties. `explain` may raise `GaveUp(why)`.
 export checker := proc(search: Search): Checker (
-  let (m, space) := (search#machine, search#space);
+  let (m, seen, asked) := (search#machine, search#seen, #{claim for (claim, _) in search#questions});
   Checker{
     engine: "explicit",
     decide: proc(claim)(
-      if table::has(space#answers, claim) then fails
-      else if ~table::has(space#open, claim) then unknown("the search did not look at this")
+      if ~set::has(asked, claim) then unknown("the search did not look at this")
+      else if seen#distance(claim) != none then fails
       else case (doubt(search), table::get(m#doubts, violation(m, claim))) of (
         (none, none)    = holds,
         (some(?why), _) = unknown(why),
@@ -143,12 +165,12 @@ export checker := proc(search: Search): Checker (
       )
     ),
     explain: proc(claim)(
-      if spaces::answer(space, claim) is some(?path) then some(m#realise(path#root, path#steps, violation(m, claim)))
-      else none
+      if set::has(asked, claim) & seen#answer(claim) is some(?path)
+      then some(m#realise(path#root, path#steps, violation(m, claim))) else none
     ),
     census: proc()(
-      let (states, transitions) := spaces::counts(space);
-      Census{states, transitions, fired: set::from_list(table::keys(space#fired)), doubt: doubt(search)}
+      let (states, transitions) := seen#counts();
+      Census{states, transitions, fired: seen#fired(), doubt: doubt(search)}
     ),
   }
 );

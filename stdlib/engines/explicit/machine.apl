@@ -6,6 +6,7 @@ import "../../model/formula.apl"::{and};
 import "../../model/replay.apl"::{is_run};
 import "../../solve/solver.apl"::{Solver, Surrender, oracle};
 import "space.apl"::{Graph, Test};
+import "coding.apl"::{Coding};
 
 export sort Machine = {
   system: System, solver: Solver, graph: Graph, is_symbolic: Bool,
@@ -23,6 +24,9 @@ export sort Machine = {
   doubts: Handle,
   // The most ways in which values that nothing restricts are chosen, for the first state or for one step.
   width: Int,
+  // Only for concrete states: how they become rows; and `(rules, pushing)`, where `pushing(rows)` is like those rules,
+  // except that it adds the state of a step to the rows and gives only its label.
+  coding?: Coding, direct?: (Function, (Handle) -> Function),
 };
 
 /// The key of the doubt that steps may be missing.

@@ -34,6 +34,13 @@ export sort Path = {root: Any, steps: List[Any]};
 /// It is raised when a space has the answers that it was made for.
 export sort Satisfied = `Enough`;
 
+/// What a search has found so far. `distance(key)` is the length of `answer(key)`, and `counts()` is `(states expanded,
+/// transitions)`. `fired()` has the names of the actions that have been enabled.
+export sort Seen = {
+  distance: (Any) -> Option[Int], answer: (Any) -> Option[Path], counts: () -> (Int, Int), fired: () -> Set[Any],
+  is_complete: () -> Bool,
+};
+
 export sort Space = {
   graph: Graph, bound: Option[Int], merge: Option[(Any) -> Any],
   // From each state to the number of the state before it, or -1. The array has twice its depth, plus 1 once expanded.
@@ -42,7 +49,7 @@ export sort Space = {
   open: Handle, answers: Handle, is_enough: (Any, Int) -> Bool,
   // The names of the actions that have been enabled, and the cells below.
   fired: Handle, counts: Handle,
-  receive: (Any, Any) -> Any, quick_rules: () -> Function,
+  receive: (Any, Any) -> Any, quick_rules: () -> Function, show: Function,
 };
 
 ROOTS := 0;
@@ -84,7 +91,7 @@ export new := proc(graph: Graph, questions: List[(Any, Test)], bound: Option[Int
   );
   Space{
     graph, bound, merge: graph#merger(), seen, levels, open, answers: table::new(), is_enough, fired: table::new(),
-    counts, receive,
+    counts, receive, show: gauge(0),
     quick_rules: rules::memo(proc()(if graph#delivering is some(?make) then make(receive) else graph#rules)),
   }
 );
@@ -177,8 +184,19 @@ tally := proc(space: Space, states: Int, transitions: Int, node: Int)(
   let (counts, done) := (space#counts, array::get(space#counts, EXPANDED) + states);
   array::set(counts, EXPANDED, done);
   array::set(counts, TRANSITIONS, array::get(counts, TRANSITIONS) + transitions);
-  if states > 1 | done % 64 == 0 then
-    io::progress("\(done) states, \(size(space) - done) waiting, depth \(depth_of(space, node))")
+  if states > 1 | done % 64 == 0 then space#show(done, size(space) - done, depth_of(space, node), none)
+);
+
+/// Makes the function `show(expanded, waiting, depth, bytes)` that tells a terminal how a search is going. It has
+/// expanded so many states before.
+export gauge := proc(before: Int): (Int, Int, Int, Int | none) -> Any (
+  if ~io::is_terminal('stderr) then return proc(_, _, _, _)(());
+  let began := io::clock();
+  proc(expanded, waiting, depth, bytes)(
+    let rate := math::floor((expanded - before) / math::max(io::clock() - began, 1 / 1000));
+    let memory := if bytes == none then "" else ", \(math::shift_right(bytes, 20)) MB";
+    io::progress("\(expanded) states, \(waiting) waiting, depth \(depth), \(rate) a second\(memory)")
+  )
 );
 
 /// How many states have been discovered.
@@ -244,3 +262,13 @@ export answer := proc(space: Space, key): Option[Path] (
     none                 = none,
   )
 );
+
+/// What has been found in a space.
+export seen := proc(space: Space): Seen (Seen{
+  distance: proc(key)(
+    if table::get(space#answers, key) is some((?node, ?last)) then some(depth_of(space, node) + list::length(last))
+    else none
+  ),
+  answer: proc(key)(answer(space, key)), counts: proc()(counts(space)),
+  fired: proc()(set::from_list(table::keys(space#fired))), is_complete: proc()(is_complete(space)),
+});

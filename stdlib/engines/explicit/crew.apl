@@ -1,0 +1,35 @@
+// Who holds the states of a sweep (sweep.apl) and expands them. This file has the worker that is alone, and team.apl a
+// team. Both number the states as a plain queue would, so nothing that a sweep finds depends on which it has.
+strict;
+import rows::{Rows};
+import "expansion.apl"::{Account, Expander};
+
+export sort Crew = {
+  size: Int,
+  // The states that wait to be expanded, in the order of their numbers.
+  queue: Rows,
+  // Takes in some states that it has not seen, as the next ones in the queue.
+  learn: (Rows) -> Any,
+  // `advance(first, count, closed, fresh, origins)` expands so many states from the queue, as `Expander` does, and gives
+  // the account of each worker's run. The new states go to the queue and to `fresh`, as by `rows::sift`.
+  advance: (Int, Int, Set[Int], Rows, Rows) -> List[Account],
+  // The bytes that the states take.
+  memory: () -> Int,
+  // Gives up the states.
+  release: () -> Any,
+};
+
+/// The crew of one worker. Its set of states is its queue too.
+export alone := proc(e: Expander): Crew (
+  let (seen, marks) := (rows::new(e#shape), rows::new(1));
+  let admit := proc(offered)(rows::clear(marks); rows::admit(seen, offered, marks));
+  Crew{
+    size: 1, queue: seen, learn: admit, memory: proc()(rows::memory(seen)), release: proc()(rows::clear(seen)),
+    advance: proc(first, count, closed, fresh, origins)(
+      let account := e#expand(seen, first, count, closed);
+      admit(e#found);
+      rows::sift(e#found, [marks], fresh, origins);
+      [account]
+    ),
+  }
+);
