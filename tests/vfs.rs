@@ -183,7 +183,10 @@ fn an_imported_file_is_read_once_and_has_its_own_places() {
     let desk = Desk::new();
     fs::create_dir(desk.0.path().join("lib")).unwrap();
     desk.write("lib/top.bp", "\u{feff}// межа\r\nconst TOP = 3;");
-    desk.write("lib/up.bp", "import \"top.bp\";\nattribute n: 0..TOP = 0;\nprotocol up { pre n < TOP; post n := n + 1; }");
+    desk.write(
+        "lib/up.bp",
+        "import \"top.bp\";\nattribute n: 0..TOP = 0;\nprotocol up { pre n < TOP; post n := n + 1; }",
+    );
     desk.write("main.bp", "import \"lib/up.bp\"; import \"lib/../lib/top.bp\"; final n = TOP;");
     assert_eq!(desk.json("check main.bp -D TOP=7").1["states"], 8);
     assert_eq!(desk.run("check main.bp --graph lib/top.bp").code, Some(2));

@@ -41,13 +41,16 @@ export coding := proc(layout: Layout): Coding (
     if c == none then part else '$(c#(way))($part) for (c, part) in list::zip(array::to_list(coders), parts)
   ]);
   let of_state := proc(body)(rules::make([rule(1, true, pattern(layout), body)]));
-  let push := proc(out, state)(term::build(
-    term::head('$(rows::push_fields)(0)), [rows::push_fields, out, ..through('encode, term::args(state))],
-  ));
   let is_plain := list::all(array::to_list(coders), proc(c)(c == none));
+  let by_fields := proc(out, parts)(
+    term::build(term::head('$print(0)), [rows::push_fields, out, ..through('encode, parts)])
+  );
+  let writer := rules::memo(proc(out)(of_state(by_fields(out, fields(layout)))));
   Coding{
-    shape: packing::state(array::to_list(widths)), is_small, push,
-    writer: proc(out)(if is_plain then proc(state)(rows::push(out, state)) else of_state(push(out, pattern(layout)))),
+    shape: packing::state(array::to_list(widths)), is_small, writer,
+    push: proc(out, state)(
+      if state == packing::state(term::args(state)) then by_fields(out, term::args(state)) else '$(writer(out))($state)
+    ),
     reader: proc(source)(
       if is_plain then return proc()(rows::next(source));
       let decoded := of_state(packing::state(through('decode, fields(layout))));

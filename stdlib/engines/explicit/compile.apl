@@ -1,7 +1,7 @@
 // Actions as rules on packed states. The right side of a rule is the nest of loops that plan.apl lays out, and its
 // value is the sum of the action's steps.
 strict;
-marks rule, `local sum`;
+marks rule, `local sum`, `local count`;
 import "../../model/expression.apl"::{Expr, Type, Variable, is_next, present};
 import "../../model/system.apl"::{Label};
 import "../../model/types.apl" as types;
@@ -15,7 +15,7 @@ import "packing.apl"::{Layout};
 import "partial.apl"::{MOST_TRIES, each_solution, reducer};
 import "plan.apl"::{Problem, Stage, plan};
 import "moves.apl"::{Move, demands};
-import "code.apl"::{Code, Scope, block, code, fields, local, named, offered, pattern, scope, written};
+import "code.apl"::{Code, Scope, block, code, fields, local, named, offered, pattern, scope, sequence, written};
 
 /// What all the rules of a system have in common.
 export sort Target = {shape: Layout, tracking: Tracker, oracle: Oracle};
@@ -29,6 +29,9 @@ export sort Program = {label: Label, notes: List[Expr], instructions: List[Instr
 // How many tries a step may make if every state can take it and it keeps the value chosen, since each successor will
 // take it again.
 MOST_FREE_TRIES := 2^14;
+
+// A function with the code of more programs might be too long to become machine code.
+MOST_AT_ONCE := 64;
 
 /// The program of a move.
 export program := proc(m: Move, t: Target): Program (
@@ -47,6 +50,34 @@ export program := proc(m: Move, t: Target): Program (
 
 /// The rule of a program. `summand(label, state)` makes the code for a step from that for its parts.
 export rule_of := proc(p: Program, t: Target, summand: (Code, Code) -> Code)(
+  let (condition, body) := guarded(p, t, summand);
+  rule(p#label, condition, pattern(t#shape), body)
+);
+
+/// Whether each of some programs has a label of its own, which is the same in every step.
+export are_countable := proc(programs: List[Program]): Bool (
+  list::all(programs, proc(p)(p#notes == [] & list::all(p#label#(1), formula::is_value)))
+    & set::size(#{p#label for p in programs}) == list::length(programs)
+);
+
+/// The function that takes the steps of such programs from a state, and adds up what `summand` gives, once for each
+/// program. It builds no choices, which makes it quicker than their `ndcs`. If a step breaks, it gives no integer.
+export counter := proc(programs: List[Program], t: Target, summand: (Code, Code) -> Code): Function (
+  let (sum, parts) := (`local count`, array::from_list([]));
+  let adding := proc((test, body))('(if $test then $(term::build(term::head('(x := 0)), [sum, sum + body]))));
+  while programs != [] do (
+    let steps := sequence([adding(guarded(p, t, summand)) for p in list::take(programs, MOST_AT_ONCE)] ++ [sum]);
+    array::push(parts, rules::make([rule(1, true, pattern(t#shape), '(let $sum := 0; $steps))]));
+    programs := list::drop(programs, MOST_AT_ONCE)
+  );
+  case array::to_list(parts) of (
+    [?only] = only,
+    ?all    = proc(state)(let total := 0; for part in all do total := total + part(state); total),
+  )
+);
+
+// The condition and the right side of a program's rule.
+guarded := proc(p: Program, t: Target, summand: (Code, Code) -> Code): (Code, Code) (
   let Instance(name, arguments) := p#label;
   let (s, is_read) := prepared(p#instructions, [arguments, p#notes], t);
   let label := proc()(Instance(name, code(s, arguments)));
@@ -59,7 +90,7 @@ export rule_of := proc(p: Program, t: Target, summand: (Code, Code) -> Code)(
     condition := code(s, guard);
     instructions := rest
   );
-  rule(p#label, condition, pattern(t#shape), nest(writer, instructions, fields(t#shape), []))
+  (condition, nest(writer, instructions, fields(t#shape), []))
 );
 
 /// The function that calls its argument with each state that solves the problem of the first one, and a plan's `width`.

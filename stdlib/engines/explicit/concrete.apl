@@ -14,7 +14,7 @@ import "coding.apl"::{coding};
 import "partial.apl"::{first_solution, reducer};
 import "moves.apl"::{Move, beginning, between, move, takes};
 import "code.apl"::{predicate};
-import "compile.apl"::{Target, program, roots, rule_of};
+import "compile.apl"::{Target, are_countable, counter, program, roots, rule_of};
 
 /// The machine for a system. It and its functions raise `TooWide` where a choice has too many values to try.
 export machine := proc(system: System, watched: List[Expr], solver: Solver): Machine (
@@ -25,7 +25,7 @@ export machine := proc(system: System, watched: List[Expr], solver: Solver): Mac
   let compiled := proc(summand)(rules::make([rule_of(p, target, summand) for p in programs]));
   let (start, width) := roots(beginning(system, oracle), target);
   let store := proc(state)(packing::unpack(shape, state, system#variables));
-  let (steps, coded) := (compiled(proc(label, state)(label.state)), coding(shape));
+  let steps := compiled(proc(label, state)(label.state));
   Machine{
     system, solver, watched, store, is_symbolic: false, stuck: true, doubts: table::new(),
     width: list::fold([p#width for p in programs], width, math::max),
@@ -34,7 +34,8 @@ export machine := proc(system: System, watched: List[Expr], solver: Solver): Mac
       delivering: some(proc(receive)(compiled(proc(label, state)('$receive($label, $state))))),
       names: set::size(#{name_of(a) for a in system#actions}),
     },
-    coding: coded, direct: (steps, proc(out)(compiled(proc(label, state)('($(coded#push(out, state)); $label))))),
+    coding: coding(shape),
+    counting: if are_countable(programs) then some((steps, proc(summand)(counter(programs, target, summand)))) else none,
     test: proc(p)(predicate(shape, reducer(proc(x)(x), oracle)(p), oracle)),
     realise: proc(root, steps, _)(
       let path := [(label, if state == Failed then Failed else store(state)) for label.state in steps];

@@ -2,7 +2,7 @@
 // team. Both number the states as a plain queue would, so nothing that a sweep finds depends on which it has.
 strict;
 import rows::{Rows};
-import "expansion.apl"::{Account, Expander};
+import "expansion.apl"::{Account, Expander, Known};
 
 export sort Crew = {
   size: Int,
@@ -10,9 +10,9 @@ export sort Crew = {
   queue: Rows,
   // Takes in some states that it has not seen, as the next ones in the queue.
   learn: (Rows) -> Any,
-  // `advance(first, count, closed, fresh, origins)` expands so many states from the queue, as `Expander` does, and gives
+  // `advance(first, count, known, fresh, origins)` expands so many states from the queue, as `Expander` does, and gives
   // the account of each worker's run. The new states go to the queue and to `fresh`, as by `rows::sift`.
-  advance: (Int, Int, Set[Int], Rows, Rows) -> List[Account],
+  advance: (Int, Int, Known, Rows, Rows) -> List[Account],
   // The bytes that the states take.
   memory: () -> Int,
   // Gives up the states.
@@ -25,8 +25,8 @@ export alone := proc(e: Expander): Crew (
   let admit := proc(offered)(rows::clear(marks); rows::admit(seen, offered, marks));
   Crew{
     size: 1, queue: seen, learn: admit, memory: proc()(rows::memory(seen)), release: proc()(rows::clear(seen)),
-    advance: proc(first, count, closed, fresh, origins)(
-      let account := e#expand(seen, first, count, closed);
+    advance: proc(first, count, known, fresh, origins)(
+      let account := e#expand(seen, first, count, known);
       admit(e#found);
       rows::sift(e#found, [marks], fresh, origins);
       [account]

@@ -24,9 +24,9 @@ export sort Machine = {
   doubts: Handle,
   // The most ways in which values that nothing restricts are chosen, for the first state or for one step.
   width: Int,
-  // Only for concrete states: how they become rows; and `(rules, pushing)`, where `pushing(rows)` is like those rules,
-  // except that it adds the state of a step to the rows and gives only its label.
-  coding?: Coding, direct?: (Function, (Handle) -> Function),
+  // Only for concrete states: how they become rows; and perhaps `(rules, make)`, where `make(summand)` is a `counter`
+  // (compile.apl) that takes the steps of those rules. It is of no use if the graph has other rules.
+  coding?: Coding, counting?: Option[(Function, (Function) -> Function)],
 };
 
 /// The key of the doubt that steps may be missing.

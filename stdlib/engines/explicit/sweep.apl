@@ -8,7 +8,6 @@ import rows::{Rows};
 import "../../system/library.apl" as library;
 import "../../model/expression.apl"::{Expr};
 import "../../model/system.apl"::{Property, System};
-import "../../solve/solver.apl"::{Surrender};
 import "../scale.apl"::{Scale};
 import "space.apl" as spaces;
 import "space.apl"::{Path, Satisfied, Seen, Test};
@@ -113,7 +112,7 @@ hand_over := proc(s: Sweep, states: Rows, number: Int, expanded: Int, crew: Crew
 
 go_on := proc(s: Sweep, crew: Crew, team: () -> Crew, journal: Journal)(
   let (fresh, origins, show) := (rows::new(s#e#shape), rows::new(8), spaces::gauge(tally(s)#expanded));
-  let (t, branching, closed) := (tally(s), 1, set::from_list(map::keys(tally(s)#answers)));
+  let (t, branching, closed) := (tally(s), 1, rules::memo(proc(answers)(set::from_list(map::keys(answers)))));
   while t#expanded < t#size & ~(s#bound is some(?most) & t#depth > most) do (
     // The others get ready while this worker goes on. A narrow search would spend its time waiting for them.
     if crew#size == 1 & is_large(s, 2 * t#size) & 64 * (t#size - t#expanded) >= s#scale#spreads_from#(0) then (
@@ -130,7 +129,7 @@ go_on := proc(s: Sweep, crew: Crew, team: () -> Crew, journal: Journal)(
     let count := math::min(limit - t#expanded, 1 + math::min(math::div(t#expanded, 16), math::div(load, branching)));
     rows::clear(fresh);
     rows::clear(origins);
-    let (before, accounts) := (t, crew#advance(t#expanded, count, closed, fresh, origins));
+    let (before, accounts) := (t, crew#advance(t#expanded, count, (closed(t#answers), t#fired), fresh, origins));
     rows::copy(origins, s#origins);
     for account in accounts do t := counted(s, t, account);
     let (size, expanded) := (t#size + rows::size(fresh), t#expanded + count);
@@ -138,7 +137,6 @@ go_on := proc(s: Sweep, crew: Crew, team: () -> Crew, journal: Journal)(
       else Tally{..t, size, expanded, depth: t#depth + 1, level_end: size};
     array::set(s#progress, 0, t);
     journal#note(fresh, origins, t);
-    if t#answers != before#answers then closed := set::from_list(map::keys(t#answers));
     branching := 1 + math::div(math::max(t#transitions - before#transitions, rows::size(s#e#found)), count);
     if count > 1 | expanded % 64 == 0 then
       show(expanded, size - expanded, before#depth, crew#memory() + rows::memory(s#origins))

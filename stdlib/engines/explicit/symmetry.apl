@@ -37,10 +37,14 @@ export symmetric := proc(m: Machine, symmetries: List[Symmetry]): Machine (
   let steps := proc(state)([
     label.(if target == Failed then Failed else standard(target, none)) for label.target in spaces::steps(inner, state)
   ]);
+  let all_steps := spaces::rules_of(steps);
+  let standing := proc(summand)(proc(label, state)(summand(label, '$standard($state, none))));
   Machine{
     ..m,
+    counting: if m#counting is some(($(inner#rules), ?make))
+      then some((all_steps, proc(summand)(make(standing(summand))))) else none,
     graph: Graph{
-      ..inner, rules: spaces::rules_of(steps), roots: proc(emit)(inner#roots(proc(state)(emit(standard(state, none))))),
+      ..inner, rules: all_steps, roots: proc(emit)(inner#roots(proc(state)(emit(standard(state, none))))),
       delivering: if inner#delivering is some(?make)
         then some(proc(receive)(make(proc(label, state)(receive(label, standard(state, none)))))) else none,
     },

@@ -35,8 +35,8 @@ take_part := proc(m: Member): Bool (
   rows::copy(states, m#run);
   for used in [note, states] do rows::clear(used);
   case order of (
-    expand(?first, ?closed) = (
-      let account := m#e#expand(m#run, first, rows::size(m#run), closed);
+    expand(?first, ?known) = (
+      let account := m#e#expand(m#run, first, rows::size(m#run), known);
       rows::sift(m#e#found, parallel::admit(m#share, m#e#found), states, origins);
       rows::push(note, (account, rows::memory(m#share#members)));
       swap(m)
@@ -57,6 +57,7 @@ export work := proc(team: Team, Job{system, watched, properties, options})(
 /// The crew of the cluster, or else of new workers. It and its functions raise `GaveUp(why)` if a worker is lost.
 export crew := proc(scale: Scale, job: Job, e: Expander): Crew (
   let guarded := proc(action)(try action() catch (lost(?why) = raise(GaveUp(why))));
+  if array::get(scale#is_busy, 0) & scale#cluster != none then raise(GaveUp("the cluster was lost"));
   let team := guarded(proc()(if scale#cluster is some(?joined) then joined else parallel::open(scale#workers)));
   let (m, queue, held) := (member(team, e), rows::new(e#shape), array::new(1, 0));
   // `order(k)` is for the worker `k`, who also gets the next `each` rows of the source.
@@ -75,8 +76,8 @@ export crew := proc(scale: Scale, job: Job, e: Expander): Crew (
   Crew{
     size: parallel::size(team), queue, memory: proc()(array::get(held, 0) + rows::memory(queue)),
     learn: proc(states)(rows::copy(states, queue); round(states, part_of(rows::size(states)), proc(_)(learn))),
-    advance: proc(first, count, closed, fresh, origins)(
-      round(queue, part_of(count), proc(k)(expand(first + start_of(k, count), closed)));
+    advance: proc(first, count, known, fresh, origins)(
+      round(queue, part_of(count), proc(k)(expand(first + start_of(k, count), known)));
       for t in m#trays do (rows::copy(t#states, queue); rows::copy(t#states, fresh); rows::copy(t#origins, origins));
       let notes := [rows::next(t#note) for t in m#trays];
       array::set(held, 0, list::sum([bytes for (_, bytes) in notes]));

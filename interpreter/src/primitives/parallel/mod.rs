@@ -37,8 +37,10 @@ pub const PRIMITIVES: &[Primitive] = &[
     Primitive::new("parallel::close", 2, |machine, arguments| {
         let is_orderly = machine.boolean(arguments[1])?;
         let seat = machine.object_mut::<Seat>(arguments[0], "a team")?;
+        // If the post went first, the others would take that for an end in good order.
+        let office = seat.office.take().filter(|_| is_orderly);
         seat.post = None;
-        seat.office.take().filter(|_| is_orderly).into_iter().for_each(Office::close);
+        office.into_iter().for_each(Office::close);
         seat.helpers.iter().for_each(Signal::interrupt);
         Ok(Term::UNIT)
     }),
