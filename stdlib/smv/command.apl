@@ -20,23 +20,31 @@ export sort Job = {work: () -> Any, finish: () -> Int};
 export main := proc(options: Options): Int (report_file::preparing(options, "smv/page.apl", run));
 
 run := proc(options: Options): Int (refusing(options, proc()(
-  let ending := array::new(1, proc()(report_file::save(options, 3, stopped(term::arg(system::stopped(), 0)))));
+  let started := array::new(1, none);
   let outcome := cli::within_limits(proc()(
     let job: Job := library::exports("smv/\(options#command).apl")#job(read_file(options), options);
-    array::set(ending, 0, job#finish);
+    array::set(started, 0, some(job));
     job#work()
   ));
   progress::clear();
-  if outcome is stopped(?why) then complain([stopped_early(why)]);
-  array::get(ending, 0)()
+  case (outcome, started#(0)) of (
+    (stopped(?why), none)       = nothing_done(options, why),
+    (stopped(?why), some(?job)) = (complain([stopped_early(why)]); job#finish()),
+    (_, ?job)                   = job#(0)#finish(),
+  )
 )));
+
+nothing_done := proc(options: Options, why: Symbol): Int (
+  native::cli::complain(stopped_early(why));
+  report_file::save(options, 3, stopped(why))
+);
 
 /// `work(model)` for the model that the options name, not yet inspected, or the exit code for what kept it from being
 /// read.
 export with_model := proc(options: Options, work: (Model) -> Int): Int (refusing(options, proc()(
   case system::within_limits(proc()(read_file(options))) of (
     done(?model)  = work(model),
-    stopped(?why) = (complain([stopped_early(why)]); report_file::save(options, 3, stopped(why))),
+    stopped(?why) = nothing_done(options, why),
   )
 )));
 
