@@ -45,9 +45,18 @@ export new := proc(system: System, manager: Handle, encoding: Encoding): Machine
   Machine{
     system, manager, encoding, now, later, input_bits: all_bits(encoding, system#inputs),
     initial, parts: cluster(from_the_bottom(parts, later)), invariants, justice: list::unique(bits(system#justice)),
-    turns: if system#scheduler is some(?x) then bits(actions::turns(x)) else [],
+    turns: if system#scheduler is some(?x) then bits(by_place(actions::turns(x), system, encoding)) else [],
     is_total: system#constraints == [] & system#invariants == [], is_part: false, memory: table::new(),
   }
+);
+
+// The turns in the order of the bits that their guards read. So those that enable each other come together, and one
+// round of them goes far.
+by_place := proc(turns: List[Expr], system: System, encoding: Encoding): List[Expr] (
+  let guards := {turn: p for constraint in system#constraints if constraint is (~?turn | ?p)};
+  list::sort_by(turns, proc(turn)(list::fold(
+    [native::bdd::level(bit) for bit in bdd::support(encoded(encoding, map::get_or(guards, turn, true)))], 0, math::max,
+  )))
 );
 
 /// The bits of some variables, in one list.
@@ -123,9 +132,22 @@ export can_reach := proc(m: Machine, meets: (Bdd) -> Bool): Bool (
     let (seen, is_complete) := table::get_or(m#memory, 'chained, (m#initial, false));
     if meets(seen) then return true;
     if is_complete then return false;
-    let more := list::fold(m#turns, seen, proc(states, turn)(exhaust(m, states, turn)));
+    let more := round(m, seen);
     table::put(m#memory, 'chained, (more, more == seen))
   )
+);
+
+// After an action has found more states, so many of those before it get another turn.
+RETRIED := 8;
+
+round := proc(m: Machine, states: Bdd): Bdd (
+  let (turns, k) := (array::from_list(m#turns), 0);
+  while k < array::size(turns) do (
+    let more := exhaust(m, states, turns#(k));
+    k := if more == states then k + 1 else math::max(k - RETRIED, 0);
+    states := more
+  );
+  states
 );
 
 // Lets one action run as far as it can. The states at an exact depth make a far larger BDD than such closures do.
