@@ -10,10 +10,12 @@
 // `G`, `U`, `O`, `H` and `S` may have two bounds last.
 strict;
 import "temporal/formula.apl"::{Formula, well_formed};
-import "temporal/graph.apl"::{Edge, Graph, Successors, complete, new, route, source, state_at, stuttering};
-import "temporal/components.apl"::{Fairness, Test};
+import "temporal/graph.apl"::{Edge, Graph, Successors, Test, any_edge, complete, new, roots, route, size, state_at};
+import "temporal/graph.apl"::{stuttering};
+import "temporal/components.apl"::{Fairness};
+import "temporal/subsets.apl"::{Subset, members, membership};
 import "temporal/branching.apl"::{structure};
-import "temporal/linear.apl"::{counterexample};
+import "temporal/linear.apl"::{Atom, counterexample};
 import "temporal/ctl.apl" as ctl;
 
 sort Kripke = {graph: Graph, justice: List[Test]};
@@ -38,12 +40,12 @@ export from_rules := proc(initial, R: Function): Kripke (
 /// `with_fairness(k, conditions)` is a structure in which a path counts only if it meets each of the listed functions
 /// `condition(state, label)` again and again. A formula is then true or false only of states with such a path.
 export with_fairness := proc(k: Kripke, conditions: List[(Any, Any) -> Bool]): Kripke (
-  let tests := [proc(edge(from, label, _))(meets(state_at(k#graph, from), label)) for meets in conditions];
+  let tests := [proc(from, label, _)(meets(state_at(k#graph, from), label)) for meets in conditions];
   Kripke{..k, justice: k#justice ++ tests}
 );
 
 /// `states(k)` lists the states, nearest first.
-export states := proc(k: Kripke): List[Any] (table::keys(k#graph#states));
+export states := proc(k: Kripke): List[Any] (array::to_list(k#graph#states));
 
 checked := proc(formula, logic: String): Formula (
   let read := proc(p)(if p is Function | term::kind(p) == 'set then some(atom(p)) else none);
@@ -57,33 +59,35 @@ is_true := proc(test: Function | Set[Any], state): Bool (
   else system::fail("a test of states gives `", answer, "`, which is neither `true` nor `false`")
 );
 
+test_of := proc(test: Function | Set[Any]): (Any) -> Bool (proc(state)(is_true(test, state)));
+
 fairness := proc(k: Kripke): Fairness (Fairness{justice: k#justice, compassion: []});
 
-numbers_satisfying := proc(k: Kripke, formula): Set[Int] (
-  ctl::states(structure(k#graph, is_true, fairness(k)), checked(formula, "CTL"))
+numbers_satisfying := proc(k: Kripke, formula): Subset (
+  ctl::states(structure(k#graph, test_of, fairness(k)), checked(formula, "CTL"))
 );
 
 /// `satisfying(k, formula)` lists the states that satisfy a CTL formula.
 export satisfying := proc(k: Kripke, formula): List[Any] (
-  [state_at(k#graph, n) for n in numbers_satisfying(k, formula)]
+  [state_at(k#graph, n) for n in members(numbers_satisfying(k, formula))]
 );
 
 /// `holds(k, formula)` tells whether a CTL formula holds in every initial state.
 export holds := proc(k: Kripke, formula): Bool (
-  ctl::holds(structure(k#graph, is_true, fairness(k)), checked(formula, "CTL"))
+  ctl::holds(structure(k#graph, test_of, fairness(k)), checked(formula, "CTL"))
 );
 
 /// `holds_ltl(k, formula)` tells whether an LTL formula holds on every path from an initial state.
 export holds_ltl := proc(k: Kripke, formula): Bool (
-  let is_true_before := proc(test, step)(is_true(test, state_at(k#graph, source(step))));
-  counterexample(k#graph, checked(formula, "LTL"), is_true_before, fairness(k)) == none
+  let meaning := proc(test)(in_state(proc(n)(is_true(test, state_at(k#graph, n)))));
+  counterexample(k#graph, checked(formula, "LTL"), meaning, fairness(k)) == none
 );
 
 /// `path_to(k, formula)` is `some(steps)` for a shortest path from an initial state to one that satisfies a CTL
 /// formula, or `none`. Each step is `(label, state)`, and the first has the label `none`.
 export path_to := proc(k: Kripke, formula): Option[List[(Any, Any)]] (
   let (g, goal) := (k#graph, numbers_satisfying(k, formula));
-  case route(g, g#initial, proc(_)(true), proc(n)(set::has(goal, n))) of (
+  case route(g, roots(g), any_edge, membership(size(g), goal)) of (
     some(?path) =
       some([(none, state_at(g, path#start)), ..[(label, state_at(g, to)) for edge(_, label, to) in path#steps]]),
     none = none,

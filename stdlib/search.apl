@@ -7,10 +7,11 @@ strict;
 marks at, both, twice, up, reset, a, b;
 import "report/text.apl"::{dot_string};
 import "temporal/formula.apl"::{Formula, well_formed};
-import "temporal/graph.apl"::{Edge, Graph, Stutter, new, source, state_at, stuttering};
+import "temporal/graph.apl"::{Edge, Graph, Stutter, new, state_at, stuttering};
 import "temporal/components.apl"::{Fairness};
 import "temporal/branching.apl"::{structure};
 import "temporal/linear.apl" as linear;
+import "temporal/linear.apl"::{Atom};
 import "temporal/ctl.apl" as ctl;
 import "search/theory.apl"::{Theory, make};
 import "search/steps.apl"::{Move, Step, explainer, settler, stepper};
@@ -179,7 +180,7 @@ checked := proc(s: Space, formula, logic: String): Formula (
 /// `matches(goal)` is an atom too.
 export holds := proc(s: Space, formula): Bool (
   let claim := checked(s, formula, "CTL");
-  ctl::holds(structure(unfolding(s), proc(test, state)(test(state)), Fairness{justice: [], compassion: []}), claim)
+  ctl::holds(structure(unfolding(s), proc(test)(test), Fairness{justice: [], compassion: []}), claim)
 );
 
 /// `counterexample(space, formula)` is `none` if an LTL formula holds on every path. Otherwise it is
@@ -187,8 +188,8 @@ export holds := proc(s: Space, formula): Bool (
 /// If there is such a path, it is found even in a space without end.
 export counterexample := proc(s: Space, formula): Option[Lasso] (
   let g := unfolding(s);
-  let is_true := proc(test, move)(test(state_at(g, source(move))));
-  case linear::counterexample(g, checked(s, formula, "LTL"), is_true, Fairness{justice: [], compassion: []}) of (
+  let meaning := proc(test)(in_state(proc(n)(test(state_at(g, n)))));
+  case linear::counterexample(g, checked(s, formula, "LTL"), meaning, Fairness{justice: [], compassion: []}) of (
     none         = none,
     some(?found) = (
       let (explain, some(loop)) := (explainer(s#theory), found#loop);

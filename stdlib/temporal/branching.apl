@@ -1,62 +1,79 @@
-// What ctl.apl and explain.apl need, for a finite graph. A set of states is a set of their numbers, and each operator
-// takes one pass over the graph.
+// What ctl.apl and explain.apl need, for a finite graph. Each operator takes one pass over the graph.
 strict;
 import "fixpoints.apl"::{Sets};
 import "ctl.apl"::{Structure};
 import "explain.apl"::{Paths};
-import "graph.apl"::{Graph, Path, complete, end, joined, leaving, route, size, source, state_at, target, walk};
+import "graph.apl"::{Graph, Path, complete, end, joined, route, size, state_at, walk};
 import "components.apl"::{Fairness, fair_components, lasso};
+import "subsets.apl"::{Subset, gathered, members, membership};
 
-/// The structure of a graph, which is grown to its end. `is_true(x, state)` tells whether `atom(x)` is true of a state.
-export structure := proc(g: Graph, is_true: (Any, Any) -> Bool, fairness: Fairness): Structure (
-  let all := list::range(0, size(complete(g)) - 1);
-  let arriving := array::new(size(g), []);
-  for n in all do for step in leaving(g, n) do
-    array::set(arriving, target(step), [n, ..array::get(arriving, target(step))]);
-
-  let until := proc(through: Set[Int], goal: Set[Int]): Set[Int] (
-    let (found, position) := (table::new(), 0);
-    for n in goal do table::put(found, n, ());
-    while position < table::size(found) do (
-      for n in array::get(arriving, table::key_at(found, position)) do
-        if set::has(through, n) then table::insert(found, n, ());
-      position := position + 1
-    );
-    set::from_list(table::keys(found))
+/// The structure of a graph, which is grown to its end. Its sets are those of subsets.apl. `test_of(x)` is the function
+/// that tells whether `atom(x)` is true of a state.
+export structure := proc(g: Graph, test_of: (Any) -> (Any) -> Bool, fairness: Fairness): Structure (
+  let count := size(complete(g));
+  let (each_source, all) := (reversed(g), 2^count - 1);
+  let until := proc(through: Subset, goal: Subset): Subset (
+    let (found, is_open, position) := (members(goal), array::new(count, false), 0);
+    for n in members(minus(through, goal)) do array::set(is_open, n, true);
+    let reach := proc(n)(if array::get(is_open, n) then (array::set(is_open, n, false); array::push(found, n)));
+    while position < array::size(found) do (each_source(array::get(found, position), reach); position := position + 1);
+    gathered(count, proc(add)(for n in found do add(n)))
   );
-  let staying_in := proc(region: Set[Int]): Set[Int] (
-    let loops := fair_components(g, set::to_list(region), fairness);
-    until(region, #{n for component in loops for n in component#states})
+  let staying_in := proc(region: Subset): Subset (
+    let loops := fair_components(g, members(region), fairness);
+    until(region, gathered(count, proc(add)(for component in loops do for n in component#states do add(n))))
   );
   let sets := Sets{
-    empty: #{}, and: set::intersection, or: set::union, minus: set::difference,
-    meet: proc(these, those)(set::intersection(these, those) != #{}),
-    before: proc(states)(#{from for n in states for from in array::get(arriving, n)}),
-    after: proc(states)(#{target(step) for n in states for step in leaving(g, n)}),
+    empty: 0, and: math::bit_and, or: math::bit_or, minus, meet: proc(these, those)(math::bit_and(these, those) != 0),
+    before: proc(states)(gathered(count, proc(add)(for n in members(states) do each_source(n, add)))),
+    after: proc(states)(gathered(count, proc(add)(
+      for n in members(states) do for k in g#firsts#(n)..g#lasts#(n) do add(g#targets#(k))
+    ))),
   };
-  let reachable := set::from_list(all);
+  let atom := proc(x)(
+    let is_true := test_of(x);
+    gathered(count, proc(add)(for n in 0..count - 1 do if is_true(state_at(g, n)) then add(n)))
+  );
   Structure{
-    sets, initial: set::from_list(g#initial), until, staying_in, known: table::new(),
-    reachable: proc()(reachable), fair: rules::memo(proc()(staying_in(reachable))),
-    atom: proc(x)(#{n for n in all if is_true(x, state_at(g, n))}),
+    sets, initial: 2^g#initial - 1, until, staying_in, atom, known: table::new(),
+    reachable: proc()(all), fair: rules::memo(proc()(staying_in(all))),
   }
+);
+
+minus := proc(these: Subset, those: Subset): Subset (these - math::bit_and(these, those));
+
+// The function that calls another with the source of each edge into a state. Those edges are chained by their positions.
+reversed := proc(g: Graph): (Int, (Int) -> Any) -> Any (
+  let Graph{firsts, lasts, targets} := g;
+  let latest := array::new(size(g), -1);
+  let (earlier, sources) := (array::new(array::size(targets), -1), array::new(array::size(targets), 0));
+  for n in 0..size(g) - 1 do for k in array::get(firsts, n)..array::get(lasts, n) do (
+    array::set(sources, k, n);
+    array::set(earlier, k, array::get(latest, array::get(targets, k)));
+    array::set(latest, array::get(targets, k), k)
+  );
+  proc(n, visit)(
+    let k := array::get(latest, n);
+    while k >= 0 do (visit(array::get(sources, k)); k := array::get(earlier, k))
+  )
 );
 
 /// The ways to make a `Path` in a complete graph.
 export paths := proc(g: Graph, fairness: Fairness): Paths (
-  let out_of := proc(states)(proc(step)(set::has(states, source(step))));
+  let listed := proc(states)(array::to_list(members(states)));
+  let out_of := proc(states)(let has := membership(size(g), states); proc(from, _, _)(has(from)));
   let found := rs(path)(some(path) = path);
   Paths{
-    stay: proc(states)(Path{start: set::to_list(states)#(0), steps: [], loop: none}),
+    stay: proc(states)(Path{start: members(states)#(0), steps: [], loop: none}),
     step: proc(from, rest: Path)(
-      joined(found(walk(g, set::to_list(from), out_of(from), proc(step)(target(step) == rest#start))), rest)
+      joined(found(walk(g, listed(from), out_of(from), proc(_, _, to)(to == rest#start))), rest)
     ),
     towards: proc(from, through, goal, rest)(
-      let way := found(route(g, set::to_list(from), out_of(through), proc(n)(set::has(goal, n))));
-      joined(way, rest(#{end(way)}))
+      let way := found(route(g, listed(from), out_of(through), membership(size(g), goal)));
+      joined(way, rest(2^end(way)))
     ),
     lasso: proc(from, region)(
-      found(lasso(g, set::to_list(from), out_of(region), fair_components(g, set::to_list(region), fairness), fairness))
+      found(lasso(g, listed(from), out_of(region), fair_components(g, members(region), fairness), fairness))
     ),
   }
 );

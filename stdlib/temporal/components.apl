@@ -1,43 +1,47 @@
 // Fair loops in a graph. An endless path ends up inside one strongly connected component, and can take all of its edges
 // again and again. So fairness is a question about each component, and costs no more states.
 strict;
-import "graph.apl"::{Edge, Graph, Path, end, joined, leaving, route, size, target, walk};
-
-/// A kind of step.
-export sort Test = (Edge) -> Bool;
+import "graph.apl"::{Edge, Graph, Path, Test, any_edge, end, joined, route, size, walk};
 
 /// A fair path takes each kind of step in `justice` again and again. For each pair in `compassion`, it so takes the
 /// second kind if it so takes the first.
 export sort Fairness = {justice: List[Test], compassion: List[(Test, Test)]};
 
 /// States and the edges among them that `allows`, such that a path that takes all these edges again and again is fair.
-export sort Component = {states: List[Int], allows: Test};
+export sort Component = {states: Array[Int], allows: Test};
 
-/// The components that hold all the fair loops, by known edges, within a region.
-export fair_components := proc(g: Graph, region: List[Int], fairness: Fairness): List[Component] (
-  let looping := splitter(g);
-  let refine := proc(among: List[Int], allowed: Test): List[Component] (
+/// The components that hold all the fair loops, by known edges, among some states.
+export fair_components := proc(g: Graph, region: Array[Int], fairness: Fairness): List[Component] (
+  let (looping, homes) := (splitter(g), array::new(size(g), none));
+  let refine := proc(among: Array[Int], allowed: Test): List[Component] (
     list::flat_map(looping(among, allowed), proc(states)(
-      let inside := set::from_list(states);
-      let component := Component{states, allows: proc(step)(set::has(inside, target(step)) & allowed(step))};
-      let has := proc(test)(has_edge(g, component, test));
+      for n in states do array::set(homes, n, states);
+      let allows := proc(from, label, to)(array::get(homes, to) == states & allowed(from, label, to));
+      let has := proc(test)(has_edge(g, states, allows, test));
       if ~list::all(fairness#justice, has) then return [];
       // A request that cannot be granted here must be avoided, and what is left may fall apart.
-      let refused := [request for (request, grant) in fairness#compassion if has(request) & ~has(grant)];
-      if refused == [] then [component]
-      else refine(states, proc(step)(allowed(step) & ~list::any(refused, proc(request)(request(step)))))
+      let refused := [request for (request, grant) in fairness#compassion if ~has(grant) & has(request)];
+      if refused == [] then [Component{states, allows}] else refine(states, list::fold(refused, allowed, without))
     ))
   );
-  refine(region, proc(_)(true))
+  refine(region, any_edge)
 );
 
-has_edge := proc(g: Graph, component: Component, test: Test): Bool (
-  for n in component#states do for step in leaving(g, n) do if component#allows(step) & test(step) then return true;
+without := proc(allowed: Test, avoided: Test): Test (
+  proc(from, label, to)(allowed(from, label, to) & ~avoided(from, label, to))
+);
+
+has_edge := proc(Graph{firsts, lasts, labels, targets}, states: Array[Int], allows: Test, test: Test): Bool (
+  for n in states do for k in array::get(firsts, n)..array::get(lasts, n) do (
+    let (label, to) := (array::get(labels, k), array::get(targets, k));
+    if test(n, label, to) & allows(n, label, to) then return true
+  );
   false
 );
 
 // A function that lists the strongly connected components that have a loop, among some states and edges (Tarjan).
-splitter := proc(g: Graph): (List[Int], Test) -> List[List[Int]] (
+splitter := proc(g: Graph): (Array[Int], Test) -> List[Array[Int]] (
+  let Graph{firsts, lasts, labels, targets} := g;
   // A state's rank is 0 before its visit, then its height on the stack, and `DONE` at all other times.
   let DONE := size(g) + 1;
   let (ranks, stack) := (array::new(size(g), DONE), array::from_list([]));
@@ -48,15 +52,15 @@ splitter := proc(g: Graph): (List[Int], Test) -> List[List[Int]] (
       array::push(stack, here);
       let (rank, lowest) := (array::size(stack), DONE);
       array::set(ranks, here, rank);
-      for step in leaving(g, here) do (
-        let seen := array::get(ranks, target(step));
-        if seen < lowest & allows(step) then
-          lowest := math::min(lowest, if seen == 0 then visit(target(step)) else seen)
+      for k in array::get(firsts, here)..array::get(lasts, here) do (
+        let to := array::get(targets, k);
+        let seen := array::get(ranks, to);
+        if seen < lowest & allows(here, array::get(labels, k), to) then
+          lowest := math::min(lowest, if seen == 0 then visit(to) else seen)
       );
       if lowest < rank then return lowest;
-      let states := [array::pop(stack) for _ in rank..array::size(stack)];
-      for n in states do array::set(ranks, n, DONE);
-      if lowest == rank then array::push(found, states);
+      if lowest == rank then array::push(found, above(stack, rank - 1));
+      while array::size(stack) >= rank do array::set(ranks, array::pop(stack), DONE);
       DONE
     );
     for n in region do array::set(ranks, n, 0);
@@ -65,16 +69,22 @@ splitter := proc(g: Graph): (List[Int], Test) -> List[List[Int]] (
   )
 );
 
+above := proc(stack: Array[Int], height: Int): Array[Int] (
+  let copy := array::new(array::size(stack) - height, 0);
+  for k in height..array::size(stack) - 1 do array::set(copy, k - height, array::get(stack, k));
+  copy
+);
+
 /// A path from one of some states, by a shortest way through allowed edges, into one of the `fair_components`, and
 /// round a fair loop in it.
 export lasso := proc(
   g: Graph, from: List[Int], allows: Test, components: List[Component], fairness: Fairness,
 ): Option[Path] (
-  let homes := table::new();
-  for component in components do for n in component#states do table::put(homes, n, component);
-  case route(g, from, allows, proc(n)(table::has(homes, n))) of (
+  let homes := array::new(size(g), none);
+  for component in components do for n in component#states do array::set(homes, n, component);
+  case route(g, from, allows, proc(n)(homes#(n) != none)) of (
     none          = none,
-    some(?prefix) = some(joined(prefix, fair_loop(g, table::get_or(homes, end(prefix), ()), end(prefix), fairness))),
+    some(?prefix) = some(joined(prefix, fair_loop(g, homes#(end(prefix)), end(prefix), fairness))),
   )
 );
 
@@ -85,7 +95,7 @@ fair_loop := proc(g: Graph, component: Component, start: Int, fairness: Fairness
     case walk(g, [end(so_far)], component#allows, test) of (some(?leg) = joined(so_far, leg), none = so_far)
   );
   for test in fairness#justice ++ [grant for (_, grant) in fairness#compassion] do
-    if ~list::any(path#steps, test) then path := extended(path, test);
-  if path#steps == [] | end(path) != start then path := extended(path, proc(step)(target(step) == start));
+    if ~list::any(path#steps, proc(edge(from, label, to))(test(from, label, to))) then path := extended(path, test);
+  if path#steps == [] | end(path) != start then path := extended(path, proc(_, _, to)(to == start));
   Path{..path, loop: some(0)}
 );

@@ -7,21 +7,59 @@ strict;
 /// From the state with one number, by a label, to the state with another.
 export sort Edge = edge(Int, Any, Int);
 
+/// A kind of edge, by its three parts.
+export sort Test = (Int, Any, Int) -> Bool;
+
 /// `successors(state)` lists `(label, state)`.
 export sort Successors = (Any) -> List[(Any, Any)];
 
-/// The number of a state is its position in `states` and in `edges`, which has `none` until it is expanded.
+/// So many of the `states` are `initial`. The edges that are known to leave state `n` have the positions from
+/// `firsts#(n)` to `lasts#(n)` in `labels` and `targets`. `explore(n)` adds them.
 export sort Graph = {
-  initial: List[Int], successors: Successors, states: Table[Any, ()], edges: Array[List[Edge] | none],
+  initial: Int, states: Array[Any], firsts: Array[Int], lasts: Array[Int], labels: Array[Any], targets: Array[Int],
+  explore: (Int) -> Any,
 };
 
 /// A walk from the state `start`. With a `loop`, it is at its end where it was after so many steps, and goes round.
 export sort Path = {start: Int, steps: List[Edge], loop: Option[Int]};
 
+// The first position of a state that has not been expanded.
+UNKNOWN := -1;
+
+/// A graph with nothing in it, to start from.
+export blank := proc(): Graph (
+  let [states, firsts, lasts, labels, targets] := [array::from_list([]) for _ in 1..5];
+  Graph{initial: 0, states, firsts, lasts, labels, targets, explore: proc(_)(())}
+);
+
+/// Adds a state, and gives its number.
+export add_state := proc(g: Graph, state): Int (
+  array::push(g#states, state);
+  array::push(g#firsts, UNKNOWN);
+  array::push(g#lasts, UNKNOWN - 1);
+  size(g) - 1
+);
+
+/// Adds an edge from the state that is being explored.
+export add_edge := proc(g: Graph, label, to: Int)(array::push(g#labels, label); array::push(g#targets, to));
+
 /// The graph of all that these initial states can reach.
-export new := proc(initial: List[Any], successors: Successors): Graph (
-  let g := Graph{initial: [], successors, states: table::new(), edges: array::from_list([])};
-  Graph{..g, initial: [number(g, state) for state in list::unique(initial)]}
+export new := proc(initial: List[Any], successors: Successors): Graph (streamed(
+  proc(emit)(for state in initial do emit(state)),
+  proc(emit)(proc(state)(for (label, to) in successors(state) do emit(label, to))),
+));
+
+/// The same without lists. `roots(emit)` emits each initial state, and `stepper(emit)` makes the function that emits
+/// the label and the target of each edge from a state.
+export streamed := proc(roots: (Function) -> Any, stepper: (Function) -> Function): Graph (
+  let (g, numbers) := (blank(), table::new());
+  let number := proc(state)(
+    let n := table::index_of(numbers, state);
+    if n >= 0 then n else (table::put(numbers, state, ()); add_state(g, state))
+  );
+  roots(number);
+  let step := stepper(proc(label, state)(add_edge(g, label, number(state))));
+  Graph{..g, initial: size(g), explore: proc(n)(step(state_at(g, n)))}
 );
 
 /// The label of the edge by which a dead end repeats.
@@ -32,34 +70,35 @@ export stuttering := proc(successors: Successors): Successors (
   proc(state)(case successors(state) of ([] = [(stutter, state)], ?moves = moves))
 );
 
-number := proc(g: Graph, state): Int (
-  if table::insert(g#states, state, ()) then array::push(g#edges, none);
-  table::index_of(g#states, state)
-);
-
 /// The state with a number.
-export state_at := proc(g: Graph, n: Int)(table::key_at(g#states, n));
+export state_at := proc(g: Graph, n: Int)(array::get(g#states, n));
 
 /// How many states have been found.
-export size := proc(g: Graph): Int (table::size(g#states));
+export size := proc(g: Graph): Int (array::size(g#states));
 
-/// The edges that leave a state, which are found now if they have not been.
-export expand := proc(g: Graph, n: Int): List[Edge] (
-  if ~is_expanded(g, n) then
-    array::set(g#edges, n, [edge(n, label, number(g, state)) for (label, state) in g#successors(state_at(g, n))]);
-  array::get(g#edges, n)
+/// The numbers of the initial states.
+export roots := proc(g: Graph): List[Int] (list::range(0, g#initial - 1));
+
+/// Finds the edges that leave a state, and says whether they were unknown.
+export expand := proc(g: Graph, n: Int): Bool (
+  if array::get(g#firsts, n) != UNKNOWN then return false;
+  let first := array::size(g#targets);
+  g#explore(n);
+  array::set(g#lasts, n, array::size(g#targets) - 1);
+  array::set(g#firsts, n, first);
+  true
 );
 
-is_expanded := proc(g: Graph, n: Int): Bool (array::get(g#edges, n) != none);
-
 /// The edges that are known to leave a state.
-export leaving := proc(g: Graph, n: Int): List[Edge] (case array::get(g#edges, n) of (none = [], ?edges = edges));
+export leaving := proc(g: Graph, n: Int): List[Edge] (
+  [edge(n, g#labels#(k), g#targets#(k)) for k in g#firsts#(n)..g#lasts#(n)]
+);
 
 /// Expands up to so many more states, the oldest first, and says whether the graph is then complete.
 export widen := proc(g: Graph, budget: Int): Bool (
-  let n := 0;
+  let (n, firsts) := (0, g#firsts);
   while n < size(g) do (
-    if ~is_expanded(g, n) then (
+    if array::get(firsts, n) == UNKNOWN then (
       if budget == 0 then return false;
       expand(g, n);
       budget := budget - 1
@@ -69,12 +108,16 @@ export widen := proc(g: Graph, budget: Int): Bool (
   true
 );
 
-/// Expands up to so many more states, depth first from the newest.
+/// Expands up to so many more states, always the newest that has not been.
 export deepen := proc(g: Graph, budget: Int)(
-  let pending := [n for n in list::reverse(list::range(0, size(g) - 1)) if ~is_expanded(g, n)];
-  while budget > 0 & pending is [?n, ..?rest] do
-    if is_expanded(g, n) then pending := rest
-    else (pending := [to for edge(_, _, to) in expand(g, n)] ++ rest; budget := budget - 1)
+  // Ranges of states that may not have been expanded, as their first and their last number.
+  let pending := array::from_list([0, size(g) - 1]);
+  while budget > 0 & array::size(pending) > 0 do (
+    let (n, known) := (array::pop(pending), size(g));
+    if n > array::get(pending, array::size(pending) - 1) then array::push(pending, n - 1) else array::pop(pending);
+    if n >= 0 & expand(g, n) then budget := budget - 1;
+    if size(g) > known then (array::push(pending, known); array::push(pending, size(g) - 1))
+  )
 );
 
 /// The graph, with every state expanded. If it was new, its states are numbered nearest first.
@@ -83,28 +126,32 @@ export complete := proc(g: Graph): Graph (
   g
 );
 
+/// The test that every edge passes.
+export any_edge: Test := proc(_, _, _)(true);
+
 /// A shortest walk from one of some states, by known edges that are allowed, that ends with a wanted edge.
-export walk := proc(g: Graph, from: List[Int], allows: (Edge) -> Bool, is_wanted: (Edge) -> Bool): Option[Path] (
+export walk := proc(g: Graph, from: List[Int], allows: Test, is_wanted: Test): Option[Path] (
   // For each state that is reached, the edges that lead to it, the last first.
   let (reached, position) := (table::new(), 0);
   for n in from do table::insert(reached, n, []);
   while position < table::size(reached) do (
-    let earlier := table::value_at(reached, position);
-    for step in leaving(g, table::key_at(reached, position)) do
-      if allows(step) then (
-        if is_wanted(step) then return some(path_of(list::reverse([step, ..earlier])));
-        if ~table::has(reached, target(step)) then table::put(reached, target(step), [step, ..earlier])
-      );
+    let (n, earlier) := (table::key_at(reached, position), table::value_at(reached, position));
+    for k in g#firsts#(n)..g#lasts#(n) do (
+      let (label, to) := (g#labels#(k), g#targets#(k));
+      if ~allows(n, label, to) then continue;
+      if is_wanted(n, label, to) then return some(path_of(list::reverse([edge(n, label, to), ..earlier])));
+      if ~table::has(reached, to) then table::put(reached, to, [edge(n, label, to), ..earlier])
+    );
     position := position + 1
   );
   none
 );
 
 /// A shortest path from one of some states, by known edges that are allowed, to a goal. It may have no steps.
-export route := proc(g: Graph, from: List[Int], allows: (Edge) -> Bool, is_goal: (Int) -> Bool): Option[Path] (
+export route := proc(g: Graph, from: List[Int], allows: Test, is_goal: (Int) -> Bool): Option[Path] (
   case list::find(from, is_goal) of (
     some(?start) = some(Path{start, steps: [], loop: none}),
-    none         = walk(g, from, allows, proc(step)(is_goal(target(step)))),
+    none         = walk(g, from, allows, proc(_, _, to)(is_goal(to))),
   )
 );
 

@@ -2,52 +2,114 @@
 // fair loop together. Their product is grown in rounds, so a counterexample is found even in a graph without end.
 strict;
 import "formula.apl"::{Ltl, atoms};
-import "premises.apl"::{Premise, is_true_now, without_premises};
-import "automaton.apl"::{Automaton, automaton};
-import "graph.apl" as graphs;
-import "graph.apl"::{Edge, Graph, Path, deepen, expand, size, source, target, widen};
-import "components.apl"::{Fairness, Test, fair_components, lasso};
+import "premises.apl"::{Premise, is_true_now, obligations};
+import "automaton.apl"::{Automaton, Notes, automaton};
+import "graph.apl"::{Edge, Graph, Path, Test, add_edge, add_state, any_edge, blank, deepen, expand, roots, size};
+import "graph.apl"::{source, state_at, widen};
+import "components.apl"::{Fairness, fair_components, lasso};
+import "subsets.apl"::{members};
+
+/// What an atom says: something of the state that a step leaves, by its number, or of the step.
+export sort Atom = in_state((Int) -> Bool) | in_step(Test);
+
+// A search for a counterexample to one obligation. In its next round it may expand so many pairs.
+sort Search = {pairs: Graph, accepted: Fairness, budget: Int};
 
 /// A fair path from an initial state that violates a formula and ends in a loop, or `none` if the formula holds.
-/// `is_true(x, step)` tells whether `atom(x)` is true of an edge, or of the state that it leaves.
-export counterexample := proc(g: Graph, formula: Ltl, is_true: (Any, Edge) -> Bool, fairness: Fairness): Option[Path] (
-  let (claim, premises) := without_premises(formula);
-  let (violations, assumed) := (automaton(~claim), assuming(fairness, premises, is_true));
-  let (pairs, accepted) := (product(g, violations, atoms(claim), is_true), acceptance(violations, assumed));
-  // Growing by breadth finds every loop in the end, and short ones first. Growing by depth finds far ones sooner.
-  let budget := 8;
-  while true do (
-    let is_complete := widen(pairs, budget);
-    let loops := fair_components(pairs, list::range(0, size(pairs) - 1), accepted);
-    if loops != [] & lasso(pairs, pairs#initial, proc(_)(true), loops, accepted) is some(?path) then
-      return some(tightened([step for edge(_, (step, _), _) in path#steps], term::arg(path#loop, 0)));
-    if is_complete then return none;
-    deepen(pairs, budget);
-    budget := 3 * budget
-  )
+/// `meaning(x)` is what `atom(x)` says.
+export counterexample := proc(g: Graph, formula: Ltl, meaning: (Any) -> Atom, fairness: Fairness): Option[Path] (
+  let searches := [
+    begun(g, claim, meaning, assuming(fairness, premises, meaning)) for (claim, premises) in obligations(formula)
+  ];
+  // The first search may never end, so the others go on too. They lag behind, since their products take room.
+  while searches is [?first, ..?others] do (
+    let (lag, left) := (4 * list::length(others), []);
+    for search in searches do
+      case if search == first | lag * search#budget <= first#budget then advanced(search) else search of (
+        some(?path) = return some(path),
+        none        = (),
+        ?going_on   = left := [going_on, ..left],
+      );
+    searches := list::reverse(left)
+  );
+  none
 );
 
-// Its states are `(number in g, state of the automaton)`, and its labels `(edge of g, what the move puts off)`.
-product := proc(g: Graph, a: Automaton, tests: List[Any], is_true: (Any, Edge) -> Bool): Graph (
-  graphs::new([(n, a#start) for n in g#initial], proc((n, state))([
-    ((step, postponed), (target(step), later))
-    for step in expand(g, n)
-    for (later, postponed) in a#moves(state, #{x for x in tests if is_true(x, step)})
-  ]))
+// The answer after one more round, or else the search that is to go on. Growing by breadth finds every loop in the end,
+// and short ones first. Growing by depth finds far ones sooner.
+advanced := proc(Search{pairs, accepted, budget}): Option[Path] | Search (
+  let is_complete := widen(pairs, budget);
+  let loops := fair_components(pairs, members(2^size(pairs) - 1), accepted);
+  if loops != [] & lasso(pairs, roots(pairs), any_edge, loops, accepted) is some(?path) then
+    return some(tightened(projected(pairs, path#steps), term::arg(path#loop, 0)));
+  if is_complete then return none;
+  deepen(pairs, budget);
+  Search{pairs, accepted, budget: 4 * budget}
 );
 
-// The fairness of the product: that of the graph, and each promise kept.
-acceptance := proc(a: Automaton, fairness: Fairness): Fairness (
-  let lifted := proc(test)(proc(edge(_, (step, _), _))(test(step)));
-  let keeping := proc(promise)(proc(edge(_, (_, postponed), _))(~set::has(postponed, promise)));
-  Fairness{
-    justice: list::map(a#promises, keeping) ++ list::map(fairness#justice, lifted),
+begun := proc(g: Graph, claim: Ltl, meaning: (Any) -> Atom, fairness: Fairness): Search (
+  let violations := automaton(~claim);
+  let pairs := product(g, violations, atoms(claim), meaning);
+  let lifted := proc(test)(proc(from, (label, _), to)(test(state_at(pairs, from), label, state_at(pairs, to))));
+  let keeping := proc(promise)(proc(_, (_, postponed), _)(~set::has(postponed, promise)));
+  Search{pairs, budget: 8, accepted: Fairness{
+    justice: list::map(violations#promises, keeping) ++ list::map(fairness#justice, lifted),
     compassion: [(lifted(request), lifted(grant)) for (request, grant) in fairness#compassion],
-  }
+  }}
 );
 
-assuming := proc(fairness: Fairness, premises: List[Premise], is_true: (Any, Edge) -> Bool): Fairness (
-  let test := proc(p): Test (proc(step)(is_true_now(p, proc(x)(is_true(x, step)))));
+// The pairs with one state of the automaton. The array has the number of the pair for each state of the graph, or -1.
+// The table has the moves for each letter that has been read, which is an integer with a bit for each true atom.
+sort Layer = layer(Notes, Array[Int], Table[Int, List[(Layer, Notes)]]);
+
+// The state of a pair is a number in `g`, and a label is `(label in g, what the move puts off)`.
+product := proc(g: Graph, a: Automaton, tested: List[Any], meaning: (Any) -> Atom): Graph (
+  let (pairs, layers, Graph{firsts, lasts, labels, targets}) := (blank(), array::from_list([]), g);
+  let bits := [(2^k, x) for (k, x) in list::enumerate(tested)];
+  let of_states := [(bit, test) for (bit, x) in bits if meaning(x) is in_state(?test)];
+  let of_steps := [(bit, test) for (bit, x) in bits if meaning(x) is in_step(?test)];
+  let layer_of := rules::memo(proc(notes)(layer(notes, array::from_list([]), table::new())));
+  let moves := proc(layer(notes, _, known), letter)(
+    if ~table::has(known, letter) then table::put(known, letter, [
+      (layer_of(later), postponed)
+      for (later, postponed) in a#moves(notes, #{x for (bit, x) in bits if math::bit_and(letter, bit) != 0})
+    ]);
+    table::get_or(known, letter, [])
+  );
+  let number := proc(n, home)(
+    let layer(_, numbers, _) := home;
+    while array::size(numbers) <= n do array::push(numbers, -1);
+    if array::get(numbers, n) < 0 then (array::push(layers, home); array::set(numbers, n, add_state(pairs, n)));
+    array::get(numbers, n)
+  );
+  let explore := proc(pair)(
+    let (n, home, own) := (state_at(pairs, pair), array::get(layers, pair), 0);
+    for (bit, test) in of_states do if test(n) then own := own + bit;
+    let usual := moves(home, own);
+    if usual == [] & of_steps == [] then return ();
+    expand(g, n);
+    for k in array::get(firsts, n)..array::get(lasts, n) do (
+      let (label, to, letter) := (array::get(labels, k), array::get(targets, k), own);
+      for (bit, test) in of_steps do if test(n, label, to) then letter := letter + bit;
+      for (later, postponed) in if letter == own then usual else moves(home, letter) do
+        add_edge(pairs, (label, postponed), number(to, later))
+    )
+  );
+  let first := layer_of(a#start);
+  for n in 0..g#initial - 1 do number(n, first);
+  Graph{..pairs, initial: g#initial, explore}
+);
+
+projected := proc(pairs: Graph, steps: List[Edge]): List[Edge] (
+  [edge(state_at(pairs, from), label, state_at(pairs, to)) for edge(from, (label, _), to) in steps]
+);
+
+assuming := proc(fairness: Fairness, premises: List[Premise], meaning: (Any) -> Atom): Fairness (
+  let known := rules::memo(meaning);
+  let test := proc(p): Test (proc(from, label, to)(is_true_now(p, proc(x)(case known(x) of (
+    in_state(?is_true) = is_true(from),
+    in_step(?is_true)  = is_true(from, label, to),
+  )))));
   Fairness{
     justice: [test(q) for (p, q) in premises if p == true] ++ fairness#justice,
     compassion: [(test(p), test(q)) for (p, q) in premises if p != true] ++ fairness#compassion,

@@ -1,31 +1,35 @@
-// A premise of an LTL formula that says what is fair could double its automaton, but costs next to nothing as fairness.
+// An LTL formula as several that are cheaper to check. The automaton of a conjunction reads the atoms of all its parts
+// at once. And a premise that says what is fair could double an automaton, but costs next to nothing as fairness.
 strict;
 import "formula.apl"::{Ltl, subformulas};
 
 /// `(p, q)` stands for `G(F(p)) -> G(F(q))`. Neither has a temporal operator.
 export sort Premise = (Ltl, Ltl);
 
-/// What is left of a formula without such premises, and those.
-export without_premises := proc(formula: Ltl): (Ltl, List[Premise]) (
-  let assuming := proc(premise, conclusion)(
-    let (claim, assumed) := without_premises(conclusion);
-    for part in conjuncts(premise) do case as_premise(part) of (
-      some(?pair) = assumed := [pair, ..assumed],
-      none        = claim := (part -> claim),
-    );
-    (claim, assumed)
+/// A formula holds just if each of these does, on the paths that satisfy its premises.
+export obligations: (Ltl) -> List[(Ltl, List[Premise])] := rs(p, q, formula)(
+  is_plain(formula) -> formula = [(formula, [])],
+  p & q    = list::unique(obligations(p) ++ obligations(q)),
+  G(p & q) = if is_plain(p & q) then [(G(p & q), [])] else obligations(G(p) & G(q)),
+  (p -> q) = [assuming(p, claim, premises) for (claim, premises) in obligations(q)],
+  ~p | q   = obligations((p -> q)),
+  formula  = [(formula, [])],
+);
+
+assuming := proc(premise: Ltl, claim: Ltl, premises: List[Premise]): (Ltl, List[Premise]) (
+  for part in conjuncts(premise) do case as_premise(part) of (
+    some(?pair) = premises := [pair, ..premises],
+    none        = claim := (part -> claim),
   );
-  case formula of ((?p -> ?q) = assuming(p, q), ~?p | ?q = assuming(p, q), _ = (gathered(formula), []))
+  (claim, premises)
 );
 
 conjuncts: (Ltl) -> List[Ltl] := rs(p, q)(p & q = conjuncts(p) ++ conjuncts(q), p = [p]);
 
-// With one `G` for all, the automaton of the negation waits for a violation in one state, and not in one for each.
-gathered := proc(formula: Ltl): Ltl (
-  let (lasting, others) := list::partition(conjuncts(formula), proc(p)(p is G(_)));
-  let all := proc([first, ..rest])(list::fold(rest, first, proc(p, q)(p & q)));
-  if lasting is [_, _, .._] then all([G(all([p for G(p) in lasting])), ..others]) else formula
-);
+// Whether a formula has no temporal operator.
+is_plain := proc(formula: Ltl): Bool (list::all(subformulas(formula), proc(p)(
+  p is Bool | p is atom(_) | p is ~_ | p is (_ & _) | p is (_ | _) | p is (_ -> _)
+)));
 
 as_premise := proc(formula: Ltl): Option[Premise] (
   let (p, q) := case formula of (
@@ -37,8 +41,7 @@ as_premise := proc(formula: Ltl): Option[Premise] (
     G(F(?q)) | F(G(?p))    = (~p, q),
     _                      = return none,
   );
-  let is_plain := proc(part)(part is Bool | part is atom(_) | part is ~_ | part is (_ & _) | part is (_ | _));
-  if list::all(subformulas(p) ++ subformulas(q), is_plain) then some((p, q)) else none
+  if is_plain(p) & is_plain(q) then some((p, q)) else none
 );
 
 /// The truth of a part of a premise, given that of its atoms.
@@ -47,5 +50,6 @@ export is_true_now: (Ltl, (Any) -> Bool) -> Bool := rs(x, p, q, is_true)(
   is_true_now(~p, is_true)      = ~is_true_now(p, is_true),
   is_true_now(p & q, is_true)   = is_true_now(p, is_true) & is_true_now(q, is_true),
   is_true_now(p | q, is_true)   = is_true_now(p, is_true) | is_true_now(q, is_true),
+  is_true_now((p -> q), is_true) = is_true_now(~p | q, is_true),
   is_true_now(p, _)             = p == true,
 );

@@ -1,25 +1,26 @@
-import "samples.apl"::{any_graph, any_ltl, any_set, is_path, out_of};
-import "../../../stdlib/temporal/graph.apl"::{expand, new, source, target};
+import "samples.apl"::{any_graph, any_ltl, any_set, is_path, meaning_in, out_of, passes};
+import "../../../stdlib/temporal/graph.apl"::{leaving, new, roots, source, target};
 import "../../../stdlib/temporal/lasso.apl"::{holds_on_lasso};
 import "../../../stdlib/temporal/linear.apl"::{counterexample};
 
 NO_FAIRNESS := {'justice: [], 'compassion: []};
 
-refuted := proc(g, formula, fairness)(counterexample(g, formula, proc(x, step)(out_of(g, x)(step)), fairness));
+refuted := proc(g, formula, fairness)(counterexample(g, formula, meaning_in(g), fairness));
 
 holds_on := proc(g, steps, loop, formula)(
-  holds_on_lasso(formula, list::length(steps), loop, proc(x, i)(out_of(g, x)(steps#(i))))
+  holds_on_lasso(formula, list::length(steps), loop, proc(x, i)(passes(steps#(i), out_of(g, x))))
 );
 
 is_fair := proc(round, fairness)(
-  list::all(fairness#justice, proc(test)(list::any(round, test)))
-    & list::all(fairness#compassion, proc((p, q))(~list::any(round, p) | list::any(round, q)))
+  let recurs := proc(test)(list::any(round, proc(step)(passes(step, test))));
+  list::all(fairness#justice, recurs) & list::all(fairness#compassion, proc((p, q))(~recurs(p) | recurs(q)))
 );
 
 // Each `(steps, loop)` that goes on from these steps and is no longer than 5.
 lassos := proc(g, steps, here)(
   [(steps, i) for (i, step) in list::enumerate(steps) if source(step) == here] ++
-    [found for step in expand(g, here) if list::length(steps) < 5 for found in lassos(g, steps ++ [step], target(step))]
+    [found for step in leaving(g, here) if list::length(steps) < 5
+      for found in lassos(g, steps ++ [step], target(step))]
 );
 
 test "each operator means on a lasso what its definition says" (
@@ -73,12 +74,12 @@ test "a counterexample is a fair path that violates the formula, and without one
     );
     case refuted(g, formula, fairness) of (
       some(?path) = assert(is_path(g, path) & violates((path#steps, term::arg(path#loop, 0))), formula),
-      none        = for n in g#initial do assert(~list::any(lassos(g, [], n), violates), formula),
+      none        = for n in roots(g) do assert(~list::any(lassos(g, [], n), violates), formula),
     )
   ))
 );
 
-test "a premise that is taken as fairness keeps its meaning" (
+test "premises that are taken as fairness, and conjuncts that are taken apart, keep their meaning" (
   random::trials(150, proc(generator)(
     let (g, claim) := (any_graph(generator), any_ltl(generator, 2));
     let premise := proc()(
@@ -87,9 +88,9 @@ test "a premise that is taken as fairness keeps its meaning" (
         G(F(q)), F(G(p)) -> G(F(q)), G(F(p)) -> G(F(q)), ~G(F(p)) | G(F(q)), F(G(p)) | G(F(q)), G(F(q)) | F(G(p)), F(p),
       ])
     );
-    let formula := (premise() & premise() -> claim);
+    let formula := (premise() & premise() -> random::choose(generator, [claim, G(claim & premise())]));
     let found := refuted(g, formula, NO_FAIRNESS);
-    assert((found == none) == (refuted(g, formula & formula, NO_FAIRNESS) == none), formula);
+    assert((found == none) == (refuted(g, formula | false, NO_FAIRNESS) == none), formula);
     if found is some(?path) then assert(~holds_on(g, path#steps, term::arg(path#loop, 0), formula), formula)
   ))
 );
@@ -98,6 +99,7 @@ test "a loop is found in a graph without end, whichever edge comes first, and de
   let never := G(~atom(#{2}));
   let counter := new([0], proc(n)([(up, n + 1)] ++ if n == 2 then [(reset, 0)] else []));
   assert(refuted(counter, never, NO_FAIRNESS) is some(?path) & list::length(path#steps) == 3);
+  assert(refuted(counter, G(F(~atom(#{1}))) & never, NO_FAIRNESS) != none);
   let tree := new([1], proc(n)(if n >= 2^60 then [(reset, 1)] else [(left, 2 * n), (right, 2 * n + 1)]));
   assert(refuted(tree, never, NO_FAIRNESS) != none);
 );

@@ -1,5 +1,6 @@
 // Small random graphs and formulas. A state is a number from 0 to 3, and an atom is a set of states.
-import "../../../stdlib/temporal/graph.apl"::{complete, new, source, state_at, target};
+import "../../../stdlib/temporal/graph.apl"::{complete, leaving, new, state_at};
+import "../../../stdlib/temporal/linear.apl"::{Atom};
 
 export any_set := proc(generator)(#{n for n in 0..3 if random::int(generator, 0, 1) == 0});
 
@@ -34,10 +35,21 @@ export any_ctl := proc(generator, depth)(any_formula(generator, depth, CONNECTIV
 ]));
 
 /// The test for the edges that leave a set of states.
-export out_of := proc(g, states)(proc(step)(set::has(states, state_at(g, source(step)))));
+export out_of := proc(g, states)(proc(from, _, _)(set::has(states, state_at(g, from))));
 
 /// The test for those that enter one.
-export into := proc(g, states)(proc(step)(set::has(states, state_at(g, target(step)))));
+export into := proc(g, states)(proc(_, _, to)(set::has(states, state_at(g, to))));
+
+/// Whether an edge passes a test.
+export passes := proc(edge(from, label, to), test)(test(from, label, to));
+
+/// What atoms mean to CTL.
+export member_of := proc(states)(proc(state)(set::has(states, state)));
+
+/// What they mean to LTL. Some are read of the step, to the same effect.
+export meaning_in := proc(g)(proc(states)(
+  if set::size(states) % 2 == 0 then in_step(out_of(g, states)) else in_state(proc(n)(set::has(states, state_at(g, n))))
+));
 
 /// A few pairs of sets, for compassion.
 export any_pairs := proc(generator)(
@@ -47,7 +59,7 @@ export any_pairs := proc(generator)(
 /// Whether a path is made of the edges of a graph, from an initial state, and its loop closes.
 export is_path := proc(g, path)(
   let visited := [path#start, ..[to for edge(_, _, to) in path#steps]];
-  list::contains(g#initial, path#start)
-    & list::all(list::zip(visited, path#steps), proc((n, step))(list::contains(array::get(g#edges, n), step)))
+  path#start < g#initial
+    & list::all(list::zip(visited, path#steps), proc((n, step))(list::contains(leaving(g, n), step)))
     & (path#loop == none | path#loop is some(?n) & n < list::length(path#steps) & visited#(n) == list::last(visited))
 );

@@ -3,8 +3,8 @@ import "../../../stdlib/model/expression.apl"::{Expr, Type, Variable, next};
 import "../../../stdlib/model/system.apl"::{EMPTY};
 import "../../../stdlib/model/evaluate.apl"::{evaluator};
 import "../../../stdlib/temporal/components.apl"::{fair_components};
-import "../../../stdlib/temporal/graph.apl"::{complete, expand, new, size, source, state_at};
-import "../../../stdlib/temporal/linear.apl"::{counterexample};
+import "../../../stdlib/temporal/graph.apl"::{complete, leaving, new, roots, size, state_at};
+import "../../../stdlib/temporal/linear.apl"::{Atom, counterexample};
 import "../../../stdlib/temporal/tableau.apl"::{tableau};
 
 HERE := Variable(here, Range(0, 3));
@@ -37,18 +37,19 @@ test "a tableau has a fair path with a graph just if the automaton has one" (
     if list::length(t#variables) > 4 | list::length(valuations(t#variables)) > 24 then return ();
     let at := proc(n)([(n, map::put(guess, HERE, state_at(g, n))) for guess in valuations(t#variables)]);
     let product := complete(new(
-      [(n, now) for first in g#initial for (n, now) in at(first) if all_hold(t#initial, now, {})],
+      [(n, now) for first in roots(g) for (n, now) in at(first) if all_hold(t#initial, now, {})],
       proc((n, now))([
         ((), (to, later))
-        for edge(_, _, to) in expand(g, n) for (_, later) in at(to) if all_hold(t#constraints, now, later)
+        for edge(_, _, to) in leaving(g, n) for (_, later) in at(to) if all_hold(t#constraints, now, later)
       ]),
     ));
-    let justice := [proc(step)(all_hold([e], term::arg(state_at(product, source(step)), 1), {})) for e in t#justice];
-    let loops := fair_components(product, list::range(0, size(product) - 1), {'justice: justice, 'compassion: []});
-    let is_true := proc(states, edge(from, _, to))(
+    let justice := [proc(from, _, _)(all_hold([e], state_at(product, from)#(1), {})) for e in t#justice];
+    let everything := array::from_list(list::range(0, size(product) - 1));
+    let loops := fair_components(product, everything, {'justice: justice, 'compassion: []});
+    let meaning := proc(states)(in_step(proc(from, _, to)(
       set::has(states, state_at(g, if set::has(states, 3) then to else from))
-    );
-    assert((loops == []) == (counterexample(g, formula, is_true, {'justice: [], 'compassion: []}) == none), formula);
+    )));
+    assert((loops == []) == (counterexample(g, formula, meaning, {'justice: [], 'compassion: []}) == none), formula);
     array::push(tried, formula)
   ));
   assert(array::size(tried) > 50);
