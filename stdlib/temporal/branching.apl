@@ -5,7 +5,7 @@ import "ctl.apl"::{Structure};
 import "explain.apl"::{Paths};
 import "graph.apl"::{Graph, Path, complete, end, joined, route, size, state_at, walk};
 import "components.apl"::{Fairness, fair_components, lasso};
-import "subsets.apl"::{Subset, gathered, members, membership};
+import "subsets.apl"::{Subset, each, gathered, members, membership};
 
 /// The structure of a graph, which is grown to its end. Its sets are those of subsets.apl. `test_of(x)` is the function
 /// that tells whether `atom(x)` is true of a state.
@@ -14,20 +14,20 @@ export structure := proc(g: Graph, test_of: (Any) -> (Any) -> Bool, fairness: Fa
   let (each_source, all) := (reversed(g), 2^count - 1);
   let until := proc(through: Subset, goal: Subset): Subset (
     let (found, is_open, position) := (members(goal), array::new(count, false), 0);
-    for n in members(minus(through, goal)) do array::set(is_open, n, true);
+    each(members(minus(through, goal)), proc(n)(array::set(is_open, n, true)));
     let reach := proc(n)(if array::get(is_open, n) then (array::set(is_open, n, false); array::push(found, n)));
     while position < array::size(found) do (each_source(array::get(found, position), reach); position := position + 1);
-    gathered(count, proc(add)(for n in found do add(n)))
+    gathered(count, proc(add)(each(found, add)))
   );
   let staying_in := proc(region: Subset): Subset (
-    let loops := fair_components(g, members(region), fairness);
-    until(region, gathered(count, proc(add)(for component in loops do for n in component#states do add(n))))
+    let loops := fair_components(g, membership(size(g), region), fairness);
+    until(region, gathered(count, proc(add)(for component in loops do each(component#states, add))))
   );
   let sets := Sets{
     empty: 0, and: math::bit_and, or: math::bit_or, minus, meet: proc(these, those)(math::bit_and(these, those) != 0),
-    before: proc(states)(gathered(count, proc(add)(for n in members(states) do each_source(n, add)))),
+    before: proc(states)(gathered(count, proc(add)(each(members(states), proc(n)(each_source(n, add)))))),
     after: proc(states)(gathered(count, proc(add)(
-      for n in members(states) do for k in g#firsts#(n)..g#lasts#(n) do add(g#targets#(k))
+      each(members(states), proc(n)(for k in g#firsts#(n)..g#lasts#(n) do add(g#targets#(k))))
     ))),
   };
   let atom := proc(x)(
@@ -42,7 +42,7 @@ export structure := proc(g: Graph, test_of: (Any) -> (Any) -> Bool, fairness: Fa
 
 minus := proc(these: Subset, those: Subset): Subset (these - math::bit_and(these, those));
 
-// The function that calls another with the source of each edge into a state. Those edges are chained by their positions.
+// The function that calls another with the source of each edge into a state. Such edges are chained by position.
 reversed := proc(g: Graph): (Int, (Int) -> Any) -> Any (
   let Graph{firsts, lasts, targets} := g;
   let latest := array::new(size(g), -1);
@@ -73,7 +73,8 @@ export paths := proc(g: Graph, fairness: Fairness): Paths (
       joined(way, rest(2^end(way)))
     ),
     lasso: proc(from, region)(
-      found(lasso(g, listed(from), out_of(region), fair_components(g, members(region), fairness), fairness))
+      let loops := fair_components(g, membership(size(g), region), fairness);
+      found(lasso(g, listed(from), out_of(region), loops, fairness))
     ),
   }
 );

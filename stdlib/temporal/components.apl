@@ -2,6 +2,7 @@
 // again and again. So fairness is a question about each component, and costs no more states.
 strict;
 import "graph.apl"::{Edge, Graph, Path, Test, any_edge, end, joined, route, size, walk};
+import "subsets.apl"::{each};
 
 /// A fair path takes each kind of step in `justice` again and again. For each pair in `compassion`, it so takes the
 /// second kind if it so takes the first.
@@ -10,12 +11,12 @@ export sort Fairness = {justice: List[Test], compassion: List[(Test, Test)]};
 /// States and the edges among them that `allows`, such that a path that takes all these edges again and again is fair.
 export sort Component = {states: Array[Int], allows: Test};
 
-/// The components that hold all the fair loops, by known edges, among some states.
-export fair_components := proc(g: Graph, region: Array[Int], fairness: Fairness): List[Component] (
+/// The components that hold all the fair loops, by known edges, among the states that pass a test.
+export fair_components := proc(g: Graph, is_inside: (Int) -> Bool, fairness: Fairness): List[Component] (
   let (looping, homes) := (splitter(g), array::new(size(g), none));
   let refine := proc(among: Array[Int], allowed: Test): List[Component] (
     list::flat_map(looping(among, allowed), proc(states)(
-      for n in states do array::set(homes, n, states);
+      each(states, proc(n)(array::set(homes, n, states)));
       let allows := proc(from, label, to)(array::get(homes, to) == states & allowed(from, label, to));
       let has := proc(test)(has_edge(g, states, allows, test));
       if ~list::all(fairness#justice, has) then return [];
@@ -24,6 +25,10 @@ export fair_components := proc(g: Graph, region: Array[Int], fairness: Fairness)
       if refused == [] then [Component{states, allows}] else refine(states, list::fold(refused, allowed, without))
     ))
   );
+  // A state without edges is on no loop.
+  let (region, Graph{firsts, lasts}) := (array::from_list([]), g);
+  for n in 0..size(g) - 1 do
+    if array::get(firsts, n) <= array::get(lasts, n) & is_inside(n) then array::push(region, n);
   refine(region, any_edge)
 );
 
@@ -32,9 +37,12 @@ without := proc(allowed: Test, avoided: Test): Test (
 );
 
 has_edge := proc(Graph{firsts, lasts, labels, targets}, states: Array[Int], allows: Test, test: Test): Bool (
-  for n in states do for k in array::get(firsts, n)..array::get(lasts, n) do (
-    let (label, to) := (array::get(labels, k), array::get(targets, k));
-    if test(n, label, to) & allows(n, label, to) then return true
+  for place in 0..array::size(states) - 1 do (
+    let n := array::get(states, place);
+    for k in array::get(firsts, n)..array::get(lasts, n) do (
+      let (label, to) := (array::get(labels, k), array::get(targets, k));
+      if test(n, label, to) & allows(n, label, to) then return true
+    )
   );
   false
 );
@@ -63,8 +71,8 @@ splitter := proc(g: Graph): (Array[Int], Test) -> List[Array[Int]] (
       while array::size(stack) >= rank do array::set(ranks, array::pop(stack), DONE);
       DONE
     );
-    for n in region do array::set(ranks, n, 0);
-    for n in region do if array::get(ranks, n) == 0 then visit(n);
+    each(region, proc(n)(array::set(ranks, n, 0)));
+    each(region, proc(n)(if array::get(ranks, n) == 0 then visit(n)));
     array::to_list(found)
   )
 );
@@ -81,7 +89,7 @@ export lasso := proc(
   g: Graph, from: List[Int], allows: Test, components: List[Component], fairness: Fairness,
 ): Option[Path] (
   let homes := array::new(size(g), none);
-  for component in components do for n in component#states do array::set(homes, n, component);
+  for component in components do each(component#states, proc(n)(array::set(homes, n, component)));
   case route(g, from, allows, proc(n)(homes#(n) != none)) of (
     none          = none,
     some(?prefix) = some(joined(prefix, fair_loop(g, homes#(end(prefix)), end(prefix), fairness))),

@@ -4,10 +4,9 @@ strict;
 import "formula.apl"::{Ltl, atoms};
 import "premises.apl"::{Premise, is_true_now, obligations};
 import "automaton.apl"::{Automaton, Notes, automaton};
-import "graph.apl"::{Edge, Graph, Path, Test, add_edge, add_state, any_edge, blank, deepen, expand, roots, size};
+import "graph.apl"::{Edge, Graph, Path, Test, add_edge, add_state, any_edge, blank, deepen, expand, roots};
 import "graph.apl"::{source, state_at, widen};
 import "components.apl"::{Fairness, fair_components, lasso};
-import "subsets.apl"::{members};
 
 /// What an atom says: something of the state that a step leaves, by its number, or of the step.
 export sort Atom = in_state((Int) -> Bool) | in_step(Test);
@@ -39,7 +38,7 @@ export counterexample := proc(g: Graph, formula: Ltl, meaning: (Any) -> Atom, fa
 // and short ones first. Growing by depth finds far ones sooner.
 advanced := proc(Search{pairs, accepted, budget}): Option[Path] | Search (
   let is_complete := widen(pairs, budget);
-  let loops := fair_components(pairs, members(2^size(pairs) - 1), accepted);
+  let loops := fair_components(pairs, proc(_)(true), accepted);
   if loops != [] & lasso(pairs, roots(pairs), any_edge, loops, accepted) is some(?path) then
     return some(tightened(projected(pairs, path#steps), term::arg(path#loop, 0)));
   if is_complete then return none;
@@ -79,8 +78,9 @@ product := proc(g: Graph, a: Automaton, tested: List[Any], meaning: (Any) -> Ato
   let number := proc(n, home)(
     let layer(_, numbers, _) := home;
     while array::size(numbers) <= n do array::push(numbers, -1);
-    if array::get(numbers, n) < 0 then (array::push(layers, home); array::set(numbers, n, add_state(pairs, n)));
-    array::get(numbers, n)
+    let pair := array::get(numbers, n);
+    if pair < 0 then (pair := add_state(pairs, n); array::push(layers, home); array::set(numbers, n, pair));
+    pair
   );
   let explore := proc(pair)(
     let (n, home, own) := (state_at(pairs, pair), array::get(layers, pair), 0);

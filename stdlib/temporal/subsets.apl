@@ -39,10 +39,15 @@ export members := proc(subset: Subset): Array[Int] (
   found
 );
 
+/// Calls a function with each number in an array. A `for` over the array would first make a list of them.
+export each := proc(numbers: Array[Int], visit: (Int) -> Any)(
+  for k in 0..array::size(numbers) - 1 do visit(array::get(numbers, k))
+);
+
 /// The function that tells whether a number below `size` is a member.
 export membership := proc(size: Int, subset: Subset): (Int) -> Bool (
   let flags := array::new(size, false);
-  for n in members(subset) do array::set(flags, n, true);
+  each(members(subset), proc(n)(array::set(flags, n, true)));
   proc(n)(array::get(flags, n))
 );
 

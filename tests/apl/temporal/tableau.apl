@@ -3,7 +3,7 @@ import "../../../stdlib/model/expression.apl"::{Expr, Type, Variable, next};
 import "../../../stdlib/model/system.apl"::{EMPTY};
 import "../../../stdlib/model/evaluate.apl"::{evaluator};
 import "../../../stdlib/temporal/components.apl"::{fair_components};
-import "../../../stdlib/temporal/graph.apl"::{complete, leaving, new, roots, size, state_at};
+import "../../../stdlib/temporal/graph.apl"::{complete, leaving, new, roots, state_at};
 import "../../../stdlib/temporal/linear.apl"::{Atom, counterexample};
 import "../../../stdlib/temporal/tableau.apl"::{tableau};
 
@@ -44,8 +44,7 @@ test "a tableau has a fair path with a graph just if the automaton has one" (
       ]),
     ));
     let justice := [proc(from, _, _)(all_hold([e], state_at(product, from)#(1), {})) for e in t#justice];
-    let everything := array::from_list(list::range(0, size(product) - 1));
-    let loops := fair_components(product, everything, {'justice: justice, 'compassion: []});
+    let loops := fair_components(product, proc(_)(true), {'justice: justice, 'compassion: []});
     let meaning := proc(states)(in_step(proc(from, _, to)(
       set::has(states, state_at(g, if set::has(states, 3) then to else from))
     )));
