@@ -78,11 +78,18 @@ graph_of := proc(m: Machine, near: Option[Space]): Graph (streamed(m#graph#roots
     if near == none | near is some(?space) & table::has(space#seen, target) then emit(label, target);
     0
   );
-  let (system, expanded) := (array::new(1, m#graph#rules), array::new(1, 0));
+  let by_rules := proc(system)(proc(state)(
+    for label.target in summands(ndcs(state, system)) do if target != Failed then receive(label, target)
+  ));
+  let quickest := proc()(
+    if m#counting is some(($(m#graph#rules), ?make)) then make(proc(label, target)('$receive($label, $target)))
+    else by_rules(if m#graph#delivering is some(?make) then make(receive) else m#graph#rules)
+  );
+  let (stepper, expanded) := (array::new(1, by_rules(m#graph#rules)), array::new(1, 0));
   proc(state)(
     array::set(expanded, 0, array::get(expanded, 0) + 1);
-    if array::get(expanded, 0) == LARGE & m#graph#delivering is some(?make) then array::set(system, 0, make(receive));
-    for label.target in summands(ndcs(state, array::get(system, 0))) do if target != Failed then receive(label, target)
+    if array::get(expanded, 0) == LARGE then array::set(stepper, 0, quickest());
+    array::get(stepper, 0)(state)
   )
 )));
 
