@@ -27,10 +27,10 @@ export places: (Attribute) -> List[Place] := rules::memo(proc(Attribute(path, in
 export place_of: (Variable) -> Place := rs(place)(Variable(Leaf(place, _), _) = place, Variable(place, _) = place);
 
 /// The cells of one place of an attribute.
-export cells_at := proc(Attribute(_, indices, type), place: Place): List[Variable] (
+export cells_at: (Attribute, Place) -> List[Variable] := rules::memo(proc(Attribute(_, indices, type), place)(
   let own := data::variables(place, type);
   if place is Whole(_, _) then [Variable(name, Array(key_type(indices), t)) for Variable(name, t) in own] else own
-);
+));
 
 key_type := proc(indices: List[DataType]): Type (types::tuple_type([t for (_, t) in list::flat_map(indices, shape)]));
 

@@ -191,6 +191,7 @@ matched := proc(subject: Operand, pattern: Written, outer: Scope): (Checked, Sco
 export local := proc(name: Written, e: Written, scope: Scope): (Scope, Variable, Checked) (
   let (value, depth) := (checked(e, scope), scope#depth + 1);
   let x := data::variable((without_places(name), depth), type_of(value));
+  growth::stands_for(x, value, at(scope, e));
   (Scope{..scope, depth, locals: map::put(scope#locals, without_places(name), x)}, x, value)
 );
 

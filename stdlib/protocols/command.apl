@@ -1,6 +1,7 @@
 // The commands of `aplan vfs`. commands/vfs.apl declares their options.
 strict;
 marks syntax_error, error, reported, checked, generated, stopped;
+import "../system/library.apl" as library;
 import "../report/file.apl" as report_file;
 import "../report/report.apl"::{exit_code};
 import "../report/lines.apl"::{report_lines};
@@ -14,18 +15,9 @@ import "model.apl"::{Model};
 import "checked.apl"::{Process};
 import "translate.apl"::{Options, is_on};
 import "results.apl"::{Job, Refusal, Report, Suite, outcome, warned};
-import "check.apl" as check;
-import "prove.apl" as prove;
-import "cover.apl" as cover;
-import "simulate.apl" as simulate;
-import "scenario.apl" as scenarios;
-import "replay.apl" as replay;
-import "mscgen.apl" as mscgen;
-import "graph.apl" as graphs;
 import "chart.apl" as charts;
 import "drawing.apl" as drawing;
 import "report.apl" as reports;
-import "suite.apl" as suites;
 
 /// Runs the command that some options describe, and gives the exit code.
 export main := proc(options: Options): Int (report_file::preparing(options, "protocols/page.apl", run));
@@ -44,6 +36,9 @@ run := proc(options: Options): Int (
     mistake(_, ?why, ?hints) = cli::refuse(string::join([why, ..hints], "; ")),
   )
 );
+
+// The exports of a file that only some commands need.
+part := proc(name: String): Map[Symbol, Any] (library::exports("protocols/\(name).apl"));
 
 // The options with what the user's files export in place of their names.
 prepared := proc(options: Options): Options (
@@ -64,16 +59,16 @@ prepared := proc(options: Options): Options (
 job := proc(options: Options): Job[() -> Int] (
   let (model, kept) := (loaded(options), table::new());
   let own := case options#command of (
-    'check    = check::job(model, options, kept),
-    'prove    = prove::job(model, options),
+    'check    = part("check")#job(model, options, kept),
+    'prove    = part("prove")#job(model, options),
     'traces   = test_cases(model, options),
     'scenario = conformance(model, options),
-    'simulate = simulate::job(model, options),
+    'simulate = part("simulate")#job(model, options),
   );
   Job{..own, report: proc(limit)(
     let (text, code, subject) := presented(model, warned(model, own#report(limit)), options);
     let dot := if map::has(options, 'graph) & table::has(kept, 'search)
-      then some(graphs::dot(model, kept#search#search)) else none;
+      then some(part("graph")#dot(model, kept#search#search)) else none;
     proc()(
       io::put(text);
       if dot is some(?picture) then io::write(options#graph, picture);
@@ -117,8 +112,8 @@ loaded := proc(options: Options): Model (
 );
 
 test_cases := proc(model: Model, options: Options): Job[Suite] (case map::get(options, 'guide) of (
-  some(?guide) = reading("--guide", guide, proc(_)(cover::guided(model, guide, options))),
-  none         = cover::covering(model, options),
+  some(?guide) = reading("--guide", guide, proc(_)(part("cover")#guided(model, guide, options))),
+  none         = part("cover")#covering(model, options),
 ));
 
 // What may stand between the words that tell a scenario's format.
@@ -127,12 +122,13 @@ GAP := "(?:\\s|(?:#|//)[^\\r\\n]*[\\r\\n]|/\\*(?:[^*]|\\*+[^*/])*\\*+/)*";
 conformance := proc(model: Model, options: Options): Job[Report] (
   reading(options#scenario, io::read(options#scenario), proc(text)(
     let begins := proc(pattern)(string::captures(text, "^(?:\\xEF\\xBB\\xBF)?" ++ GAP ++ pattern) != none);
-    if begins("\\{") then return replay::job(model, json::parse(text), options);
+    if begins("\\{") then return part("replay")#job(model, json::parse(text), options);
     if begins("(?:sequenceDiagram|msc\\s+[\\w.]+\\s*;|mscdocument|<svg)") then
       raise(rejected("\(options#scenario): a scenario is a process, a chart for mscgen, or a trace in JSON"));
-    let (events, warnings) := if begins("msc\(GAP)\\{") then mscgen::chart(text, proc(e)(models::is_agent(model, e)))
+    let (events, warnings) := if begins("msc\(GAP)\\{")
+      then part("mscgen")#chart(text, proc(e)(models::is_agent(model, e)))
       else (reader::chart(text), []);
-    scenarios::job(model, events, warnings, options)
+    part("scenario")#job(model, events, warnings, options)
   ))
 );
 
@@ -164,8 +160,8 @@ artist := proc(options: Options): reports::Artist (
 // The text to print, the exit code, and the subject of the page. Charts go to their files even when the text is JSON.
 presented := proc(model: Model, found: Report | Suite, options: Options): (String, Int, Any) (
   let (code, subject, lines, data) := if map::has(found, 'runs) then (
-    suites::exit_code(found, options), generated(found, models::protocol_names(model)),
-    proc()(suites::text(found, options, artist(options))), proc()(suites::data(found, options)),
+    part("suite")#exit_code(found, options), generated(found, models::protocol_names(model)),
+    proc()(part("suite")#text(found, options, artist(options))), proc()(part("suite")#data(found, options)),
   ) else (
     exit_code(reports::uncharted(found)), checked(found),
     proc()(report_lines(reports::reported(found, artist(options)))), proc()(reports::data(found)),

@@ -6,9 +6,9 @@ import "../model/expression.apl"::{Expr, State, Type};
 import "../model/types.apl" as types;
 import "../model/typing.apl"::{type_of};
 import "../model/formula.apl"::{all, and, any, equal, exists, not, renaming, substitute, variables};
-import "../solve/solver.apl"::{Solver, solution, value_under};
+import "../solve/solver.apl"::{Solver, Surrender, solution, value_under};
 import "../engines/symbolic/eliminate.apl"::{eliminate};
-import "datatypes.apl"::{DataType, alike, constants, has_constants, is_symmetric, join};
+import "datatypes.apl"::{DataType, alike, can_be_stored, constants, has_constants, is_data, is_symmetric, join};
 import "leaves.apl"::{is_structured};
 import "data.apl"::{constant_of, opened, variable, within};
 import "checked.apl" as checked;
@@ -49,7 +49,7 @@ argument_types := proc(Message(_, _, name, arguments), offer: Offer): List[DataT
 // Messages of one name are different messages if their arguments are of different kinds.
 kind: (DataType) -> Any := rs(type, parts)(
   constants(type) != [] -> type = 'Enum,
-  SetOf(type)  = SetOf(kind(type)),
+  SetOf(_)     = 'SetOf,
   Tuple(parts) = list::map(parts, kind),
   List(_, _)   = 'List,
   type         = if types::is_numeric(type) then Real else type,
@@ -76,6 +76,8 @@ queries := proc(model: Model, members: List[(Event, Offer)], assumed: Expr, solv
     list::unique([widened(argument_types(event, offer)#(k), model#enumerations) for (event, offer) in members])
     for k in 0..list::length(written) - 1
   ];
+  if ~list::all(ranges, proc(ts)(list::all(ts, proc(t)(can_be_stored(t) & (alike(t, ts#(0)) | ~is_data(t)))))) then
+    return [proc()(raise(GaveUp("the sets that \(term::name(name)) carries have too many possible elements")))];
   let open := [variable(argument(k), list::fold(ts, Nothing, join)) for (k, ts) in list::enumerate(ranges)];
   let arguments := list::map(open, opened);
   let agents := [

@@ -4,6 +4,7 @@
 //
 // None of them reaches an engine, except in a label: what is stored or compared is taken apart first (leaves.apl).
 strict;
+import "../table/cache.apl"::{cached};
 import "../model/expression.apl"::{Bound, Expr, Type, Value, Variable};
 import "../model/types.apl" as types;
 import "../model/formula.apl" as formula;
@@ -19,7 +20,7 @@ export sort Member = (Expr, Expr);
 export sort DataName = `Typed`(Any, DataType) | `Leaf`(Any, List[Any]);
 
 /// The leaves of a value of a type.
-export leaves := proc(type: DataType, v: Expr): List[Expr] (leaves_of(type, v, contains));
+export leaves := proc(type: DataType, v: Expr): List[Expr] (leaves_of(type, v, memberships));
 
 /// A variable of any type.
 export variable := proc(name, type: DataType): Variable (
@@ -145,25 +146,30 @@ export of_lists: (Expr) -> Expr := rs(e, p, a, b, rest)(
 
 is_set: (Expr) -> Bool := rs(a, v)(If(_, a, _) = is_set(a), v = v is ("set", _));
 
-/// The set of some members, which may repeat. Those that are values come first, in order.
-export set_of := proc(listed: List[Member]): Expr (
-  let (known, others) := parted(listed);
-  ("set", map::entries(known) ++ others)
-);
-
-parted := proc(listed: List[Member]): (Map[Value, Expr], List[Member]) (
-  let (known, others) := (table::new(), []);
-  for (x, p) in listed do
-    if p == false then ()
-    else if is_value(x) then table::put(known, canonical(x), or(table::get_or(known, canonical(x), false), p))
-    else others := [(x, p), ..others];
-  (map::from_list(table::entries(known)), list::reverse(others))
-);
+// The members of a set that are values, and the others.
+sort Index = (Map[Value, Expr], List[Member]);
 
 // A set is asked about many elements.
-index: (Expr) -> (Map[Value, Expr], List[Member]) := rules::memo(rs(listed, p, a, b)(
-  ("set", listed) = parted(listed),
-  If(p, a, b) = (
+indexes := table::new();
+
+/// The set of some members, which may repeat. Those that are values come first, in order.
+export set_of := proc(listed: List[Member]): Expr (of_index(added(({}, []), listed)));
+
+of_index := proc((known, others)): Expr (
+  let s := ("set", map::entries(known) ++ others);
+  table::put(indexes, s, (known, others));
+  s
+);
+
+added := proc((known, others), listed: List[Member]): Index (
+  for (x, p) in listed do if p != false & is_value(x) & canonical(x) is ?value then
+    known := map::put(known, value, or(map::get_or(known, value, false), p));
+  (known, others ++ [(x, p) for (x, p) in listed if p != false & ~is_value(x)])
+);
+
+index := proc(s: Expr): Index (cached(indexes, s, proc()(case s of (
+  ("set", ?listed) = added(({}, []), listed),
+  If(?p, ?a, ?b) = (
     let ((these, firsts), (those, seconds)) := (index(a), index(b));
     (
       {x: choose(p, map::get_or(these, x, false), map::get_or(those, x, false)) for (x, _) in map::merge(these, those)},
@@ -171,7 +177,20 @@ index: (Expr) -> (Map[Value, Expr], List[Member]) := rules::memo(rs(listed, p, a
     )
   ),
   _ = ({}, []),
-));
+))));
+
+/// The union of two sets.
+export united := proc(a: Expr, b: Expr): Expr (of_index(added(index(a), members(b))));
+
+/// The elements of a set that belong to another, or else those that do not.
+export sifted := proc(a: Expr, b: Expr, belongs: Bool): Expr (
+  let (known, others) := index(a);
+  let kept := proc(x, p)(and(p, if belongs then contains(b, x) else not(contains(b, x))));
+  // Taking values away leaves most of a large set as it is.
+  for (x, _) in (if ~belongs & index(b) is (?removed, []) then removed else known) do
+    known := case kept(x, map::get_or(known, x, false)) of (false = map::remove(known, x), ?p = map::put(known, x, p));
+  of_index((known, [(x, q) for (x, p) in others if kept(x, p) is ?q & q != false]))
+);
 
 /// The members of a set. Two of them may be equal, unless both are values.
 export members := proc(s: Expr): List[Member] (let (known, others) := index(s); map::entries(known) ++ others);
@@ -188,6 +207,12 @@ among := proc(listed: List[Member], x: Expr): Expr (any([and(p, equal(x, y)) for
 export contains := proc(s: Expr, x: Expr): Expr (
   if is_value(x) & index(s) is (?known, ?others) then or(map::get_or(known, canonical(x), false), among(others, x))
   else among(members(s), x)
+);
+
+// The same for each of some values, which are canonical.
+memberships := proc(s: Expr, values: List[Value]): List[Expr] (
+  let (known, others) := index(s);
+  [if others == [] then map::get_or(known, x, false) else contains(s, x) for x in values]
 );
 
 /// Where all the elements of one set belong to another.

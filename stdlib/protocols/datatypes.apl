@@ -71,6 +71,14 @@ export is_finite := proc(type: DataType): Bool (size(type) != Unbounded);
 /// Whether the values of a type are few enough to write out.
 export is_small := proc(type: DataType): Bool (types::at_most(size(type), MOST_CASES));
 
+/// Whether the sets in a type have few enough possible elements for each to have a cell.
+export can_be_stored: (DataType) -> Bool := rs(type, parts)(
+  SetOf(type)   = is_small(type),
+  Tuple(parts)  = list::all(parts, can_be_stored),
+  List(type, _) = can_be_stored(type),
+  _             = true,
+);
+
 /// The values of a finite type.
 export values: (DataType) -> List[Value] := rules::memo(rs(type, listed, parts, capacity)(
   ~is_data(type) -> type = types::values(type),

@@ -1,7 +1,7 @@
 // Refuses what a short text can make huge: definitions that double at each use, powers of powers, lists of long lists.
 strict;
 marks size_of, locations;
-import "../model/expression.apl"::{Type};
+import "../model/expression.apl"::{Type, Variable};
 import "datatypes.apl"::{DataType, MOST_CASES, is_data, is_finite, is_small, size};
 import "checked.apl"::{Attribute, Checked, type_of};
 import "scope.apl"::{Scope, complain, remembered};
@@ -12,7 +12,9 @@ MOST_BITS := 2^22;
 
 // The size as a tree of an expression or a type, in which a shared part counts each time and a power is a product.
 parts := proc(t, scope: Scope): Int (
-  if term::arity(t) == 0 | t is Variable(_, _) | t is Attribute(_, _, _) | t is Enum(_) then 1
+  if t is Variable(_, _) then table::get_or(scope#known, size_of(t), 1)
+  else if term::arity(t) == 0 | t is Attribute(_, _, _) | t is Enum(_) then 1
+  else if t is Over(_, _, Every(?type), ?body) then size(type) * parts(body, scope)
   else if t is ?base ^ ?exponent & type_of(exponent) is Range(_, ?most) & is_int(most) then
     math::max(most, 1) * parts(base, scope) + parts(exponent, scope)
   else remembered(scope, size_of(t), proc()(1 + list::sum([parts(part, scope) for part in term::args(t)])))
@@ -21,6 +23,11 @@ parts := proc(t, scope: Scope): Int (
 /// An expression or a type that a name stands for, unless it is too large to write out.
 export written_out := proc(t: T, scope: Scope): T (
   if parts(t, scope) <= MOST_PARTS then t else complain(scope, "written out, this has more than a million parts", [])
+);
+
+/// Notes that a variable stands for an expression, which is written out wherever it is used.
+export stands_for := proc(x: Variable, e: Checked, scope: Scope)(
+  table::put(scope#known, size_of(x), parts(written_out(e, scope), scope))
 );
 
 bits := rs(x: Number, low, high)(

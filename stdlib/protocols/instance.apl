@@ -6,7 +6,7 @@ import "../model/expression.apl"::{Expr, Type, Variable};
 import "../model/system.apl"::{Action, Label};
 import "../model/formula.apl"::{all, and, any, choose, is_quantifier, is_value, not, occurs, or, variables};
 import "../model/simplify.apl"::{simplify};
-import "datatypes.apl"::{is_small, size, values};
+import "datatypes.apl"::{DataType, is_small, join, size, values};
 import "leaves.apl"::{shape};
 import "data.apl" as data;
 import "checked.apl"::{Attribute, Checked, Effect, Protocol, parts, type_of};
@@ -43,8 +43,11 @@ export argument_lists := proc(protocol: Protocol, is_sparing: Bool): List[List[E
   list::product(options)
 );
 
+// Many instances may have one guard.
+simplest: (Expr) -> Expr := rules::memo(proc(p)(simplify(p, true)));
+
 simplified := proc(a: Action): Action (
-  let guard := simplify(a#guard, true);
+  let guard := simplest(a#guard);
   let under := proc(e)(simplify(e, guard));
   Action{..a, guard, fault: under(a#fault), constraint: under(a#constraint), updates: map::map_values(a#updates, under)}
 );
@@ -134,7 +137,8 @@ assigned := proc(listed: List[Item]): Partial[List[Write]] (
     let wrong := proc(p, rest)(lower::fault(scene, and(condition, p), proc()(
       "\(show::location(path, indices)) would be \(show::expression(value))\(rest())"
     )));
-    let outside := wrong(not(data::within(value, type)), proc()(", outside \(show::type(type))"));
+    let is_inside := type is SetOf(_) & join(type, type_of(e)) == type | data::within(value, type);
+    let outside := wrong(not(is_inside), proc()(", outside \(show::type(type))"));
     let own := (attribute, if is_value(indices) then data::canonical(indices) else everywhere);
     let rivals := if is_value(indices) then [own, (attribute, everywhere)] else [attribute];
     let clashes := [

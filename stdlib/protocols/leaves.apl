@@ -75,9 +75,9 @@ export column_type: (Expr) -> Option[DataType] := rs(text, a, b)(
 
 parsed: (String) -> DataType := rules::memo(term::parse);
 
-/// The leaves of a value. `contains(set, element)` tells where a set has an element. A value that is outside the type
+/// The leaves of a value. `memberships(set, values)` tells where a set has each. A value that is outside the type
 /// gives leaves that mean nothing.
-export leaves_of := proc(whole: DataType, value: Expr, contains: (Expr, Expr) -> Expr): List[Expr] (
+export leaves_of := proc(whole: DataType, value: Expr, memberships: Function): List[Expr] (
   let by_columns := proc(f, a, b)([fold(f(x, y)) for (x, y) in list::zip(a, b)]);
   let parts_of := rs(type, v, p, a, b, name, fields, given, listed, parts, columns)(
     ~is_data(type) & ~is_structured(v) -> parts_of(type, v) = [v],
@@ -91,7 +91,7 @@ export leaves_of := proc(whole: DataType, value: Expr, contains: (Expr, Expr) ->
       let tag := if v is ("made", ?name, _) then name else v;
       [tag, ..[map::get_or(own, way, types::default(t)) for (way, t) in list::drop(shape(Variant(listed)), 1)]]
     ),
-    parts_of(SetOf(type), v) = [contains(v, x) for x in datatypes::values(type)],
+    parts_of(SetOf(type), v) = memberships(v, datatypes::values(type)),
     types::is_tuple(v) -> parts_of(Tuple(parts), v) = (
       let found := list::concat(list::map(list::zip(parts, term::args(v)), parts_of));
       if is_data(Tuple(parts)) then found else [types::tuple(found)]

@@ -117,14 +117,17 @@ applied: (Checked) -> Expr := rs(e, a, b)(
   Greatest(a, b) = choose(less(a, b), b, a),
   Elements(a)    = set_of([(x, true) for x in a]),
   In(a, b)       = contains(b, a),
-  Size(a)        = added([choose(p, 1, 0) for (_, p) in data::distinct(a)]),
+  Size(a)        = size_of(a),
   Subset(a, b)   = data::is_subset(a, b),
-  Union(a, b)    = set_of(members(a) ++ members(b)),
-  Common(a, b)   = set_of([(x, and(p, contains(b, x))) for (x, p) in members(a)]),
-  Without(a, b)  = set_of([(x, and(p, not(contains(b, x)))) for (x, p) in members(a)]),
+  Union(a, b)    = data::united(a, b),
+  Common(a, b)   = data::sifted(a, b, true),
+  Without(a, b)  = data::sifted(a, b, false),
   e is Concat(_, _) | e is Length(_) -> e = data::of_lists(e),
   e = fold(e),
 );
+
+// Every instance of a protocol may ask for the size of one large set.
+size_of: (Expr) -> Expr := rules::memo(proc(s)(added([choose(p, 1, 0) for (_, p) in data::distinct(s)])));
 
 added := proc(terms: List[Expr]): Expr (
   let (numbers, others) := list::partition(terms, is_number);

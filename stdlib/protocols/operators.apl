@@ -91,12 +91,9 @@ element_or_own := proc(type: DataType): DataType (if element(type) == Nothing th
 
 /// The list of some operands. Its sets must be such as can be stored.
 export list_of := proc(operands: List[Operand], scope: Scope): Checked (
-  let require_small := rs(t)(
-    SetOf(t) = growth::bounded_set(t, scope),
-    t        = for part in term::args(t) do require_small(part),
-  );
-  for (e, _) in operands do if is_data(type_of(e)) then require_small(type_of(e));
-  joinable(operands)
+  let items := joinable(operands);
+  if datatypes::can_be_stored(type_of(items)) then items
+  else complain(scope, "a set in a list may have at most \(datatypes::MOST_CASES) possible elements", [])
 );
 
 /// The type of the elements of an operand that must be a set.

@@ -66,6 +66,8 @@ test "data, time and symmetry" (
     ("init 0 in p;", "p", "expected a set, found `p` of type bool"),
     ("init s = {empty};", "{empty}", "an enumeration is a type, not a value; a set is written"),
     ("init count(i: int)(i in s) = 0;", "count(i: int)(i in s)", "this goes through all the values of a type"),
+    ("init count(i: 0..999, j: 0..9999 div 3)(p) = 0;", "count(i: 0..999, j: 0..9999 div 3)(p)", "written out, this"),
+    ("init let n := size(s) in \(string::repeat("let n := n + n in ", 40)) n > 0;", "n + n", "written out, this"),
     ("attribute t: set(0..9999);", "set(0..9999)", "a set may have at most 4096 possible elements"),
     ("attribute t: symmetric(2);", "symmetric(2)", "this type needs a name of its own"),
     ("attribute t: {full(other: bool)};", "full", "`full` has other fields elsewhere"),
