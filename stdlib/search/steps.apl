@@ -52,7 +52,8 @@ steps_by := proc(theory: Theory, T: Function): (Any) -> List[Move] (
     );
     let closed := if positions == {} then #{} else map::get_or(positions, root(t), #{});
     let (operator, found, position) := (if native::core::width(t) == 2 then term::head(t) else (), [], 0);
-    if closed == #{} & table::has(multisets, operator) then return in_soup(t, t, operator, steps_of, T, []);
+    if closed == #{} & table::has(multisets, operator) then
+      return in_soup(native::modulo::canonical(T, t), t, operator, steps_of, T, []);
     for part in parts(t) do (
       let steps := if closed != #{} & set::has(closed, position) then []
         else if table::has(associative, operator) & joins(operator, part) then below(part)
@@ -72,8 +73,10 @@ in_soup := proc(soup, part, operator: Symbol, steps_of: Function, T: Function, f
     return in_soup(soup, native::core::part(part, 0), operator, steps_of, T, found)
   );
   let steps := steps_of(part);
-  if steps != [] then for (label, u) in steps do
-    found := [(label, native::modulo::plain(T, native::modulo::replace(T, soup, part, u))), ..found];
+  if steps != [] then for (label, u) in steps do (
+    let changed := native::modulo::replace(T, soup, native::modulo::canonical(T, part), u);
+    found := [(label, native::modulo::plain(T, changed)), ..found]
+  );
   found
 );
 

@@ -5,7 +5,7 @@ use crate::compile::expr::{Body, System};
 use crate::fault::{Fault, Outcome};
 use crate::machine::{Machine, Primitive};
 use crate::term::Term;
-use crate::term::modulo::{Attempt, Matcher, Operator, Theory};
+use crate::term::modulo::{Attempt, Matcher, Operator, Theory, operator_of};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -42,6 +42,10 @@ pub const PRIMITIVES: &[Primitive] = &[
     })
     .serves(Service::InContext),
     Primitive::pure("modulo::replace", 4, replace).serves(Service::Replace),
+    Primitive::pure("modulo::open_operands", 2, open_operands),
+    Primitive::pure("modulo::is_inert", 2, |machine, arguments| {
+        Ok(Term::boolean(is_inert(machine, arguments[0])(arguments[1])))
+    }),
     Primitive::variadic("modulo::next", |machine, arguments| find(machine, arguments, false))
         .serves(Service::NextMatch)
         .without_effect(),
@@ -79,21 +83,46 @@ fn lay_out(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     match machine.shared_definition(arguments[0]).as_ref().map(|definition| &definition.body) {
         Some(Body::System(System { roots, .. })) if !is_followed => {
             let rewrites = |key: u32| roots.anything || roots.has_rules_for(key);
-            machine.store.laid_out(&theory, &rewrites, term)
+            match machine.store.looks_inert(&rewrites, term) {
+                true => Ok(machine.store.sealed(term)),
+                false => machine.store.laid_out(&theory, &rewrites, term),
+            }
         }
         _ => machine.store.plain(&theory, term),
     }
 }
 
-/// `replace(system, multiset, part, new)` is the canonical multiset with `new` in the place of a part of it.
+/// A quick test that only such terms pass as neither a system nor an operator can change, at any depth.
+fn is_inert(machine: &Machine, system: Term) -> impl Fn(Term) -> bool {
+    let roots = match machine.definition(system).map(|definition| &definition.body) {
+        Some(Body::System(System { roots, .. })) if !roots.anything && !roots.open => Some(roots),
+        _ => None,
+    };
+    move |term| roots.is_some_and(|roots| machine.store.looks_inert(&|key| roots.has_rules_for(key), term))
+}
+
+/// `open_operands(system, sum)` lists the distinct operands of a plain multiset in which the system may find a redex,
+/// from right to left.
+fn open_operands(machine: &mut Machine, arguments: &[Term]) -> Outcome {
+    let (store, sum, mut open) = (&machine.store, arguments[1], Vec::new());
+    let operator = laws(machine, arguments[0]).and_then(|theory| operator_of(theory, store.key(sum)));
+    let operator = operator.ok_or_else(|| machine.expected("a sum", sum))?;
+    let is_inert = is_inert(machine, arguments[0]);
+    open.extend(store.operands(operator, sum).filter(|&operand| !is_inert(operand)));
+    drop(is_inert);
+    open.dedup();
+    if !operator.leftward {
+        open.reverse();
+    }
+    Ok(machine.store.list(&open))
+}
+
+/// `replace(system, multiset, part, new)` has `new` in the place of a part of a multiset. All but `new` are canonical.
 fn replace(machine: &mut Machine, arguments: &[Term]) -> Outcome {
     let (theory, store) = (theory(machine, arguments[0])?, &mut machine.store);
-    let (sum, new) = (store.canonical(&theory, arguments[1])?, store.canonical(&theory, arguments[3])?);
+    let (sum, part, new) = (arguments[1], arguments[2], store.canonical(&theory, arguments[3])?);
     match theory.iter().find(|operator| operator.is_multiset() && store.is_sum(operator, sum)) {
-        Some(operator) if arguments[2] != arguments[1] => {
-            let part = store.canonical(&theory, arguments[2])?;
-            store.replace(operator, sum, part, new)
-        }
+        Some(operator) if part != sum => store.replace(operator, sum, part, new),
         _ => Ok(new),
     }
 }

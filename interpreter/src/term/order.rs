@@ -1,5 +1,6 @@
 //! The total order on terms.
 
+use super::heap::shape;
 use super::{Header, Store, Term, View, deeper, sym};
 use std::cmp::Ordering;
 
@@ -20,16 +21,30 @@ fn rank(view: View) -> u8 {
 }
 
 impl Store {
-    #[inline]
+    /// Most comparisons are of small integers, or of applications that differ in their heads or first in such integers.
+    #[inline(always)]
     pub fn compare(&self, left: Term, right: Term) -> Ordering {
-        let head = |term: Term| self.signature(Header(term.is_node().then(|| self.heap.word(term.0))?));
-        match (head(left), head(right)) {
-            (Some((a, _)), Some((b, _))) if a != b => self.names.compare(a, b),
-            _ => self.compare_deeply(left, right),
+        let small = |a: Term, b: Term| Some(a.as_small()?.cmp(&b.as_small()?));
+        if !left.is_node() || !right.is_node() {
+            return small(left, right).unwrap_or_else(|| self.compare_deeply(left, right));
         }
+        let (a, b) = (Header(self.heap.word(left.0)), Header(self.heap.word(right.0)));
+        if a == b && a.shape() >= shape::FIRST_APPLICATION {
+            let difference =
+                first_difference(self.heap.payload(left.0, a.size()), self.heap.payload(right.0, a.size()));
+            if let Some(order) = difference.ok().and_then(|(a, b)| small(a, b)) {
+                return order;
+            }
+        } else if let (Some((a, _)), Some((b, _))) = (self.signature(a), self.signature(b))
+            && a != b
+        {
+            return self.names.compare(a, b);
+        }
+        self.compare_deeply(left, right)
     }
 
     /// Sharing makes this a loop: the first parts that are not the same term decide.
+    #[inline(never)]
     fn compare_deeply(&self, mut left: Term, mut right: Term) -> Ordering {
         loop {
             if left == right {
@@ -68,6 +83,7 @@ impl Store {
     }
 }
 
+#[inline(always)]
 fn first_difference(left: &[Term], right: &[Term]) -> Result<(Term, Term), Ordering> {
     left.iter().copied().zip(right.iter().copied()).find(|(a, b)| a != b).ok_or(left.len().cmp(&right.len()))
 }

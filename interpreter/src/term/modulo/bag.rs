@@ -93,7 +93,8 @@ impl Store {
     /// Divides a canonical sum of two or more operands into its lesser and its greater ones, near the middle. Copies of
     /// an operand stay together while there are others, and are then divided so that the halves are soon equal.
     pub(super) fn halves(&mut self, operator: &Operator, sum: Term) -> Outcome<[Term; 2]> {
-        if let Some(root) = self.branch(sum).filter(|_| self.is_tree(operator, sum))
+        if self.is_tree(operator, sum)
+            && let Some(root) = self.branch(sum)
             && root.count < root.size
             && let Some(((middle, _), before)) = self.entry_at(sum, root.size / 2)
         {
@@ -138,6 +139,12 @@ impl Store {
         }
         if sizes[0] + sizes[1] > MOST_OPERANDS {
             return Err(Limit::Memory.into());
+        }
+        if let Some((tree, operand)) = [(a, b), (b, a)]
+            .into_iter()
+            .find(|&(tree, operand)| self.is_tree(operator, tree) && !self.is_sum(operator, operand))
+        {
+            return Ok(self.insert(operator, tree, operand));
         }
         let (a, b) = (self.tree_of_sum(operator, a), self.tree_of_sum(operator, b));
         let tree = self.union(operator, a, b);

@@ -2,6 +2,7 @@
 
 use super::bag::LONGEST_CHAIN;
 use super::band::canonical_word;
+use super::glance::GLANCE;
 use super::{Entry, Operator, Theory, operator_of};
 use crate::fault::Outcome;
 use crate::term::{Header, Store, Term, View, deeper, sym};
@@ -11,6 +12,11 @@ const REMEMBERED_STRIDE: usize = 8;
 
 impl Store {
     pub fn canonical(&mut self, theory: &Theory, term: Term) -> Outcome {
+        self.workspace.glances = GLANCE;
+        self.canonical_part(theory, term)
+    }
+
+    fn canonical_part(&mut self, theory: &Theory, term: Term) -> Outcome {
         if !term.is_node() {
             return Ok(term);
         }
@@ -19,42 +25,24 @@ impl Store {
         if operator.is_none() && (self.children(term).iter().all(|child| !child.is_node()) || key == theory[0].tree.0) {
             return Ok(term);
         }
+        let mut budget = self.workspace.glances;
+        let is_canonical = self.looks_canonical(theory, term, &mut budget);
+        self.workspace.glances = budget;
+        if is_canonical {
+            return Ok(term);
+        }
         self.remembered(theory.as_ptr() as usize, term, |store| match operator {
-            Some(operator) if operator.is_multiset() && store.is_flat_and_ordered(theory, operator, term) => Ok(term),
             Some(operator) if operator.is_sequence() && store.is_canonical_chain(theory, operator, term)? => Ok(term),
             Some(operator) if operator.associative => {
                 store.with_entries(|store, entries| store.canonical_sum(theory, operator, term, entries))
             }
             Some(operator) => {
                 let (left, right) = (store.children(term)[0], store.children(term)[1]);
-                let (left, right) = (store.canonical(theory, left)?, store.canonical(theory, right)?);
+                let (left, right) = (store.canonical_part(theory, left)?, store.canonical_part(theory, right)?);
                 store.combine(operator, left, right)
             }
-            None => store.map_parts(term, |store, part| store.canonical(theory, part)),
+            None => store.map_parts(term, |store, part| store.canonical_part(theory, part)),
         })
-    }
-
-    /// A quick test for the commonest canonical multisets: short chains, in order, of operands that hold only atoms.
-    fn is_flat_and_ordered(&self, theory: &Theory, operator: &Operator, mut chain: Term) -> bool {
-        let mut outer = Term::ABSENT;
-        for _ in 0..LONGEST_CHAIN {
-            let (inner, operand) = self.split(operator, chain).unwrap_or((Term::ABSENT, chain));
-            let is_flat = operator_of(theory, self.key(operand)).is_none()
-                && self.key(operand) != operator.tree.0
-                && Some(operand) != operator.unit
-                && self.children(operand).iter().all(|child| !child.is_node());
-            let is_ordered = outer == Term::ABSENT
-                || if operand == outer {
-                    !operator.idempotent
-                } else {
-                    self.compare(operand, outer).is_lt() == operator.leftward
-                };
-            if !is_flat || !is_ordered || inner == Term::ABSENT {
-                return is_flat && is_ordered;
-            }
-            (chain, outer) = (inner, operand);
-        }
-        false
     }
 
     /// Whether a sequence is canonical. Some of its rests are remembered, so that a system that calls itself on each
@@ -64,7 +52,7 @@ impl Store {
         for count in 1_usize.. {
             let (inner, operand) = self.split(operator, chain).unwrap_or((Term::ABSENT, chain));
             let is_single = !self.is_sum(operator, operand) && Some(operand) != operator.unit;
-            if !is_single || self.canonical(theory, operand)? != operand {
+            if !is_single || self.canonical_part(theory, operand)? != operand {
                 return Ok(false);
             }
             if inner == Term::ABSENT || self.workspace.forms.get(&(purpose, inner)) == Some(&inner) {
@@ -118,7 +106,7 @@ impl Store {
         let mut unchanged = self.push_leaves(operator, sum, entries)?;
         let mut has_sums = false;
         for entry in entries.iter_mut() {
-            let operand = self.canonical(theory, entry.0)?;
+            let operand = self.canonical_part(theory, entry.0)?;
             unchanged &= operand == entry.0;
             has_sums |= self.is_sum(operator, operand) || Some(operand) == operator.unit;
             entry.0 = operand;

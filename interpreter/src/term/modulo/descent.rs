@@ -8,25 +8,27 @@ use crate::fault::Outcome;
 use crate::term::{Store, Term, View, sym};
 
 /// Whether a system may rewrite a term with this key at its root.
-type Rewrites<'a> = &'a dyn Fn(u32) -> bool;
+pub trait Rewrites: Fn(u32) -> bool {}
+
+impl<F: Fn(u32) -> bool> Rewrites for F {}
 
 impl Store {
-    pub fn laid_out(&mut self, theory: &Theory, rewrites: Rewrites, term: Term) -> Outcome {
+    pub fn laid_out(&mut self, theory: &Theory, rewrites: &impl Rewrites, term: Term) -> Outcome {
         let layout = self.layout(theory, rewrites, term)?;
         Ok(if layout == Term::ABSENT { self.sealed(term) } else { layout })
     }
 
-    fn sealed(&mut self, term: Term) -> Term {
+    pub fn sealed(&mut self, term: Term) -> Term {
         if term.is_node() { self.apply(sym::BAG, &[term]) } else { term }
     }
 
     /// Whether an operator that computes may do so on this operand.
-    fn is_value(&self, term: Term) -> bool {
+    pub(super) fn is_value(&self, term: Term) -> bool {
         term.as_boolean().is_some() || !matches!(self.view(term), View::Symbol(_) | View::Application(..))
     }
 
     /// `ABSENT` if the term is plainly normal.
-    fn layout(&mut self, theory: &Theory, rewrites: Rewrites, term: Term) -> Outcome {
+    fn layout(&mut self, theory: &Theory, rewrites: &impl Rewrites, term: Term) -> Outcome {
         let is_rewritten = rewrites(self.key(term));
         let is_active = match self.view(term) {
             View::Map | View::Set => return self.plain(theory, term),
@@ -63,7 +65,7 @@ impl Store {
     fn sum_layout(
         &mut self,
         theory: &Theory,
-        rewrites: Rewrites,
+        rewrites: &impl Rewrites,
         operator: &Operator,
         sum: Term,
         normal: &mut Vec<Entry>,

@@ -9,6 +9,7 @@ mod bag;
 mod band;
 mod canonical;
 mod descent;
+mod glance;
 mod multiset;
 mod pattern;
 mod prepare;
@@ -92,6 +93,8 @@ pub struct Workspace {
     entries: Vec<Vec<Entry>>,
     /// The canonical form of a term, by the address of a theory; at the next two, its plain and laid-out forms.
     forms: FxHashMap<(usize, Term), Term>,
+    /// How many more nodes the current call of `canonical` may glance at.
+    glances: u32,
     has_made_trees: bool,
     search: Option<Box<search::State>>,
 }
@@ -116,6 +119,13 @@ impl Store {
             return None;
         };
         Some(if operator.leftward { (left, right) } else { (right, left) })
+    }
+
+    /// The operands of a chain, from its open end.
+    pub fn operands(&self, operator: &Operator, chain: Term) -> impl Iterator<Item = Term> {
+        let open = move |sum: Term| self.split(operator, sum).unwrap_or((Term::ABSENT, sum));
+        let later = move |&(inner, _): &(Term, Term)| (inner != Term::ABSENT).then(|| open(inner));
+        std::iter::successors(Some(open(chain)), later).map(|(_, operand)| operand)
     }
 
     /// A sum, or `ABSENT` for none, with one more operand at its open end.

@@ -5,6 +5,7 @@
 
 use super::Entry;
 use super::pattern::{End, Group, Item, Node};
+use super::range::Range;
 use super::search::{Next, Search};
 use crate::term::Term;
 use std::cmp::Ordering;
@@ -60,11 +61,11 @@ impl<'s> Search<'s> {
             Item::Rigid(node) if pool.tree != Term::ABSENT => Some((index, node, self.range(pool.tree, node))),
             _ => None,
         });
-        let Some((index, node, _)) = rigid.min_by_key(|(.., (start, end))| end - start) else {
+        let Some((index, node, range)) = rigid.min_by_key(|(.., range)| range.end - range.start) else {
             return self.rigid_items(&pool, 0, next);
         };
         let pool = Pool { anchored: Some(index), ..pool };
-        self.rigid_item(&pool, node, &mut |search| search.rigid_items(&pool, 0, next))
+        self.rigid_item(&pool, node, range, &mut |search| search.rigid_items(&pool, 0, next))
     }
 
     fn anchored(&mut self, pool: Pool, anchor: Term, next: Next<'_, 's>) -> bool {
@@ -154,17 +155,20 @@ impl<'s> Search<'s> {
         if pool.anchored == Some(index) {
             return self.rigid_items(pool, index + 1, next);
         }
-        self.rigid_item(pool, node, &mut |search| search.rigid_items(pool, index + 1, next))
+        let range = match pool.tree {
+            Term::ABSENT => Range { start: self.next_candidate(pool, node, pool.start), end: pool.end, found: None },
+            tree => self.range(tree, node),
+        };
+        self.rigid_item(pool, node, range, &mut |search| search.rigid_items(pool, index + 1, next))
     }
 
     #[inline]
-    fn rigid_item(&mut self, pool: &Pool, node: &Node, next: Next<'_, 's>) -> bool {
-        let (start, end) = match pool.tree {
-            Term::ABSENT => (self.next_candidate(pool, node, pool.start), pool.end),
-            tree => self.range(tree, node),
-        };
-        self.choose(start, end, |search, position| {
-            let (entry, later) = search.entry(pool, position);
+    fn rigid_item(&mut self, pool: &Pool, node: &Node, range: Range, next: Next<'_, 's>) -> bool {
+        self.choose(range.start, range.end, |search, position| {
+            let (entry, later) = match range.found {
+                Some((first, entry)) if first == position => (entry, first + entry.1),
+                _ => search.entry(pool, position),
+            };
             let stopped = search.available(pool, entry, search.state.taken.len()) > 0
                 && search.node(node, entry.0, &mut |search| search.taking(pool, (entry.0, 1), next));
             (!stopped).then(|| if pool.tree == Term::ABSENT { search.next_candidate(pool, node, later) } else { later })

@@ -105,7 +105,7 @@ impl Matcher {
         let is_deferred = |variable: &Variable| variable.need == Need::Finally && variable.may_span;
         this.is_soup = this.has_soup_shape();
         this.reports_part = rule.accepts_part && this.is_soup && this.extends;
-        this.defers = is_conditional && (this.extends && !this.reports_part || this.variables.iter().any(is_deferred));
+        this.defers = is_conditional && !this.reports_part && (this.extends || this.variables.iter().any(is_deferred));
         this
     }
 

@@ -1,27 +1,38 @@
 //! The operands of a tree that a pattern may match: those that agree with what is known of it, from the left.
 
+use super::Entry;
 use super::pattern::Node;
 use super::search::Search;
 use crate::term::{Header, Term, View};
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
+
+/// The first position to try, and the one after the last.
+#[derive(Clone, Copy)]
+pub(super) struct Range {
+    pub start: u32,
+    pub end: u32,
+    /// One of the operands, with its position, which saves looking for it again.
+    pub found: Option<(u32, Entry)>,
+}
 
 impl Search<'_> {
-    /// The first position to try, and the one after the last.
-    pub(super) fn range(&self, mut tree: Term, node: &Node) -> (u32, u32) {
+    pub(super) fn range(&self, mut tree: Term, node: &Node) -> Range {
         // Both ends lie the same way until an operand is found between them.
         let mut before = 0;
         while let Some(root) = self.store.branch(tree) {
-            let after = || before + root.size - self.store.tree_size(root.right);
-            match self.probe(root.operand, node).unwrap_or(Ordering::Equal) {
-                Ordering::Less => (tree, before) = (root.right, after()),
-                Ordering::Greater => tree = root.left,
-                Ordering::Equal => {
-                    let first = before + self.boundary(root.left, node, Ordering::Equal);
-                    return (first, after() + self.boundary(root.right, node, Ordering::Greater));
-                }
+            let order = self.probe(root.operand, node).unwrap_or(Ordering::Equal);
+            let after = before + root.size - self.store.tree_size(root.right);
+            if order.is_eq() {
+                return Range {
+                    start: before + self.boundary(root.left, node, Ordering::Equal),
+                    end: after + self.boundary(root.right, node, Ordering::Greater),
+                    found: Some((after - root.count, (root.operand, root.count))),
+                };
             }
+            (tree, before) = select_unpredictable(order.is_lt(), (root.right, after), (root.left, before));
         }
-        (before, before)
+        Range { start: before, end: before, found: None }
     }
 
     /// The position of the first operand that is at least `bound`, when compared with what is known of a pattern.
@@ -38,25 +49,41 @@ impl Search<'_> {
     }
 
     /// How a term compares with every instance of a pattern, unless that depends on the instance.
+    #[inline(always)]
     fn probe(&self, term: Term, node: &Node) -> Option<Ordering> {
-        let (key, parts) = match node {
-            Node::Constant(constant) => return Some(self.store.compare(term, *constant)),
-            Node::Variable(variable) => {
-                let value = self.state.values[*variable];
-                return (value != Term::ABSENT).then(|| self.store.compare(term, value));
-            }
-            Node::Free(key, parts) => (*key, parts),
-            _ => return None,
-        };
-        if self.store.key(term) == key {
-            for (position, &child) in self.store.children(term).iter().enumerate() {
-                match self.probe(child, &parts.iter().find(|part| part.0 == position)?.1)? {
-                    Ordering::Equal => {}
-                    order => return Some(order),
+        match node {
+            Node::Free(key, parts) if self.store.key(term) == *key => {
+                for (position, &child) in self.store.children(term).iter().enumerate() {
+                    let order = self.probe_part(child, &parts.iter().find(|part| part.0 == position)?.1)?;
+                    if order.is_ne() {
+                        return Some(order);
+                    }
                 }
+                Some(Ordering::Equal)
             }
-            return Some(Ordering::Equal);
+            Node::Free(key, _) => self.probe_head(term, *key),
+            _ => self.probe_part(term, node),
         }
+    }
+
+    #[inline(always)]
+    fn probe_part(&self, term: Term, node: &Node) -> Option<Ordering> {
+        let value = match *node {
+            Node::Constant(constant) => constant,
+            Node::Variable(variable) => self.state.values[variable],
+            Node::Free(..) => return self.probe_within(term, node),
+            _ => Term::ABSENT,
+        };
+        (value != Term::ABSENT).then(|| self.store.compare(term, value))
+    }
+
+    #[inline(never)]
+    fn probe_within(&self, term: Term, node: &Node) -> Option<Ordering> {
+        self.probe(term, node)
+    }
+
+    /// How a term compares with the applications that have another key.
+    fn probe_head(&self, term: Term, key: u32) -> Option<Ordering> {
         let (head, arity) = self.store.signature(Header(key))?;
         Some(match self.store.view(term) {
             View::Application(found, arguments) => {

@@ -30,6 +30,17 @@ fn is_simple(node: &Node, depth: usize) -> bool {
     match node {
         Node::Any | Node::Variable(_) | Node::Constant(_) => true,
         Node::Free(_, parts) => depth < 16 && parts.iter().all(|part| is_simple(&part.1, depth + 1)),
+        // A sequence such as `a.f(x).rest`, whose last variable takes whatever follows.
+        Node::Group(group) if let [first @ .., Item::Variable { times: 1, .. }] = &group.items[..] => {
+            let Group { operator, presets, afterwards, ends, .. } = &**group;
+            operator.is_sequence()
+                && !operator.leftward
+                && presets.is_empty()
+                && afterwards.is_empty()
+                && *ends == [End::Closed; 2]
+                && depth < 16
+                && first.iter().all(|item| matches!(item, Item::Rigid(node) if is_simple(node, depth + 1)))
+        }
         _ => false,
     }
 }
@@ -132,8 +143,25 @@ impl Search<'_> {
             Node::Free(key, parts) if self.store.key(term) == *key => {
                 parts.iter().all(|(index, part)| self.fits(part, self.store.heap.payload(term.0, index + 1)[*index]))
             }
+            Node::Group(group) => self.fits_sequence(group, term),
             _ => self.may_match(node, term),
         }
+    }
+
+    #[inline(never)]
+    fn fits_sequence(&mut self, Group { operator, items, .. }: &Group, sequence: Term) -> bool {
+        let mut rest = (Some(sequence) != operator.unit).then_some(sequence);
+        items.iter().all(|item| match (item, rest) {
+            (Item::Rigid(_), None) => false,
+            (Item::Rigid(node), Some(chain)) => {
+                let parts = self.store.split(operator, chain);
+                rest = parts.map(|(inner, _)| inner);
+                self.fits(node, parts.map_or(chain, |(_, operand)| operand))
+            }
+            (&Item::Variable { variable, .. }, _) => {
+                rest.or(operator.unit).is_some_and(|value| self.fits(&Node::Variable(variable), value))
+            }
+        })
     }
 
     /// Gives the operands that `taken` items have left to the rest or to the context, if there is one for them.

@@ -7,6 +7,7 @@
 use super::{Entry, Operator};
 use crate::term::{Store, Term, sym};
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 
 /// The operator, then the fields of a [`Branch`].
 pub(super) const FIELDS: usize = 7;
@@ -40,9 +41,13 @@ impl Store {
     }
 
     /// The root of a tree, unless it is empty.
-    #[inline]
+    #[inline(always)]
     pub(super) fn branch(&self, tree: Term) -> Option<Branch> {
-        let &[_, left, operand, count, right, size, most] = self.children(tree) else { return None };
+        let &[_, left, operand, count, right, size, most] =
+            tree.is_node().then(|| self.heap.payload(tree.0, FIELDS))?
+        else {
+            return None;
+        };
         Some(Branch { left, operand, count: count.0 >> 1, right, size: size.0 >> 1, most: most.0 >> 1 })
     }
 
@@ -129,6 +134,40 @@ impl Store {
         self.node(operator.tree, &[Term::symbol(operator.symbol), left, operand, count, right, size, most])
     }
 
+    /// A tree with the subtree on one side changed. Unless an operand is repeated, the other side is not looked at.
+    #[inline(always)]
+    fn changed(
+        &mut self,
+        operator: &Operator,
+        root: Branch,
+        is_left: bool,
+        change: impl FnOnce(&mut Store, Term) -> Term,
+    ) -> Term {
+        let old = select_unpredictable(is_left, root.left, root.right);
+        let new = change(self, old);
+        let (left, right) = select_unpredictable(is_left, (new, root.right), (root.left, new));
+        let (size, most) = self.branch(new).map_or((0, 0), |below| (below.size, below.most));
+        if root.most > 1 || most > 1 {
+            return self.fork(operator, left, (root.operand, root.count), right);
+        }
+        let (one, size) = (number(1), number(root.size - self.tree_size(old) + size));
+        self.node(operator.tree, &[Term::symbol(operator.symbol), left, root.operand, one, right, size, one])
+    }
+
+    /// A tree with one more operand.
+    pub(super) fn insert(&mut self, operator: &Operator, tree: Term, operand: Term) -> Term {
+        match self.branch(tree) {
+            Some(root) if self.priority(root.operand) > self.priority(operand) => {
+                let is_left = self.compare(operand, root.operand).is_lt();
+                self.changed(operator, root, is_left, |store, below| store.insert(operator, below, operand))
+            }
+            _ => {
+                let (below, copies, above) = self.cut(operator, tree, operand);
+                self.fork(operator, below, (operand, if operator.idempotent { 1 } else { copies + 1 }), above)
+            }
+        }
+    }
+
     pub(super) fn union(&mut self, operator: &Operator, a: Term, b: Term) -> Term {
         let (root, other) = match (self.branch(a), self.branch(b)) {
             (None, _) => return b,
@@ -162,14 +201,15 @@ impl Store {
     }
 
     pub(super) fn remove(&mut self, operator: &Operator, tree: Term, entry: Entry) -> Term {
-        let Some(Branch { mut left, operand, mut count, mut right, .. }) = self.branch(tree) else { return tree };
-        match self.compare(entry.0, operand) {
-            Ordering::Less => left = self.remove(operator, left, entry),
-            Ordering::Greater => right = self.remove(operator, right, entry),
-            Ordering::Equal if count > entry.1 => count -= entry.1,
-            Ordering::Equal => return self.glue(operator, left, right),
+        let Some(root) = self.branch(tree) else { return tree };
+        if root.operand != entry.0 {
+            let is_left = self.compare(entry.0, root.operand).is_lt();
+            self.changed(operator, root, is_left, |store, below| store.remove(operator, below, entry))
+        } else if root.count > entry.1 {
+            self.fork(operator, root.left, (root.operand, root.count - entry.1), root.right)
+        } else {
+            self.glue(operator, root.left, root.right)
         }
-        self.fork(operator, left, (operand, count), right)
     }
 
     fn glue(&mut self, operator: &Operator, below: Term, above: Term) -> Term {
