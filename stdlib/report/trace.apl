@@ -33,7 +33,7 @@ export shown := proc(story: Story): Markup (
     [
       if story#loop == some(line#place) then across("turn.looping", "the loop starts here") else [],
       if line#skipped == 0 then [] else across("gap",
-        "\(counted(line#skipped, noun)) left out; the next row has their changes too, and the text output has them all"),
+        "\(counted(line#skipped, noun)) left out; the next row has their changes too, and the text has them all"),
       element(
         "tr.step" ++ (if is_looping then ".looping" else "") ++ (if is_failing then ".failing" else ""),
         if map::get(line#row, 'anchor) is some(?id) then [("id", id)] else [], [tag("th", first + line#place), own],

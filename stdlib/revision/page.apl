@@ -51,9 +51,13 @@ of_result := proc(model: Model, result: Result, options: Map[Symbol, Any]): Stri
     if suspected == [] then [] else parts::section("Suspect lines",
       parts::explanation(["line \(n): \(target) \(has)" for (n, target, has) in suspected])),
     [behaviour(model, property, both, is_repaired) for (property, both) in entries],
-    [parts::section(["Alternative ", place + 1],
-      [[tag("p.notice", parts::prose(words)) for words in warnings(model, (repair, losses))], edits(model, repair#edits)])
-      for (place, (repair, losses)) in list::enumerate(list::drop(repairs, 1))],
+    [
+      parts::section(["Alternative ", place + 1], [
+        [tag("p.notice", parts::prose(words)) for words in warnings(model, (repair, losses))],
+        edits(model, repair#edits),
+      ])
+      for (place, (repair, losses)) in list::enumerate(list::drop(repairs, 1))
+    ],
   ])
 );
 
