@@ -26,15 +26,15 @@ export solve: (Any, List[Any]) -> Answers := resolution;
 export narrow := proc(goal, given: completion::Rules): Answers (narrowing(goal, proper_rules(given)));
 
 /// `next(answers)` searches on, and is `some(answer)` or `none`.
-export next := proc(answers: Answers): Option[Answer] (answers());
+export next := proc(answers: () -> Option[T]): Option[T] (answers());
 
 /// `take(answers, n)` lists the next `n` answers, or all if there are fewer.
-export take := proc(answers: Answers, n: Number): List[Answer] (
+export take := proc(answers: () -> Option[T], n: Number): List[T] (
   if n > 0 & next(answers) is some(?answer) then [answer, ..take(answers, n - 1)] else []
 );
 
 /// `all(answers)` lists the remaining answers.
-export all := proc(answers: Answers): List[Answer] (
+export all := proc(answers: () -> Option[T]): List[T] (
   if next(answers) is some(?answer) then [answer, ..all(answers)] else []
 );
 
