@@ -4,7 +4,7 @@
 // This file gives each claim the part of the system that it needs. In explicit/, start with space.apl and search.apl,
 // which are the search; exploration.apl puts claims to it, and lists the options. concrete.apl makes the rules:
 // moves.apl says what must be solved, plan.apl in which order, and compile.apl and code.apl write that down for the
-// states of packing.apl.
+// states of packing.apl. symmetry.apl and reduction.apl leave states out, and temporal.apl decides claims about paths.
 strict;
 marks rejected, done;
 import "../table/cache.apl"::{cached};

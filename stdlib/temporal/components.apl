@@ -40,7 +40,8 @@ has_edge := proc(Graph{firsts, lasts, labels, targets}, states: Array[Int], allo
   for place in 0..array::size(states) - 1 do (
     let n := array::get(states, place);
     for k in array::get(firsts, n)..array::get(lasts, n) do (
-      let (label, to) := (array::get(labels, k), array::get(targets, k));
+      let label := array::get(labels, k);
+      let to := array::get(targets, k);
       if test(n, label, to) & allows(n, label, to) then return true
     )
   );
@@ -58,7 +59,8 @@ splitter := proc(g: Graph): (Array[Int], Test) -> List[Array[Int]] (
     // Gives the lowest rank that an edge from this state, or from one below it, leads to.
     let visit := proc(here)(
       array::push(stack, here);
-      let (rank, lowest) := (array::size(stack), DONE);
+      let rank := array::size(stack);
+      let lowest := DONE;
       array::set(ranks, here, rank);
       for k in array::get(firsts, here)..array::get(lasts, here) do (
         let to := array::get(targets, k);

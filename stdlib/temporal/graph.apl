@@ -113,7 +113,8 @@ export deepen := proc(g: Graph, budget: Int)(
   // Ranges of states that may not have been expanded, as their first and their last number.
   let pending := array::from_list([0, size(g) - 1]);
   while budget > 0 & array::size(pending) > 0 do (
-    let (n, known) := (array::pop(pending), size(g));
+    let n := array::pop(pending);
+    let known := size(g);
     if n > array::get(pending, array::size(pending) - 1) then array::push(pending, n - 1) else array::pop(pending);
     if n >= 0 & expand(g, n) then budget := budget - 1;
     if size(g) > known then (array::push(pending, known); array::push(pending, size(g) - 1))
@@ -135,9 +136,11 @@ export walk := proc(g: Graph, from: List[Int], allows: Test, is_wanted: Test): O
   let (reached, position) := (table::new(), 0);
   for n in from do table::insert(reached, n, []);
   while position < table::size(reached) do (
-    let (n, earlier) := (table::key_at(reached, position), table::value_at(reached, position));
+    let n := table::key_at(reached, position);
+    let earlier := table::value_at(reached, position);
     for k in g#firsts#(n)..g#lasts#(n) do (
-      let (label, to) := (g#labels#(k), g#targets#(k));
+      let label := g#labels#(k);
+      let to := g#targets#(k);
       if ~allows(n, label, to) then continue;
       if is_wanted(n, label, to) then return some(path_of(list::reverse([edge(n, label, to), ..earlier])));
       if ~table::has(reached, to) then table::put(reached, to, [edge(n, label, to), ..earlier])

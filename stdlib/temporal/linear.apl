@@ -24,7 +24,7 @@ export counterexample := proc(g: Graph, formula: Ltl, meaning: (Any) -> Atom, fa
   while searches is [?first, ..?others] do (
     let (lag, left) := (4 * list::length(others), []);
     for search in searches do
-      case if search == first | lag * search#budget <= first#budget then advanced(search) else search of (
+      case if search == first | lag * search#budget <= first#budget then advanced(g, search) else search of (
         some(?path) = return some(path),
         none        = (),
         ?going_on   = left := [going_on, ..left],
@@ -36,14 +36,15 @@ export counterexample := proc(g: Graph, formula: Ltl, meaning: (Any) -> Atom, fa
 
 // The answer after one more round, or else the search that is to go on. Growing by breadth finds every loop in the end,
 // and short ones first. Growing by depth finds far ones sooner.
-advanced := proc(Search{pairs, accepted, budget}): Option[Path] | Search (
+advanced := proc(g: Graph, Search{pairs, accepted, budget}): Option[Path] | Search (
   let is_complete := widen(pairs, budget);
   let loops := fair_components(pairs, proc(_)(true), accepted);
   if loops != [] & lasso(pairs, roots(pairs), any_edge, loops, accepted) is some(?path) then
     return some(tightened(projected(pairs, path#steps), term::arg(path#loop, 0)));
   if is_complete then return none;
   deepen(pairs, budget);
-  Search{pairs, accepted, budget: 4 * budget}
+  // Each round goes over all the pairs again, and where the graph is known the end is in sight.
+  Search{pairs, accepted, budget: budget * (if widen(g, 0) then 32 else 4)}
 );
 
 begun := proc(g: Graph, claim: Ltl, meaning: (Any) -> Atom, fairness: Fairness): Search (
@@ -51,7 +52,7 @@ begun := proc(g: Graph, claim: Ltl, meaning: (Any) -> Atom, fairness: Fairness):
   let pairs := product(g, violations, atoms(claim), meaning);
   let lifted := proc(test)(proc(from, (label, _), to)(test(state_at(pairs, from), label, state_at(pairs, to))));
   let keeping := proc(promise)(proc(_, (_, postponed), _)(~set::has(postponed, promise)));
-  Search{pairs, budget: 8, accepted: Fairness{
+  Search{pairs, budget: 7 + g#initial, accepted: Fairness{
     justice: list::map(violations#promises, keeping) ++ list::map(fairness#justice, lifted),
     compassion: [(lifted(request), lifted(grant)) for (request, grant) in fairness#compassion],
   }}
@@ -83,13 +84,17 @@ product := proc(g: Graph, a: Automaton, tested: List[Any], meaning: (Any) -> Ato
     pair
   );
   let explore := proc(pair)(
-    let (n, home, own) := (state_at(pairs, pair), array::get(layers, pair), 0);
+    let n := state_at(pairs, pair);
+    let home := array::get(layers, pair);
+    let own := 0;
     for (bit, test) in of_states do if test(n) then own := own + bit;
     let usual := moves(home, own);
     if usual == [] & of_steps == [] then return ();
     expand(g, n);
     for k in array::get(firsts, n)..array::get(lasts, n) do (
-      let (label, to, letter) := (array::get(labels, k), array::get(targets, k), own);
+      let label := array::get(labels, k);
+      let to := array::get(targets, k);
+      let letter := own;
       for (bit, test) in of_steps do if test(n, label, to) then letter := letter + bit;
       for (later, postponed) in if letter == own then usual else moves(home, letter) do
         add_edge(pairs, (label, postponed), number(to, later))

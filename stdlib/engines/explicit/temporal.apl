@@ -38,7 +38,7 @@ export decider := proc(m: Machine, is_about_steps: (Expr) -> Bool, bound: Option
     let (p, q) := split(condition, is_about_steps);
     let holds := test_of(p);
     if q == false then return in_state(proc(n)(holds(state_at(g, n))));
-    let is_met := meets(m, q);
+    let is_met := rules::memo(meets(m, q));
     in_step(proc(from, label, _)(is_met(label) | p != false & holds(state_at(g, from))))
   ));
   let fairness := proc(compassion)(Fairness{
