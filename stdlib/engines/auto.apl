@@ -13,8 +13,8 @@ import "finding.apl"::{Attempt, Finding, bare, checker_of};
 import "bdd.apl" as by_diagrams;
 import "bdd/context.apl"::{context, obstacle};
 
-// An engine, the effort that it gets in the first round, and how it starts on a claim.
-sort Player = {name: String, share: Int, start: (Claim) -> Attempt};
+// An engine, its effort in a round of scale 1, the scale from which it plays, and how it starts on a claim.
+sort Player = {name: String, share: Int, delay: Int, start: (Claim) -> Attempt};
 
 sort Diagrams = {checker: Checker, start: (Claim) -> Attempt};
 
@@ -26,14 +26,8 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
   let claims := [p#claim for p in properties];
   let diagrams := rules::memo(proc()(diagrams_for(system, claims)));
   let circuits := rules::memo(proc()(library::exports("engines/circuit.apl")#in_turns(system, options)));
-  let by_bdd := proc(share)(Player{name: "bdd", share, start: proc(claim)(diagrams()#start(claim))});
-  let by_sat := proc(name, share)(Player{name, share, start: proc(claim)(circuits()(name, claim))});
-  let bits := list::sum([list::sum(widths(type)) for Variable(_, type) in system#variables]);
-  let is_safety := system#justice == [] & system#compassion == [] & ~list::contains(list::map(claims, about_states), none);
-  let players :=
-    if ~is_safety then [by_bdd(32000000), by_sat("bmc", 1000000), by_sat("ic3", 2000000)]
-    else if bits <= MANY_BITS then [by_bdd(300000), by_sat("bmc", 200000), by_sat("ic3", 600000)]
-    else [by_sat("bmc", 200000), by_sat("ic3", 600000), by_bdd(100000)];
+  let start := proc(name)(proc(claim)(if name == "bdd" then diagrams()#start(claim) else circuits()(name, claim)));
+  let players := [Player{name, share, delay, start: start(name)} for (name, share, delay) in line_up(system, claims)];
   let leader := array::new(1, players#(0)#name);
   let found := proc(claim)(
     // Whichever has won last goes first.
@@ -43,6 +37,16 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
     finding
   );
   Checker{..checker_of("auto", found), census: proc()(diagrams()#checker#census())}
+);
+
+// The shares and delays, which are set by measurement. SAT suits a system of single bits, and BDDs one of processes.
+line_up := proc(system: System, claims: List[Claim]): List[(String, Int, Int)] (
+  let bits := list::sum([list::sum(widths(type)) for Variable(_, type) in system#variables]);
+  if system#justice != [] | system#compassion != [] | list::contains(list::map(claims, about_states), none) then
+    [("bdd", 32000000, 1), ("bmc", 1000000, 1), ("ic3", 2000000, 1)]
+  else if bits > MANY_BITS then [("bmc", 30000, 1), ("ic3", 300000, 1), ("bdd", 30000, 16)]
+  else if bits == list::length(system#variables) then [("bdd", 50000, 1), ("bmc", 50000, 1), ("ic3", 400000, 1)]
+  else [("bdd", 1000000, 1), ("bmc", 100000, 1), ("ic3", 500000, 1)]
 );
 
 diagrams_for := proc(system: System, claims: List[Claim]): Diagrams (
@@ -61,8 +65,11 @@ diagrams_for := proc(system: System, claims: List[Claim]): Diagrams (
 // The first finding that is not `unknown`. A player that says `unknown` leaves, and the last one plays to the end.
 contest := proc(players: List[Player], claim: Claim): Finding (
   let (attempt, scale) := (rules::memo(proc(player)(player#start(claim))), 1);
+  let turn := proc(player, scale, is_alone)(
+    if is_alone then attempt(player)(none) else if scale < player#delay then none else attempt(player)(scale * player#share)
+  );
   while true do (
-    for player in players do case attempt(player)(if players is [_] then none else scale * player#share) of (
+    for player in players do case turn(player, scale, players is [_]) of (
       none = (),
       finding#verdict is unknown(_) & ~(players is [_]) -> some(?finding) =
         (players := [other for other in players if other != player]),

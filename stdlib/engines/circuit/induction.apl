@@ -8,6 +8,7 @@ import aig::{Literal};
 import "../progress.apl"::{tell};
 import "gates.apl"::{Circuit, Run};
 import "prover.apl"::{Cube, Progress, Prover, can, in_turns};
+import "twins.apl"::{differing, joined, twins};
 import "frames.apl" as frame;
 import "frames.apl"::{Frames, blocked, exclude, meets_start, pushed};
 
@@ -22,8 +23,26 @@ sort Search = {
   activity: Array[Int],
 };
 
-/// The prover for a circuit.
+// The effort after which twins are looked for, and the most that this may take.
+PLAIN_EFFORT := 150000;
+EFFORT_FOR_TWINS := 600000;
+
+/// The prover for a circuit. If there is no quick answer and some latches are twins, it starts again with those joined.
 export prover := proc(c: Circuit): Prover (
+  let plain := searcher(c);
+  let second := rules::memo(proc()(case twins(c, EFFORT_FOR_TWINS) of (
+    []     = (plain, []),
+    ?found = (searcher(joined(c, found)), differing(found)),
+  )));
+  let first := rules::memo(proc()(plain(PLAIN_EFFORT)));
+  proc(budget)(
+    if first() != busy then return first();
+    let (go_on, known) := second();
+    case go_on(budget) of (proved(some(?cubes)) = proved(some(known ++ cubes)), ?other = other)
+  )
+);
+
+searcher := proc(c: Circuit): Prover (
   let search := rules::memo(proc(meter)(
     let frames := frame::new(c, meter);
     Search{frames, waiting: array::new(3, []), activity: array::new(array::size(frames#after), 0)}

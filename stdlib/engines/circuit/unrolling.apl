@@ -74,6 +74,10 @@ can_be_bad_simply := proc(meter: Meter, u: Unrolling): Bool (
   false
 );
 
+// The search for a counterexample gets so many times the effort of that for a proof, once the latter has had a start.
+SHARE := 3;
+HEAD_START := 100000;
+
 /// The prover that looks for counterexamples of at most `bound` steps, and for proofs of at most `proof_bound`.
 export prover := proc(c: Circuit, bound: Option[Int], proof_bound: Int): Prover (
   let any := proc()(aig::input(c#graph));
@@ -81,12 +85,14 @@ export prover := proc(c: Circuit, bound: Option[Int], proof_bound: Int): Prover 
   let induction := unrolling(c, [any() for _ in c#latches]);
   in_turns(proc(meter)(
     tell("unrolling to depth \(depth(base))");
+    let is_over := bound is some(?most) & depth(base) > most;
+    let is_due := is_over | SHARE * sat::effort(induction#solver) <= sat::effort(base#solver) + HEAD_START;
     // No run of fewer than `depth(base)` steps is bad.
-    if depth(induction) <= math::min(depth(base), proof_bound) then (
+    if is_due & depth(induction) <= math::min(depth(base), proof_bound) then (
       if ~can_be_bad_simply(meter, induction) then return proved(none);
       extend(meter, induction)
     )
-    else if bound is some(?most) & depth(base) > most then return gave_up("no counterexample or proof within \(most) steps")
+    else if is_over then return gave_up("no counterexample or proof within \(bound#(0)) steps")
     else if can(meter, base#solver, [last(base)#bad], none) then return refuted(run_of(base))
     else extend(meter, base);
     busy
