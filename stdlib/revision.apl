@@ -39,11 +39,11 @@ export contract := belief::contract;
 export candidates := proc(line, size)(list::map(proposed::candidates_for(line, size), proposed::change_of));
 
 /// `repair(model, options)` repairs a model of the module `smv`. The options are the lists `spec` and `only`, and
-/// `method`, `effort` and `seed`, as `aplan smv revise` has them; and the functions `distance`, `cost`, `candidates`
-/// and `evidence`. The result is a map with the `outcome`, the `edits`, and the `text` after them. Options that do not
-/// suit the model raise `usage(message, hints)`.
+/// `method`, `effort`, `seed` and `definitions`, as `aplan smv revise` has them; and the functions `distance`, `cost`,
+/// `candidates` and `evidence`. The result is a map with the `outcome`, the `edits`, and the `text` after them. Options
+/// that do not suit the model raise `usage(message, hints)`.
 export repair := proc(model, options)(
-  limited_to(options, ['spec, 'only, 'method, 'effort, 'seed, 'distance, 'cost, 'candidates, 'evidence]);
+  limited_to(options, ['spec, 'only, 'method, 'effort, 'seed, 'definitions, 'distance, 'cost, 'candidates, 'evidence]);
   if ~list::contains(["minimal", "paper"], map::get_or(options, 'method, "minimal")) then
     raise(usage("the method is the string \"minimal\" or \"paper\"", []));
   let result := repairs::repair(model#model, options, proc(work)(done(work())));

@@ -49,6 +49,7 @@ REVISE := [
   with(option("spec", "SPEC,..", "Aims only at these: names, `ltl:2`, `invar:1`, or numbers among the CTL ones"),
     {'commas: true}),
   with(option("only", "VAR,..", "Edits only the assignments to these variables"), {'commas: true}),
+  switch("definitions", "Also edits definitions and parameters that a specification reads"),
   with(option("output", "OUT", "Writes the repaired model to this file"),
     {'short: "o", 'kind: 'output, 'replaces: "file"}),
   with(option("method", "METHOD", "How to search"), {'choices: ["minimal", "paper"], 'default: "minimal"}),

@@ -1,16 +1,18 @@
 // The changes to try on a line, by the size of their text:
 //   1  one name, value or operator is replaced, or two lines change places
-//   2  a line or an operand is removed, or added with one atom; an `init` or `FAIRNESS running` is added
+//   2  a line or an operand is removed, or added with one atom; a line moves; an `init` or `FAIRNESS running` is added
 //   3  a line is added with several atoms; a `next` is added
 //   4  a line is added for just one state of the counterexample
 strict;
 marks syntax_error;
 import "../smv/errors.apl"::{Node, Refusal, span_of};
 import "../smv/model.apl"::{Model};
-import "phrases.apl"::{Phrase, Worded, made, form_of, leaves, read_phrase, syntax_of};
+import "phrases.apl"::{Phrase, Worded, CONNECTIVES, made, form_of, leaves, read_phrase, syntax_of};
 import "sites.apl"::{is_missing, saying};
-import "vocabulary.apl"::{distinct};
-import "lines.apl"::{Line, Place, Frame, Action, rebuilt, onto, exchanged, spliced, is_inside};
+import "habits.apl"::{excludes};
+import "vocabulary.apl"::{distinct, first_few};
+import "lines.apl"::{Line, Place, Frame, Action, rebuilt, onto, moved, spliced, is_inside, is_result};
+import "edits.apl"::{reordered};
 import "slips.apl"::{Undoing, replacements, resizings};
 
 /// A change to a line. `before` and `after` list the phrases that it touches, from the smallest to the whole site.
@@ -19,11 +21,13 @@ export sort Candidate = {
   before: List[Phrase], after: List[Phrase], comes: List[Phrase], goes: List[Phrase],
 };
 
-/// A change as a strategy sees it. `add` goes before the line, and `swap` exchanges it with the next.
-export sort Change = guard(String) | result(String) | add(String, String) | remove | swap;
+/// A change as a strategy sees it. `add` goes before the line, and lines.apl says what the moves do.
+export sort Change = guard(String) | result(String) | add(String, String) | remove | lower(Int) | lift(Int);
 
 /// The largest size of a change.
 export LARGEST := 4;
+
+FARTHEST_MOVE := 8;
 
 /// The candidates of one size for a line.
 export candidates_for := proc(line: Line, size: Int): List[Candidate] (
@@ -31,9 +35,11 @@ export candidates_for := proc(line: Line, size: Int): List[Candidate] (
   if is_missing(line#site) then return missing(line, size);
   case size of (
     1 = undone(replacements) ++ exchanges(line),
-    2 = undone(resizings) ++ removals(line) ++ additions(line, 2, "arm", list::take(line#words#atoms(), 16 * line#breadth)),
+    2 = undone(resizings) ++ removals(line) ++ moves(line) ++
+      additions(line, 2, "arm", list::take(line#words#atoms(), 16 * line#breadth)),
     3 = additions(line, 3, "borrowed arm", compound(line#words#guards())) ++
       additions(line, 3, "analogous arm", analogies(line)) ++
+      additions(line, 3, "narrower arm", refinements(line)) ++
       additions(line, 3, "long arm", pairs(list::take(line#words#atoms(), 2 + math::div(line#breadth, 4)))),
     4 = additions(line, 4, "exact arm", line#exact_guards()),
   )
@@ -85,13 +91,25 @@ among_arms := proc(line: Line, size: Int, slip: String, action: Action, from_her
 exchanges := proc(line: Line): List[Candidate] (
   case (line#top#frames, line#site#neighbour) of (
     ([frame(_, _, [?next, ..?rest]), .._], _) =
-      [among_arms(line, 1, "order", exchange, [next, line#top#outwards#(0), ..rest])],
+      [among_arms(line, 1, "order", lower(1), [next, line#top#outwards#(0), ..rest])],
     ([], some(?next)) = (
-      let (span, text) := exchanged(line#text, line#top#tree, next);
+      let (span, text) := reordered(line#text, [line#top#tree, next], list::reverse);
       [Candidate{..whole(line, 1, "parameters", line#habits#phrase_of(next), replace(span, text)), comes: [], goes: []}]
     ),
     _ = [],
   )
+);
+
+// A line moves past several others only to pass one whose guard may be true with its own.
+moves := proc(line: Line): List[Candidate] (
+  let own := line#top#outwards#(0);
+  let later := if line#top#frames is [frame(_, _, ?arms), .._] then arms else [];
+  [
+    among_arms(line, 2, "distant order", action, moved([own, ..later], action))
+    for (k, other) in list::enumerate(list::take(later, FARTHEST_MOVE))
+    if k > 0 & (own, other) is (phrase(_, [?a, _]), phrase(_, [?b, _])) & ~excludes(line#habits, a, b)
+    for action in [lower(k + 1), lift(k + 1)]
+  ]
 );
 
 removals := proc(line: Line): List[Candidate] (
@@ -104,15 +122,15 @@ additions := proc(line: Line, size: Int, slip: String, guards: List[Worded]): Li
   let own := line#top#outwards#(0);
   let each := proc(offered, build)(
     let chosen := first_few(offered, line#breadth, proc((guard, text))(
-      line#matters(outcome(build(phrase(":", [guard, never]), text, "")))
+      ~is_result(line#top) | line#matters(outcome(build(phrase(":", [guard, never]), text, "")))
     ));
-    [Candidate{..build(arm, text, value), comes: [arm], goes: []}
-      for (guard, text) in chosen for value in line#values for arm in [phrase(":", [guard, value])]]
+    [Candidate{..build(arm, text, wording), comes: [arm], goes: []}
+      for (guard, text) in chosen for (value, wording) in line#results for arm in [phrase(":", [guard, value])]]
   );
   case line#top#frames of (
     [frame(_, ?earlier, ?later), .._] = (
       let is_due := proc(guard)(
-        size == LARGEST | slip == "analogous arm" | earlier == [] | later == [] |
+        size == LARGEST | slip == "analogous arm" | slip == "narrower arm" | earlier == [] | later == [] |
           is_in_order(earlier#(0), phrase(":", [guard, ""]), own)
       );
       let is_open := later == [] & own is phrase(_, [?last, _]) & ~(is_string(last) & line#habits#is_constant(last));
@@ -127,14 +145,6 @@ additions := proc(line: Line, size: Int, slip: String, guards: List[Worded]): Li
     _ = each(guards, proc(arm, text, value)(
       whole(line, size, "new case", phrase("case", [arm, phrase(":", ["TRUE", own])]), insert(text, value))
     )),
-  )
-);
-
-first_few := proc(all: List[T], most: Int, holds: (T) -> Bool): List[T] (
-  case all of (
-    most > 0 -> [?first, ..?rest] =
-      if holds(first) then [first, ..first_few(rest, most - 1, holds)] else first_few(rest, most, holds),
-    _ = [],
   )
 );
 
@@ -153,6 +163,16 @@ analogies := proc(line: Line): List[Worded] (
     for each in replacements(line, place)
     if list::contains(["constant", "number", "negation", "lost negation"], each#slip) & each#action is replace(?span, ?text)
   ]))
+);
+
+// The guard of a line with one more test.
+refinements := proc(line: Line): List[Worded] (
+  if line#top#outwards#(0) is phrase(":", [?guard, _]) & line#top#frames is [frame(_, _, [_, .._]), .._] then [
+    (made("&", [guard, atom]), "\(own) & \(text)") for (_, own) in line#words#borrowed(guard)
+    if form_of(guard) == "&" | ~set::has(CONNECTIVES, form_of(guard)) | form_of(guard) == "!"
+    for (atom, text) in list::take(line#words#atoms(), math::div(line#breadth, 2))
+  ]
+  else []
 );
 
 pairs: (List[Worded]) -> List[Worded] := rs(first, text, rest)(
@@ -175,7 +195,9 @@ export change_of := proc(candidate: Candidate): Change (
     (insert(?test, ?value), _) = add(test, value),
     (append(?test, ?value), _) = add(test, value),
     (delete, _)                = remove,
-    _                          = swap,
+    (lift(?k), _)              = lift(k),
+    (lower(?k), _)             = lower(k),
+    _                          = lower(1),
   )
 );
 
@@ -193,9 +215,9 @@ export of_changes := proc(line: Line, size: Int, changes: List[Change]): List[Ca
         put(phrase(":", [test, read_phrase(new)]), replace(span_of(value), new)),
       (result(?new), ?tree, _) = put(read_phrase(new), replace(span_of(tree), new)),
       (add(?test, ?value), _, _) =
-        additions(Line{..line, values: [value]}, LARGEST, "other", [(read_phrase(test), test)]),
+        additions(Line{..line, results: [(read_phrase(value), value)]}, LARGEST, "other", [(read_phrase(test), test)]),
       (remove, _, _) = removals(line),
-      (swap, _, _)   = exchanges(line),
+      (lower(1), _, _) = exchanges(line),
       _              = [],
     ) catch (syntax_error(_, _) = [], model_error(_, _, _) = [])
   ))

@@ -6,7 +6,7 @@ strict;
 import "../solve/diagrams.apl"::{Bdd};
 import "phrases.apl"::{Phrase, COMPARISONS, form_of, leaves, operands, subphrases};
 import "sites.apl"::{Site, is_missing, scope_of};
-import "habits.apl"::{Trait, last_part, pairs_in};
+import "habits.apl"::{Trait, excludes, last_part, pairs_in};
 import "lines.apl"::{Frame};
 import "behaviour.apl"::{Idle, key_of};
 import "candidates.apl"::{Candidate, is_in_order};
@@ -22,7 +22,7 @@ export sort Facts = {
 };
 
 /// What a change does. If it takes steps away and adds none, `cut` has them.
-export sort Effect = {idle_before: Set[Idle], idle_after: List[Idle], cut: Bdd, states_before: Int, states_after: Int};
+export sort Effect = {idle_before: Set[Idle], idle_after: List[Idle], cut: Bdd, strays: Bool, trapped: Int, states_before: Int, states_after: Int};
 
 sort Measure = (Candidate, Facts) -> Number;
 
@@ -51,7 +51,7 @@ export likeness := proc(view: Symbol): Measure (gain(proc(c, phrases, own)(
   let (look, site, largest) := (c#line#habits#(view), c#line#site, 0);
   for p in phrases ++ [phrase(site#time, [site#name, list::last(phrases)])] do
     if count(c, seen(look, look(p))) > own then largest := size(p);
-  bits(largest)
+  bits(largest * largest)
 )));
 
 size: (Phrase) -> Int := rules::memo(rs(parts)(phrase(_, parts) = 1 + list::sum(list::map(parts, size)), _ = 1));
@@ -111,6 +111,66 @@ export first_value := proc(c: Candidate, _: Facts): Int (
   bit(is_missing(c#line#site) & c#comes == list::take(c#line#values, 1))
 );
 
+// The guards of a `case`.
+
+// A measure of the guard that a change brings into a `case`, less that of the one that it takes out. Each is compared
+// with the other guards there, but for the default.
+among_guards := proc(measure: (Candidate, Phrase, List[Phrase]) -> Int): Measure (proc(c, _)(
+  let (old, new) := (guards_in(innermost(c#before, "case")), guards_in(innermost(c#after, "case")));
+  if old == new then return 0;
+  let others := [guard for guard in set::intersection(old, new)];
+  let total := proc(guards)(list::sum([measure(c, guard, others) for guard in guards]));
+  if others == [] then 0 else total(set::difference(new, old)) - total(set::difference(old, new))
+));
+
+guards_in: (Phrase) -> Set[Phrase] := rules::memo(rs(arms)(
+  phrase(_, arms) = #{guard for phrase(_, [guard, _]) in arms if guard != "TRUE" & guard != "1"},
+  _               = #{},
+));
+
+export overlap: Measure := among_guards(proc(c, guard, others)(bit(list::any(others, proc(other)(~excludes(c#line#habits, guard, other))))));
+export overlap_all: Measure := among_guards(proc(c, guard, others)(bit(list::all(others, proc(other)(~excludes(c#line#habits, guard, other))))));
+export same_names: Measure := among_guards(proc(c, guard, others)(
+  let look := c#line#habits#unvalued; bit(list::any(others, proc(other)(look(other) == look(guard))))));
+export new_case: Measure := among_guards(proc(c, guard, others)(
+  let (subject, tests) := (c#line#habits#subject, [p for other in others for p in operands("&", other)]);
+  bit(list::any(operands("&", guard), proc(p)(~list::contains(tests, p) & list::any(tests, proc(q)(subject(q) == subject(p))))))));
+export strange_test: Measure := among_guards(proc(c, guard, others)(
+  let (subject, tests) := (c#line#habits#subject, [p for other in others for p in operands("&", other)]);
+  bit(list::any(operands("&", guard), proc(p)(~list::any(tests, proc(q)(subject(q) == subject(p))))))));
+export odd_length: Measure := among_guards(proc(c, guard, others)(
+  bit(~list::any(others, proc(other)(list::length(operands("&", other)) == list::length(operands("&", guard)))))));
+export tests_itself: Measure := gain(proc(c, phrases, own)(
+  bit(innermost(if own == 0 then c#comes ++ phrases else phrases, ":") is phrase(_, [?guard, _]) & list::contains(leaves(guard), c#line#site#name))));
+export in_spec: Measure := gain(proc(c, phrases, own)(
+  let all := (if own == 0 & c#comes is [phrase(":", [?g, _])] then [g] else if own == 0 & c#size == 2 then c#comes else []) ++ list::take(phrases, 2);
+  bit(list::any(all, proc(p)(~is_string(p) & count(c, specified(p)) > 0)))));
+export value_revived := proc(c: Candidate, _: Facts): Int (
+  let new := case (c#comes, c#after) of (
+    ([phrase(":", [_, ?p])], _)               = p,
+    ([?p], [?p, phrase(":", [_, ?p]), .._])   = p,
+    ([?p], [?p, phrase("{}", _), .._])        = p,
+    _                                         = return 0,
+  );
+  bit(is_constant(c, new) & count(c, given(last_part(c#line#site#name), new)) == 0)
+);
+export same_type := proc(c: Candidate, _: Facts): Int (
+  bit(c#slip == "name" & (c#comes, c#goes) is ([?a], [?b]) & (c#line#words#word(a), c#line#words#word(b)) is (some(?x), some(?y)) & x#values != y#values));
+export read_nearby: Measure := gain(proc(c, phrases, own)(
+  let names := names_in(c, if own == 0 then c#comes else c#goes);
+  let all := leaves(c#line#site#says);
+  bit(list::any(names, proc(name)(list::length([x for x in all if x == name]) <= own)))));
+export self_read: Measure := gain(proc(c, phrases, own)(bit(list::contains(leaves(list::last(phrases)), c#line#site#name))));
+export constant_site: Measure := gain(proc(c, phrases, own)(bit(c#line#time != "init" & is_constant(c, list::last(phrases)))));
+export mixed: Measure := gain(proc(c, phrases, own)(bit(list::any(phrases, proc(p)(p is phrase("|", ?ps) & list::any(ps, proc(q)(form_of(q) == "&")) & list::any(ps, proc(q)(form_of(q) != "&")))))));
+export on_definition := proc(c: Candidate, _: Facts): Int (bit(c#line#time == "define" & c#line#site#kind != "parameter"));
+export strays := proc(_: Candidate, effect: Effect): Int (bit(effect#strays));
+export trapped := proc(_: Candidate, effect: Effect): Int (effect#trapped);
+export newly_idle := proc(kind)(proc(_: Candidate, effect: Effect): Int (bit(list::any(effect#idle_after, proc(part)(term::head(part) == kind & ~set::has(effect#idle_before, part))))));
+export all_alive := proc(_: Candidate, effect: Effect): Int (bit(~list::any(effect#idle_after, proc(part)(part is dead(_, _) | part is unreached(_)))));
+export shrinks := proc(_: Candidate, effect: Effect): Int (bits(math::div(effect#states_before, effect#states_after) - 1));
+export grows := proc(_: Candidate, effect: Effect): Int (bits(bits(math::div(effect#states_after, math::max(1, effect#states_before)))));
+
 // Words that come to life, or die.
 
 names_in := proc(c: Candidate, phrases: List[Phrase]): List[String] (
@@ -149,14 +209,8 @@ export value_dropped := proc(c: Candidate, _: Facts): Int (
 /// An operand or a guard that comes twice, or a conjunction that tests one name twice.
 export repetition: Measure := gain(proc(c, phrases, _)(
   let has_repeats := proc(all)(set::size(set::from_list(all)) < list::length(all));
-  let subject := rs(a, b)(
-    phrase("!", [a]) = a,
-    is_constant(c, a) -> phrase("=", [a, b]) = b,
-    is_constant(c, b) -> phrase("=", [a, b]) = a,
-    a = a,
-  );
   bit(list::any(phrases, rs(parts)(
-    phrase("&", parts)    = has_repeats(list::map(parts, subject)),
+    phrase("&", parts)    = has_repeats(list::map(parts, c#line#habits#subject)),
     phrase("case", parts) = c#size == 1 & has_repeats([guard for phrase(_, [guard, _]) in parts]),
     phrase(":", _)        = false,
     phrase(_, parts)      = has_repeats(parts),

@@ -6,7 +6,7 @@ import "../smv/errors.apl"::{Node, Span, span_of};
 import "../smv/types.apl"::{SmvValue, show};
 import "../smv/model.apl"::{Model, old_at};
 
-/// An edit in words. `kind` is "add", "remove", "swap", "guard", "result", "assign", "constraint", "parameter" or
+/// An edit in words. `kind` is "add", "remove", "lift", "lower", "guard", "result", "assign", "constraint", "parameter" or
 /// "fairness", and `target` is such as "next(light)". `text` is what is written or removed, and `before` what stood
 /// there. The paper's method gives each a `number`.
 export sort About = {kind: String, target: String, text: String, before: String, number?: Int};
@@ -120,3 +120,20 @@ export removing := proc(text: String, tree: Node, what: About): Edit (
   let is_alone := string::trim(string::slice(text, first, start) ++ string::slice(text, stop, last)) == "";
   edit(if is_alone then (first, last) else (start, stop), "", what)
 );
+
+/// The span of some pieces of syntax, and its text when `permuted` has put them in another order. If each ends its
+/// line, the comment beside it goes with it.
+export reordered := proc(text: String, trees: List[Node], permuted: (List[String]) -> List[String]): (Span, String) (
+  let line_ends := [without_end(text, line_stop(text, stop)) for node(_, _, (_, stop)) in trees];
+  let pairs := list::zip(list::map(trees, span_of), line_ends);
+  let is_last := proc(((_, stop), end))(
+    end >= stop & string::trim(string::slice(text, stop, end)) is ?rest & (rest == "" | string::starts_with(rest, "--"))
+  );
+  let spans := if list::all(pairs, is_last) then [(start, end) for ((start, _), end) in pairs] else list::map(trees, span_of);
+  let pieces := permuted([string::slice(text, start, stop) for (start, stop) in spans]);
+  let gaps := [string::slice(text, from, to) for ((_, from), (to, _)) in list::zip(spans, list::drop(spans, 1))];
+  let ((start, _), (_, stop)) := (spans#(0), list::last(spans));
+  ((start, stop), string::concat([piece ++ gap for (piece, gap) in list::zip(pieces, gaps ++ [""])]))
+);
+
+without_end := proc(text: String, stop: Int): Int (if is_break(text, stop - 1) then without_end(text, stop - 1) else stop);

@@ -15,11 +15,11 @@ clue := proc(name: Symbol, weight: Number, measure: Function, reason: String): C
 
 // The slips that slips.apl and candidates.apl undo.
 SLIPS: Map[String, Int] := {
-  "operator": 17, "or for and": 15, "and for or": 0, "rare connective": -26, "lost negation": 2, "negation": -8,
+  "operator": 17, "rare operator": -5, "or for and": 15, "and for or": 0, "rare connective": -26, "lost negation": 2, "negation": -8,
   "number": 1, "constant": -3, "name": -4, "name for constant": -17, "constant for name": -26, "offset": 15, "time": -15,
   "conjunct": 3, "disjunct": -34, "member": -20, "choice": -30, "extra conjunct": -22, "extra operand": -25,
-  "arm": -9, "analogous arm": -12, "long arm": -13, "borrowed arm": -17, "exact arm": -40, "new case": -42,
-  "extra arm": -18, "order": 0, "parameters": 0,
+  "arm": -9, "analogous arm": -12, "narrower arm": -13, "long arm": -13, "borrowed arm": -17, "exact arm": -40, "new case": -42,
+  "extra arm": -18, "order": 0, "distant order": -12, "parameters": 0,
   "fairness": 36, "init": 20, "init by name": 8, "next": -40, "other": -20,
 };
 
@@ -27,9 +27,25 @@ SLIPS: Map[String, Int] := {
 FROM_THE_TEXT: List[Clue] := [
   clue('slip, 1, proc(c, _)(SLIPS#(c#slip)), "such a slip is common"),
   clue('rivals, -5, clues::rivals, "few changes are of its kind"),
-  clue('twin, 3, clues::likeness('unnumbered), "the line then reads like another"),
+  clue('twin, 2, clues::likeness('unnumbered), "the line then reads like another"),
   clue('sibling, 1, clues::likeness('unnamed), "the line then reads like another"),
-  clue('outline, 3, clues::likeness('outline), "the line then has the form of another"),
+  clue('outline, 1, clues::likeness('outline), "the line then has the form of another"),
+  clue('overlap, -4, clues::overlap, ""),
+  clue('overlap_all, -2, clues::overlap_all, ""),
+  clue('same_names, 4, clues::same_names, ""),
+  clue('new_case, 2, clues::new_case, ""),
+  clue('strange_test, -2, clues::strange_test, ""),
+  clue('odd_length, -2, clues::odd_length, ""),
+  clue('tests_itself, 2, clues::tests_itself, ""),
+  clue('in_spec, 2, clues::in_spec, ""),
+  clue('value_revived, 5, clues::value_revived, ""),
+  clue('same_type, -5, clues::same_type, ""),
+  clue('read_nearby, -1, clues::read_nearby, ""),
+  clue('self_read, 1, clues::self_read, ""),
+  clue('constant_site, -5, clues::constant_site, ""),
+  clue('mixed, -2, clues::mixed, ""),
+  clue('on_definition, 1, clues::on_definition, ""),
+  clue('variant, 1, clues::likeness('unvalued), ""),
   clue('usual_test, 4, clues::usual_test, "the model makes that test elsewhere"),
   clue('usual_form, 2, clues::usual_form, "the model has that form elsewhere"),
   clue('known_part, 4, clues::known_part, "what it adds is written elsewhere"),
@@ -63,6 +79,15 @@ FROM_THE_BEHAVIOUR: List[Clue] := [
   clue('unreached_values, -12, clues::more_idle('unreached), "more values are reached"),
   clue('lost_values, -6, clues::lost_values, "it loses fewer values"),
   clue('growth, -12, clues::growth, "the model then has fewer states"),
+  clue('strays, -1, clues::strays, ""),
+  clue('trapped, -1, clues::trapped, ""),
+  clue('all_alive, -1, clues::all_alive, ""),
+  clue('shrinks, -1, clues::shrinks, ""),
+  clue('grows, -1, clues::grows, ""),
+  clue('idle_tests, -1, clues::more_idle('idle), ""),
+  clue('newly_dead, -1, clues::newly_idle('dead), ""),
+  clue('newly_needless, -1, clues::newly_idle('needless), ""),
+  clue('newly_idle, -1, clues::newly_idle('idle), ""),
   clue('only_cuts, -8, clues::only_cuts, ""),
 ];
 

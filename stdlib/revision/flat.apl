@@ -120,9 +120,12 @@ export rewritten := proc(model: Model, replaced: Map[Span, Node], added: List[(S
   ])
 );
 
-/// Whether an edited model still means the same by its declarations, specifications and fairness constraints.
-export asks_the_same := proc(original: Model, model: Model): Bool (
-  original#signature#declarations == model#signature#declarations & claims_of(original) == claims_of(model)
+/// Whether an edited model still means the same by its declarations and its fairness constraints.
+export assumes_the_same := proc(original: Model, model: Model): Bool (
+  original#signature#declarations == model#signature#declarations
     & original#system#compassion == model#system#compassion
     & set::is_subset(set::from_list(original#system#justice), set::from_list(model#system#justice))
 );
+
+/// Whether it still means the same by its specifications.
+export asks_the_same := proc(original: Model, model: Model): Bool (claims_of(original) == claims_of(model));

@@ -11,6 +11,7 @@ import "../engines/bdd/context.apl"::{machine_for};
 import "../engines/bdd/machine.apl"::{Machine, count, dead_ends, reachable, where};
 import "../engines/bdd/temporal.apl"::{fair, refutation, structure};
 import "../smv/symbolic.apl"::{Encoded, whole};
+import "flat.apl"::{asks_the_same};
 
 /// A conjunct of a specification, and the place of that among the model's.
 export sort Goal = (Claim, Int);
@@ -31,6 +32,12 @@ conjuncts := proc(all: Formula | Expr): List[Any] (
     if ~table::insert(seen, e, ()) then rest else if e is (?p & ?q) then gather(p, gather(q, rest)) else [e, ..rest]
   );
   gather(all, [])
+);
+
+/// Some goals of one model as another states them. They differ only after an edit to a definition that they read.
+export restated := proc(original: Encoded, given: Encoded, goals: List[Goal]): List[Goal] (
+  if asks_the_same(original#model, given#model) then goals
+  else goals_of(given, list::unique([place for (_, place) in goals]))
 );
 
 /// Whether a model meets a goal.
@@ -74,6 +81,15 @@ export machine_of := proc(given: Encoded, goals: List[Goal]): Machine (
   machine_for(given#context, always(involves(given#context#influence#tracker, goals)))
 );
 
+/// Whether two models have the very same BDDs for all that some goals depend on, so that they meet the same ones.
+export is_same_for := proc(a: Encoded, b: Encoded, goals: List[Goal]): Bool (
+  let essence := proc(given)(
+    let m := machine_of(given, goals);
+    (m#now, m#initial, m#parts, m#justice, m#system#compassion)
+  );
+  asks_the_same(a#model, b#model) & essence(a) == essence(b)
+);
+
 /// Whether an edited model starts a fair path, and has no dead end that the original lacked.
 export is_alive := proc(original: Encoded, given: Encoded, goals: List[Goal]): Bool (
   let m := machine_of(given, goals);
@@ -100,13 +116,21 @@ export violations := proc(given: Encoded, goal: Goal): Int (
 
 /// The ways in which an edited model is hollow.
 export hollowness := proc(original: Encoded, given: Encoded, goals: List[Goal]): List[Hollow] (
-  let (old, new) := (machine_of(original, goals), machine_of(given, goals));
-  let is_possible := proc(m, e)(bdd::intersects(fair(m), where(m, e)));
-  let is_implication := proc(e)(table::has(original#model#signature#names#implications, e));
-  list::unique([
-    premise(place) for (claim, place) in goals
-    for e in premises(is_implication, if claim is always(?p) then atom(p) else term::arg(claim, 0)) if is_possible(old, e) & ~is_possible(new, e)
-  ]) ++ if fair(old) == reachable(old) & fair(new) != reachable(new) then [unfair] else []
+  let own := restated(original, given, goals);
+  let (old, new) := (machine_of(original, goals), machine_of(given, own));
+  let (before, after) := (possible_premises(original, old, goals), possible_premises(given, new, own));
+  list::unique([premise(place) for (place, _) in set::difference(before, after)]) ++
+    if fair(old) == reachable(old) & fair(new) != reachable(new) then [unfair] else []
+);
+
+// The premises that can be true, each as the place of its specification and its number there.
+possible_premises := proc(given: Encoded, m: Machine, goals: List[Goal]): Set[(Int, Int)] (
+  let is_implication := proc(e)(table::has(given#model#signature#names#implications, e));
+  let premises_of := proc((claim, _))(
+    premises(is_implication, if claim is always(?p) then atom(p) else term::arg(claim, 0))
+  );
+  #{(place, k) for (place, own) in list::group_by(goals, proc((_, place))(place))
+    for (k, e) in list::enumerate(list::flat_map(own, premises_of)) if bdd::intersects(fair(m), where(m, e))}
 );
 
 // The conditions that a formula is about: `p` in `p -> q`, and both in `~(p & q)`. In an atom, `p -> q` is `~p | q`.

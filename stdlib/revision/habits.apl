@@ -3,7 +3,7 @@ strict;
 import "../smv/errors.apl"::{Node};
 import "../smv/tokens.apl"::{tidy};
 import "../smv/model.apl"::{Model};
-import "phrases.apl"::{Phrase, made, phraser, parts_of, subphrases, leaves, is_numeral};
+import "phrases.apl"::{Phrase, made, phraser, operands, parts_of, subphrases, leaves, is_numeral};
 import "sites.apl"::{Site, Whereabouts, scope_of};
 import "flat.apl"::{enumerations};
 import "edits.apl"::{text_of, written};
@@ -17,13 +17,17 @@ export sort Trait =
   // A name or constant that is read: anywhere, by its last part or as it is spelt; or in a scope.
   | read(String) | spelt(String) | read_in(String, String)
   // A result for a name.
-  | given(String, Phrase);
+  | given(String, Phrase)
+  // A part of a specification.
+  | specified(Phrase);
 
-/// The views of a phrase are ever coarser.
+/// The views of a phrase show it as it is, without digits, without constants, without names, and without either. The
+/// `subject` of a test is what it negates or equates with a constant.
 export sort Habits = {
   count: (Trait) -> Int, companions: (String, Phrase) -> List[Phrase], text: (Phrase) -> Option[String],
   is_constant: (String) -> Bool, phrase_of: (Node) -> Phrase,
-  exactly: Function, unnumbered: Function, unnamed: Function, outline: Function,
+  subject: (Phrase) -> Phrase,
+  exactly: Function, unnumbered: Function, unvalued: Function, unnamed: Function, outline: Function,
 };
 
 // Pairs of operands are counted only among so many.
@@ -40,10 +44,18 @@ export habits_of := proc(model: Model, sites: List[Site]): Habits (
     count: proc(trait)(table::get_or(counts, trait, 0)), is_constant, phrase_of: phraser(text),
     companions: proc(form, p)(table::get_or(companions, (form, p), [])),
     text: rules::memo(proc(p)(if table::get(trees, p) is some(?tree) then some(tidy(written(text, tree))) else none)),
+    subject: rs(a, b)(
+      phrase("!", [a]) = a,
+      is_string(a) & is_constant(a) -> phrase("=", [a, b]) = b,
+      is_string(b) & is_constant(b) -> phrase("=", [a, b]) = a,
+      a = a,
+    ),
     exactly: proc(p)(p), unnumbered: view(without_digits),
+    unvalued: view(proc(leaf)(if is_constant(leaf) then "" else leaf)),
     unnamed: view(proc(leaf)(if is_constant(leaf) then leaf else "")), outline: view(proc(_)("")),
   };
-  let (phrase_of, views) := (habits#phrase_of, [habits#exactly, habits#unnumbered, habits#unnamed, habits#outline]);
+  let phrase_of := habits#phrase_of;
+  let views := [habits#exactly, habits#unnumbered, habits#unvalued, habits#unnamed, habits#outline];
   let note := proc(trait)(table::put(counts, trait, table::get_or(counts, trait, 0) + 1));
   let note_read := proc(scope, leaf)(note(read(last_part(leaf))); note(spelt(leaf)); note(read_in(scope, leaf)));
   let note_syntax := proc(tree)(
@@ -65,7 +77,7 @@ export habits_of := proc(model: Model, sites: List[Site]): Habits (
     for leaf in leaves(site#says) do if leaf != site#name then note_read(scope_of(site), leaf)
   );
   for each in model#specs do if each#claim != none & each#origin#item is node(_, [_, _, ?tree, _], _) then
-    for leaf in leaves(phrase_of(tree)) do note_read(each#origin#scope, leaf);
+    for p in subphrases(phrase_of(tree)) do (note(specified(p)); if is_string(p) then note_read(each#origin#scope, p));
   habits
 );
 
@@ -90,6 +102,14 @@ export pairs_in: (Phrase) -> Set[Trait] := rules::memo(rs(form, parts)(
     #{together(form, a, b) for a in parts for b in parts if a != b},
   _ = #{},
 ));
+
+/// Whether two guards test one thing in ways that exclude each other.
+export excludes := proc(habits: Habits, a: Phrase, b: Phrase): Bool (
+  list::any(operands("&", a), proc(p)(list::any(operands("&", b), proc(q)(
+    p != q & habits#subject(p) == habits#subject(q)
+      | (p, q) is (phrase(?f, ?parts), phrase(?g, ?parts)) & #{f, g} == #{"=", "!="}
+  ))))
+);
 
 /// What a right side can give.
 export results_of: (Phrase) -> List[Phrase] := rs(parts, result, other)(

@@ -1,13 +1,14 @@
 // The lines of a site and the places in them; what a change to a line is, and how it is written.
 strict;
+marks boolean, integer;
 import "../smv/errors.apl"::{Node, Span, span_of};
 import "../smv/tokens.apl"::{tidy};
 import "../smv/model.apl"::{Model};
-import "phrases.apl"::{Phrase, Worded, CONNECTIVES, COMPARISONS, made, bare, parts_of, form_of};
-import "sites.apl"::{Site, Whereabouts, with_successors};
-import "vocabulary.apl"::{Vocabulary};
+import "phrases.apl"::{Phrase, Worded, CONNECTIVES, COMPARISONS, made, bare, parts_of, form_of, read_phrase};
+import "sites.apl"::{Site, Whereabouts};
+import "vocabulary.apl"::{Vocabulary, distinct};
 import "habits.apl"::{Habits, results_of};
-import "edits.apl"::{Edit, written, literal, about, inserting, appending, removing};
+import "edits.apl"::{Edit, written, literal, about, inserting, appending, removing, reordered};
 
 /// An operator with a gap among its operands. Those before the gap are listed backwards.
 export sort Frame = frame(String, List[Phrase], List[Phrase]);
@@ -26,17 +27,31 @@ export sort Place = {
 export sort Line = {
   // What the manual promises to a strategy.
   target: String, time: String, guard: String | none, result: String | none, values: List[String],
+  // What a new arm may give.
+  results: List[Worded],
   site: Site, words: Vocabulary, habits: Habits, text: String,
   // The arm or the whole site; and the places in it, but for those in other lines and those that cannot matter.
-  top: Place, places: List[Place], next_arm: Option[Node],
+  top: Place, places: List[Place], later_arms: List[Node],
   // Whether it could help if the site said a phrase, and how many words to try in one place.
   matters: (Phrase) -> Bool, breadth: Int,
   // Guards that each single out one state in which another step might help.
   exact_guards: () -> List[Worded],
 };
 
-/// What a change does to the text. `insert` and `append` put an arm before the line or after it.
-export sort Action = replace(Span, String) | insert(String, String) | append(String, String) | delete | exchange;
+/// What a change does to the text. `insert` and `append` put an arm before the line or after it. `lower(k)` puts
+/// the line after the k-th arm that follows it, and `lift(k)` puts that arm before the line.
+export sort Action =
+  replace(Span, String) | insert(String, String) | append(String, String) | delete | lower(Int) | lift(Int);
+
+/// What tells a line from all others.
+export line_key := proc(line: Line): (Whereabouts, String, Node) ((line#site#where, line#target, line#top#tree));
+
+/// A list of arms, from a line onwards, after a move.
+export moved: (List[T], Action) -> List[T] := rs(first, rest, all, k)(
+  moved([first, ..rest], lower(k)) = list::take(rest, k) ++ [first, ..list::drop(rest, k)],
+  moved(all, lift(k))              = [all#(k), ..list::take(all, k)] ++ list::drop(all, k + 1),
+  moved(all, _)                    = all,
+);
 
 /// The phrases from a place outwards, with a new one in that place.
 export rebuilt := proc(frames: List[Frame], new: Phrase): List[Phrase] (
@@ -55,8 +70,13 @@ export onto := proc(backwards: List[Phrase], rest: List[Phrase]): List[Phrase] (
 export lines_of := proc(blank: Line): List[Line] (
   let (site, words, phrase_of) := (blank#site, blank#words, blank#habits#phrase_of);
   let root := root_of(site, words);
-  let values := [value for value in list::unique(root#values ++ (if site#time == "next" then [site#name] else []) ++
-    results_of(site#says)) if is_string(value) & value != ""];
+  let giving := proc(line, place)(
+    let name := if is_result(place) & site#time == "next" then site#name else stepped_by(place);
+    let (own, steps) := (results_of(place#outwards#(0)), steps_from(words, name));
+    let values := [value for value in list::unique(place#values ++ [name, ..own]) if is_string(value) & value != ""];
+    let compound := list::flat_map(own, words#borrowed);
+    Line{..line, values, results: distinct([(value, value) for value in values] ++ steps ++ compound)}
+  );
   let is_relevant := proc(place)(
     case probe(place) of (some(?other) = blank#matters(list::last(rebuilt(place#frames, other))), none = true)
   );
@@ -66,17 +86,39 @@ export lines_of := proc(blank: Line): List[Line] (
   );
   let from := proc(line)([line, ..[
     each for place in line#places if form_of(place#outwards#(0)) == "case"
-    for (arm, next) in with_successors(children(place, phrase_of, words)) if is_relevant(arm)
+    for base in [if is_result(place) then line else giving(line, place)]
+    for (k, arm) in list::enumerate(children(place, phrase_of, words)) if is_relevant(arm)
     for node(_, [guard, result], _) in [arm#tree]
     for each in from(Line{
-      ..line, guard: written(line#text, guard), result: written(line#text, result), top: arm,
-      next_arm: if next is some(?other) then some(other#tree) else none,
-      places: list::flat_map(inside(arm), within),
+      ..base, guard: written(line#text, guard), result: written(line#text, result), top: arm,
+      later_arms: list::drop(parts_of(bare(place#tree)), k + 1), places: list::flat_map(inside(arm), within),
     })
   ]]);
-  let whole := Line{..blank, values, top: root};
+  let whole := giving(Line{..blank, top: root}, root);
   if site#where is at(?tree) then from(Line{..whole, result: written(blank#text, tree), places: within(root)})
   else [whole]
+);
+
+// The usual ways to change a variable by its own value.
+steps_from := proc(words: Vocabulary, name: String): List[Worded] (
+  let word := if name != "" & words#word(name) is some(?found) then found else return [];
+  if word#type == boolean then [(made("!", [name]), "!\(name)")]
+  else if word#type == integer then (
+    let size := list::length(word#values);
+    let wraps := if word#is_complete & word#values is ["0", _, _, .._] then ["(\(name) + 1) mod \(size)"] else [];
+    [(read_phrase(text), text) for text in ["\(name) + 1", "\(name) - 1", ..wraps]]
+  )
+  else []
+);
+
+// The name whose next value a place is equated with, or "".
+stepped_by := proc(place: Place): String (
+  if place#frames is [frame("=", [phrase("next", [?name])], []), .._] & is_string(name) then name else ""
+);
+
+/// Whether a place is a whole site, or lies only in arms and their results. There alone `never` has a meaning.
+export is_result := proc(place: Place): Bool (
+  list::all(place#frames, rs()(frame("case", _, _) = true, frame(":", [_], _) = true, _ = false))
 );
 
 /// The place that is a whole site.
@@ -91,8 +133,8 @@ export root_of := proc(site: Site, words: Vocabulary): Place (
 // The most that a change in a place could do: if that does not matter, no change there does.
 probe := proc(place: Place): Option[Phrase] (
   case (place#frames, place#outwards) of (
-    ([frame("case", _, _), .._], _)                  = some(phrase(":", ["TRUE", never])),
-    ([frame(":", [_], _), .._], _)                   = some(never),
+    ([frame("case", _, _), .._], _) = if is_result(place) then some(phrase(":", ["TRUE", never])) else none,
+    ([frame(":", [_], _), .._], _)  = if is_result(place) then some(never) else none,
     place#is_condition & form != "next" -> ([frame(?form, _, _), .._], [?own, .._]) = some(phrase("!", [own])),
     _ = none,
   )
@@ -141,6 +183,10 @@ export to_edit := proc(model: Model, line: Line, action: Action): Edit (
   let told := proc(kind, new, old)(about(kind, site#target, tidy(new), tidy(old)));
   let entry := proc(guard, result)("\(guard) : \(result);");
   let old := proc()(if line#guard == none then line#result else entry(line#guard, line#result));
+  let move := proc(k, in_words)(
+    let (span, new) := reordered(text, [tree, ..list::take(line#later_arms, k)], proc(all)(moved(all, action)));
+    edit(span, new, in_words(written(text, line#later_arms#(k - 1))))
+  );
   case (site#where, action) of (
     (after(?module), replace(_, ?new)) = appending(text, module,
       if site#kind == "fairness" then "FAIRNESS \(new)" else "ASSIGN \(site#target) := \(new);", told(site#kind, new, "")),
@@ -161,15 +207,7 @@ export to_edit := proc(model: Model, line: Line, action: Action): Edit (
     (_, insert(?guard, ?result)) = inserting(text, tree, entry(guard, result), told("add", entry(guard, result), "")),
     (_, append(?guard, ?result)) = appending(text, tree, entry(guard, result), told("add", entry(guard, result), "")),
     (_, delete) = removing(text, tree, told("remove", old(), "")),
-    line#next_arm is some(?other) -> (_, exchange) = (
-      let (span, new) := exchanged(text, tree, other);
-      edit(span, new, told("swap", written(text, other), old()))
-    ),
+    (_, lower(?k)) = move(k, proc(other)(told("lower", old(), other))),
+    (_, lift(?k))  = move(k, proc(other)(told("lift", other, old()))),
   )
-);
-
-/// The span of two pieces of syntax, and its text when they have changed places.
-export exchanged := proc(text: String, first: Node, second: Node): (Span, String) (
-  let ((start, middle), (again, stop)) := (span_of(first), span_of(second));
-  ((start, stop), written(text, second) ++ string::slice(text, middle, again) ++ written(text, first))
 );

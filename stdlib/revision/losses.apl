@@ -6,7 +6,7 @@ import "../solve/diagrams.apl"::{Bdd, picked};
 import "../engines/bdd/machine.apl"::{Machine, reachable, where};
 import "../smv/model.apl"::{Model};
 import "../smv/symbolic.apl"::{Encoded};
-import "flat.apl"::{equation, reader, value_sets};
+import "flat.apl"::{asks_the_same, equation, reader, value_sets};
 import "sites.apl"::{is_missing, sites_of};
 import "habits.apl"::{habits_of};
 import "replay.apl"::{symbolic};
@@ -27,15 +27,22 @@ export lost_values := proc(original: Encoded, given: Encoded, goals: List[Goal])
       & list::all(wanted, proc(f)(bdd::intersects(f, having)))]
 );
 
-/// The warnings about the values that a repair loses, and about the lines that the original took and it does not.
-export about_behaviour := proc(original: Encoded, given: Encoded, goals: List[Goal]): List[String] (
-  let dead_in := proc(each, sites)([
-    part for part in idle_parts(symbolic(each, reader(each#model)), sites, reachable(machine_of(each, goals))) if part is dead(_, _)
-  ]);
-  let (old_sites, sites) := (sites_of(original#model), sites_of(given#model));
-  let (before, habits) := (set::from_list(dead_in(original, old_sites)), habits_of(given#model, sites));
-  let lines := [text for part in dead_in(given, sites) if ~set::has(before, part) & habits#text(term::arg(part, 1)) is some(?text)];
-  listed("no reachable state now has", lost_values(original, given, goals)) ++ listed("no run now takes", list::unique(lines))
+/// A function that gives the warnings for a repaired model: about the values that it loses, the lines that the original
+/// took and it does not, and specifications that now say something else.
+export about_behaviour := proc(original: Encoded, goals: List[Goal]): (Encoded) -> List[String] (
+  let dead_lines := proc(given)(
+    let (steps, states) := (symbolic(given, reader(given#model)), reachable(machine_of(given, goals)));
+    #{part for part in idle_parts(steps, sites_of(given#model), states) if part is dead(_, _)}
+  );
+  let dead_before := rules::memo(proc()(dead_lines(original)));
+  proc(given)(
+    let dead_now := dead_lines(given);
+    let died := if dead_now == #{} then #{} else set::difference(dead_now, dead_before());
+    let habits := rules::memo(proc()(habits_of(given#model, sites_of(given#model))));
+    listed("no reachable state now has", lost_values(original, given, goals)) ++
+    listed("no run now takes", list::unique([text for dead(_, arm) in died if habits()#text(arm) is some(?text)])) ++
+    if asks_the_same(original#model, given#model) then [] else ["this changes what a specification says"]
+  )
 );
 
 /// The warnings about a change that assigns a free variable, or that only cuts steps away.

@@ -8,10 +8,10 @@ import "../smv/errors.apl"::{Refusal, did_you_mean};
 import "../smv/model.apl"::{Model, claims_of, inspected, read_model};
 import "../smv/symbolic.apl"::{Encoded, reencode};
 import "edits.apl"::{edited};
-import "lines.apl"::{Line};
+import "lines.apl"::{Line, line_key};
 import "goals.apl"::{goals_of, hollowness, meets};
 import "survey.apl"::{Trouble};
-import "trial.apl"::{Count, Findings, Repair, Search, bounded, unchanged};
+import "trial.apl"::{Count, Findings, Repair, Search, bounded, no_findings, rank, unchanged};
 import "losses.apl"::{about_behaviour};
 import "proof.apl"::{conflict};
 import "description.apl"::{Objection};
@@ -28,6 +28,8 @@ export sort Result = {
   outcome: String, given: Option[Encoded],
   // The best first, each with all that it takes away; and the one after the best, even if it was not asked for.
   repairs: List[(Repair, List[String])], runner_up: Option[Repair], suspects: List[Suspect],
+  // A repair that would be better than those, but edits a definition that a specification reads.
+  barred: Option[Repair],
   // Those that fail and are aimed at, that fail and are not, that cannot be read, and that cannot hold together.
   chosen: List[Int], unchosen: List[Int], unread: List[Int], conflict: List[Int],
   // What kept the model from being checked, if anything; the changes that were checked; and why the work was stopped.
@@ -41,8 +43,10 @@ export sort Misuse = usage(String, List[String]);
 
 sort Options = Map[Symbol, Any];
 
-DEFAULTS: Options :=
-  {'spec: [], 'only: [], 'method: "minimal", 'alternatives: 0, 'effort: 1, 'seed: 1, 'distance: belief::distance};
+DEFAULTS: Options := {
+  'spec: [], 'only: [], 'method: "minimal", 'alternatives: 0, 'effort: 1, 'seed: 1, 'definitions: false,
+  'distance: belief::distance,
+};
 
 /// The result for a model. `guarded(work)` runs the search, as `system::within_limits` does. A fault that cannot be
 /// repaired is raised again.
@@ -51,23 +55,35 @@ export repair := proc(model: Model, asked: Options, guarded: Function): Result (
   options := map::merge(options, {
     'only: permitted(model, options#only), 'spec: list::unique([k for word in options#spec for k in places_of(model, "\(word)")]),
   });
-  let found := Findings{repairs: array::from_list([]), suspects: table::new(), protected: table::new(), counts: table::new()};
+  let found := no_findings();
   let ending := guarded(proc()(try attempt(model, options, found, facts) catch (outside(?why) = table::put(facts, 'outside, why))));
   progress::clear();
   if table::get(facts, 'outside) is some(?why) then
     raise(usage("the paper's method does not apply: \(why)", ["the default method, `--method minimal`, has no such limit"]));
   let (repairs, limit) := (array::to_list(found#repairs), if ending is stopped(?why) then some(why) else none);
   if table::get(facts, 'fault) is some(?refusal) & repairs == [] & limit == none then raise(refusal);
+  let barred := [each for each in list::take(array::to_list(found#barred), 1)
+    if each#hollow == [] & (repairs == [] | term::compare(rank(each), rank(repairs#(0))) < 0)];
   let fact := proc(key)(table::get_or(facts, key, []));
   Result{
     outcome: if repairs != [] then "repaired" else table::get_or(facts, 'outcome, "unknown"), given: table::get(facts, 'given),
     repairs: [(each, [text for (_, text) in each#losses] ++ fact(each#edits)) for each in list::take(repairs, 1 + options#alternatives)],
     runner_up: if repairs is [_, ?second, .._] then some(second) else none,
-    suspects: [Suspect{line, is_protected: table::has(found#protected, line#site#where)} for line in table::values(found#suspects)],
+    suspects: suspects_of(found, barred ++ repairs, options#definitions),
+    barred: if barred is [?best] then some(best) else none,
     chosen: table::get_or(facts, 'chosen, options#spec), unchosen: fact('unchosen), conflict: fact('conflict),
     unread: [k for (k, each) in list::enumerate(model#specs) if each#claim == none],
     fault: table::get(facts, 'fault), checked: table::get_or(found#counts, checked, 0), limit, is_answered: false,
   }
+);
+
+// The lines that the repairs change, and then those where a change seemed likely.
+suspects_of := proc(found: Findings, repairs: List[Repair], may_redefine: Bool): List[Suspect] (
+  let lines := [line for each in repairs for line in each#lines] ++ array::to_list(found#suspects);
+  list::take([
+    Suspect{line, is_protected: ~may_redefine & table::has(found#protected, line#site#where)}
+    for (_, [line, .._]) in list::group_by(lines, line_key)
+  ], search::MOST_SUSPECTS)
 );
 
 // The specifications that a name, a number among the CTL ones, or a kind with a number stands for.
@@ -112,9 +128,12 @@ attempt := proc(model: Model, options: Options, found: Findings, facts: Handle)(
   table::put(facts, 'chosen, if found_fault == none then chosen else []);
   let task := Search{
     original: given, goals: goals_of(given, chosen ++ held), only: options#only, strategy: options,
-    wanted: 1 + options#alternatives, effort: options#effort, found,
+    // The second is always kept, to compare the first with.
+    wanted: math::max(2, 1 + options#alternatives), effort: options#effort, may_redefine: options#definitions, found,
   };
   let is_hopeless := proc(aims)(
+    // The proof takes the specifications as they are.
+    if options#definitions & options#only == none & options#method != "paper" then return false;
     progress::begin("looking for a conflict");
     if bounded(task, proc()(conflict(given, options#only, goals_of(given, aims)))) is some(some(?culprits))
     then (table::put(facts, 'conflict, culprits); table::put(facts, 'outcome, "impossible"); true) else false
@@ -131,8 +150,9 @@ attempt := proc(model: Model, options: Options, found: Findings, facts: Handle)(
     none          = is_hopeless(list::unique(options#spec ++ chosen)),
   );
   search::run(task, misses([(claim, k) for (claim, k) in missed if is_asked(k)]), proc()(is_hopeless(chosen ++ held)));
-  for each in list::take(array::to_list(found#repairs), task#wanted) do
-    table::put(facts, each#edits, about_behaviour(given, each#after, task#goals))
+  let losses := about_behaviour(given, task#goals);
+  for each in list::take(array::to_list(found#repairs), 1 + options#alternatives) do
+    table::put(facts, each#edits, losses(each#after))
 );
 
 // The paper revises for one formula, so the revision for a second may undo that for the first.

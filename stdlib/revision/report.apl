@@ -47,7 +47,8 @@ export in_words := proc(change: Change): String (
   "line \(change#line): " ++ case change#kind of (
     "add"      = "add `\(text)` to \(target)",
     "remove"   = "remove `\(text)` from \(target)",
-    "swap"     = "put `\(text)` before `\(before)` in \(target)",
+    "lift"     = "put `\(text)` before `\(before)` in \(target)",
+    "lower"    = "put `\(text)` after `\(before)` in \(target)",
     "fairness" = "add `FAIRNESS \(text)`",
     change#kind == "assign" | change#kind == "parameter" -> _ =
       "set \(target) to `\(text)`" ++ if before == "" then "" else " instead of `\(before)`",
@@ -85,16 +86,19 @@ export why_first := proc(result: Result): Option[String] (
   ))
 );
 
-/// The suspect lines as `(number, target, text)`: those that the best repair changes, and then the others.
+/// The suspect lines as `(number, target, text)`, the likeliest first.
 export suspects := proc(model: Model, result: Result): List[(Int, String, String)] (
-  let told := proc(suspect: Suspect)(
+  list::map(result#suspects, proc(suspect: Suspect)(
     let (line, tree) := (suspect#line, suspect#line#top#tree);
-    let number := line_of(model, span_of(tree));
     let text := if is_missing(line#site) then "is missing" else "has `\(shortened(tidy(written(line#text, tree))))`";
-    (number, line#target, text ++ if suspect#is_protected then ", but is not edited, since a specification reads it" else "")
-  );
-  let changed := #{(each#line, each#target) for each in changes(model, best_edits(result))};
-  list::sort_by(list::map(result#suspects, told), proc((number, target, _))(~set::has(changed, (number, target))))
+    let remark := if suspect#is_protected then ", which a specification reads" else "";
+    (line_of(model, span_of(tree)), line#target, text ++ remark)
+  ))
+);
+
+/// The repair that was not made since a specification reads what it edits, in words.
+export barred_repair := proc(model: Model, result: Result): Option[String] (
+  if result#barred is some(?repair) & changes(model, repair#edits) is [?change] then some(in_words(change)) else none
 );
 
 shortened := proc(text: String): String (
@@ -110,6 +114,10 @@ export print_result := proc(model: Model, result: Result)(
     for place in result#unread do say("note: not checked: \(titled(model, place))");
     if result#outcome != "unknown" & result#limit is some(?why) then
       say("warning: \(stopped_early(why)); a better repair may exist");
+    if barred_repair(model, result) is some(?words) then (
+      say("note: the likeliest slip is in a definition that a specification reads; `--definitions` allows this edit:");
+      say("  " ++ words)
+    );
     if result#suspects != [] then say("suspect lines, the likeliest first:");
     for (number, target, text) in suspects(model, result) do say("  line \(number): \(target) \(text)")
   );
@@ -150,6 +158,8 @@ export print_result := proc(model: Model, result: Result)(
   )
 );
 
+or_null: (Option[String]) -> String | null := rs(text)(some(text) = text, none = null);
+
 /// A result as a JSON object.
 export result_object := proc(model: Model, result: Result)(
   let members := proc(edits, warned)([
@@ -164,7 +174,7 @@ export result_object := proc(model: Model, result: Result)(
   ]);
   object([("outcome", result#outcome), ..(if all == [] then members([], []) else all#(0))] ++ [
     ("alternatives", [object(each) for each in list::drop(all, 1)]), ("conflict", specs(result#conflict)),
-    ("why", if why_first(result) is some(?why) then why else null),
+    ("why", or_null(why_first(result))), ("barred", or_null(barred_repair(model, result))),
     ("suspects", [object([("line", number), ("target", target), ("text", text)]) for (number, target, text) in suspects(model, result)]),
   ] ++ if result#limit is some(?why) then [("stopped", why)] else [])
 );

@@ -5,13 +5,16 @@ import "../solve/diagrams.apl"::{Bdd};
 import "../engines/bdd/machine.apl"::{reachable};
 import "../smv/symbolic.apl"::{Encoded};
 import "sites.apl"::{Site};
+import "lines.apl"::{Line, line_key};
 import "candidates.apl"::{Candidate, LARGEST, outcome};
 import "behaviour.apl"::{difference};
-import "goals.apl"::{Goal, counterexample, hollowness, is_alive, is_linear, machine_of, meets, violations};
+import "goals.apl"::{Goal, counterexample, hollowness, is_alive, is_linear, machine_of, meets};
+import "goals.apl"::{restated, violations};
 import "survey.apl"::{Survey, Trouble, is_futile, is_worth_learning, learn, survey};
 import "proposals.apl"::{Proposal, plus, proposals};
 import "losses.apl"::{lost_values};
-import "trial.apl"::{Count, Outcome, Repair, Search, bounded, confirmed, extended, reread, spent, tally, tried, unchanged};
+import "trial.apl"::{Count, Outcome, Repair, Search, bounded, confirmed, extended, missed_by, reread};
+import "trial.apl"::{Findings, rank, spent, tally, tried, unchanged};
 
 // Edits that are not yet a repair.
 sort Attempt = {so_far: Repair, trouble: Trouble};
@@ -20,10 +23,13 @@ sort Attempt = {so_far: Repair, trouble: Trouble};
 sort Round = {so_far: Repair, known: Survey, proposals: List[Proposal]};
 
 MOST_EDITS := 12;
-MOST_SUSPECTS := 5;
+
+/// How many suspect lines are listed.
+export MOST_SUSPECTS := 5;
 
 // Shares of the budget (trial.apl).
 FOR_ONE_EDIT := 45;
+FOR_BARRED_EDITS := 5;
 FOR_RARE_EDITS := 15;
 FOR_A_FURTHER_EDIT := 6;
 FOR_NEAR_MISSES := 10;
@@ -48,11 +54,14 @@ export run := proc(search: Search, trouble: Trouble, is_hopeless: () -> Bool)(
 
 begun := proc(search: Search, attempt: Attempt): Round (
   let (so_far, trouble) := (attempt#so_far, attempt#trouble);
-  let known := survey(so_far#after, search#goals, trouble, search#only);
+  let known := survey(so_far#after, restated(search#original, so_far#after, search#goals), trouble, search#only);
   tally(search, work, 1000 * list::length(known#lines));
   let round := Round{so_far, known, proposals: proposed(search, known, list::range(1, LARGEST - 1), 1)};
-  if so_far#edits == [] then suspect(search, round#proposals);
-  complete(search, round, if so_far#edits == [] then FOR_ONE_EDIT else FOR_A_FURTHER_EDIT);
+  if so_far#edits != [] then complete(search, round, FOR_A_FURTHER_EDIT) else (
+    for line in suspects(round#proposals) do array::push(search#found#suspects, line);
+    complete(search, round, FOR_ONE_EDIT);
+    if ~search#may_redefine then try_the_barred(search, round)
+  );
   round
 );
 
@@ -62,10 +71,19 @@ proposed := proc(search: Search, known: Survey, sizes: List[Int], widening: Int)
   found
 );
 
-suspect := proc(search: Search, ranked: List[Proposal])(
-  let lines := search#found#suspects;
+suspects := proc(ranked: List[Proposal]): List[Line] (
+  let lines := table::new();
   for proposal in ranked do if table::size(lines) < MOST_SUSPECTS & proposal#candidate#line is ?line then
-    table::insert(lines, (line#site#where, line#target, line#top#tree), line)
+    table::insert(lines, line_key(line), line);
+  table::values(lines)
+);
+
+// The slip may be in a definition that a specification reads. That is not edited, but the user should hear of it.
+try_the_barred := proc(search: Search, round: Round)(
+  let found := search#found;
+  let is_barred := proc(proposal)(table::has(found#protected, proposal#candidate#line#site#where));
+  let other := Search{..search, may_redefine: true, wanted: 1, found: Findings{..found, repairs: found#barred}};
+  complete(other, Round{..round, proposals: list::filter(round#proposals, is_barred)}, FOR_BARRED_EDITS)
 );
 
 // Tries larger edits, and rarer words.
@@ -84,36 +102,35 @@ by_turns := proc(all: List[Proposal]): List[Proposal] (
   [each for (_, each) in list::sort_by([pair for (_, kind) in kinds for pair in list::enumerate(kind)], proc((k, _))(k))]
 );
 
-rank := proc(repair: Repair)((repair#hollow != [], list::length(repair#edits), repair#cost));
-
 best := proc(search: Search): Option[Repair] (
   if array::size(search#found#repairs) > 0 then some(array::get(search#found#repairs, 0)) else none
 );
 
-is_solved := proc(search: Search): Bool (best(search) is some(?repair) & repair#hollow == []);
+// A hollow repair will do if a true one is known to be barred.
+is_solved := proc(search: Search): Bool (
+  let has_true := proc(repairs)(array::size(repairs) > 0 & array::get(repairs, 0)#hollow == []);
+  has_true(search#found#repairs) | best(search) != none & has_true(search#found#barred)
+);
 
-// Whether a repair of some rank would be among those wanted. One more is kept, to compare the best with.
+// Whether a repair of some rank would be among those wanted.
 is_wanted := proc(search: Search, its_rank): Bool (
-  let (repairs, last) := (search#found#repairs, math::max(search#wanted, 2) - 1);
+  let (repairs, last) := (search#found#repairs, search#wanted - 1);
   array::size(repairs) <= last | term::compare(its_rank, rank(array::get(repairs, last))) < 0
 );
 
 // Looks for the last edit of a repair. The goal that was missed last is tried first.
 complete := proc(search: Search, round: Round, allowance: Int)(
   let (known, limit) := (round#known, math::min(spent(search) + allowance, IN_ALL));
-  let (edits, order, worked) := (list::length(round#so_far#edits) + 1, in_turn(search, round#known#trouble), []);
+  let (edits, order, worked) := (list::length(round#so_far#edits) + 1, in_turn(known), []);
   for proposal in round#proposals do (
-    if is_solved(search) then (
-      table::insert(search#found#counts, due, spent(search) * 3 / 2 + TO_IMPROVE);
-      limit := math::min(limit, table::get_or(search#found#counts, due, 0))
-    );
+    if is_solved(search) then limit := math::min(limit, spent(search) * 3 / 2 + TO_IMPROVE);
     let candidate := proposal#candidate;
     let hoped := plus(plus(round#so_far#cost, proposal#cost), (0, -lift(search), 0));
     if ~is_wanted(search, (false, edits, hoped)) | spent(search) >= limit then break;
     tally(search, work, 200);
     if is_futile(known, candidate) | list::any(worked, proc(other)(is_like(known, candidate, other))) then continue;
     if tried(search, known, candidate) is sound(?after) then case first_missed(search, known, candidate, after, order) of (
-      some(some(?goal)) = (order := list::unique([goal, ..order])),
+      some(some(?goal)) = if list::contains(order, goal) then order := list::unique([goal, ..order]),
       some(none) = if bounded(search, proc()(keep(search, round, proposal, after))) == some(true) then
         worked := [(candidate, reachable(machine_of(after, search#goals))), ..worked],
       none = (),
@@ -121,17 +138,17 @@ complete := proc(search: Search, round: Round, allowance: Int)(
   )
 );
 
-in_turn := proc(search: Search, trouble: Trouble): List[Goal] (
-  list::unique((if trouble is misses(?goals) then goals else []) ++ search#goals)
+in_turn := proc(known: Survey): List[Goal] (
+  list::unique((if known#trouble is misses(?goals) then goals else []) ++ known#goals)
 );
 
 // The most that the evidence from behaviour is expected to add.
 lift := proc(search: Search): Number (MARGIN + table::get_or(search#found#counts, lifted, 0));
 
-// Whether a change behaves as another does in the states that the other reaches.
+// Whether a change that adds to the text behaves as another does in the states that the other reaches.
 is_like := proc(known: Survey, candidate: Candidate, (other, states): (Candidate, Bdd)): Bool (
   let site := candidate#line#site;
-  site == other#line#site & (site#time != "define" | site#is_boolean)
+  candidate#comes != [] & candidate#goes == [] & site == other#line#site & (site#time != "define" | site#is_boolean)
     & difference(known#steps, Site{..site, says: outcome(other)}, outcome(candidate), states) == (false, false)
 );
 
@@ -139,7 +156,7 @@ is_like := proc(known: Survey, candidate: Candidate, (other, states): (Candidate
 first_missed := proc(
   search: Search, known: Survey, candidate: Candidate, after: Encoded, goals: List[Goal],
 ): Option[Option[Goal]] (bounded(search, proc()(
-  let missed := list::find(goals, proc(goal)(~meets(after, goal)));
+  let missed := list::find(restated(known#given, after, goals), proc(goal)(~meets(after, goal)));
   if missed is some(?goal) & is_linear(goal) & is_worth_learning(known) then (
     let found := counterexample(after, goal);
     tally(search, work, 15 * list::length(found#steps) * map::size(found#start));
@@ -191,8 +208,6 @@ nearest := proc(search: Search, rounds: List[Round], most: Int): List[Attempt] (
 );
 
 behaviour_of := proc(search: Search, after: Encoded)(let m := machine_of(after, search#goals); (m#initial, m#parts));
-
-missed_by := proc(search: Search, given: Encoded): List[Goal] ([goal for goal in search#goals if ~meets(given, goal)]);
 
 // How far a changed model is from a repair, as a key to sort by. Another fault is some way nearer than the same one.
 remoteness := proc(search: Search, round: Round, after: Outcome): Option[Any] (case (round#known#trouble, after) of (

@@ -114,8 +114,8 @@ bindings := proc(model: Model, phrase_of: Phraser): List[Site] (
   ))
 );
 
-/// Each member of a list with the one that follows it.
-export with_successors := proc(all: List[T]): List[(T, Option[T])] (
+// Each member of a list with the one that follows it.
+with_successors := proc(all: List[T]): List[(T, Option[T])] (
   list::zip(all, [some(next) for next in list::drop(all, 1)] ++ [none])
 );
 

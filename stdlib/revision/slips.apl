@@ -4,7 +4,7 @@ marks integer, token;
 import "../smv/errors.apl"::{Node, Span, span_of};
 import "../smv/tokens.apl"::{cursor};
 import "phrases.apl"::{Phrase, CONNECTIVES, made, bare, parts_of, form_of, operands, is_numeral};
-import "vocabulary.apl"::{distinct};
+import "vocabulary.apl"::{distinct, first_few};
 import "habits.apl"::{last_part};
 import "lines.apl"::{Line, Place, Frame, Action};
 import "edits.apl"::{written};
@@ -104,10 +104,11 @@ operators := proc(line: Line, place: Place, form: String, parts: List[Node]): Li
   let is_ordered := proc(p)(~is_string(p) | line#words#word(p) is some(?word) & word#type == integer);
   let others := if (form == "=" | form == "!=") & ~list::all(phrases, is_ordered) then list::take(OTHER_OPERATORS#(form), 1)
     else map::get_or(OTHER_OPERATORS, form, []);
+  let usual := if form == "=" | form == "!=" then 1 else 3;
   case parts of (
     [?left, ?right] = [
-      plain(slip, made(other, phrases), between(line, left, right), other) for other in others
-      for slip in [if set::has(CONNECTIVES, form) then "rare connective" else "operator"]
+      plain(slip, made(other, phrases), between(line, left, right), other) for (k, other) in list::enumerate(others)
+      for slip in [if set::has(CONNECTIVES, form) then "rare connective" else if k < usual then "operator" else "rare operator"]
     ],
     form == "next" -> [?inside] = [plain("time", phrases#(0), span_of(bare(place#tree)), written(line#text, inside))],
     _ = [],
@@ -170,6 +171,8 @@ extensions := proc(line: Line, place: Place, form: String): List[Undoing] (
       else plain(slip, new, (stop, stop), " \(form) \(enclosed(atom, text))"), comes: [atom]}
     for (atom, text) in atoms if ~list::contains(present, atom) for new in [made(form, [own, atom])]
   ]);
-  let nearest := list::take(line#words#atoms(), if form == "&" then line#breadth else math::div(line#breadth, 4));
+  let tested := #{line#habits#subject(part) for part in present};
+  let nearest := if form == "|" then list::take(line#words#atoms(), math::div(line#breadth, 4))
+    else first_few(line#words#atoms(), line#breadth, proc((p, _))(~set::has(tested, line#habits#subject(p))));
   put(if form == "&" then "conjunct" else "disjunct", distinct(list::take(known, 2 * line#breadth) ++ nearest))
 );

@@ -1,5 +1,10 @@
 // All that is known of a model that misses a goal: the lines that could matter, and the runs that a repair must end.
 strict;
+import "../engines/bdd/machine.apl"::{remember};
+import "../engines/bdd/temporal.apl"::{structure};
+bit := proc(b)(if b then 1 else 0);
+is_trapped := proc(m)(remember(m, 'trapped, proc()(
+  structure(m)#until(reachable(m), bdd::and(reachable(m), bdd::or(m#initial, layer(m, 1)))) != reachable(m))));
 import "../model/system.apl"::{Trace, states_of};
 import "../solve/diagrams.apl"::{Bdd};
 import "../engines/bdd/machine.apl"::{Machine, count, layer, one, reachable};
@@ -58,8 +63,8 @@ export survey := proc(given: Encoded, goals: List[Goal], trouble: Trouble, only:
   let lines := [
     line for site in sites if is_permitted(only, site) & distance(site) != none for words in [words_at(site)]
     for line in lines_of(Line{
-      target: site#target, time: site#time, guard: none, result: none, values: [], site, words, habits,
-      text: text_of(model), top: root_of(site, words), places: [], next_arm: none, breadth: 0,
+      target: site#target, time: site#time, guard: none, result: none, values: [], results: [], site, words, habits,
+      text: text_of(model), top: root_of(site, words), places: [], later_arms: [], breadth: 0,
       matters: proc(says)(departing(site, says) != 0),
       exact_guards: rules::memo(proc()(exact_guards(steps, site, words, reachable(m), singled()))),
     })
@@ -132,6 +137,7 @@ export effect_of := proc(known: Survey, candidate: Candidate, after: Encoded): E
     else difference(known#steps, site, says, reachable(known#machine));
   Effect{
     idle_before: known#facts#idle, idle_after: census(after#model, m, steps, sites), cut: if new == false then gone else false,
+    strays: ~bdd::entails(reachable(m), reachable(known#machine)), trapped: bit(is_trapped(m)) - bit(is_trapped(known#machine)),
     states_before: count(known#machine, reachable(known#machine)), states_after: count(m, reachable(m)),
   }
 );

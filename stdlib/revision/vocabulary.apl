@@ -14,7 +14,7 @@ export sort Vocabulary = {
   are_apart: (Phrase, Phrase) -> Bool,
   // The names that it may read, and the constants that share an enumeration with a constant.
   names: () -> List[(String, Word)], kin: (String) -> List[String],
-  // Conditions without connectives, the nearest to the site first; and whole guards of its module.
+  // Conditions without connectives, the nearest to the site first; and the guards and conjunctions of its module.
   atoms: () -> List[Worded], guards: () -> List[Worded],
   // A phrase that the author wrote somewhere, if it can be read here.
   borrowed: (Phrase) -> List[Worded],
@@ -28,10 +28,16 @@ export vocabularies := proc(model: Model, sites: List[Site], habits: Habits): (S
   let written := rules::memo(proc(scope)(
     list::unique([p for site in by_scope#(scope) for p in [site#name, ..subphrases(site#says)] if p != ""])
   ));
-  let visible := rules::memo(proc(scope)([
-    (name, meaning) for name in names_beside(model, scope, [p for p in written(scope) if is_string(p)])
-    if ~habits#is_constant(name) & word(scope, name) is some(?meaning)
-  ]));
+  let visible := rules::memo(proc(scope)(
+    let with_meanings := proc(names)(
+      [(name, meaning) for name in names if ~habits#is_constant(name) & word(scope, name) is some(?meaning)]
+    );
+    let beside := with_meanings(names_beside(model, scope, [p for p in written(scope) if is_string(p)]));
+    // The slip may have taken away the only mention of an instance that the module is given.
+    let inside := ["\(name).\(member)" for (name, meaning) in beside
+      if scope != "" & meaning#type is members(?all) for member in all];
+    list::unique(beside ++ with_meanings(inside))
+  ));
   proc(site)(
     let scope := scope_of(site);
     let may_read := proc(meaning)(site#time == "next" | site#time == "define" | ~meaning#is_input);
@@ -54,13 +60,15 @@ export vocabularies := proc(model: Model, sites: List[Site], habits: Habits): (S
     let atoms := proc()(
       let (near, far) := list::partition(names(), proc(each)(remoteness(each) <= 1));
       let (equations, others) := list::partition(tests(near), proc((p, _))(is_string(p) | list::contains(["=", "!"], form_of(p))));
-      distinct(comparisons(subphrases(site#says)) ++ equations ++ comparisons(written(scope)) ++ tests(far) ++ others)
+      let steps := if site#kind == "constraint" & site#time == "next" then list::flat_map(near, step_tests_of) else [];
+      distinct(comparisons(subphrases(site#says)) ++ steps ++ equations ++ comparisons(written(scope)) ++ tests(far) ++ others)
     );
     Vocabulary{
       word: proc(leaf)(word(scope, leaf)), names, kin, borrowed, are_apart: proc(a, b)(are_apart(word, scope, a, b)),
       atoms: rules::memo(atoms),
       guards: rules::memo(proc()(
-        distinct([each for p in written(scope) if p is phrase(":", [?guard, _]) for each in borrowed(guard)])
+        let guards := [guard for p in written(scope) if p is phrase(":", [?guard, _])];
+        distinct(list::flat_map(guards ++ [p for p in written(scope) if form_of(p) == "&"], borrowed))
       )),
     }
   )
@@ -75,6 +83,15 @@ are_apart := proc(word: Function, scope: String, a: Phrase, b: Phrase): Bool (
 export distinct := proc(all: List[Worded]): List[Worded] (
   let seen := table::new();
   [(p, text) for (p, text) in all if table::insert(seen, p, ())]
+);
+
+/// The first so many members of a list of which something holds.
+export first_few := proc(all: List[T], most: Int, holds: (T) -> Bool): List[T] (
+  case all of (
+    most > 0 -> [?first, ..?rest] =
+      if holds(first) then [first, ..first_few(rest, most - 1, holds)] else first_few(rest, most, holds),
+    _ = [],
+  )
 );
 
 // The type of an instance is the set of its members' names.
@@ -116,4 +133,12 @@ tests_of := proc(name: String, meaning: Word): List[Worded] (
   let operators := if meaning#values is [_] then [] else if meaning#type == integer then ["=", "<", ">"]
     else if meaning#values is [_, _] then ["="] else ["=", "!="];
   [(made(operator, [name, value]), "\(name) \(operator) \(value)") for operator in operators for value in meaning#values]
+);
+
+// That a variable keeps its value in a step, and what a boolean becomes.
+step_tests_of := proc((name, meaning): (String, Word)): List[Worded] (
+  let (later, text) := (made("next", [name]), "next(\(name))");
+  if meaning#is_input then []
+  else [(made("=", [later, name]), "\(text) = \(name)")] ++
+    if meaning#type == boolean then [(later, text), (made("!", [later]), "!\(text)")] else []
 );
