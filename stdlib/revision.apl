@@ -7,7 +7,7 @@ marks done, infinity;
 import "system/options.apl"::{limited_to};
 import "revision/belief.apl" as belief;
 import "revision/repair.apl" as repairs;
-import "revision/repair.apl"::{Misuse};
+import "revision/request.apl"::{Misuse};
 import "revision/report.apl"::{best_edits, changes, repaired_text};
 import "revision/candidates.apl" as proposed;
 

@@ -83,7 +83,8 @@ within := proc(s: Steps, site: Site, scope: String, p: Phrase, care: Bdd, is_res
 /// `(taken away, added)`: the steps from some states that a site allows, and would not if it said something else; and
 /// the reverse.
 export difference := proc(s: Steps, site: Site, says: Phrase, states: Bdd): (Bdd, Bdd) (
-  let (old, new) := try (forbidden(s, site, site#says), forbidden(s, site, says)) catch (unreadable = return (true, true));
+  let (old, new) := try (forbidden(s, site, site#says), forbidden(s, site, says))
+    catch (unreadable = return (true, true));
   let from := if site#time == "next" | site#time == "define" then states else true;
   (bdd::and(from, bdd::minus(new, old)), bdd::and(from, bdd::minus(old, new)))
 );

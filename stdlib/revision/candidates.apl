@@ -151,7 +151,9 @@ additions := proc(line: Line, size: Int, slip: String, guards: List[Worded]): Li
 /// Whether a phrase comes between two others in the order of the alphabet.
 export is_in_order := proc(a: Phrase, b: Phrase, c: Phrase): Bool (term::compare(a, b) < 0 & term::compare(b, c) < 0);
 
-compound := proc(guards: List[Worded]): List[Worded] ([(p, text) for (p, text) in guards if p is phrase("&", _) | p is phrase("|", _)]);
+compound := proc(guards: List[Worded]): List[Worded] (
+  [(p, text) for (p, text) in guards if p is phrase("&", _) | p is phrase("|", _)]
+);
 
 // The guard of a line with another constant, or another sign.
 analogies := proc(line: Line): List[Worded] (
@@ -161,7 +163,8 @@ analogies := proc(line: Line): List[Worded] (
     for place in line#places if is_inside(span_of(place#tree), guard)
     for inner in [list::take(place#frames, list::length(place#frames) - list::length(line#top#outwards))]
     for each in replacements(line, place)
-    if list::contains(["constant", "number", "negation", "lost negation"], each#slip) & each#action is replace(?span, ?text)
+    if list::contains(["constant", "number", "negation", "lost negation"], each#slip)
+      & each#action is replace(?span, ?text)
   ]))
 );
 
@@ -203,7 +206,8 @@ export change_of := proc(candidate: Candidate): Change (
 
 /// The candidates for the changes that a strategy gives for a line and a size. What makes no sense there is dropped.
 export of_changes := proc(line: Line, size: Int, changes: List[Change]): List[Candidate] (
-  let usual := {change_of(each): each for each in list::reverse(if changes == [] then [] else candidates_for(line, size))};
+  let usual :=
+    {change_of(each): each for each in list::reverse(if changes == [] then [] else candidates_for(line, size))};
   let own := line#top#outwards#(0);
   let put := proc(new, action)([whole(line, size, "other", new, action)]);
   list::flat_map(changes, proc(change)(

@@ -6,7 +6,8 @@ import "../report/file.apl" as report_file;
 import "../report/text.apl"::{complain, stopped_early};
 import "../smv/model.apl"::{Model};
 import "../smv/command.apl"::{with_model};
-import "repair.apl"::{Misuse, Result, repair};
+import "request.apl"::{Misuse};
+import "repair.apl"::{Result, repair};
 import "report.apl"::{best_edits, print_result, repaired_text, result_object};
 
 sort Options = Map[Symbol, Any];
@@ -23,11 +24,13 @@ export main := proc(given: Options): Int (report_file::preparing(given, "revisio
 
 revise := proc(model: Model, options: Options): Int (
   let wanted := options#alternatives;
-  let asked := if options#interactive then map::put(options, 'alternatives, math::max(wanted, FEWEST_CHOICES - 1)) else options;
+  let asked :=
+    if options#interactive then map::put(options, 'alternatives, math::max(wanted, FEWEST_CHOICES - 1)) else options;
   let result := try repair(model, map::merge(asked, strategy(options)), cli::within_limits) catch (
     usage(?message, ?hints) = (parse::report(error, model#source, message, [], hints); return 2),
   );
-  if options#interactive & result#limit == none then result := library::exports("revision/interview.apl")#interview(model, result);
+  if options#interactive & result#limit == none then
+    result := library::exports("revision/interview.apl")#interview(model, result);
   result := Result{..result, repairs: list::take(result#repairs, 1 + wanted)};
   // The file comes first, since a reader that has gone away ends the program.
   if map::has(options, 'output) & list::contains(["repaired", "nothing to do"], result#outcome) then
@@ -47,6 +50,7 @@ exit_code := proc(result: Result, wants_all: Bool): Int (
 strategy := proc(options: Options): Options (
   if ~map::has(options, 'strategy) then return {};
   let found := {name: f for (name, f) in system::load(options#strategy) if list::contains(PARAMETERS, name)};
-  if found == {} then raise(usage("\(options#strategy) exports none of `distance`, `cost`, `candidates` and `evidence`", []));
+  if found == {} then
+    raise(usage("\(options#strategy) exports none of `distance`, `cost`, `candidates` and `evidence`", []));
   found
 );

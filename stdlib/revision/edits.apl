@@ -6,9 +6,9 @@ import "../smv/errors.apl"::{Node, Span, span_of};
 import "../smv/types.apl"::{SmvValue, show};
 import "../smv/model.apl"::{Model, old_at};
 
-/// An edit in words. `kind` is "add", "remove", "lift", "lower", "guard", "result", "assign", "constraint", "parameter" or
-/// "fairness", and `target` is such as "next(light)". `text` is what is written or removed, and `before` what stood
-/// there. The paper's method gives each a `number`.
+/// An edit in words. `kind` is "add", "remove", "lift", "lower", "guard", "result", "assign", "constraint",
+/// "parameter" or "fairness", and `target` is such as "next(light)". `text` is what is written, moved or removed, and
+/// `before` what stood there. The paper's method gives each a `number`.
 export sort About = {kind: String, target: String, text: String, before: String, number?: Int};
 
 /// A span and its new text. An edit that only serves another is about nothing.
@@ -18,7 +18,9 @@ export sort Edit = edit(Span, String, About | none);
 export text_of := proc(model: Model): String (let (_, text) := model#source; text);
 
 /// The text of a piece of syntax.
-export written := proc(text: String, tree: Node): String (let (start, stop) := span_of(tree); string::slice(text, start, stop));
+export written := proc(text: String, tree: Node): String (
+  let (start, stop) := span_of(tree); string::slice(text, start, stop)
+);
 
 /// A value in the dialect of a model.
 export literal := proc(model: Model, value: SmvValue): String (
@@ -129,11 +131,14 @@ export reordered := proc(text: String, trees: List[Node], permuted: (List[String
   let is_last := proc(((_, stop), end))(
     end >= stop & string::trim(string::slice(text, stop, end)) is ?rest & (rest == "" | string::starts_with(rest, "--"))
   );
-  let spans := if list::all(pairs, is_last) then [(start, end) for ((start, _), end) in pairs] else list::map(trees, span_of);
+  let spans := if list::all(pairs, is_last) then [(start, end) for ((start, _), end) in pairs]
+    else list::map(trees, span_of);
   let pieces := permuted([string::slice(text, start, stop) for (start, stop) in spans]);
   let gaps := [string::slice(text, from, to) for ((_, from), (to, _)) in list::zip(spans, list::drop(spans, 1))];
   let ((start, _), (_, stop)) := (spans#(0), list::last(spans));
   ((start, stop), string::concat([piece ++ gap for (piece, gap) in list::zip(pieces, gaps ++ [""])]))
 );
 
-without_end := proc(text: String, stop: Int): Int (if is_break(text, stop - 1) then without_end(text, stop - 1) else stop);
+without_end := proc(text: String, stop: Int): Int (
+  if is_break(text, stop - 1) then without_end(text, stop - 1) else stop
+);

@@ -11,7 +11,9 @@ export sort Points = List[(Symbol, Number)];
 // `reason` says in words that it speaks for a change.
 sort Clue = {name: Symbol, weight: Number, measure: Function, reason: String};
 
-clue := proc(name: Symbol, weight: Number, measure: Function, reason: String): Clue (Clue{name, weight, measure, reason});
+clue := proc(name: Symbol, weight: Number, measure: Function, reason: String): Clue (
+  Clue{name, weight, measure, reason}
+);
 
 // The slips that slips.apl and candidates.apl undo.
 SLIPS: Map[String, Int] := {

@@ -55,7 +55,8 @@ export word_for := proc(model: Model, scope: String, leaf: String): Option[Word]
     else if constant(e) is some(?value) then [value] else [];
   some(Word{
     type, values: [literal(model, lifted(type, v)) for v in values], is_input: table::has(names#inputs, e),
-    is_complete: if e is Variable(_, ?range) then size(range) == list::length(values) else values != [] & type != boolean,
+    is_complete: if e is Variable(_, ?range) then size(range) == list::length(values)
+      else values != [] & type != boolean,
   })
 );
 
@@ -74,11 +75,13 @@ export distances := proc(model: Model, roots): (String, String) -> Option[Int] (
   let sources := map::from_list(list::group_by(model#assignments, proc(each)(each#variable)));
   let note := proc(e, depth)(
     if table::insert(depths, e, depth) then
-      if e is Variable(_, _) then table::insert(depths, present(e), depth) else for part in term::args(e) do note(part, depth)
+      if e is Variable(_, _) then table::insert(depths, present(e), depth)
+      else for part in term::args(e) do note(part, depth)
   );
   note([roots, [each#conditions for each in model#constraints]], 0);
   while place < table::size(depths) do (
-    for each in map::get_or(sources, table::key_at(depths, place), []) do note(each#value, table::value_at(depths, place) + 1);
+    for each in map::get_or(sources, table::key_at(depths, place), []) do
+      note(each#value, table::value_at(depths, place) + 1);
     place := place + 1
   );
   proc(scope, name)(

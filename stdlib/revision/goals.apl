@@ -109,7 +109,8 @@ export violations := proc(given: Encoded, goal: Goal): Int (
   let (claim, _) := goal;
   let m := machine_for(given#context, claim);
   let bad := if claim is ctl(AG(?p)) then states(structure(m), ~p)
-    else if invariant_of(goal) is some(?e) then bdd::minus(reachable(m), bdd::forall(where(m, e), bdd::all(m#later ++ m#input_bits)))
+    else if invariant_of(goal) is some(?e) then
+      bdd::minus(reachable(m), bdd::forall(where(m, e), bdd::all(m#later ++ m#input_bits)))
     else return 1;
   count(m, bad)
 );

@@ -84,7 +84,8 @@ export habits_of := proc(model: Model, sites: List[Site]): Habits (
 // A view changes each name and constant.
 view := proc(change: (String) -> String): (Phrase) -> Phrase (
   let look := rules::memo(proc(p)(
-    if p is phrase(?form, ?parts) then made(form, [look(part) for part in parts]) else if p == free then p else change(p)
+    if p is phrase(?form, ?parts) then made(form, [look(part) for part in parts])
+    else if p == free then p else change(p)
   ));
   look
 );

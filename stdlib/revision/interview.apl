@@ -21,7 +21,8 @@ import "report.apl"::{changes, in_words};
 export interview := proc(model: Model, result: Result): Result (
   let (left, is_answered) := (result#repairs, false);
   while difference([repair#after for (repair, _) in left]) is some(?found) do (
-    let (allowing, others) := list::partition(left, proc((repair, _))(is_run(repair#after#model#system, found, no_oracle)));
+    let (allowing, others) :=
+      list::partition(left, proc((repair, _))(is_run(repair#after#model#system, found, no_oracle)));
     complain(["The repairs differ on this run:"]);
     for line in trace_lines(model, run_of(model, found)) do complain([line]);
     for (title, [(repair, _), .._]) in [("Possible", allowing), ("Not possible", others)] do
@@ -50,9 +51,10 @@ answer := proc(): Option[Bool] (
 
 // A run that only one can take, of the first model and the first other that differs from it.
 difference := proc(models: List[Encoded]): Option[Trace] (
-  for other in list::drop(models, 1) do
-    if list::sort_by(surplus(models#(0), other) ++ surplus(other, models#(0)), proc(each)(list::length(each#steps))) is [?found, .._]
-    then return some(found);
+  for other in list::drop(models, 1) do (
+    let runs := surplus(models#(0), other) ++ surplus(other, models#(0));
+    if list::sort_by(runs, proc(each)(list::length(each#steps))) is [?found, .._] then return some(found)
+  );
   none
 );
 

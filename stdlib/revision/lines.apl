@@ -189,7 +189,8 @@ export to_edit := proc(model: Model, line: Line, action: Action): Edit (
   );
   case (site#where, action) of (
     (after(?module), replace(_, ?new)) = appending(text, module,
-      if site#kind == "fairness" then "FAIRNESS \(new)" else "ASSIGN \(site#target) := \(new);", told(site#kind, new, "")),
+      if site#kind == "fairness" then "FAIRNESS \(new)" else "ASSIGN \(site#target) := \(new);",
+      told(site#kind, new, "")),
     (before(?item), replace(_, ?new)) = inserting(text, item, "\(site#target) := \(new);", told("assign", new, "")),
     line#guard == none -> (_, replace(?span, ?new)) = (
       let parts := if site#kind == "constraint" & tree is node("&", _, _) then parts_of(tree) else [];

@@ -44,7 +44,9 @@ export bare: (Node) -> Node := rs(inside, tree)(node("()", [inside], _) = bare(i
 /// The operands of a piece of syntax. Those of `a & b & c` are three.
 export parts_of := proc(tree: Node): List[Node] (
   let node(form, parts, _) := tree;
-  let gather := proc(part, later)(if part is node($form, [?a, ?b], _) then gather(a, [b, ..later]) else [part, ..later]);
+  let gather := proc(part, later)(
+    if part is node($form, [?a, ?b], _) then gather(a, [b, ..later]) else [part, ..later]
+  );
   if form == "&" | form == "|" then gather(tree, []) else if form == "name" | form == "constant" then [] else parts
 );
 

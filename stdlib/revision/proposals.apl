@@ -12,11 +12,12 @@ import "edits.apl"::{Edit};
 
 /// The functions of docs/revision.md that a user may give.
 export sort Strategy = {
-  distance: Function, cost?: (Map) -> Number, candidates?: (Line, Int) -> List[Change], evidence?: (Map, Map[Symbol, Number]) -> Number, ..
+  distance: Function, cost?: (Map) -> Number, candidates?: (Line, Int) -> List[Change],
+  evidence?: (Map, Map[Symbol, Number]) -> Number, ..
 };
 
-/// What a change costs, the first part before the others: the user's cost, how unlikely it is that it was meant, and how
-/// much the variable that it changes matters.
+/// What a change costs, the first part before the others: the user's cost, how unlikely it is that it was meant, and
+/// how much the variable that it changes matters.
 export sort Cost = (Number, Number, Number);
 
 export sort Proposal = {candidate: Candidate, points: Points, cost: Cost};
@@ -29,13 +30,15 @@ MOST_WORDS := 48;
 /// The proposals of some sizes, the cheapest first, and how many changes were looked at. `widening` multiplies the
 /// number of words that are tried.
 export proposals := proc(known: Survey, strategy: Strategy, sizes: List[Int], widening: Int): (List[Proposal], Int) (
-  let breadth := widening * math::max(FEWEST_WORDS, math::min(MOST_WORDS, math::div(WORDS, list::length(known#lines) + 1)));
+  let breadth :=
+    widening * math::max(FEWEST_WORDS, math::min(MOST_WORDS, math::div(WORDS, list::length(known#lines) + 1)));
   let changes := proc(line, size)(
     if map::has(strategy, 'candidates) then of_changes(line, size, strategy#candidates(line, size))
     else candidates_for(line, size)
   );
   let all := [each for size in sizes for line in known#lines for each in changes(Line{..line, breadth}, size)];
-  let helping := [(each, steps) for each in all if known#departing(each#line#site, outcome(each)) is ?steps & steps != 0];
+  let helping := [(each, steps) for each in all
+    if known#departing(each#line#site, outcome(each)) is ?steps & steps != 0];
   let rivals := {slip: list::length(group) for (slip, group) in list::group_by(helping, proc((each, _))(each#slip))};
   let found := [priced(known, strategy, each, from_the_text(each, Facts{..known#facts, forbidden, rivals}))
     for (each, forbidden) in helping];

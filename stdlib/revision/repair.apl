@@ -4,7 +4,7 @@ marks inconsistent, done, stopped;
 import "../model/system.apl"::{Claim};
 import "../engines/progress.apl" as progress;
 import "../engines/bdd/context.apl"::{context};
-import "../smv/errors.apl"::{Refusal, did_you_mean};
+import "../smv/errors.apl"::{Refusal};
 import "../smv/model.apl"::{Model, claims_of, inspected, read_model};
 import "../smv/symbolic.apl"::{Encoded, reencode};
 import "edits.apl"::{edited};
@@ -15,7 +15,7 @@ import "trial.apl"::{Count, Findings, Repair, Search, bounded, no_findings, rank
 import "losses.apl"::{about_behaviour};
 import "proof.apl"::{conflict};
 import "description.apl"::{Objection};
-import "belief.apl" as belief;
+import "request.apl"::{Misuse, Request, request_for};
 import "search.apl" as search;
 import "paper.apl" as paper;
 
@@ -38,42 +38,41 @@ export sort Result = {
   is_answered: Bool,
 };
 
-/// What is raised for options that make no sense for the model: a message, and hints.
-export sort Misuse = usage(String, List[String]);
-
-sort Options = Map[Symbol, Any];
-
-DEFAULTS: Options := {
-  'spec: [], 'only: [], 'method: "minimal", 'alternatives: 0, 'effort: 1, 'seed: 1, 'definitions: false,
-  'distance: belief::distance,
-};
-
 /// The result for a model. `guarded(work)` runs the search, as `system::within_limits` does. A fault that cannot be
 /// repaired is raised again.
-export repair := proc(model: Model, asked: Options, guarded: Function): Result (
-  let (options, facts) := (map::merge(DEFAULTS, asked), table::new());
-  options := map::merge(options, {
-    'only: permitted(model, options#only), 'spec: list::unique([k for word in options#spec for k in places_of(model, "\(word)")]),
+export repair := proc(model: Model, options: Map[Symbol, Any], guarded: Function): Result (
+  let (request, found) := (request_for(model, options), no_findings());
+  // A limit may stop the work anywhere, so what it learns is noted at once.
+  let so_far := array::new(1, Result{
+    outcome: "unknown", given: none, repairs: [], runner_up: none, suspects: [], barred: none,
+    chosen: request#spec, unchosen: [], conflict: [], fault: none, checked: 0, limit: none, is_answered: false,
+    unread: [place for (place, each) in list::enumerate(model#specs) if each#claim == none],
   });
-  let found := no_findings();
-  let ending := guarded(proc()(try attempt(model, options, found, facts) catch (outside(?why) = table::put(facts, 'outside, why))));
+  let note := proc(change)(array::set(so_far, 0, change(so_far#(0))));
+  let ending := guarded(proc()(try attempt(model, request, found, note) catch (outside(?why) = outside(why))));
   progress::clear();
-  if table::get(facts, 'outside) is some(?why) then
-    raise(usage("the paper's method does not apply: \(why)", ["the default method, `--method minimal`, has no such limit"]));
-  let (repairs, limit) := (array::to_list(found#repairs), if ending is stopped(?why) then some(why) else none);
-  if table::get(facts, 'fault) is some(?refusal) & repairs == [] & limit == none then raise(refusal);
+  if ending is done(outside(?why)) then raise(usage(
+    "the paper's method does not apply: \(why)", ["the default method, `--method minimal`, has no such limit"]));
+  let result := with_findings(so_far#(0), request, found);
+  if ending is stopped(?why) then Result{..result, limit: some(why)}
+  else if result#fault is some(?refusal) & result#repairs == [] then raise(refusal)
+  else result
+);
+
+with_findings := proc(result: Result, request: Request, found: Findings): Result (
+  let repairs := array::to_list(found#repairs);
   let barred := [each for each in list::take(array::to_list(found#barred), 1)
     if each#hollow == [] & (repairs == [] | term::compare(rank(each), rank(repairs#(0))) < 0)];
-  let fact := proc(key)(table::get_or(facts, key, []));
+  let losses_of := proc(repair)(
+    [text for (_, text) in repair#losses] ++ list::concat([texts for (each, texts) in result#repairs if each == repair])
+  );
   Result{
-    outcome: if repairs != [] then "repaired" else table::get_or(facts, 'outcome, "unknown"), given: table::get(facts, 'given),
-    repairs: [(each, [text for (_, text) in each#losses] ++ fact(each#edits)) for each in list::take(repairs, 1 + options#alternatives)],
+    ..result, outcome: if repairs == [] then result#outcome else "repaired",
+    repairs: [(each, losses_of(each)) for each in list::take(repairs, 1 + request#alternatives)],
     runner_up: if repairs is [_, ?second, .._] then some(second) else none,
-    suspects: suspects_of(found, barred ++ repairs, options#definitions),
     barred: if barred is [?best] then some(best) else none,
-    chosen: table::get_or(facts, 'chosen, options#spec), unchosen: fact('unchosen), conflict: fact('conflict),
-    unread: [k for (k, each) in list::enumerate(model#specs) if each#claim == none],
-    fault: table::get(facts, 'fault), checked: table::get_or(found#counts, checked, 0), limit, is_answered: false,
+    suspects: suspects_of(found, barred ++ repairs, request#definitions),
+    checked: table::get_or(found#counts, checked, 0),
   }
 );
 
@@ -86,83 +85,66 @@ suspects_of := proc(found: Findings, repairs: List[Repair], may_redefine: Bool):
   ], search::MOST_SUSPECTS)
 );
 
-// The specifications that a name, a number among the CTL ones, or a kind with a number stands for.
-places_of := proc(model: Model, word: String): List[Int] (
-  let numbered := list::enumerate(model#specs);
-  let (kind, number) := case string::captures(string::upper(word), "^(?:(CTL|LTL|INVAR|PSL):)?(-?[0-9]+)$") of (
-    some([_, ?prefix, ?digits]) = (if is_string(prefix) & prefix != "" then prefix else "CTL", term::arg(string::to_int(digits, 10), 0)),
-    none = case [k for (k, each) in numbered if each#name == some(word) & each#kind != "COMPUTE"] of (
-      [] = raise(usage("no specification is named `\(word)`", did_you_mean(word, [n for each in model#specs if each#name is some(?n)])
-        ++ ["write a name, a number among the CTL specifications, or a kind and a number such as `ltl:2` or `invar:1`"])),
-      ?named = return named,
-    ),
-  );
-  let places := [k for (k, each) in numbered if each#kind == kind];
-  if number < 1 | number > list::length(places) then
-    raise(usage("there is no \(kind) specification \(number)", ["the model has \(list::length(places))"]));
-  [places#(number - 1)]
-);
-
-// The name of an instance or an array stands for all its variables.
-permitted := proc(model: Model, words: List[String]): Option[Set[String]] (
-  let names := [each#name for each in model#signature#declarations if each#kind != "IVAR"];
-  let named := proc(word)(
-    case [name for name in names if string::starts_with("\(name).", "\(word).") | string::starts_with(name, "\(word)[")] of (
-      []     = raise(usage("`\(word)` is not a variable that can be assigned", did_you_mean(word, names))),
-      ?found = found,
-    )
-  );
-  if words == [] then none else some(set::from_list(list::flat_map(words, named)))
-);
-
-// What it learns goes into `facts` at once, since a limit may stop it anywhere.
-attempt := proc(model: Model, options: Options, found: Findings, facts: Handle)(
+attempt := proc(model: Model, request: Request, found: Findings, note: ((Result) -> Result) -> Any)(
   progress::begin("the model as it is");
-  let found_fault := try (inspected(model); none) catch (options#method != "paper" -> ?refusal = some(refusal));
+  let refusal := try (inspected(model); none)
+    catch (request#method != "paper" & raised is rejected(_, _, [_, .._], _) -> ?raised = some(raised));
   let given := Encoded{model, context: context(model#system, claims_of(model))};
   let places := [k for (k, each) in list::enumerate(model#specs) if each#claim != none & each#kind != "COMPUTE"];
-  let is_asked := proc(place)(options#spec == [] | list::contains(options#spec, place));
-  let missed := [goal for goal in goals_of(given, places) if found_fault != none | ~meets(given, goal)];
+  let is_asked := proc(place)(request#spec == [] | list::contains(request#spec, place));
+  // In a model with a fault no verdict means anything, so nothing is known to hold.
+  let missed := [goal for goal in goals_of(given, places) if refusal != none | ~meets(given, goal)];
   let (failing, held) := list::partition(places, proc(place)(list::any(missed, proc((_, k))(k == place))));
   let (chosen, unchosen) := list::partition(failing, is_asked);
-  table::put(facts, 'chosen, if found_fault == none then chosen else []);
   let task := Search{
-    original: given, goals: goals_of(given, chosen ++ held), only: options#only, strategy: options,
+    original: given, goals: goals_of(given, chosen ++ held), only: request#only, strategy: request,
     // The second is always kept, to compare the first with.
-    wanted: math::max(2, 1 + options#alternatives), effort: options#effort, may_redefine: options#definitions, found,
+    wanted: math::max(2, 1 + request#alternatives), effort: request#effort, may_redefine: request#definitions, found,
   };
   let is_hopeless := proc(aims)(
-    // The proof takes the specifications as they are.
-    if options#definitions & options#only == none & options#method != "paper" then return false;
     progress::begin("looking for a conflict");
-    if bounded(task, proc()(conflict(given, options#only, goals_of(given, aims)))) is some(some(?culprits))
-    then (table::put(facts, 'conflict, culprits); table::put(facts, 'outcome, "impossible"); true) else false
+    if bounded(task, proc()(conflict(given, request#only, goals_of(given, aims)))) is some(some(?culprits))
+    then (note(proc(r)(Result{..r, outcome: "impossible", conflict: culprits})); true) else false
   );
-  if found_fault is some(rejected(?source, ?message, ?labels, ?hints)) then (
-    table::put(facts, 'fault, rejected(source, message, labels, hints));
-    return search::run(task, fault(term::arg(labels#(0), 0)), proc()(false))
+
+  if refusal is some(rejected(_, _, [(?span, _), .._], _)) then (
+    note(proc(r)(Result{..r, chosen: [], fault: refusal}));
+    return search::run(task, fault(span), proc()(false))
   );
-  table::put(facts, 'given, given);
-  table::put(facts, 'unchosen, unchosen);
-  if chosen == [] then return table::put(facts, 'outcome, "nothing to do");
-  if options#method == "paper" then return case by_the_paper(given, chosen, list::unique(options#spec ++ chosen), held, options) of (
-    some(?repair) = array::push(found#repairs, repair),
-    none          = is_hopeless(list::unique(options#spec ++ chosen)),
+  note(proc(r)(Result{..r, given: some(given), chosen, unchosen}));
+  if chosen == [] then return note(proc(r)(Result{..r, outcome: "nothing to do"}));
+  if request#method == "paper" then (
+    let required := list::unique(request#spec ++ chosen);
+    if by_the_paper(given, chosen, required, held, request) is some(?repair) then array::push(found#repairs, repair)
+    else is_hopeless(required);
+    return ()
   );
-  search::run(task, misses([(claim, k) for (claim, k) in missed if is_asked(k)]), proc()(is_hopeless(chosen ++ held)));
+  // The proof takes the definitions as they are.
+  let can_prove := ~request#definitions | request#only != none;
+  let trouble := misses([(claim, place) for (claim, place) in missed if is_asked(place)]);
+  search::run(task, trouble, proc()(can_prove & is_hopeless(chosen ++ held)));
   let losses := about_behaviour(given, task#goals);
-  for each in list::take(array::to_list(found#repairs), 1 + options#alternatives) do
-    table::put(facts, each#edits, losses(each#after))
+  for each in list::take(array::to_list(found#repairs), 1 + request#alternatives) do (
+    let texts := losses(each#after);
+    note(proc(r)(Result{..r, repairs: [(each, texts), ..r#repairs]}))
+  )
 );
 
 // The paper revises for one formula, so the revision for a second may undo that for the first.
-by_the_paper := proc(given: Encoded, chosen: List[Int], required: List[Int], held: List[Int], options: Options): Option[Repair] (
-  let formulas := [if given#model#specs#(k)#claim is some(ctl(?p)) then p else raise(outside("a formula is not in CTL")) for k in chosen];
-  let (edits, (name, text)) := (try paper::repair(given, formulas, options) catch (inconsistent = return none), given#model#source);
+by_the_paper := proc(
+  given: Encoded, chosen: List[Int], required: List[Int], held: List[Int], request: Request,
+): Option[Repair] (
+  let formulas := [
+    if given#model#specs#(place)#claim is some(ctl(?p)) then p else raise(outside("a formula is not in CTL"))
+    for place in chosen
+  ];
+  let (name, text) := given#model#source;
+  let edits := try paper::repair(given, formulas, request) catch (inconsistent = return none);
   let after := try reencode(given, read_model((name, edited(text, edits)))) catch (rejected(_, _, _, _) = return none);
   let is_lost := proc(place)(~list::all(goals_of(after, [place]), proc(goal)(meets(after, goal))));
   if list::any(required, is_lost) then none
   else some(Repair{
-    ..unchanged(after), edits, broken: list::filter(held, is_lost), hollow: hollowness(given, after, goals_of(given, chosen)),
+    ..unchanged(after), edits, broken: list::filter(held, is_lost),
+    hollow: hollowness(given, after, goals_of(given, chosen)),
   })
 );

@@ -40,7 +40,8 @@ export record := proc(found: Trace, read: Reader): Recording (
     known: table::new(),
     atom: proc(scope, p)(
       let e := read(scope, p);
-      list::fold(backwards, 0, proc(later, value)(try 2 * later + (if value(e) then 1 else 0) catch (missing(_) = 2 * later)))
+      let bit := proc(value)(try (if value(e) then 1 else 0) catch (missing(_) = 0));
+      list::fold(backwards, 0, proc(later, value)(2 * later + bit(value)))
     ),
   };
   let moves := if last == [] then all else math::shift_right(all, 1);
@@ -93,7 +94,9 @@ export law := proc(site: Site, says: Phrase): Phrase (
 );
 
 /// The steps that a use of a site is about.
-export active := proc(s: Steps, use: Use): Any (if use#runner is some(?scope) then truth(s, scope, "running") else s#all);
+export active := proc(s: Steps, use: Use): Any (
+  if use#runner is some(?scope) then truth(s, scope, "running") else s#all
+);
 
 /// The steps that a site would forbid if it said a phrase.
 export forbidden := proc(s: Steps, site: Site, says: Phrase): Any (
@@ -105,6 +108,7 @@ export forbidden := proc(s: Steps, site: Site, says: Phrase): Any (
 /// The steps of a trace that could not be taken if a site said a phrase. Of a definition, those where its value
 /// would change.
 export departures := proc(recorded: Recording, site: Site, says: Phrase): Int (
-  let (s, steps) := (recorded#steps, math::bit_and(recorded#governed#(site#time), forbidden(recorded#steps, site, says)));
+  let s := recorded#steps;
+  let steps := math::bit_and(recorded#governed#(site#time), forbidden(s, site, says));
   if site#time == "define" & steps != 0 then s#minus(steps, forbidden(s, site, site#says)) else steps
 );

@@ -69,8 +69,9 @@ export why_first := proc(result: Result): Option[String] (
   let best := if result#repairs is [(?first, _), .._] & first#points != [] then first else return none;
   let total := proc(repair, name)(list::sum([n for (each, n) in repair#points if each == name]));
   let compared := proc(other)(
-    let leads := list::sort([(total(other, name) - total(best, name), name) for (name, _) in best#points ++ other#points]);
-    case list::take(list::unique([reason_for(name) for (n, name) in leads if n < 0 & reason_for(name) != ""]), MOST_REASONS) of (
+    let leads := [(total(other, name) - total(best, name), name) for (name, _) in best#points ++ other#points];
+    let all := [reason_for(name) for (n, name) in list::sort(leads) if n < 0 & reason_for(name) != ""];
+    case list::take(list::unique(all), MOST_REASONS) of (
       []       = "it is the likelier slip",
       ?reasons = string::join(reasons, ", and "),
     )
@@ -80,7 +81,8 @@ export why_first := proc(result: Result): Option[String] (
     none = "no other repair was found",
     best#hollow == [] & other#hollow != [] -> some(?other) = "the others meet the specifications only in name",
     list::length(best#edits) < list::length(other#edits) -> some(?other) = "it needs the fewest edits",
-    best#cost == other#cost -> some(?other) = "it was found first; the next is as likely, and `--interactive` tells them apart",
+    best#cost == other#cost -> some(?other) =
+      "it was found first; the next is as likely, and `--interactive` tells them apart",
     term::arg(best#cost, 0) < term::arg(other#cost, 0) -> some(?other) = "it has the least cost",
     some(?other) = compared(other),
   ))
@@ -103,7 +105,8 @@ export barred_repair := proc(model: Model, result: Result): Option[String] (
 
 shortened := proc(text: String): String (
   let chars := string::chars(text);
-  if list::length(chars) <= LONGEST_QUOTATION then text else string::concat(list::take(chars, LONGEST_QUOTATION - 3)) ++ "..."
+  if list::length(chars) <= LONGEST_QUOTATION then text
+  else string::concat(list::take(chars, LONGEST_QUOTATION - 3)) ++ "..."
 );
 
 /// Prints a result.
@@ -141,7 +144,8 @@ export print_result := proc(model: Model, result: Result)(
     ),
     "repaired" = (
       say("repaired:");
-      if result#fault is some(rejected(_, ?message, [(?span, _), .._], _)) then say("  \(message)  (line \(line_of(model, span)))");
+      if result#fault is some(rejected(_, ?message, [(?span, _), .._], _)) then
+        say("  \(message)  (line \(line_of(model, span)))");
       list_specs(result#chosen)
     ),
   );
@@ -175,6 +179,7 @@ export result_object := proc(model: Model, result: Result)(
   object([("outcome", result#outcome), ..(if all == [] then members([], []) else all#(0))] ++ [
     ("alternatives", [object(each) for each in list::drop(all, 1)]), ("conflict", specs(result#conflict)),
     ("why", or_null(why_first(result))), ("barred", or_null(barred_repair(model, result))),
-    ("suspects", [object([("line", number), ("target", target), ("text", text)]) for (number, target, text) in suspects(model, result)]),
+    ("suspects", [object([("line", number), ("target", target), ("text", text)])
+      for (number, target, text) in suspects(model, result)]),
   ] ++ if result#limit is some(?why) then [("stopped", why)] else [])
 );

@@ -88,18 +88,20 @@ try_the_barred := proc(search: Search, round: Round)(
 
 // Tries larger edits, and rarer words.
 widened := proc(search: Search, round: Round): Round (
-  let key := proc(proposal)((proposal#candidate#line#site#where, proposal#candidate#action, outcome(proposal#candidate)));
+  let key := proc(Proposal{candidate})((candidate#line#site#where, candidate#action, outcome(candidate)));
   let seen := set::from_list(list::map(round#proposals, key));
   let sizes := if round#so_far#edits == [] then list::range(1, LARGEST) else [LARGEST];
   let fresh := [each for each in proposed(search, round#known, sizes, 3) if ~set::has(seen, key(each))];
-  complete(search, Round{..round, proposals: by_turns(fresh)}, if round#so_far#edits == [] then FOR_RARE_EDITS else FOR_A_FURTHER_EDIT);
+  let allowance := if round#so_far#edits == [] then FOR_RARE_EDITS else FOR_A_FURTHER_EDIT;
+  complete(search, Round{..round, proposals: by_turns(fresh)}, allowance);
   Round{..round, proposals: round#proposals ++ fresh}
 );
 
 // The best proposal of each kind, then the second of each, and so on.
 by_turns := proc(all: List[Proposal]): List[Proposal] (
   let kinds := list::group_by(all, proc(each)(each#candidate#slip));
-  [each for (_, each) in list::sort_by([pair for (_, kind) in kinds for pair in list::enumerate(kind)], proc((k, _))(k))]
+  let numbered := [pair for (_, kind) in kinds for pair in list::enumerate(kind)];
+  [each for (_, each) in list::sort_by(numbered, proc((k, _))(k))]
 );
 
 best := proc(search: Search): Option[Repair] (
@@ -129,7 +131,8 @@ complete := proc(search: Search, round: Round, allowance: Int)(
     if ~is_wanted(search, (false, edits, hoped)) | spent(search) >= limit then break;
     tally(search, work, 200);
     if is_futile(known, candidate) | list::any(worked, proc(other)(is_like(known, candidate, other))) then continue;
-    if tried(search, known, candidate) is sound(?after) then case first_missed(search, known, candidate, after, order) of (
+    let after := if tried(search, known, candidate) is sound(?changed) then changed else continue;
+    case first_missed(search, known, candidate, after, order) of (
       some(some(?goal)) = if list::contains(order, goal) then order := list::unique([goal, ..order]),
       some(none) = if bounded(search, proc()(keep(search, round, proposal, after))) == some(true) then
         worked := [(candidate, reachable(machine_of(after, search#goals))), ..worked],
@@ -201,7 +204,8 @@ nearest := proc(search: Search, rounds: List[Round], most: Int): List[Attempt] (
       case reread(search, so_far#edits) of (
         sound(?read) = if missed_by(search, read) is [?goal, ..?rest] then
           found := found ++ [Attempt{so_far: Repair{..so_far, after: read}, trouble: misses([goal, ..rest])}],
-        faulty(?read, ?span) = (found := found ++ [Attempt{so_far: Repair{..so_far, after: read}, trouble: fault(span)}]),
+        faulty(?read, ?span) =
+          (found := found ++ [Attempt{so_far: Repair{..so_far, after: read}, trouble: fault(span)}]),
         refused = (),
       );
   found
@@ -211,8 +215,10 @@ behaviour_of := proc(search: Search, after: Encoded)(let m := machine_of(after, 
 
 // How far a changed model is from a repair, as a key to sort by. Another fault is some way nearer than the same one.
 remoteness := proc(search: Search, round: Round, after: Outcome): Option[Any] (case (round#known#trouble, after) of (
-  (fault(?old), faulty(_, ?new)) = if new == old | new == (0, 0) then none else some((list::length(search#goals) + 1, false, 0)),
-  missed_by(search, given) is [?first, ..?rest] & is_alive(search#original, given, search#goals) -> (?before, sound(?given)) = (
+  (fault(?old), faulty(_, ?new)) =
+    if new == old | new == (0, 0) then none else some((list::length(search#goals) + 1, false, 0)),
+  missed_by(search, given) is [?first, ..?rest] & is_alive(search#original, given, search#goals)
+    -> (?before, sound(?given)) = (
     let setbacks := [goal for goal in [first, ..rest] if before is misses(?goals) & ~list::contains(goals, goal)];
     let flaws := [first, ..rest] ++ setbacks ++ hollowness(search#original, given, search#goals);
     some((list::length(flaws), lost_values(search#original, given, search#goals) != [], violations(given, first)))

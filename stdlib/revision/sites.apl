@@ -41,9 +41,12 @@ TIMES: Map[String, String] := {"INIT": "init", "INVAR": "always", "TRANS": "next
 /// All the sites of a model.
 export sites_of := proc(model: Model): List[Site] (
   let phrase_of := phraser(text_of(model));
-  let is_boolean := proc(site)(site#name != "" & word_for(model, scope_of(site), site#name) is some(?w) & w#type == boolean);
+  let is_boolean := proc(site)(
+    site#name != "" & word_for(model, scope_of(site), site#name) is some(?w) & w#type == boolean
+  );
   [Site{..site, is_boolean: is_boolean(site)}
-    for find in [assignments, constraints, bindings, missing_assignments, missing_fairness] for site in find(model, phrase_of)]
+    for find in [assignments, constraints, bindings, missing_assignments, missing_fairness]
+    for site in find(model, phrase_of)]
 );
 
 /// The scope in which the words of a site are looked up.
@@ -52,7 +55,8 @@ export scope_of := proc(site: Site): String (site#uses#(0)#scope);
 /// Whether a site is not written yet.
 export is_missing := proc(site: Site): Bool (site#says == free);
 
-/// The model in which a site says a phrase. Its text stays as it was. It raises `rejected` if a name or a type is wrong.
+/// The model in which a site says a phrase. Its text stays as it was. It raises `rejected` if a name or a type is
+/// wrong.
 export saying := proc(model: Model, site: Site, says: Phrase, others: Map[Span, Node]): Model (
   let span := span_of(term::arg(site#where, 0));
   if ~is_missing(site) then rewritten(model, map::put(others, span, syntax_of(says)), [])
@@ -94,12 +98,14 @@ constraints := proc(model: Model, phrase_of: Phraser): List[Site] ([
 
 // The definitions and the actual parameters.
 bindings := proc(model: Model, phrase_of: Phraser): List[Site] (
-  let all := [e for (e, _) in table::values(model#signature#names#entities) if e is definition(_, _) | e is parameter(_, _)];
+  let all := [e for (e, _) in table::values(model#signature#names#entities)
+    if e is definition(_, _) | e is parameter(_, _)];
   let by_span := map::from_list(list::group_by(all, proc(e)(span_of(term::arg(e, 0)))));
   let formals := {title: parameters for node(_, [node(_, [title], _), parameters, _], _) in model#tree};
   let bound := proc(kind, name, written, neighbour)(case map::get_or(by_span, span_of(written), []) of (
     ~(written is node("[..]", _, _)) -> [?first, ..?rest] = [Site{
-      ..BLANK, kind, target: name, name, where: at(term::arg(first, 0)), says: phrase_of(term::arg(first, 0)), neighbour,
+      ..BLANK, kind, target: name, name, where: at(term::arg(first, 0)), says: phrase_of(term::arg(first, 0)),
+      neighbour,
       uses: in_scopes([term::arg(e, 1) for e in [first, ..rest]]),
     }],
     _ = [],
@@ -127,7 +133,9 @@ missing_assignments := proc(model: Model, phrase_of: Phraser): List[Site] (
   let given := #{(each#time, name_of(each#variable)) for each in model#assignments};
   let is_open := proc(time, name)(~set::has(given, (time, name)) & ~set::has(given, ("always", name)));
   // An instance and the span of a declaration in it give a scope.
-  let scopes := list::group_by(model#items, proc(origin)(if origin#item is node(_, [?path, .._], _) & path is node(_, _, ?span) then span else none));
+  let scopes := list::group_by(model#items, proc(origin)(
+    if origin#item is node(_, [node(_, _, ?span), .._], _) then span else none
+  ));
   let scopes_at := {span: [origin#scope for origin in group] for (span, group) in scopes};
   let declared := [
     ((span, each#kind, string::slice(each#name, string::length(scope), string::length(each#name))), scope)

@@ -74,7 +74,8 @@ is_alike := proc(line: Line, a: String, b: String): Bool (
 
 negations := proc(line: Line, place: Place): List[Undoing] (
   let own := place#outwards#(0);
-  let is_tight := is_string(own) & ~line#habits#is_constant(own) | form_of(own) == "next" | place#tree is node("()", _, _);
+  let is_tight := is_string(own) & ~line#habits#is_constant(own) | form_of(own) == "next"
+    | place#tree is node("()", _, _);
   if ~place#is_condition | ~is_tight | parent_of(place) == "!" | is_set(place) then []
   else [plain("lost negation", made("!", [own]), span_of(place#tree), "!" ++ written(line#text, place#tree))]
 );
@@ -82,8 +83,8 @@ negations := proc(line: Line, place: Place): List[Undoing] (
 offsets := proc(line: Line, place: Place, own: String): List[Undoing] (
   let is_bound := list::contains(["*", "/", "mod", "-", "::"], parent_of(place)) & bare(place#tree) == place#tree;
   // There a change of the number does as much.
-  let is_beside_number := parent_of(place) != "mod" & parent_of(place) != ":" & place#frames is [frame(_, ?earlier, ?later), .._]
-    & list::any(earlier ++ later, is_numeral);
+  let is_beside_number := parent_of(place) != "mod" & parent_of(place) != ":"
+    & place#frames is [frame(_, ?earlier, ?later), .._] & list::any(earlier ++ later, is_numeral);
   let put := proc(slip, new, text)(plain(slip, new, span_of(bare(place#tree)), text));
   if line#habits#is_constant(own) | parent_of(place) == "next" then return [];
   (if line#site#kind == "constraint" & line#time == "next" then [put("time", made("next", [own]), "next(\(own))")]
@@ -102,13 +103,15 @@ between := proc(line: Line, left: Node, right: Node): Span (
 operators := proc(line: Line, place: Place, form: String, parts: List[Node]): List[Undoing] (
   let phrases := list::map(parts, line#habits#phrase_of);
   let is_ordered := proc(p)(~is_string(p) | line#words#word(p) is some(?word) & word#type == integer);
-  let others := if (form == "=" | form == "!=") & ~list::all(phrases, is_ordered) then list::take(OTHER_OPERATORS#(form), 1)
-    else map::get_or(OTHER_OPERATORS, form, []);
+  let others := if (form == "=" | form == "!=") & ~list::all(phrases, is_ordered)
+    then list::take(OTHER_OPERATORS#(form), 1) else map::get_or(OTHER_OPERATORS, form, []);
   let usual := if form == "=" | form == "!=" then 1 else 3;
+  let slip := proc(k)(
+    if set::has(CONNECTIVES, form) then "rare connective" else if k < usual then "operator" else "rare operator"
+  );
   case parts of (
     [?left, ?right] = [
-      plain(slip, made(other, phrases), between(line, left, right), other) for (k, other) in list::enumerate(others)
-      for slip in [if set::has(CONNECTIVES, form) then "rare connective" else if k < usual then "operator" else "rare operator"]
+      plain(slip(k), made(other, phrases), between(line, left, right), other) for (k, other) in list::enumerate(others)
     ],
     form == "next" -> [?inside] = [plain("time", phrases#(0), span_of(bare(place#tree)), written(line#text, inside))],
     _ = [],
@@ -146,7 +149,8 @@ shortenings := proc(line: Line, tree: Node): List[Undoing] (
 
 members := proc(line: Line, place: Place): List[Undoing] (
   let (own, (start, stop)) := (place#outwards#(0), span_of(bare(place#tree)));
-  let is_result := line#site#kind == "assign" & line#time != "define" & (place#frames == [] | place#frames is [frame(":", [_], _), .._]);
+  let is_result := line#site#kind == "assign" & line#time != "define"
+    & (place#frames == [] | place#frames is [frame(":", [_], _), .._]);
   [
     Undoing{..each, comes: [value]} for value in place#values if ~list::contains(operands("{}", own), value)
     for new in [made("{}", [value, ..operands("{}", own)])]
@@ -162,7 +166,8 @@ extensions := proc(line: Line, place: Place, form: String): List[Undoing] (
   let is_loose := tree != place#tree | list::contains(["", ":", ..looser], parent);
   if ~is_loose | parent == form | is_string(own) & line#habits#is_constant(own) then return [];
   let present := operands(form, own);
-  let known := [each for part in present for p in line#habits#companions(form, part) for each in line#words#borrowed(p)];
+  let known := [each for part in present for p in line#habits#companions(form, part)
+    for each in line#words#borrowed(p)];
   let (_, stop) := span_of(tree);
   let enclosed := proc(p, text)(if list::contains(looser, form_of(p)) then "(\(text))" else text);
   let put := proc(slip, atoms)([

@@ -32,8 +32,8 @@ export sort Trouble = misses(List[Goal]) | fault(Span);
 /// they have ruled out. `departing(site, says)` gives the steps of the first counterexample that a change forbids,
 /// and is 0 only if the change cannot help.
 export sort Survey = {
-  given: Encoded, goals: List[Goal], trouble: Trouble, machine: Machine, sites: List[Site], lines: List[Line], facts: Facts,
-  read: Function, steps: Steps, traces: Handle, fruitless: Handle, departing: (Site, Phrase) -> Int,
+  given: Encoded, goals: List[Goal], trouble: Trouble, machine: Machine, sites: List[Site], lines: List[Line],
+  facts: Facts, read: Function, steps: Steps, traces: Handle, fruitless: Handle, departing: (Site, Phrase) -> Int,
 };
 
 sort Shelf = everywhere | Whereabouts;
@@ -59,7 +59,8 @@ export survey := proc(given: Encoded, goals: List[Goal], trouble: Trouble, only:
     else try departures(recordings#(0), site, says) catch (unreadable = if site#kind == "parameter" then 1 else 0)
   );
   let distance := distance_of(given, trouble, list::take(missed, 1));
-  let (words_at, singled) := (vocabularies(model, sites, habits), rules::memo(proc()(situations(m, found, is_decisive))));
+  let words_at := vocabularies(model, sites, habits);
+  let singled := rules::memo(proc()(situations(m, found, is_decisive)));
   let lines := [
     line for site in sites if is_permitted(only, site) & distance(site) != none for words in [words_at(site)]
     for line in lines_of(Line{
@@ -77,7 +78,8 @@ export survey := proc(given: Encoded, goals: List[Goal], trouble: Trouble, only:
   };
   let traces := table::new();
   table::put(traces, everywhere, list::drop(recordings, 1));
-  Survey{given, goals, trouble, machine: m, sites, lines, facts, read, steps, traces, fruitless: array::new(1, 0), departing}
+  let fruitless := array::new(1, 0);
+  Survey{given, goals, trouble, machine: m, sites, lines, facts, read, steps, traces, fruitless, departing}
 );
 
 // All instances of a module share its text, so it may be edited only if all their variables may.
@@ -89,7 +91,8 @@ is_permitted := proc(only: Option[Set[String]], site: Site): Bool (
 distance_of := proc(given: Encoded, trouble: Trouble, focus: List[Goal]): (Site) -> Option[Int] (
   let to_name := distances(given#model, focus);
   rules::memo(proc(site)(case (trouble, site#where) of (
-    (fault(?span), at(?tree)) = if is_inside(span, tree) then some(0) else if site#time == "define" then some(2) else none,
+    (fault(?span), at(?tree)) =
+      if is_inside(span, tree) then some(0) else if site#time == "define" then some(2) else none,
     (fault(_), _)             = none,
     site#name == "" -> _      = some(0),
     _ = list::fold([to_name(use#scope, site#name) for use in site#uses], none, rs(a, b, other)(
@@ -136,7 +139,8 @@ export effect_of := proc(known: Survey, candidate: Candidate, after: Encoded): E
   let (gone, new) := if site#kind == "fairness" | site#time == "define" then (false, false)
     else difference(known#steps, site, says, reachable(known#machine));
   Effect{
-    idle_before: known#facts#idle, idle_after: census(after#model, m, steps, sites), cut: if new == false then gone else false,
+    idle_before: known#facts#idle, idle_after: census(after#model, m, steps, sites),
+    cut: if new == false then gone else false,
     strays: ~bdd::entails(reachable(m), reachable(known#machine)), trapped: bit(is_trapped(m)) - bit(is_trapped(known#machine)),
     states_before: count(known#machine, reachable(known#machine)), states_after: count(m, reachable(m)),
   }

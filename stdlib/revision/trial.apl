@@ -102,7 +102,9 @@ outcome_of := proc(search: Search, model: Model): Outcome (
 );
 
 /// Some edits and one more, with the evidence of what that does, unless it undoes one of them.
-export extended := proc(search: Search, so_far: Repair, known: Survey, proposal: Proposal, after: Encoded): Option[Repair] (
+export extended := proc(
+  search: Search, so_far: Repair, known: Survey, proposal: Proposal, after: Encoded,
+): Option[Repair] (
   let candidate := proposal#candidate;
   let further := to_edit(known#given#model, candidate#line, candidate#action);
   let edits := case followed_by(so_far#edits, further) of (some(?all) = all, none = return none);

@@ -23,7 +23,9 @@ export sort Vocabulary = {
 /// A function that gives the vocabulary of a site.
 export vocabularies := proc(model: Model, sites: List[Site], habits: Habits): (Site) -> Vocabulary (
   let (word, kinds) := (words(model, habits), enumerations(model));
-  let kin := rules::memo(proc(leaf)(list::unique(list::concat([each for each in kinds if list::contains(each, leaf)]))));
+  let kin := rules::memo(proc(leaf)(
+    list::unique([value for each in kinds if list::contains(each, leaf) for value in each])
+  ));
   let by_scope := map::from_list(list::group_by(sites, scope_of));
   let written := rules::memo(proc(scope)(
     list::unique([p for site in by_scope#(scope) for p in [site#name, ..subphrases(site#says)] if p != ""])
@@ -55,13 +57,18 @@ export vocabularies := proc(model: Model, sites: List[Site], habits: Habits): (S
     let names := rules::memo(proc()(
       list::sort_by([(name, meaning) for (name, meaning) in visible(scope) if may_read(meaning)], remoteness)
     ));
-    let comparisons := proc(phrases)([test for p in phrases if set::has(COMPARISONS, form_of(p)) for test in borrowed(p)]);
+    let comparisons := proc(phrases)(
+      [test for p in phrases if set::has(COMPARISONS, form_of(p)) for test in borrowed(p)]
+    );
     let tests := proc(chosen)([test for (name, meaning) in chosen for test in tests_of(name, meaning)]);
     let atoms := proc()(
       let (near, far) := list::partition(names(), proc(each)(remoteness(each) <= 1));
-      let (equations, others) := list::partition(tests(near), proc((p, _))(is_string(p) | list::contains(["=", "!"], form_of(p))));
+      let (equations, others) :=
+        list::partition(tests(near), proc((p, _))(is_string(p) | list::contains(["=", "!"], form_of(p))));
       let steps := if site#kind == "constraint" & site#time == "next" then list::flat_map(near, step_tests_of) else [];
-      distinct(comparisons(subphrases(site#says)) ++ steps ++ equations ++ comparisons(written(scope)) ++ tests(far) ++ others)
+      distinct(list::concat([
+        comparisons(subphrases(site#says)), steps, equations, comparisons(written(scope)), tests(far), others,
+      ]))
     );
     Vocabulary{
       word: proc(leaf)(word(scope, leaf)), names, kin, borrowed, are_apart: proc(a, b)(are_apart(word, scope, a, b)),
@@ -101,7 +108,9 @@ words := proc(model: Model, habits: Habits): (String, String) -> Option[Word] (
     if habits#is_constant(leaf) then return word_for(model, scope, leaf);
     case full_name(model, scope, leaf) of (
       set::has(known, name) -> some(?name) = case word_for(model, scope, leaf) of (
-        none   = some(Word{type: members(members_of(model, scope, "\(leaf).")), values: [], is_complete: false, is_input: false}),
+        none = some(Word{
+          type: members(members_of(model, scope, "\(leaf).")), values: [], is_complete: false, is_input: false,
+        }),
         ?found = found,
       ),
       _ = none,
@@ -132,7 +141,8 @@ tests_of := proc(name: String, meaning: Word): List[Worded] (
   if meaning#type == boolean then return [(name, name), (made("!", [name]), "!\(name)")];
   let operators := if meaning#values is [_] then [] else if meaning#type == integer then ["=", "<", ">"]
     else if meaning#values is [_, _] then ["="] else ["=", "!="];
-  [(made(operator, [name, value]), "\(name) \(operator) \(value)") for operator in operators for value in meaning#values]
+  [(made(operator, [name, value]), "\(name) \(operator) \(value)")
+    for operator in operators for value in meaning#values]
 );
 
 // That a variable keeps its value in a step, and what a boolean becomes.
