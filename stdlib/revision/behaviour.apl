@@ -3,7 +3,8 @@ strict;
 marks occasions;
 import "../table/cache.apl"::{cached};
 import "../solve/diagrams.apl"::{Bdd};
-import "../engines/bdd/machine.apl"::{Machine, reachable};
+import "../engines/bdd/machine.apl"::{Machine, layer, reachable, remember};
+import "../engines/bdd/temporal.apl"::{structure};
 import "../smv/model.apl"::{Model};
 import "phrases.apl"::{Phrase};
 import "flat.apl"::{Unreadable, value_sets};
@@ -34,6 +35,11 @@ export census := proc(model: Model, m: Machine, s: Steps, sites: List[Site]): Li
   idle_parts(s, sites, reachable(m)) ++
     [unreached(equation) for (equation, having) in value_sets(model, m) if ~bdd::intersects(reachable(m), having)]
 );
+
+/// Whether every reachable state leads back to an initial one, or to one just after those.
+export can_start_over := proc(m: Machine): Bool (remember(m, 'can_start_over, proc()(
+  structure(m)#until(reachable(m), bdd::or(m#initial, layer(m, 1))) == reachable(m)
+)));
 
 // For each part, the sets of steps that must all occur for it to do something.
 occasions_of := proc(s: Steps, site: Site): List[(Idle, List[Bdd])] (

@@ -5,7 +5,7 @@
 strict;
 import "../solve/diagrams.apl"::{Bdd};
 import "phrases.apl"::{Phrase, COMPARISONS, form_of, leaves, operands, subphrases};
-import "sites.apl"::{Site, is_missing, scope_of};
+import "sites.apl"::{Site, is_missing};
 import "habits.apl"::{Trait, excludes, last_part, pairs_in};
 import "lines.apl"::{Frame};
 import "behaviour.apl"::{Idle, key_of};
@@ -21,8 +21,12 @@ export sort Facts = {
   steps: Int, forbidden: Int, rivals: Map[String, Int],
 };
 
-/// What a change does. If it takes steps away and adds none, `cut` has them.
-export sort Effect = {idle_before: Set[Idle], idle_after: List[Idle], cut: Bdd, strays: Bool, trapped: Int, states_before: Int, states_after: Int};
+/// What a change does. If it takes steps away and adds none, `cut` has them. A model recurs if it can always start
+/// over.
+export sort Effect = {
+  idle_before: Set[Idle], idle_after: List[Idle], cut: Bdd, states_before: Int, states_after: Int,
+  recurred: Bool, recurs: Bool,
+};
 
 sort Measure = (Candidate, Facts) -> Number;
 
@@ -54,6 +58,18 @@ export likeness := proc(view: Symbol): Measure (gain(proc(c, phrases, own)(
   bits(largest * largest)
 )));
 
+/// Whether the whole line, in one of those views, is also elsewhere. A short line is too easily so.
+export has_twin := proc(view: Symbol): Measure (gain(proc(c, phrases, own)(
+  let (look, site) := (c#line#habits#(view), c#line#site);
+  let line := case innermost(if own == 0 then c#comes ++ phrases else phrases, ":") of (
+    ""   = phrase(site#time, [site#name, list::last(phrases)]),
+    ?arm = arm,
+  );
+  bit(size(line) >= SHORTEST_TWIN & count(c, seen(look, look(line))) > own)
+)));
+
+SHORTEST_TWIN := 6;
+
 size: (Phrase) -> Int := rules::memo(rs(parts)(phrase(_, parts) = 1 + list::sum(list::map(parts, size)), _ = 1));
 
 /// How often a changed comparison is made elsewhere.
@@ -65,20 +81,15 @@ export usual_test: Measure := gain(proc(c, phrases, own)(
 /// How often the outline around a changed operator is found elsewhere.
 export usual_form: Measure := gain(proc(c, phrases, own)(
   if c#size > 1 | c#comes != [] then return 0;
-  let (look, p) := (c#line#habits#outline, if phrases is [?leaf, ?around, .._] & is_string(leaf) then around else phrases#(0));
+  let look := c#line#habits#outline;
+  let p := if phrases is [?leaf, ?around, .._] & is_string(leaf) then around else phrases#(0);
   bits(count(c, seen(look, look(p))) - own)
-));
-
-/// How often an added test, or the guard of an added line, is written elsewhere.
-export known_part := proc(c: Candidate, _: Facts): Int (case c#comes of (
-  [phrase(":", [?p, _])] = bits(count(c, seen(c#line#habits#exactly, p))),
-  [?p]                   = bits(count(c, seen(c#line#habits#exactly, p))),
-  _                      = 0,
 ));
 
 /// Whether the operands that the change brings together stand together elsewhere, and those that it parts do not.
 export company := proc(c: Candidate, _: Facts): Int (
-  let pairs := proc(phrases)(if list::find(phrases, proc(p)(p is phrase("&", _) | p is phrase("|", _))) is some(?p) then pairs_in(p) else #{});
+  let is_junction := proc(p)(p is phrase("&", _) | p is phrase("|", _));
+  let pairs := proc(phrases)(if list::find(phrases, is_junction) is some(?p) then pairs_in(p) else #{});
   let (old, new) := (pairs(c#before), pairs(c#after));
   let share := proc(own_pairs, own)(
     if own_pairs == #{} then 1
@@ -87,10 +98,14 @@ export company := proc(c: Candidate, _: Facts): Int (
   share(set::difference(new, old), 0) - share(set::difference(old, new), 1)
 );
 
-/// How many arms of its `case` differ from a new one only in their numbers.
+/// How many arms of its `case` differ from a new one only in their numbers, or in their constants.
 export like_neighbours := proc(c: Candidate, _: Facts): Int (
-  if (c#comes, c#before) is ([?arm], [phrase("case", ?arms), .._]) & c#line#habits#unnumbered is ?look
-  then bits(list::length([each for each in arms if look(each) == look(arm)])) else 0
+  if (c#comes, c#before) is ([?arm], [phrase("case", ?arms), .._]) then (
+    let is_like := proc(look, other)(look(other) == look(arm));
+    let habits := c#line#habits;
+    bits(list::length([each for each in arms if is_like(habits#unnumbered, each) | is_like(habits#unvalued, each)]))
+  )
+  else 0
 );
 
 /// Whether a new arm is in the order of the alphabet between its neighbours.
@@ -128,48 +143,21 @@ guards_in: (Phrase) -> Set[Phrase] := rules::memo(rs(arms)(
   _               = #{},
 ));
 
-export overlap: Measure := among_guards(proc(c, guard, others)(bit(list::any(others, proc(other)(~excludes(c#line#habits, guard, other))))));
-export overlap_all: Measure := among_guards(proc(c, guard, others)(bit(list::all(others, proc(other)(~excludes(c#line#habits, guard, other))))));
-export same_names: Measure := among_guards(proc(c, guard, others)(
-  let look := c#line#habits#unvalued; bit(list::any(others, proc(other)(look(other) == look(guard))))));
+/// Whether the guard may be true together with another. Most authors write guards that exclude one another.
+export overlap: Measure := among_guards(proc(c, guard, others)(
+  bit(list::any(others, proc(other)(~excludes(c#line#habits, guard, other))))
+));
+
+/// Whether the guard tests what others test, for a value that none of them does.
 export new_case: Measure := among_guards(proc(c, guard, others)(
-  let (subject, tests) := (c#line#habits#subject, [p for other in others for p in operands("&", other)]);
-  bit(list::any(operands("&", guard), proc(p)(~list::contains(tests, p) & list::any(tests, proc(q)(subject(q) == subject(p))))))));
-export strange_test: Measure := among_guards(proc(c, guard, others)(
-  let (subject, tests) := (c#line#habits#subject, [p for other in others for p in operands("&", other)]);
-  bit(list::any(operands("&", guard), proc(p)(~list::any(tests, proc(q)(subject(q) == subject(p))))))));
-export odd_length: Measure := among_guards(proc(c, guard, others)(
-  bit(~list::any(others, proc(other)(list::length(operands("&", other)) == list::length(operands("&", guard)))))));
-export tests_itself: Measure := gain(proc(c, phrases, own)(
-  bit(innermost(if own == 0 then c#comes ++ phrases else phrases, ":") is phrase(_, [?guard, _]) & list::contains(leaves(guard), c#line#site#name))));
-export in_spec: Measure := gain(proc(c, phrases, own)(
-  let all := (if own == 0 & c#comes is [phrase(":", [?g, _])] then [g] else if own == 0 & c#size == 2 then c#comes else []) ++ list::take(phrases, 2);
-  bit(list::any(all, proc(p)(~is_string(p) & count(c, specified(p)) > 0)))));
-export value_revived := proc(c: Candidate, _: Facts): Int (
-  let new := case (c#comes, c#after) of (
-    ([phrase(":", [_, ?p])], _)               = p,
-    ([?p], [?p, phrase(":", [_, ?p]), .._])   = p,
-    ([?p], [?p, phrase("{}", _), .._])        = p,
-    _                                         = return 0,
-  );
-  bit(is_constant(c, new) & count(c, given(last_part(c#line#site#name), new)) == 0)
-);
-export same_type := proc(c: Candidate, _: Facts): Int (
-  bit(c#slip == "name" & (c#comes, c#goes) is ([?a], [?b]) & (c#line#words#word(a), c#line#words#word(b)) is (some(?x), some(?y)) & x#values != y#values));
-export read_nearby: Measure := gain(proc(c, phrases, own)(
-  let names := names_in(c, if own == 0 then c#comes else c#goes);
-  let all := leaves(c#line#site#says);
-  bit(list::any(names, proc(name)(list::length([x for x in all if x == name]) <= own)))));
-export self_read: Measure := gain(proc(c, phrases, own)(bit(list::contains(leaves(list::last(phrases)), c#line#site#name))));
-export constant_site: Measure := gain(proc(c, phrases, own)(bit(c#line#time != "init" & is_constant(c, list::last(phrases)))));
-export mixed: Measure := gain(proc(c, phrases, own)(bit(list::any(phrases, proc(p)(p is phrase("|", ?ps) & list::any(ps, proc(q)(form_of(q) == "&")) & list::any(ps, proc(q)(form_of(q) != "&")))))));
-export on_definition := proc(c: Candidate, _: Facts): Int (bit(c#line#time == "define" & c#line#site#kind != "parameter"));
-export strays := proc(_: Candidate, effect: Effect): Int (bit(effect#strays));
-export trapped := proc(_: Candidate, effect: Effect): Int (effect#trapped);
-export newly_idle := proc(kind)(proc(_: Candidate, effect: Effect): Int (bit(list::any(effect#idle_after, proc(part)(term::head(part) == kind & ~set::has(effect#idle_before, part))))));
-export all_alive := proc(_: Candidate, effect: Effect): Int (bit(~list::any(effect#idle_after, proc(part)(part is dead(_, _) | part is unreached(_)))));
-export shrinks := proc(_: Candidate, effect: Effect): Int (bits(math::div(effect#states_before, effect#states_after) - 1));
-export grows := proc(_: Candidate, effect: Effect): Int (bits(bits(math::div(effect#states_after, math::max(1, effect#states_before)))));
+  let tests := tests_in(others);
+  let subjects := #{c#line#habits#subject(p) for p in tests};
+  bit(list::any(operands("&", guard), proc(p)(~set::has(tests, p) & set::has(subjects, c#line#habits#subject(p)))))
+));
+
+tests_in: (List[Phrase]) -> Set[Phrase] := rules::memo(proc(guards)(
+  #{p for guard in guards for p in operands("&", guard)}
+));
 
 // Words that come to life, or die.
 
@@ -187,22 +175,33 @@ is_unread_member := proc(c: Candidate, name: String): Bool (
   c#goes is [?old] & is_string(old) & last_part(name) != name & count(c, spelt(name)) == 0 & count(c, spelt(old)) > 1
 );
 
-/// Whether it removes the only place where a module reads a name.
-export name_dropped := proc(c: Candidate, _: Facts): Int (
-  bit(list::any(names_in(c, c#goes), proc(name)(count(c, read_in(scope_of(c#line#site), name)) == 1)))
+/// Whether it brings in a name that the site does not read yet, and does not take out the site's only use of one.
+export name_added: Measure := gain(proc(c, _, own)(
+  let uses := proc(name)(list::length([leaf for leaf in leaves_of(c#line#site#says) if leaf == name]));
+  bit(list::any(names_in(c, if own == 0 then c#comes else c#goes), proc(name)(uses(name) <= own)))
+));
+
+leaves_of: (Phrase) -> List[String] := rules::memo(leaves);
+
+// Whether a line gives a constant that `own` lines give. `touched` are the phrases that come, or that go.
+gives_rare := proc(c: Candidate, touched: List[Phrase], outwards: List[Phrase], own: Int): Int (
+  let result := case (touched, outwards) of (
+    ([phrase(":", [_, ?p])], _)             = p,
+    ([?p], [?p])                            = p,
+    ([?p], [?p, phrase(":", [_, ?p]), .._]) = p,
+    ([?p], [?p, phrase("{}", _), .._])      = p,
+    _                                       = return 0,
+  );
+  bit(is_constant(c, result) & count(c, given(last_part(c#line#site#name), result)) == own)
+);
+
+/// Whether an arm then gives a constant that no line gave.
+export value_revived := proc(c: Candidate, _: Facts): Int (
+  if c#after is [_] then 0 else gives_rare(c, c#comes, c#after, 0)
 );
 
 /// Whether it removes the only line that gives a constant.
-export value_dropped := proc(c: Candidate, _: Facts): Int (
-  let gone := case (c#goes, c#before) of (
-    ([phrase(":", [_, ?p])], _)               = p,
-    ([?p], [?p])                              = p,
-    ([?p], [?p, phrase(":", [_, ?p]), .._])   = p,
-    ([?p], [?p, phrase("{}", _), .._])        = p,
-    _                                         = return 0,
-  );
-  bit(is_constant(c, gone) & count(c, given(last_part(c#line#site#name), gone)) == 1)
-);
+export value_dropped := proc(c: Candidate, _: Facts): Int (gives_rare(c, c#goes, c#before, 1));
 
 // Text that nobody would write.
 
@@ -248,26 +247,23 @@ export inequality := proc(c: Candidate, _: Facts): Int (
   else bit(brings(c, ["!=", "<", ">"]))
 );
 
-/// Whether a test that it adds is negated.
-export negation := proc(c: Candidate, _: Facts): Int (bit(brings(c, ["!"])));
+/// A disjunction in which only some operands are conjunctions.
+export lopsided: Measure := gain(proc(_, phrases, _)(bit(list::any(phrases, rs(parts)(
+  phrase("|", parts) = set::size(#{form_of(p) == "&" for p in parts}) == 2,
+  _                  = false,
+)))));
 
 // Where the change is.
 
 // The phrases that a change alters.
 touched := proc(c: Candidate): List[Phrase] (
-  if c#comes is [phrase(":", _)] then [] else if c#before is [phrase("case", _), .._] then list::take(c#line#top#outwards, 1) else c#before
+  if c#comes is [phrase(":", _)] then []
+  else if c#before is [phrase("case", _), .._] then list::take(c#line#top#outwards, 1) else c#before
 );
 
 /// Whether it alters an arm that could make no difference in any state.
 export was_senseless := proc(c: Candidate, facts: Facts): Int (
   bit(set::has(facts#senseless, needless(key_of(c#line#site), innermost(touched(c), ":"))))
-);
-
-/// Whether it alters an operand that makes no difference in the reachable states, and whether it would make none in any.
-export was_idle := proc(c: Candidate, facts: Facts): Int (
-  let (key, altered) := (key_of(c#line#site), touched(c));
-  let parts := [idle(key, p) for p in if altered is [phrase(?form, ?inner), .._] then [phrase(form, inner), ..inner] else altered];
-  bit(list::any(parts, proc(p)(set::has(facts#idle, p)))) + bit(list::any(parts, proc(p)(set::has(facts#senseless, p))))
 );
 
 /// Whether it assigns a variable that has no `next`, and so may stand for the environment.
@@ -278,11 +274,6 @@ export pins_an_input := proc(c: Candidate, facts: Facts): Int (
 /// Whether it changes an actual parameter.
 export on_parameter := proc(c: Candidate, _: Facts): Int (bit(c#line#site#kind == "parameter"));
 
-/// Whether it changes an initial value that is written, or the default arm of a `case`.
-export on_default := proc(c: Candidate, _: Facts): Int (
-  bit(c#line#time == "init" & ~is_missing(c#line#site) | innermost(touched(c), ":") is phrase(_, [?guard, _]) & is_constant(c, guard))
-);
-
 /// The assignments between it and the trouble.
 export distance := proc(c: Candidate, facts: Facts): Int (facts#distance(c#line#site));
 
@@ -291,7 +282,8 @@ export rivals := proc(c: Candidate, facts: Facts): Int (bits(facts#rivals#(c#sli
 
 /// The steps of the counterexample after the first that it forbids.
 export earliness := proc(_: Candidate, facts: Facts): Int (
-  if facts#steps == 0 then 0 else bits(facts#steps - math::bit_length(math::bit_xor(facts#forbidden, facts#forbidden - 1)))
+  let first := math::bit_length(math::bit_xor(facts#forbidden, facts#forbidden - 1));
+  if facts#steps == 0 then 0 else bits(facts#steps - first)
 );
 
 /// The steps of the counterexample that it forbids.
@@ -309,10 +301,13 @@ export more_idle := proc(kind: Symbol): (Candidate, Effect) -> Int (proc(_, effe
   total(effect#idle_after) - total(effect#idle_before)
 ));
 
-/// The values that were reached and are not now.
-export lost_values := proc(_: Candidate, effect: Effect): Int (
-  bits(list::length([part for part in effect#idle_after if part is unreached(_) & ~set::has(effect#idle_before, part)]))
+/// Whether an arm that was taken is now never taken.
+export arm_killed := proc(_: Candidate, effect: Effect): Int (
+  bit(list::any(effect#idle_after, proc(part)(part is dead(_, _) & ~set::has(effect#idle_before, part))))
 );
+
+/// Whether the model could always start over and now cannot; or, negative, the reverse.
+export trapped := proc(_: Candidate, effect: Effect): Int (bit(effect#recurred) - bit(effect#recurs));
 
 /// By how much the reachable states become more. A slip tends to let a model stray.
 export growth := proc(_: Candidate, effect: Effect): Int (bits(bits(effect#states_after) - bits(effect#states_before)));

@@ -90,6 +90,16 @@ export is_same_for := proc(a: Encoded, b: Encoded, goals: List[Goal]): Bool (
   asks_the_same(a#model, b#model) & essence(a) == essence(b)
 );
 
+/// Whether two models have the same runs, as far as some goals can tell.
+export behave_alike := proc(a: Encoded, b: Encoded, goals: List[Goal]): Bool (
+  let (m, n) := (machine_of(a, goals), machine_of(b, goals));
+  let own_steps := proc(one, other)(
+    bdd::all([reachable(one), ..[part for part in one#parts if ~list::contains(other#parts, part)]])
+  );
+  asks_the_same(a#model, b#model) & (m#initial, m#justice, reachable(m)) == (n#initial, n#justice, reachable(n))
+    & own_steps(m, n) == own_steps(n, m)
+);
+
 /// Whether an edited model starts a fair path, and has no dead end that the original lacked.
 export is_alive := proc(original: Encoded, given: Encoded, goals: List[Goal]): Bool (
   let m := machine_of(given, goals);

@@ -4,7 +4,7 @@ import "../smv/errors.apl"::{Node};
 import "../smv/tokens.apl"::{tidy};
 import "../smv/model.apl"::{Model};
 import "phrases.apl"::{Phrase, made, phraser, operands, parts_of, subphrases, leaves, is_numeral};
-import "sites.apl"::{Site, Whereabouts, scope_of};
+import "sites.apl"::{Site, Whereabouts};
 import "flat.apl"::{enumerations};
 import "edits.apl"::{text_of, written};
 
@@ -14,12 +14,10 @@ export sort Trait =
     seen(Function, Phrase)
   // Two operands of one `&` or `|`.
   | together(String, Phrase, Phrase)
-  // A name or constant that is read: anywhere, by its last part or as it is spelt; or in a scope.
-  | read(String) | spelt(String) | read_in(String, String)
+  // A name or constant that is read: by its last part, or as it is spelt.
+  | read(String) | spelt(String)
   // A result for a name.
-  | given(String, Phrase)
-  // A part of a specification.
-  | specified(Phrase);
+  | given(String, Phrase);
 
 /// The views of a phrase show it as it is, without digits, without constants, without names, and without either. The
 /// `subject` of a test is what it negates or equates with a constant.
@@ -57,7 +55,7 @@ export habits_of := proc(model: Model, sites: List[Site]): Habits (
   let phrase_of := habits#phrase_of;
   let views := [habits#exactly, habits#unnumbered, habits#unvalued, habits#unnamed, habits#outline];
   let note := proc(trait)(table::put(counts, trait, table::get_or(counts, trait, 0) + 1));
-  let note_read := proc(scope, leaf)(note(read(last_part(leaf))); note(spelt(leaf)); note(read_in(scope, leaf)));
+  let note_read := proc(leaf)(note(read(last_part(leaf))); note(spelt(leaf)));
   let note_syntax := proc(tree)(
     if ~(tree is node("()", _, _)) then table::insert(trees, phrase_of(tree), tree);
     if tree is node("()", _, _) | ~is_string(phrase_of(tree)) then for part in parts_of(tree) do note_syntax(part)
@@ -74,10 +72,10 @@ export habits_of := proc(model: Model, sites: List[Site]): Habits (
       )
     );
     for result in results_of(site#says) do note(given(last_part(site#name), result));
-    for leaf in leaves(site#says) do if leaf != site#name then note_read(scope_of(site), leaf)
+    for leaf in leaves(site#says) do if leaf != site#name then note_read(leaf)
   );
   for each in model#specs do if each#claim != none & each#origin#item is node(_, [_, _, ?tree, _], _) then
-    for p in subphrases(phrase_of(tree)) do (note(specified(p)); if is_string(p) then note_read(each#origin#scope, p));
+    for leaf in leaves(phrase_of(tree)) do note_read(leaf);
   habits
 );
 

@@ -9,9 +9,10 @@ import "lines.apl"::{Line, line_key};
 import "candidates.apl"::{Candidate, LARGEST, outcome};
 import "behaviour.apl"::{difference};
 import "goals.apl"::{Goal, counterexample, hollowness, is_alive, is_linear, machine_of, meets};
-import "goals.apl"::{restated, violations};
+import "goals.apl"::{behave_alike, restated, violations};
 import "survey.apl"::{Survey, Trouble, is_futile, is_worth_learning, learn, survey};
 import "proposals.apl"::{Proposal, plus, proposals};
+import "evidence.apl"::{is_from_the_text};
 import "losses.apl"::{lost_values};
 import "trial.apl"::{Count, Outcome, Repair, Search, bounded, confirmed, extended, missed_by, reread};
 import "trial.apl"::{Findings, rank, spent, tally, tried, unchanged};
@@ -34,10 +35,17 @@ FOR_RARE_EDITS := 15;
 FOR_A_FURTHER_EDIT := 6;
 FOR_NEAR_MISSES := 10;
 TO_IMPROVE := 4;
+FOR_SERIOUS_RIVALS := 14;
 IN_ALL := 120;
 
 // The evidence from behaviour seldom lifts a change by more points than this, above what it gives any repair.
 MARGIN := 40;
+
+// The points that a repair loses if a better one behaves as it does.
+LOOK_ALIKE := 15;
+
+// A change whose text is within so many points of the best repair's is a serious rival to it.
+CLOSE := 25;
 
 /// Looks for repairs. `is_hopeless()` is asked once, when no likely edit has worked.
 export run := proc(search: Search, trouble: Trouble, is_hopeless: () -> Bool)(
@@ -124,8 +132,10 @@ is_wanted := proc(search: Search, its_rank): Bool (
 complete := proc(search: Search, round: Round, allowance: Int)(
   let (known, limit) := (round#known, math::min(spent(search) + allowance, IN_ALL));
   let (edits, order, worked) := (list::length(round#so_far#edits) + 1, in_turn(known), []);
+  let solved_at := none;
   for proposal in round#proposals do (
-    if is_solved(search) then limit := math::min(limit, spent(search) * 3 / 2 + TO_IMPROVE);
+    if is_solved(search) & solved_at == none then solved_at := spent(search);
+    if solved_at != none then limit := math::min(limit, solved_at * 3 / 2 + patience(search, proposal));
     let candidate := proposal#candidate;
     let hoped := plus(plus(round#so_far#cost, proposal#cost), (0, -lift(search), 0));
     if ~is_wanted(search, (false, edits, hoped)) | spent(search) >= limit then break;
@@ -139,6 +149,13 @@ complete := proc(search: Search, round: Round, allowance: Int)(
       none = (),
     )
   )
+);
+
+// How long to go on, once there is a repair, for the sake of a proposal.
+patience := proc(search: Search, proposal: Proposal): Int (
+  let total := proc(points)(list::sum([n for (name, n) in points if is_from_the_text(name)]));
+  if best(search) is some(?repair) & total(proposal#points) > total(repair#points) - CLOSE
+  then FOR_SERIOUS_RIVALS else TO_IMPROVE
 );
 
 in_turn := proc(known: Survey): List[Goal] (
@@ -177,12 +194,25 @@ keep := proc(search: Search, round: Round, proposal: Proposal, after: Encoded): 
     table::put(counts, lifted, math::max(expected - actual, table::get_or(counts, lifted, 0)));
     if is_wanted(search, rank(repair)) & confirmed(search, repair) is some(?new)
         & ~list::any(array::to_list(repairs), proc(other)(other#edits == new#edits)) then (
-      let sorted := list::sort_by(array::to_list(repairs) ++ [new], rank);
+      let sorted := list::sort_by(with_repair(search, array::to_list(repairs), new), rank);
       array::push(repairs, new);
       for (place, each) in list::enumerate(sorted) do array::set(repairs, place, each)
     )
   );
   true
+);
+
+// Of repairs that behave alike, all but the likeliest are set back, so that the alternatives offer a real choice.
+with_repair := proc(search: Search, repairs: List[Repair], new: Repair): List[Repair] (
+  let set_back := proc(repair)(Repair{..repair, cost: plus(repair#cost, (0, LOOK_ALIKE, 0)), is_echo: true});
+  let is_alike := proc(other)(
+    ~other#is_echo & bounded(search, proc()(behave_alike(other#after, new#after, search#goals))) == some(true)
+  );
+  case list::find(repairs, is_alike) of (
+    none = repairs ++ [new],
+    term::compare(rank(other), rank(new)) <= 0 -> some(?other) = repairs ++ [set_back(new)],
+    some(?other) = [if each == other then set_back(each) else each for each in repairs] ++ [new],
+  )
 );
 
 // The attempts with one more edit that come nearest to a repair.

@@ -59,7 +59,7 @@ words_for := proc(line: Line, place: Place, own: String): List[Undoing] (
   let near := if is_numeral(own) & string::to_int(own, 10) is some(?n) then ["\(n - 1)", "\(n + 1)"] else [];
   let suitable := [name for (name, other) in words#names() if suits(other)];
   let names := if is_constant then list::take(suitable, math::div(line#breadth, 2))
-    else list::take(list::sort_by(suitable, proc(name)(~is_alike(line, name, own))), line#breadth + 1);
+    else list::take(list::sort_by(suitable, proc(name)(strangeness(line, name, own))), line#breadth + 1);
   let is_operand := place#is_condition & parent_of(place) != ":" & parent_of(place) != "" | parent_of(place) == "next";
   if is_constant then
     put("number", near) ++ put("constant", [each for each in wanted if ~list::contains(near, each)]) ++
@@ -67,9 +67,12 @@ words_for := proc(line: Line, place: Place, own: String): List[Undoing] (
   else put("name", names) ++ if is_operand then [] else put("name for constant", wanted)
 );
 
-// Whether two names differ only in a number, or before their last `.`.
-is_alike := proc(line: Line, a: String, b: String): Bool (
-  line#habits#unnumbered(a) == line#habits#unnumbered(b) | last_part(a) == last_part(b)
+// The order in which to try names for one: the namesake of what is given a value, then those that differ from it only
+// in a number or before their last `.`, then the others.
+strangeness := proc(line: Line, name: String, own: String): Int (
+  if last_part(name) == last_part(line#site#name) then 0
+  else if line#habits#unnumbered(name) == line#habits#unnumbered(own) | last_part(name) == last_part(own) then 1
+  else 2
 );
 
 negations := proc(line: Line, place: Place): List[Undoing] (

@@ -1,10 +1,5 @@
 // All that is known of a model that misses a goal: the lines that could matter, and the runs that a repair must end.
 strict;
-import "../engines/bdd/machine.apl"::{remember};
-import "../engines/bdd/temporal.apl"::{structure};
-bit := proc(b)(if b then 1 else 0);
-is_trapped := proc(m)(remember(m, 'trapped, proc()(
-  structure(m)#until(reachable(m), bdd::and(reachable(m), bdd::or(m#initial, layer(m, 1)))) != reachable(m))));
 import "../model/system.apl"::{Trace, states_of};
 import "../solve/diagrams.apl"::{Bdd};
 import "../engines/bdd/machine.apl"::{Machine, count, layer, one, reachable};
@@ -19,7 +14,7 @@ import "vocabulary.apl"::{Vocabulary, distinct, vocabularies};
 import "lines.apl"::{Line, is_inside, lines_of, root_of};
 import "candidates.apl"::{Candidate, outcome};
 import "replay.apl"::{Steps, departures, record, symbolic, truth};
-import "behaviour.apl"::{census, difference, idle_parts};
+import "behaviour.apl"::{can_start_over, census, difference, idle_parts};
 import "goals.apl"::{Goal, counterexample, is_linear, machine_of};
 import "clues.apl"::{Effect, Facts};
 import "edits.apl"::{text_of};
@@ -141,7 +136,7 @@ export effect_of := proc(known: Survey, candidate: Candidate, after: Encoded): E
   Effect{
     idle_before: known#facts#idle, idle_after: census(after#model, m, steps, sites),
     cut: if new == false then gone else false,
-    strays: ~bdd::entails(reachable(m), reachable(known#machine)), trapped: bit(is_trapped(m)) - bit(is_trapped(known#machine)),
+    recurred: can_start_over(known#machine), recurs: can_start_over(m),
     states_before: count(known#machine, reachable(known#machine)), states_after: count(m, reachable(m)),
   }
 );

@@ -23,6 +23,8 @@ export sort Repair = {
   edits: List[Edit], after: Encoded, cost: Cost, points: Points, hollow: List[Hollow], losses: List[(About, String)],
   // The lines of the given model that it changes, as far as they are known.
   lines: List[Line],
+  // Whether a better repair behaves as it does.
+  is_echo: Bool,
   // The places of the specifications that held and now fail, which only the paper's method allows.
   broken: List[Int],
 };
@@ -54,7 +56,9 @@ FOR_A_CHECK := 25;
 
 /// A repair that changes nothing.
 export unchanged := proc(given: Encoded): Repair (
-  Repair{edits: [], after: given, cost: (0, 0, 0), points: [], hollow: [], losses: [], lines: [], broken: []}
+  Repair{
+    edits: [], after: given, cost: (0, 0, 0), points: [], hollow: [], losses: [], lines: [], is_echo: false, broken: [],
+  }
 );
 
 /// What repairs are sorted by, the best first.
@@ -112,8 +116,8 @@ export extended := proc(
   let judged := reconsidered(known, search#strategy, proposal, effect);
   tally(search, work, 200 * list::length(known#sites));
   some(Repair{
-    edits, after, cost: plus(so_far#cost, judged#cost), points: so_far#points ++ judged#points, broken: [],
-    hollow: hollowness(search#original, after, search#goals),
+    edits, after, cost: plus(so_far#cost, judged#cost), points: so_far#points ++ judged#points,
+    hollow: hollowness(search#original, after, search#goals), is_echo: false, broken: [],
     lines: if so_far#edits == [] then [candidate#line] else so_far#lines,
     losses: so_far#losses ++ [(about, each) for each in about_freedom(known, candidate, effect)],
   })

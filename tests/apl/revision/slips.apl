@@ -1,11 +1,14 @@
 // Each kind of slip, made in a correct model, is undone by the first repair.
+import "../../../stdlib/smv/model.apl"::{read_model};
 
-repaired := proc(text, options)(revision::repair(smv::read(text), options)#text);
+// `smv::read` would refuse a value out of range.
+repaired := proc(text, options)(revision::repair({model: read_model(("the model", text))}, options)#text);
 
 // The repair of a text that has `slip` for `meant` is that text again.
 restores := proc(text, meant, slip)(
   assert(list::length(string::split(text, meant)) == 2);
-  assert(repaired(string::replace(text, meant, slip), {}) == text)
+  let found := repaired(string::replace(text, meant, slip), {});
+  if found != text then system::fail("`\(slip)` became\n\(string::diff(text, found, "meant", "found"))")
 );
 
 lines := proc(all)(string::join(all, "\n") ++ "\n");
