@@ -6,7 +6,7 @@ strict;
 import "../solve/diagrams.apl"::{Bdd};
 import "phrases.apl"::{Phrase, COMPARISONS, form_of, leaves, operands, subphrases};
 import "sites.apl"::{Site, is_missing};
-import "habits.apl"::{Trait, excludes, last_part, pairs_in};
+import "habits.apl"::{Trait, excludes, is_namesake, last_part, pairs_in};
 import "lines.apl"::{Frame};
 import "behaviour.apl"::{Idle, key_of};
 import "candidates.apl"::{Candidate, is_in_order};
@@ -25,7 +25,7 @@ export sort Facts = {
 /// over.
 export sort Effect = {
   idle_before: Set[Idle], idle_after: List[Idle], cut: Bdd, states_before: Int, states_after: Int,
-  recurred: Bool, recurs: Bool,
+  recurred: Bool, recurs: Bool, is_vacuous: Bool,
 };
 
 sort Measure = (Candidate, Facts) -> Number;
@@ -58,14 +58,12 @@ export likeness := proc(view: Symbol): Measure (gain(proc(c, phrases, own)(
   bits(largest * largest)
 )));
 
-/// Whether the whole line, in one of those views, is also elsewhere. A short line is too easily so.
+/// How many of the arm and the statement, in one of those views, are also elsewhere. A short one is too easily so.
 export has_twin := proc(view: Symbol): Measure (gain(proc(c, phrases, own)(
   let (look, site) := (c#line#habits#(view), c#line#site);
-  let line := case innermost(if own == 0 then c#comes ++ phrases else phrases, ":") of (
-    ""   = phrase(site#time, [site#name, list::last(phrases)]),
-    ?arm = arm,
-  );
-  bit(size(line) >= SHORTEST_TWIN & count(c, seen(look, look(line))) > own)
+  let is_twin := proc(p)(bit(size(p) >= SHORTEST_TWIN & count(c, seen(look, look(p))) > own));
+  is_twin(innermost(if own == 0 then c#comes ++ phrases else phrases, ":")) +
+    is_twin(phrase(site#time, [site#name, list::last(phrases)]))
 )));
 
 SHORTEST_TWIN := 6;
@@ -114,11 +112,11 @@ export in_order := proc(c: Candidate, _: Facts): Int (
     & is_in_order(earlier, c#comes#(0), c#line#top#outwards#(0)))
 );
 
-/// Whether the name that is read then ends as the name that is given a value does.
+/// Whether the name that is read then ends as the name that is given a value does. If that is all that the site says,
+/// it counts more the more sites do the same.
 export namesake := proc(c: Candidate, _: Facts): Int (
-  let name := c#line#site#name;
-  let is_like := proc(phrases)(bit(phrases is [?p] & is_string(p) & p != name & last_part(p) == last_part(name)));
-  is_like(c#comes) - is_like(c#goes)
+  let is_like := proc(phrases)(bit(phrases is [?p] & is_namesake(c#line#site, p)));
+  (is_like(c#comes) - is_like(c#goes)) * (1 + if c#after is [_] then bits(count(c, copied)) else 0)
 );
 
 /// Whether a missing assignment is given the first value of its type.
@@ -205,12 +203,13 @@ export value_dropped := proc(c: Candidate, _: Facts): Int (gives_rare(c, c#goes,
 
 // Text that nobody would write.
 
-/// An operand or a guard that comes twice, or a conjunction that tests one name twice.
+/// An operand or a guard that comes twice, a conjunction that tests one name twice, or a `case` with just one result.
 export repetition: Measure := gain(proc(c, phrases, _)(
   let has_repeats := proc(all)(set::size(set::from_list(all)) < list::length(all));
   bit(list::any(phrases, rs(parts)(
     phrase("&", parts)    = has_repeats(list::map(parts, c#line#habits#subject)),
-    phrase("case", parts) = c#size == 1 & has_repeats([guard for phrase(_, [guard, _]) in parts]),
+    phrase("case", parts) = c#size == 1 & (has_repeats([guard for phrase(_, [guard, _]) in parts])
+      | parts is [_, _, .._] & set::size(#{result for phrase(_, [_, result]) in parts}) == 1),
     phrase(":", _)        = false,
     phrase(_, parts)      = has_repeats(parts),
     _                     = false,
@@ -283,7 +282,7 @@ export rivals := proc(c: Candidate, facts: Facts): Int (bits(facts#rivals#(c#sli
 /// The steps of the counterexample after the first that it forbids.
 export earliness := proc(_: Candidate, facts: Facts): Int (
   let first := math::bit_length(math::bit_xor(facts#forbidden, facts#forbidden - 1));
-  if facts#steps == 0 then 0 else bits(facts#steps - first)
+  if facts#steps == 0 then 0 else bits(math::min(facts#steps - first, 15))
 );
 
 /// The steps of the counterexample that it forbids.
@@ -308,6 +307,9 @@ export arm_killed := proc(_: Candidate, effect: Effect): Int (
 
 /// Whether the model could always start over and now cannot; or, negative, the reverse.
 export trapped := proc(_: Candidate, effect: Effect): Int (bit(effect#recurred) - bit(effect#recurs));
+
+/// Whether some specification then holds only in name (goals.apl).
+export vacuous := proc(_: Candidate, effect: Effect): Int (bit(effect#is_vacuous));
 
 /// By how much the reachable states become more. A slip tends to let a model stray.
 export growth := proc(_: Candidate, effect: Effect): Int (bits(bits(effect#states_after) - bits(effect#states_before)));

@@ -17,7 +17,9 @@ export sort Trait =
   // A name or constant that is read: by its last part, or as it is spelt.
   | read(String) | spelt(String)
   // A result for a name.
-  | given(String, Phrase);
+  | given(String, Phrase)
+  // A site that says no more than a namesake.
+  | copied;
 
 /// The views of a phrase show it as it is, without digits, without constants, without names, and without either. The
 /// `subject` of a test is what it negates or equates with a constant.
@@ -71,6 +73,7 @@ export habits_of := proc(model: Model, sites: List[Site]): Habits (
         note(pair)
       )
     );
+    if is_namesake(site, site#says) then note(copied);
     for result in results_of(site#says) do note(given(last_part(site#name), result));
     for leaf in leaves(site#says) do if leaf != site#name then note_read(leaf)
   );
@@ -94,6 +97,11 @@ without_digits := proc(leaf: String): String (
 
 /// What follows the last `.` of a name.
 export last_part: (String) -> String := rules::memo(proc(name)(list::last(string::split(name, "."))));
+
+/// Whether a phrase is a name that ends as the name of a site does, and is not that name.
+export is_namesake := proc(site: Site, p: Phrase): Bool (
+  is_string(p) & p != site#name & last_part(p) == last_part(site#name)
+);
 
 /// The pairs that a phrase puts together.
 export pairs_in: (Phrase) -> Set[Trait] := rules::memo(rs(form, parts)(

@@ -62,7 +62,7 @@ export repair := proc(model: Model, options: Map[Symbol, Any], guarded: Function
 with_findings := proc(result: Result, request: Request, found: Findings): Result (
   let repairs := array::to_list(found#repairs);
   let barred := [each for each in list::take(array::to_list(found#barred), 1)
-    if each#hollow == [] & (repairs == [] | term::compare(rank(each), rank(repairs#(0))) < 0)];
+    if ~each#is_sham & (repairs == [] | term::compare(rank(each), rank(repairs#(0))) < 0)];
   let losses_of := proc(repair)(
     [text for (_, text) in repair#losses] ++ list::concat([texts for (each, texts) in result#repairs if each == repair])
   );
@@ -97,7 +97,7 @@ attempt := proc(model: Model, request: Request, found: Findings, note: ((Result)
   let (failing, held) := list::partition(places, proc(place)(list::any(missed, proc((_, k))(k == place))));
   let (chosen, unchosen) := list::partition(failing, is_asked);
   let task := Search{
-    original: given, goals: goals_of(given, chosen ++ held), only: request#only, strategy: request,
+    original: given, goals: goals_of(given, chosen ++ held), failing: chosen, only: request#only, strategy: request,
     // The second is always kept, to compare the first with.
     wanted: math::max(2, 1 + request#alternatives), effort: request#effort, may_redefine: request#definitions, found,
   };

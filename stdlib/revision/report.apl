@@ -79,7 +79,7 @@ export why_first := proc(result: Result): Option[String] (
   some(case result#runner_up of (
     result#is_answered -> _ = "it is the likeliest that agrees with your answers",
     none = "no other repair was found",
-    best#hollow == [] & other#hollow != [] -> some(?other) = "the others meet the specifications only in name",
+    ~best#is_sham & other#is_sham -> some(?other) = "the others meet the specifications only in name",
     list::length(best#edits) < list::length(other#edits) -> some(?other) = "it needs the fewest edits",
     best#cost == other#cost -> some(?other) =
       "it was found first; the next is as likely, and `--interactive` tells them apart",

@@ -34,8 +34,6 @@ FOR_BARRED_EDITS := 5;
 FOR_RARE_EDITS := 15;
 FOR_A_FURTHER_EDIT := 6;
 FOR_NEAR_MISSES := 10;
-TO_IMPROVE := 4;
-FOR_SERIOUS_RIVALS := 14;
 IN_ALL := 120;
 
 // The evidence from behaviour seldom lifts a change by more points than this, above what it gives any repair.
@@ -44,8 +42,8 @@ MARGIN := 40;
 // The points that a repair loses if a better one behaves as it does.
 LOOK_ALIKE := 15;
 
-// A change whose text is within so many points of the best repair's is a serious rival to it.
-CLOSE := 25;
+// Once there is a repair: how much more to spend on changes whose text is at most so many points behind its text.
+PATIENCE: List[(Int, Int)] := [(20, 12), (45, 4)];
 
 /// Looks for repairs. `is_hopeless()` is asked once, when no likely edit has worked.
 export run := proc(search: Search, trouble: Trouble, is_hopeless: () -> Bool)(
@@ -54,7 +52,7 @@ export run := proc(search: Search, trouble: Trouble, is_hopeless: () -> Bool)(
     let rounds := [begun(search, attempt) for attempt in attempts if spent(search) < IN_ALL];
     if is_solved(search) | edits == 1 & best(search) == none & is_hopeless() then return ();
     rounds := [widened(search, round) for round in rounds if ~is_solved(search) & spent(search) < IN_ALL];
-    // One more edit is worth a try to do better than a hollow repair.
+    // One more edit is worth a try to do better than a sham repair.
     if is_solved(search) | best(search) is some(?repair) & list::length(repair#edits) < edits then return ();
     attempts := nearest(search, rounds, (if edits == 1 then 4 else 2) * search#effort)
   )
@@ -116,9 +114,9 @@ best := proc(search: Search): Option[Repair] (
   if array::size(search#found#repairs) > 0 then some(array::get(search#found#repairs, 0)) else none
 );
 
-// A hollow repair will do if a true one is known to be barred.
+// A sham repair will do if a true one is known to be barred.
 is_solved := proc(search: Search): Bool (
-  let has_true := proc(repairs)(array::size(repairs) > 0 & array::get(repairs, 0)#hollow == []);
+  let has_true := proc(repairs)(array::size(repairs) > 0 & ~array::get(repairs, 0)#is_sham);
   has_true(search#found#repairs) | best(search) != none & has_true(search#found#barred)
 );
 
@@ -135,7 +133,7 @@ complete := proc(search: Search, round: Round, allowance: Int)(
   let solved_at := none;
   for proposal in round#proposals do (
     if is_solved(search) & solved_at == none then solved_at := spent(search);
-    if solved_at != none then limit := math::min(limit, solved_at * 3 / 2 + patience(search, proposal));
+    if solved_at != none then limit := math::min(limit, solved_at * 5 / 4 + patience(search, proposal));
     let candidate := proposal#candidate;
     let hoped := plus(plus(round#so_far#cost, proposal#cost), (0, -lift(search), 0));
     if ~is_wanted(search, (false, edits, hoped)) | spent(search) >= limit then break;
@@ -154,8 +152,8 @@ complete := proc(search: Search, round: Round, allowance: Int)(
 // How long to go on, once there is a repair, for the sake of a proposal.
 patience := proc(search: Search, proposal: Proposal): Int (
   let total := proc(points)(list::sum([n for (name, n) in points if is_from_the_text(name)]));
-  if best(search) is some(?repair) & total(proposal#points) > total(repair#points) - CLOSE
-  then FOR_SERIOUS_RIVALS else TO_IMPROVE
+  let gap := if best(search) is some(?repair) then total(repair#points) - total(proposal#points) else 0;
+  ([more for (most, more) in PATIENCE if gap <= most] ++ [1])#(0)
 );
 
 in_turn := proc(known: Survey): List[Goal] (

@@ -127,7 +127,7 @@ export learn := proc(known: Survey, candidate: Candidate, found: Trace)(
 );
 
 /// What a change does, given the model after it.
-export effect_of := proc(known: Survey, candidate: Candidate, after: Encoded): Effect (
+export effect_of := proc(known: Survey, candidate: Candidate, after: Encoded, is_vacuous: Bool): Effect (
   let (site, says, m) := (candidate#line#site, outcome(candidate), machine_of(after, known#goals));
   let steps := if site#time == "define" then symbolic(after, reader(after#model)) else known#steps;
   let sites := [if each == site then Site{..site, says} else each for each in known#sites];
@@ -136,7 +136,7 @@ export effect_of := proc(known: Survey, candidate: Candidate, after: Encoded): E
   Effect{
     idle_before: known#facts#idle, idle_after: census(after#model, m, steps, sites),
     cut: if new == false then gone else false,
-    recurred: can_start_over(known#machine), recurs: can_start_over(m),
+    recurred: can_start_over(known#machine), recurs: can_start_over(m), is_vacuous,
     states_before: count(known#machine, reachable(known#machine)), states_after: count(m, reachable(m)),
   }
 );

@@ -23,8 +23,8 @@ export sort Repair = {
   edits: List[Edit], after: Encoded, cost: Cost, points: Points, hollow: List[Hollow], losses: List[(About, String)],
   // The lines of the given model that it changes, as far as they are known.
   lines: List[Line],
-  // Whether a better repair behaves as it does.
-  is_echo: Bool,
+  // Whether it meets a specification that failed only in name, and whether a better repair behaves as it does.
+  is_sham: Bool, is_echo: Bool,
   // The places of the specifications that held and now fail, which only the paper's method allows.
   broken: List[Int],
 };
@@ -40,10 +40,11 @@ export sort Findings = {
 /// had from its behaviour.
 export sort Count = checked | work | lifted;
 
-/// `wanted` is a number of repairs. A search that `may_redefine` also edits what a specification reads.
+/// `failing` has the places of the specifications to mend, and `wanted` is a number of repairs. A search that
+/// `may_redefine` also edits what a specification reads.
 export sort Search = {
   original: Encoded, goals: List[Goal], only: Option[Set[String]], strategy: Strategy, wanted: Int, effort: Int,
-  may_redefine: Bool, found: Findings,
+  failing: List[Int], may_redefine: Bool, found: Findings,
 };
 
 /// What a changed model is: free of faults, faulty at a span, or not fit to be considered.
@@ -57,12 +58,13 @@ FOR_A_CHECK := 25;
 /// A repair that changes nothing.
 export unchanged := proc(given: Encoded): Repair (
   Repair{
-    edits: [], after: given, cost: (0, 0, 0), points: [], hollow: [], losses: [], lines: [], is_echo: false, broken: [],
+    edits: [], after: given, cost: (0, 0, 0), points: [], hollow: [], losses: [], lines: [], broken: [],
+    is_sham: false, is_echo: false,
   }
 );
 
 /// What repairs are sorted by, the best first.
-export rank := proc(repair: Repair): (Bool, Int, Cost) ((repair#hollow != [], list::length(repair#edits), repair#cost));
+export rank := proc(repair: Repair): (Bool, Int, Cost) ((repair#is_sham, list::length(repair#edits), repair#cost));
 
 /// The findings of a search that has not begun.
 export no_findings := proc(): Findings (Findings{
@@ -112,15 +114,20 @@ export extended := proc(
   let candidate := proposal#candidate;
   let further := to_edit(known#given#model, candidate#line, candidate#action);
   let edits := case followed_by(so_far#edits, further) of (some(?all) = all, none = return none);
-  let (effect, edit(_, _, about)) := (effect_of(known, candidate, after), further);
+  let hollow := hollowness(search#original, after, search#goals);
+  let (effect, edit(_, _, about)) := (effect_of(known, candidate, after, hollow != []), further);
   let judged := reconsidered(known, search#strategy, proposal, effect);
   tally(search, work, 200 * list::length(known#sites));
   some(Repair{
     edits, after, cost: plus(so_far#cost, judged#cost), points: so_far#points ++ judged#points,
-    hollow: hollowness(search#original, after, search#goals), is_echo: false, broken: [],
+    hollow, is_sham: is_sham(search, hollow), is_echo: false, broken: [],
     lines: if so_far#edits == [] then [candidate#line] else so_far#lines,
     losses: so_far#losses ++ [(about, each) for each in about_freedom(known, candidate, effect)],
   })
+);
+
+is_sham := proc(search: Search, hollow: List[Hollow]): Bool (
+  list::any(hollow, rs(place)(premise(place) = list::contains(search#failing, place), unfair = true))
 );
 
 /// The model that some edits give when its text is read.
@@ -152,8 +159,9 @@ as_written := proc(search: Search, repair: Repair, edits: List[Edit]): Option[Re
   if edits == repair#edits & is_same_for(repair#after, read, goals) then
     some(Repair{..repair, after: Encoded{..repair#after, model: read#model}})
   else if ~list::all(goals, proc(goal)(meets(read, goal))) | ~is_alive(original, read, goals) then none
-  else some(Repair{
-    ..repair, edits, after: read, hollow: hollowness(original, read, search#goals),
-    losses: [(about, text) for (about, text) in repair#losses for edit(_, _, kept) in edits if kept == about],
-  })
+  else (
+    let hollow := hollowness(original, read, search#goals);
+    let losses := [(about, text) for (about, text) in repair#losses for edit(_, _, kept) in edits if kept == about];
+    some(Repair{..repair, edits, after: read, hollow, is_sham: is_sham(search, hollow), losses})
+  )
 );
