@@ -116,7 +116,7 @@ export in_order := proc(c: Candidate, _: Facts): Int (
 /// it counts more the more sites do the same.
 export namesake := proc(c: Candidate, _: Facts): Int (
   let is_like := proc(phrases)(bit(phrases is [?p] & is_namesake(c#line#site, p)));
-  (is_like(c#comes) - is_like(c#goes)) * (1 + if c#after is [_] then bits(count(c, copied)) else 0)
+  (is_like(c#comes) - is_like(c#goes)) * (1 + if c#after == c#comes then bits(count(c, copied)) else 0)
 );
 
 /// Whether a missing assignment is given the first value of its type.
@@ -141,9 +141,11 @@ guards_in: (Phrase) -> Set[Phrase] := rules::memo(rs(arms)(
   _               = #{},
 ));
 
-/// Whether the guard may be true together with another. Most authors write guards that exclude one another.
+/// Whether the guard may be true together with another, unless the `case` is one of priorities, in which all may.
 export overlap: Measure := among_guards(proc(c, guard, others)(
-  bit(list::any(others, proc(other)(~excludes(c#line#habits, guard, other))))
+  let overlaps := proc(a, b)(~excludes(c#line#habits, a, b));
+  let is_by_priority := others is [?first, _, _, .._] & list::all(others, proc(other)(overlaps(first, other)));
+  bit(~is_by_priority & list::any(others, proc(other)(overlaps(guard, other))))
 ));
 
 /// Whether the guard tests what others test, for a value that none of them does.

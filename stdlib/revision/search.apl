@@ -43,7 +43,7 @@ MARGIN := 40;
 LOOK_ALIKE := 15;
 
 // Once there is a repair: how much more to spend on changes whose text is at most so many points behind its text.
-PATIENCE: List[(Int, Int)] := [(20, 12), (45, 4)];
+PATIENCE: List[(Int, Int)] := [(20, 10), (45, 3)];
 
 /// Looks for repairs. `is_hopeless()` is asked once, when no likely edit has worked.
 export run := proc(search: Search, trouble: Trouble, is_hopeless: () -> Bool)(

@@ -5,7 +5,7 @@ import "../smv/errors.apl"::{Node, Span, span_of};
 import "../smv/tokens.apl"::{cursor};
 import "phrases.apl"::{Phrase, CONNECTIVES, made, bare, parts_of, form_of, operands, is_numeral};
 import "vocabulary.apl"::{distinct, first_few};
-import "habits.apl"::{last_part};
+import "habits.apl"::{is_namesake, last_part};
 import "lines.apl"::{Line, Place, Frame, Action};
 import "edits.apl"::{written};
 
@@ -67,10 +67,10 @@ words_for := proc(line: Line, place: Place, own: String): List[Undoing] (
   else put("name", names) ++ if is_operand then [] else put("name for constant", wanted)
 );
 
-// The order in which to try names for one: the namesake of what is given a value, then those that differ from it only
-// in a number or before their last `.`, then the others.
+// The order in which to try names for one: if it is a whole site, the namesakes of that; then those that differ
+// from it only in a number or before their last `.`; then the others.
 strangeness := proc(line: Line, name: String, own: String): Int (
-  if last_part(name) == last_part(line#site#name) then 0
+  if line#site#says == own & is_namesake(line#site, name) then 0
   else if line#habits#unnumbered(name) == line#habits#unnumbered(own) | last_part(name) == last_part(own) then 1
   else 2
 );
