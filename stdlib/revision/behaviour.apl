@@ -11,8 +11,9 @@ import "flat.apl"::{Unreadable, value_sets};
 import "sites.apl"::{Site, scope_of};
 import "replay.apl"::{Steps, truth, law, active, forbidden};
 
-/// A part of a site that does nothing in one instance: an arm that is never taken; one that only gives what the later
-/// arms would; an operand that has the same value whenever it decides. Or a value that a variable never has.
+/// A part of a site that does nothing in one instance: an arm that is never taken, or an implication of a constraint
+/// that never applies; an arm that only gives what the later arms would; an operand that has the same value whenever it
+/// decides. Or a value that a variable never has.
 export sort Idle = dead(Key, Phrase) | needless(Key, Phrase) | idle(Key, Phrase) | unreached(String);
 
 /// The scope and the target of a site, which no edit changes.
@@ -81,7 +82,8 @@ within := proc(s: Steps, site: Site, scope: String, p: Phrase, care: Bdd, is_res
     ],
     phrase("&", ?parts)    = [each for part in parts for each in within(s, site, scope, part, care, false)],
     phrase("!", [?a])      = operand(a, care),
-    phrase("->", [?a, ?b]) = operand(a, bdd::minus(care, true_in(b))) ++ operand(b, bdd::and(care, true_in(a))),
+    phrase("->", [?a, ?b]) = (if site#kind == "constraint" then [(dead(key_of(site), p), [true_in(a)])] else []) ++
+      operand(a, bdd::minus(care, true_in(b))) ++ operand(b, bdd::and(care, true_in(a))),
     _                      = [],
   )
 );

@@ -7,7 +7,7 @@ import "../model/evaluate.apl"::{no_oracle};
 import "../model/replay.apl"::{is_run};
 import "../engines/bdd/machine.apl"::{image, one, reachable, sources};
 import "../engines/bdd/paths.apl"::{Path, from_start, stay};
-import "../engines/bdd/traces.apl"::{of_path};
+import "../engines/bdd/traces.apl"::{having, of_path};
 import "../report/text.apl"::{complain};
 import "../smv/model.apl"::{Model};
 import "../smv/traces.apl"::{run_of};
@@ -25,6 +25,9 @@ export interview := proc(model: Model, result: Result): Result (
       list::partition(left, proc((repair, _))(is_run(repair#after#model#system, found, no_oracle)));
     complain(["The repairs differ on this run:"]);
     for line in trace_lines(model, run_of(model, found)) do complain([line]);
+    let [(narrower, _), .._] := others;
+    if disputed(model, narrower#after, found) is [?first, ..?rest] then
+      complain(["In question is whether it can end with `\(string::join([first, ..rest], " & "))`."]);
     for (title, [(repair, _), .._]) in [("Possible", allowing), ("Not possible", others)] do
       for change in changes(model, repair#edits) do complain(["\(title) after \(in_words(change))"]);
     case answer() of (
@@ -37,6 +40,15 @@ export interview := proc(model: Model, result: Result): Result (
     )
   );
   Result{..result, repairs: left, is_answered}
+);
+
+// The values at the end of a run that a model cannot give there, whatever it gives the other variables.
+disputed := proc(model: Model, given: Encoded, found: Trace): List[String] (
+  let (m, [last, ..earlier]) := (whole(given), list::reverse(states_of(found)));
+  let possible := if earlier == [] then m#initial
+    else image(m, having(m, map::merge(earlier#(0), list::last(found#steps)#chosen)));
+  [equation(model, x, value) for (x, value) in last
+    if possible != false & ~bdd::intersects(possible, having(m, {x: value}))]
 );
 
 answer := proc(): Option[Bool] (

@@ -35,6 +35,7 @@ CACHES := lines([
   "INVARSPEC c2.line = modified -> c1.line = invalid",
   "LTLSPEC G (owner = 1 & request = write -> X c1.line = modified)",
   "LTLSPEC G (owner = 2 & request = read -> X c2.line != invalid)",
+  "LTLSPEC G (owner = 1 & request != write & c2.line = shared -> X c2.line = shared)",
   "SPEC AG EF (c1.line = shared & c2.line = shared)",
   "SPEC AG EF (c1.line = invalid & c2.line = invalid)",
 ]);
@@ -51,7 +52,7 @@ test "a constant or a parameter" (
 );
 
 test "a forgotten conjunct or init" (
-  restores(CACHES, "    mine & request = write", "    request = write");
+  restores(CACHES, "!mine & request = write :", "!mine :");
   restores(CACHES, "  init(line) := invalid;\n", "");
 );
 
@@ -89,7 +90,7 @@ test "arms in the wrong order, which keep their comments" (
 );
 
 test "a value out of range" (
-  restores(COUNTER, "up & n < 3 :", "up & n <= 3 :");
+  restores(COUNTER, "up & n < 3 :", "up | n < 3 :");
   restores(COUNTER, "    down & n > 0", "    down");
 );
 
@@ -107,6 +108,7 @@ TANK := lines([
   "TRANS level >= 7 -> !next(pump)",
   "TRANS level > 3 & level < 7 -> next(pump) = pump",
   "INVARSPEC level >= 2 & level <= 8",
+  "LTLSPEC G (level = 7 -> X !pump)",
   "SPEC level = 5",
   "SPEC AG (EF level = 8 & EF level = 2)",
   "SPEC AG (level = 8 -> drawn) & EF !drawn",
