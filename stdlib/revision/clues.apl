@@ -175,6 +175,12 @@ is_unread_member := proc(c: Candidate, name: String): Bool (
   c#goes is [?old] & is_string(old) & last_part(name) != name & count(c, spelt(name)) == 0 & count(c, spelt(old)) > 1
 );
 
+/// Whether the guard of a new arm reads only what specifications read.
+export as_specified := proc(c: Candidate, _: Facts): Int (
+  bit(c#comes is [phrase(":", [?guard, _])] & names_in(c, [guard]) is [?first, ..?rest]
+    & list::all([first, ..rest], proc(name)(count(c, specified(last_part(name))) > 0)))
+);
+
 /// Whether it brings in a name that the site does not read yet, and does not take out the site's only use of one.
 export name_added: Measure := gain(proc(c, _, own)(
   let uses := proc(name)(list::length([leaf for leaf in leaves_of(c#line#site#says) if leaf == name]));

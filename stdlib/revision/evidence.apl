@@ -44,6 +44,7 @@ FROM_THE_TEXT: List[Clue] := [
   clue('overlap, -16, clues::overlap, "the guards then exclude one another"),
   clue('new_case, 4, clues::new_case, "it covers a value that no guard did"),
   clue('name_revived, 15, clues::name_revived, "it uses a name that was unused"),
+  clue('as_specified, 6, clues::as_specified, "the new line tests what a specification does"),
   clue('name_added, 4, clues::name_added, ""),
   clue('value_revived, 7, clues::value_revived, "it gives a value that no line gave"),
   clue('value_dropped, -10, clues::value_dropped, ""),
@@ -64,7 +65,7 @@ FROM_THE_TEXT: List[Clue] := [
 FROM_THE_BEHAVIOUR: List[Clue] := [
   clue('dead_lines, -12, clues::more_idle('dead), "more lines are taken"),
   clue('needless_lines, -7, clues::more_idle('needless), "more lines matter"),
-  clue('idle_tests, -9, clues::more_idle('idle), "more tests matter"),
+  clue('idle_tests, -6, clues::more_idle('idle), "more tests matter"),
   clue('unreached_values, -13, clues::more_idle('unreached), "more values are reached"),
   clue('arm_killed, -5, clues::arm_killed, "every line that was taken still is"),
   clue('trapped, -10, clues::trapped, "the model can then always start over"),

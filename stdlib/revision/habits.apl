@@ -16,6 +16,8 @@ export sort Trait =
   | together(String, Phrase, Phrase)
   // A name or constant that is read: by its last part, or as it is spelt.
   | read(String) | spelt(String)
+  // One that a specification reads.
+  | specified(String)
   // A result for a name.
   | given(String, Phrase)
   // A site that says no more than a namesake.
@@ -78,7 +80,7 @@ export habits_of := proc(model: Model, sites: List[Site]): Habits (
     for leaf in leaves(site#says) do if leaf != site#name then note_read(leaf)
   );
   for each in model#specs do if each#claim != none & each#origin#item is node(_, [_, _, ?tree, _], _) then
-    for leaf in leaves(phrase_of(tree)) do note_read(leaf);
+    for leaf in leaves(phrase_of(tree)) do (note_read(leaf); note(specified(last_part(leaf))));
   habits
 );
 
