@@ -7,7 +7,7 @@ use crate::machine::{Machine, Primitive};
 use crate::term::{Store, Term, sym};
 use crate::visible::{is_disturbing, visible};
 use bstr::ByteSlice;
-use serde::de::IgnoredAny;
+use serde_core::de::IgnoredAny;
 use serde_json::{Deserializer, Value};
 
 pub const PRIMITIVES: &[Primitive] =
