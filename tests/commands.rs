@@ -160,11 +160,14 @@ fn no_file_of_a_run_is_written_over() {
         r#"cli::argument("from", ""), cli::argument("to", "")"#,
         "io::write(map::at(given, to), io::read(map::at(given, from)) ++ \"!\")",
     );
+    desk.write("outer.bp", "import \"m.bp\";");
     let kept = ["m.bp", "part.apl", "strategy.apl", chart, "mine/commands/copy.apl"];
     let before = kept.map(|name| desk.read(name));
     for words in [
         "vfs check m.bp --graph m.bp",
         "vfs check m.bp --graph soft",
+        "vfs check outer.bp --graph soft",
+        "vfs check outer.bp --certificate m.bp",
         "vfs check soft --graph hard",
         "vfs check m.bp --graph here/m.bp",
         "vfs check m.bp -o fresh --graph fresh/../m.bp",
@@ -258,12 +261,17 @@ fn a_limit_may_strike_at_any_step() {
         "trs complete group.ari",
         "smv check mutex.smv",
         "smv check light.smv --json --reachable --report page.html",
+        "smv check mutex.smv --engine ic3 --json --certificate lemmas",
+        "smv check mutex.smv --engine explicit --json",
         "smv simulate light.smv --json",
         "smv graph light.smv",
         "smv revise light.smv --only light --json -o repaired.smv",
         "vfs check philosophers.bp",
         "vfs check philosophers.bp --json --graph states.dot -o charts --report page.html",
+        "vfs check ticket_lock.bp -D N=2 --reduce --json",
+        "vfs check philosophers.bp --engine bdd --json",
         "vfs prove telephone.bp --json",
+        "vfs traces philosophers.bp --cover boundaries --json",
         "vfs traces telephone.bp --json",
         "vfs scenario telephone.bp telephone.chart --json",
         "vfs simulate telephone.bp --seed 1 --json",

@@ -274,7 +274,11 @@ impl Machine {
                     Return { from } => leave!(frame.get(from)),
                     ReturnImmediate { term } => leave!(term),
                     Primitive { to, first, count, id } => {
-                        match self.run_primitive(id, frame.row(first, count)) {
+                        // A primitive may change the limit on steps.
+                        self.fuel = fuel;
+                        let outcome = self.run_primitive(id, frame.row(first, count));
+                        fuel = self.fuel;
+                        match outcome {
                             Ok(value) => frame.set(to, value),
                             Err(fault) => break Pause::Fault(fault),
                         }
