@@ -61,6 +61,8 @@ pub fn parse_past_errors(store: &mut Store, text: &str, source: SourceId) -> Fil
             parser.recover(start, &mut items);
         }
     }
+    // The items after an open bracket are read twice, and may have the same error both times.
+    errors.dedup_by_key(|error| error.labels[0].0);
     File { tree: parser.tree, strict, has_sorts: parser.has_sorts, items, errors }
 }
 
@@ -84,8 +86,12 @@ impl Parser<'_> {
             items.push(Item::Statement { node: self.tree.form(sym::ASSIGN, &[name, value], span), exported });
         }
         self.position = start;
+        // A bracket that is never closed takes in the later items, so the error is found too late.
+        let rest = (0..).map(|distance| self.ahead(distance).0).take_while(|&token| token != Token::End);
+        let is_open = rest.map(Token::nesting).sum::<isize>() > 0;
+        let may_resume = |this: &Self| this.position >= failure || is_open && this.ahead(1).0 == Token::Becomes;
         self.advance();
-        while self.token() != Token::End && !(self.position >= failure && self.starts_line()) {
+        while self.token() != Token::End && !(may_resume(self) && self.starts_line()) {
             self.advance();
         }
     }

@@ -62,6 +62,17 @@ pub enum Token {
     End,
 }
 
+impl Token {
+    /// By how much it changes the number of open brackets.
+    pub fn nesting(self) -> isize {
+        match self {
+            Token::OpenRound | Token::OpenSquare | Token::OpenCurly | Token::OpenSet => 1,
+            Token::CloseRound | Token::CloseSquare | Token::CloseCurly => -1,
+            _ => 0,
+        }
+    }
+}
+
 /// Takes a point only if a digit follows, since `1..n` and `1.a` hold operators.
 fn fraction(lexer: &mut Lexer<Token>) {
     if let Some(rest) = lexer.remainder().strip_prefix('.') {
