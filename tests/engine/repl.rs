@@ -122,3 +122,64 @@ fn why_understands_a_theory() {
             rule up: applies inside, to at(z)\nrule up: would apply to at(z), but that is in a frozen argument\n",
         );
 }
+
+#[test]
+fn it_is_the_last_value_unless_the_word_has_another_use() {
+    session("6\nit * 7\nn := 1\nprint(it)\nf(it)\n").succeeds_with("6\n42\n42\nf(42)\n");
+    session("R := rs()(he = it)\n1\nR(he)\nit\n").succeeds_with("1\nit\nit\n");
+    session("1\nit := 5\n2\nit\n").succeeds_with("1\n2\n5\n");
+    session("1\nmarks it\n2\nit\n").succeeds_with("1\n2\nit\n");
+    Scratch::new(&[("words.apl", "word := it;")])
+        .run_with_input(&[], "1\n:load words.apl\nword\n")
+        .succeeds_with("1\nit\n");
+}
+
+#[test]
+fn sort_runs_nothing() {
+    let declarations = "sort Nat = z | s(Nat)\nhalf := proc(n: Nat): Option[Nat] (none)\n";
+    for (input, output) in [
+        (":sort half", "(Nat) -> Option[Nat]\n"),
+        (":sort (print(1); [half(z)])", "List[Option[Nat]]\n"),
+        (":sort Nat", "sort Nat = z | s(Nat)\n"),
+        ("term::parse(\"s(z)\")\n:sort it", "s(z)\nNat\n"),
+        (":sort string::lines(\"a\")\nstring::lines(\"a\")", "List[String]\n[\"a\"]\n"),
+        (":sort half := 1; 2\nhalf(z)\n:sort half", "Int\nnone\n(Nat) -> Option[Nat]\n"),
+    ] {
+        session(&format!("{declarations}{input}\n")).succeeds_with(output);
+    }
+    session(&format!("{declarations}:sort half(1)\n")).fails(2, &["Nat"]);
+}
+
+#[test]
+fn search_lists_what_a_term_can_become() {
+    let rules = "R := rs(n)(up: n < 2 -> at(n) = at(n + 1), off: at(1) = off)\n";
+    let search = |arguments: &str| session(&format!("{rules}:search {arguments}\n"));
+    search("f(at(0)), R").succeeds_with(
+        "0  f(at(0))\n1  f(at(1))  (by rule up)\n2  f(at(2))  (by rule up, final)\n2  f(off)  (by rule off, final)\n\
+        4 states, 2 final\n",
+    );
+    search("at(0), R, off").succeeds_with("0  at(0)\n1  at(1)  (by rule up)\n2  off  (by rule off)\n");
+    search("at(0), R, at(3)").succeeds_with("none of the 4 states meets the goal\n");
+    search("at(1), search::theory(R, rs()(off = at(2)), [])")
+        .succeeds_with("0  at(1)\n1  at(2)  (by rule up, final)\n2 states, 1 final\n");
+    let endless = search("at(0), rs(n)(at(n) = at(n + 1), at(500) = off)").output;
+    assert!(endless.contains("…\n501  off  (by rule 2, final)\nmore than 1000 states"), "{endless}");
+    search("at(0)").fails(2, &["a term and a rule system"]);
+}
+
+#[test]
+fn a_large_value_of_the_library_is_one_line() {
+    let model = r#"smv::read("MODULE main VAR x : boolean; SPEC x")"#;
+    let protocols = "vfs::read(\"attribute n: 0..9 = 0; protocol up { pre n < 9; post n := n + 1; } \
+        protocol down { pre n > 0; post n := n - 1; }\")";
+    for (code, shown) in [
+        ("search::from(a, rs()(), rs()())", "<a search space, 1 state found so far>"),
+        ("[some(search::theory(rs()(), rs()(), [])), {k: 1}]", "[some(<a rewrite theory>), {k: 1}]"),
+        ("kripke::explore([a], proc(_)([]))", "<a Kripke structure>"),
+        (model, "<an SMV model, 1 variable, 1 specification>"),
+        (protocols, "<a specification, 2 protocols, 1 attribute>"),
+        ("{found: table::new(), theory: print}", "{found: <table>, theory: <primitive>}"),
+    ] {
+        session(code).succeeds_with(&format!("{shown}\n"));
+    }
+}

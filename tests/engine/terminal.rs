@@ -4,9 +4,11 @@ use crate::scratch::Scratch;
 use nix::pty::{Winsize, openpty};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
+use regex::Regex;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::process::Child;
+use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
@@ -14,6 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// The editor turns bracketed paste on when it starts to take keys, and off when it stops.
 const EDITING: &str = "\x1b[?2004h";
 const ENTERED: &str = "\x1b[?2004l";
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new("\x1b\\[[0-9;]*m").unwrap());
 
 struct Terminal {
     child: Child,
@@ -70,12 +73,16 @@ impl Terminal {
         }
     }
 
-    /// Presses keys that end an entry, and gives the answer.
+    /// Presses keys that end an entry, and gives the answer without its colours.
     #[track_caller]
     fn enter(&mut self, keys: &str) -> String {
-        self.press(keys);
-        self.wait_for(ENTERED);
-        self.wait_for(EDITING).trim().into()
+        let mut answer = String::new();
+        for line in keys.split_inclusive('\r') {
+            self.press(line);
+            self.wait_for(ENTERED);
+            answer = self.wait_for(EDITING);
+        }
+        COLOUR.replace_all(answer.trim(), "").into()
     }
 
     /// What a terminal does with Ctrl-C while no editor takes the keys.
@@ -139,6 +146,36 @@ fn code_is_coloured_as_it_is_typed() {
     terminal.press("if é then \"a\" // why");
     terminal.wait_for("\x1b[35mif\x1b[0m é \x1b[35mthen\x1b[0m \x1b[32m\"a\"\x1b[0m\x1b[2m // why\x1b[0m");
     terminal.enter("\x03");
+    terminal.close();
+}
+
+#[test]
+fn an_entry_that_goes_on_has_a_sign_and_can_be_taken_up_again() {
+    let scratch = Scratch::new(&[]);
+    let mut terminal = Terminal::open(&scratch);
+    terminal.enter("f(1,\r");
+    terminal.wait_for("… ");
+    terminal.enter("\x03");
+    assert_eq!(terminal.enter("\x1b[A 2)\r"), "f(1, 2)");
+    terminal.press("g(40 +\r2, \"a\")\r");
+    terminal.wait_for("g(\x1b[36m42\x1b[0m, \x1b[32m\"a\"\x1b[0m)");
+    terminal.wait_for(EDITING);
+    terminal.close();
+}
+
+#[test]
+fn the_partner_of_a_bracket_is_shown() {
+    let scratch = Scratch::new(&[]);
+    let mut terminal = Terminal::open(&scratch);
+    terminal.press("f(g(`)`))");
+    terminal.wait_for("f\x1b[1;4;34m(\x1b[0mg(");
+    terminal.press("\x1b[D");
+    terminal.wait_for("f(g\x1b[1;4;34m(\x1b[0m");
+    terminal.enter("\x03");
+    terminal.enter("R := rs(x)(\r");
+    terminal.press("f(x) = x)");
+    terminal.wait_for("closes R := rs(x)(");
+    terminal.enter("\r");
     terminal.close();
 }
 
@@ -214,7 +251,7 @@ fn laid_out_text_fits_and_reads_back() {
 
 #[test]
 fn ctrl_c_returns_to_the_prompt_of_a_dumb_terminal() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new(&[]);
     let mut terminal = Terminal::of_kind(&scratch, "dumb", 100);
     terminal.wait_for("> ");
     terminal.press("n := (6 *\n7)\n");

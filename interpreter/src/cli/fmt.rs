@@ -1,15 +1,12 @@
 //! `aplan fmt`.
 
+use super::library::call_export;
 use super::scripts;
-use crate::compile::load::Root;
-use crate::compile::program::Origin;
 use crate::fault::{Cause, Outcome};
 use crate::files::{self, shown};
 use crate::format::{Language, format};
 use crate::machine::Machine;
-use crate::primitives::system::load_now;
 use crate::syntax::{Diagnostic, SourceId, Span};
-use crate::term::Term;
 use crate::{Engine, Error};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use std::path::{Path, PathBuf};
@@ -78,11 +75,8 @@ fn changed(engine: &mut Engine, path: &Path) -> Result<Option<String>, Error> {
 
 /// The first syntax error that the library's reader finds in a `.bp` text.
 fn protocol_mistake(machine: &mut Machine, text: &str, source: SourceId) -> Outcome<Option<Diagnostic>> {
-    let loaded = load_now(machine, Root::File(Origin::Library("protocols/reader.apl".into())))?;
-    machine.call_each(&loaded.statements)?;
-    let export = machine.program.modules[loaded.module].exports.get(&machine.store.intern("specification")).copied();
-    let (read, text) = (export.and_then(|global| machine.global(global)), machine.store.string(text));
-    let Err(fault) = machine.call(read.unwrap_or(Term::UNIT), &[text]) else { return Ok(None) };
+    let text = machine.store.string(text);
+    let Err(fault) = call_export(machine, "protocols/reader.apl", "specification", &[text]) else { return Ok(None) };
     if let Cause::Raised(error) = *fault.0
         && let &[place, message] = machine.store.children(error)
         && let Some((start, end)) = machine.store.as_pair(place)

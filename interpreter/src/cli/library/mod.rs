@@ -16,7 +16,7 @@ use crate::fault::{Cause, Fault, Outcome};
 use crate::machine::Machine;
 use crate::primitives::cli::refuse;
 use crate::primitives::system::load_now;
-use crate::term::Store;
+use crate::term::{Store, Term};
 use crate::{Engine, Error, Limits};
 use clap::Command;
 pub use declaration::Declaration;
@@ -108,14 +108,28 @@ pub fn declare(engine: &mut Engine, name: &str) -> Result<Declaration, Error> {
 
 fn read(machine: &mut Machine, name: &str) -> Outcome<Declaration> {
     let file = format!("{FOLDER}/{name}.apl");
-    let loaded = load_now(machine, Root::File(Origin::Library(file.clone().into())))?;
-    machine.call_each(&loaded.statements)?;
-    let export = machine.program.modules[loaded.module].exports.get(&machine.store.intern("command")).copied();
-    let value = export.and_then(|global| machine.global(global)).ok_or("it does not export `command`".to_owned());
+    let value = export(machine, &file, "command")?.ok_or("it does not export `command`".to_owned());
     value.and_then(|value| Declaration::read(machine, value)).map_err(|why| {
         let message = format!("{file} declares no usable command: {why}");
         refuse(machine, Complaint::about(Path::new(&file), message))
     })
+}
+
+/// What a library file exports by this name. The file is run, unless it has run already.
+fn export(machine: &mut Machine, file: &str, name: &str) -> Outcome<Option<Term>> {
+    let loaded = load_now(machine, Root::File(Origin::Library(file.into())))?;
+    machine.call_each(&loaded.statements)?;
+    let global = machine.program.modules[loaded.module].exports.get(&machine.store.intern(name));
+    Ok(global.and_then(|&global| machine.global(global)))
+}
+
+/// Calls a function that a library file exports.
+pub fn call_export(machine: &mut Machine, file: &str, name: &str, arguments: &[Term]) -> Outcome {
+    let height = machine.roots.len();
+    machine.roots.extend(arguments);
+    let function = export(machine, file, name);
+    let arguments = machine.roots.split_off(height);
+    machine.call(function?.ok_or_else(|| Fault::mistake(format!("{file} does not export `{name}`")))?, &arguments)
 }
 
 /// clap keeps its names for as long as the process lives.

@@ -1,18 +1,20 @@
-//! What the line editor knows of the language: where an entry ends, how to colour it, and the names to complete.
+//! What the line editor knows of the language: how to colour a line, and the names to complete.
 
-use super::input::{Input, as_command, takes_code};
+use super::colour;
+use super::input::as_command;
 use super::session::COMMANDS;
 use crate::Engine;
 use crate::cli::doc;
 use crate::compile::library::standard_names;
-use crate::syntax::lexer::{Token, tokens};
 use crate::term::Store;
+use crate::visible::visible;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
-use rustyline::hint::Hinter;
-use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -20,10 +22,14 @@ pub struct Assistant {
     /// The names in scope, and the members of imported files as `alias::name`.
     names: Vec<String>,
     search_path: Vec<PathBuf>,
+    /// The lines of the entry before the one that is being edited.
+    earlier: String,
+    /// Whether the line is being drawn for the last time, when no bracket is to stay marked.
+    is_entered: Cell<bool>,
 }
 
 impl Assistant {
-    pub fn new(engine: &Engine) -> Self {
+    pub fn new(engine: &Engine, earlier: &str) -> Self {
         let (store, program) = (&engine.machine.store, &engine.machine.program);
         let session = &program.modules[engine.session];
         let prelude = program.prelude().into_iter().flat_map(|prelude| prelude.exports.keys());
@@ -32,7 +38,12 @@ impl Assistant {
             let exports = program.modules[module].exports.keys();
             exports.map(move |&name| format!("{}::{}", store.name(alias), store.name(name)))
         });
-        Self { names: plain.chain(members).collect(), search_path: program.search_path.clone() }
+        Self {
+            names: plain.chain(members).collect(),
+            search_path: program.search_path.clone(),
+            earlier: earlier.into(),
+            is_entered: Cell::new(false),
+        }
     }
 
     /// The words that could stand where `word` has been begun.
@@ -68,68 +79,53 @@ impl Completer for Assistant {
     }
 }
 
-impl Validator for Assistant {
-    fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let mut input = Input::default();
-        input.push_line(context.input());
-        let complete = input.is_complete(&mut Store::default());
-        Ok(if complete { ValidationResult::Valid(None) } else { ValidationResult::Incomplete })
-    }
-}
-
-const COMMENT: &str = "2";
-const COMMAND: &str = "1";
-
-/// The parameters of the terminal's "select graphic rendition" sequence.
-fn rendition(token: Token) -> Option<&'static str> {
-    match token {
-        Token::Keyword => Some("35"),
-        Token::Number => Some("36"),
-        Token::String | Token::Backticked => Some("32"),
-        Token::Question | Token::Quote | Token::Dollar => Some("33"),
-        Token::OpenComment => Some(COMMENT),
-        Token::Invalid => Some("31"),
-        _ => None,
-    }
-}
-
-fn paint(painted: &mut String, text: &str, rendition: Option<&str>) {
-    match rendition.filter(|_| !text.trim().is_empty()) {
-        Some(rendition) => painted.extend(["\x1b[", rendition, "m", text, "\x1b[0m"]),
-        None => painted.push_str(text),
-    }
-}
-
 impl Highlighter for Assistant {
-    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        let mut painted = String::new();
-        let mut code = line;
-        if let Some((name, _)) = as_command(line) {
-            let (command, argument) = line.split_at(line.len() - line.trim_start().len() + 1 + name.len());
-            paint(&mut painted, command, Some(COMMAND));
-            if !takes_code(name) {
-                return Cow::Owned(painted + argument);
-            }
-            code = argument;
-        }
-        let mut end = 0;
-        for (token, range) in tokens(code) {
-            paint(&mut painted, &code[end..range.start], Some(COMMENT));
-            end = range.end;
-            paint(&mut painted, &code[range], rendition(token));
-        }
-        paint(&mut painted, &code[end..], Some(COMMENT));
-        Cow::Owned(painted)
+    fn highlight<'l>(&self, line: &'l str, position: usize) -> Cow<'l, str> {
+        let cursor = (!self.is_entered.get()).then_some(self.earlier.len() + position);
+        Cow::Owned(colour::entry(&format!("{}{line}", self.earlier), self.earlier.len(), cursor))
     }
 
-    /// Any character may change the colour of those before it.
+    fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
+        Cow::Owned(colour::faint(prompt))
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        Cow::Owned(colour::faint(hint))
+    }
+
+    /// Any character may change the colour of those before it, and any move the bracket that is marked.
     fn highlight_char(&self, _: &str, _: usize, kind: CmdKind) -> bool {
-        kind != CmdKind::MoveCursor
+        self.is_entered.set(kind == CmdKind::ForcedRefresh);
+        true
+    }
+}
+
+/// Shown after the line. The right arrow does not copy it in, as it would a string.
+pub struct Remark(String);
+
+impl Hint for Remark {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
     }
 }
 
 impl Hinter for Assistant {
-    type Hint = String;
+    type Hint = Remark;
+
+    /// A bracket of an earlier line cannot be marked, so the text that leads up to it is quoted.
+    fn hint(&self, line: &str, position: usize, _: &Context) -> Option<Remark> {
+        const MOST_BYTES: usize = 30;
+        let partner = colour::partner(&format!("{}{line}", self.earlier), self.earlier.len() + position)?;
+        let opening = self.earlier.get(..partner.end)?.lines().next_back()?.trim_start();
+        let end = &opening[opening.ceil_char_boundary(opening.len().saturating_sub(MOST_BYTES))..];
+        Some(Remark(format!("  closes {}", visible(end.as_bytes()))))
+    }
 }
+
+impl Validator for Assistant {}
 
 impl Helper for Assistant {}

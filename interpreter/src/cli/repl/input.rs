@@ -21,7 +21,7 @@ pub fn as_command(entry: &str) -> Option<(&str, &str)> {
 }
 
 pub fn takes_code(command: &str) -> bool {
-    matches!(command, "time" | "why" | "step")
+    matches!(command, "search" | "sort" | "step" | "time" | "why")
 }
 
 impl Input {
@@ -33,6 +33,11 @@ impl Input {
         &self.text
     }
 
+    /// What stands before the next line at a terminal.
+    pub fn sign(&self) -> &'static str {
+        if self.text.is_empty() { "> " } else { "… " }
+    }
+
     /// A faulty entry is complete too, if no further line could mend it.
     pub fn is_complete(&mut self, store: &mut Store) -> bool {
         let start = self.counted;
@@ -40,9 +45,8 @@ impl Input {
             return true;
         }
         for (token, range) in tokens(&self.text[start..]) {
+            self.open_brackets += token.nesting();
             match token {
-                Token::OpenRound | Token::OpenSquare | Token::OpenCurly | Token::OpenSet => self.open_brackets += 1,
-                Token::CloseRound | Token::CloseSquare | Token::CloseCurly => self.open_brackets -= 1,
                 Token::OpenComment => return false,
                 Token::Invalid if self.text[start + range.start..].starts_with(['"', '`']) => return false,
                 _ => {}

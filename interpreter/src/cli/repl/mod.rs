@@ -1,9 +1,14 @@
 //! The prompt. It reads from a terminal with a line editor, if it can, and otherwise line by line.
 
+mod colour;
 mod editor;
 mod input;
+mod last;
 mod session;
+mod sort;
 mod stepper;
+mod summary;
+mod why;
 
 use crate::primitives::io::next_line;
 use crate::{Engine, Error};
@@ -89,7 +94,7 @@ fn from_plain_terminal(session: &mut Session) -> Result<u8, Error> {
     let mut input = Input::default();
     loop {
         let machine = &mut *session.engine.machine;
-        machine.host.complain(if input.text().is_empty() { b"> " } else { b"  " });
+        machine.host.complain(input.sign().as_bytes());
         match next_line(machine) {
             Ok(None) => return Ok(0),
             Ok(Some(line)) => {
@@ -121,22 +126,33 @@ fn from_terminal(session: &mut Session) -> Result<u8, Error> {
     let history = std::env::home_dir().map(|home| home.join(HISTORY_FILE));
     let _ = history.as_ref().map(|path| editor.load_history(path));
     greet(session);
+    let mut input = Input::default();
     loop {
-        editor.set_helper(Some(Assistant::new(session.engine)));
-        let text = match editor.readline("> ") {
-            Ok(text) => text,
-            Err(ReadlineError::Interrupted) => continue,
-            Err(ReadlineError::Eof) => return Ok(0),
+        editor.set_helper(Some(Assistant::new(session.engine, input.text())));
+        let is_given_up = match editor.readline(input.sign()) {
+            Ok(line) => {
+                input.push_line(&line);
+                if !input.is_complete(&mut session.engine.machine.store) {
+                    continue;
+                }
+                false
+            }
+            Err(ReadlineError::Eof) if input.text().is_empty() => return Ok(0),
+            Err(ReadlineError::Interrupted | ReadlineError::Eof) => true,
             Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
                 session.engine.machine.host.complain(b"Error: the terminal sent text that is not UTF-8\n");
                 continue;
             }
             Err(error) => return Err(unreadable(error)),
         };
-        if editor.add_history_entry(text.trim_end()).is_ok_and(|added| added) {
+        // An entry that is given up is remembered too: the up arrow then brings all its lines back to be edited.
+        let entry = std::mem::take(&mut input);
+        if editor.add_history_entry(entry.text().trim_end()).is_ok_and(|added| added) {
             let _ = history.as_ref().map(|path| editor.append_history(path));
         }
         session.width = editor.dimensions().filter(|_| io::stdout().is_terminal()).map(|(columns, _)| columns.into());
-        answer(session, &text)?;
+        if !is_given_up {
+            answer(session, entry.text())?;
+        }
     }
 }

@@ -1,14 +1,16 @@
 //! What an entry does: it is code, or one of the commands that start with a colon.
 
 use super::input::as_command;
-use super::stepper;
+use super::last::LastValue;
+use super::{colour, sort, stepper, summary, why};
 use crate::cli::doc::{self, Definition};
+use crate::cli::library::call_export;
 use crate::compile::program::Origin;
-use crate::machine::Machine;
+use crate::syntax::abridge::abridge;
 use crate::syntax::layout::lay_out;
 use crate::syntax::print::{self, Style};
 use crate::syntax::{Diagnostic, Severity, read_text};
-use crate::term::{Store, Term, View};
+use crate::term::Term;
 use crate::{Engine, Error};
 use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
@@ -16,10 +18,12 @@ use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 /// The name, the argument and the purpose of each command.
-pub const COMMANDS: [(&str, &str, &str); 7] = [
+pub const COMMANDS: [(&str, &str, &str); 9] = [
     ("help", "NAME", "shows the documentation of a name, such as list::map, or of a module"),
     ("load", "FILE", "runs a file as if it were typed here"),
     ("reload", "", "runs the loaded files again, and the files that they import"),
+    ("sort", "CODE", "shows the sort of CODE, which is not run, or the declaration of a sort"),
+    ("search", "TERM, R", "lists what TERM can become; with a goal after R, shows a shortest way to it"),
     ("time", "CODE", "runs CODE, and shows how long it took"),
     ("why", "TERM, R", "says why each rule of R does not apply to TERM; R may be a theory or space of `search`"),
     ("step", "CODE", "runs CODE one rule at a time; `:step TERM, R` steps through normalize(TERM, R)"),
@@ -39,6 +43,7 @@ pub struct Session<'a> {
     /// The latest definition of each name, and the file that it came from.
     definitions: FxHashMap<String, (Definition, Option<PathBuf>)>,
     entries: usize,
+    last: LastValue,
     /// The columns of the terminal, if the output goes to one.
     pub width: Option<usize>,
 }
@@ -47,7 +52,8 @@ impl<'a> Session<'a> {
     pub fn new(engine: &'a mut Engine) -> Result<Self, Error> {
         // Loads the prelude, for completion and `:help`.
         engine.run_text("", "", None)?;
-        Ok(Self { engine, files: Vec::new(), definitions: FxHashMap::default(), entries: 0, width: None })
+        let (files, definitions, last) = Default::default();
+        Ok(Self { engine, files, definitions, entries: 0, last, width: None })
     }
 
     pub fn enter(&mut self, entry: &str) -> Result<(), Error> {
@@ -65,6 +71,9 @@ impl<'a> Session<'a> {
             Some(("load" | "l", path)) => self.load(Path::new(path.trim_matches('"'))),
             Some(("reload" | "r", "")) => self.reload(),
             Some(("why", arguments)) => self.why(arguments),
+            Some(("search", arguments)) => self.search(arguments),
+            Some(("sort", "")) => Err(Error::rejected("`:sort` needs code, or the name of a sort")),
+            Some(("sort", code)) => sort::of_code(self.engine, code).and_then(|text| self.engine.write(&text)),
             Some(("step", "")) => Err(Error::rejected("`:step` needs code, or a term and a rule system")),
             Some(("step", argument)) => self.step(argument),
             Some(("time", code)) => self.time(code),
@@ -85,11 +94,14 @@ impl<'a> Session<'a> {
         if value == Term::UNIT {
             return Ok(());
         }
+        let value = self.last.keep(self.engine, value)?;
+        let shown = self.engine.run(|machine| summary::summarised(machine, value))?;
         let store = &self.engine.machine.store;
         let (text, is_whole) = match self.width {
-            Some(width) => lay_out(store, value, Style::Source, width, MOST_LINES_SHOWN),
-            None => print::start(store, value, MOST_BYTES_SHOWN),
+            Some(width) => lay_out(store, shown, Style::Sketch, width, MOST_LINES_SHOWN),
+            None => print::start(store, shown, Style::Sketch, MOST_BYTES_SHOWN),
         };
+        let text = if self.width.is_some() && self.engine.machine.host.colour { colour::value(&text) } else { text };
         let remark = if is_whole { "" } else { "\n(cut short; print(..) writes a whole value)" };
         self.engine.write(&format!("{text}{remark}\n"))
     }
@@ -113,13 +125,23 @@ impl<'a> Session<'a> {
             return Err(Error::rejected("`:why` needs a term and a rule system, as in `:why f(a), R`"));
         }
         let verdicts = self.add_entry(&format!("rules::explain({arguments}\n)"))?;
-        let machine = &*self.engine.machine;
-        let line = |pair: Term| match *machine.store.children(pair) {
-            [label, verdict] => format!("rule {}: {}\n", machine.brief(label), describe(machine, verdict)),
-            _ => format!("{}\n", machine.brief(pair)),
+        self.engine.write(&why::lines(&self.engine.machine, verdicts))
+    }
+
+    fn search(&mut self, arguments: &str) -> Result<(), Error> {
+        let given = self.add_entry(&format!("[{arguments}\n]"))?;
+        if !matches!(self.engine.machine.store.as_list(given).as_deref(), Some([_, _] | [_, _, _])) {
+            return Err(Error::rejected("`:search` needs a term and a rule system, as in `:search f(a), R`"));
+        }
+        let lines = self.engine.run(|machine| call_export(machine, "system/explore.apl", "lines", &[given]))?;
+        let (machine, room) = (&self.engine.machine, self.width.unwrap_or(USUAL_WIDTH));
+        let shown = |part: Term| match (machine.store.as_string(part), machine.store.children(part)) {
+            (Some(text), _) => String::from_utf8_lossy(text).into_owned(),
+            (None, state) => abridge(&machine.store, state[0], Style::Source, room).to_string(),
         };
-        let lines: String = machine.store.as_list(verdicts).into_iter().flatten().map(line).collect();
-        self.engine.write(&lines)
+        let line = |parts: Term| machine.store.open_list(parts).0.into_iter().map(shown).chain(["\n".to_owned()]);
+        let text: String = machine.store.open_list(lines).0.into_iter().flat_map(line).collect();
+        self.engine.write(&text)
     }
 
     fn add_entry(&mut self, code: &str) -> Result<Term, Error> {
@@ -128,9 +150,9 @@ impl<'a> Session<'a> {
     }
 
     fn add_text(&mut self, name: &str, text: &str, file: Option<&Path>) -> Result<Term, Error> {
-        let session = self.engine.session;
-        let machine = &mut *self.engine.machine;
-        let defined = doc::definitions(&mut machine.store, text);
+        let defined = doc::definitions(&mut self.engine.machine.store, text);
+        self.last.give_way(self.engine, text, &defined, file.is_some());
+        let (session, machine) = (self.engine.session, &mut *self.engine.machine);
         // A name that its file no longer defines must be a symbol again, as it is when the file runs alone.
         let is_dropped = |(name, (_, origin)): &(&String, &(Definition, Option<PathBuf>))| {
             origin.as_deref() == file && defined.iter().all(|definition| definition.name != **name)
@@ -190,41 +212,9 @@ impl<'a> Session<'a> {
     }
 }
 
-/// A verdict of `rules::explain`, in words.
-fn describe(machine: &Machine, verdict: Term) -> String {
-    let View::Application(head, parts) = machine.store.view(verdict) else { return machine.brief(verdict) };
-    let texts: Vec<String> = parts.iter().map(|&part| machine.brief(part)).collect();
-    match (machine.store.name(head), &texts[..]) {
-        ("mismatch", [path, pattern, subterm]) => {
-            let place = if parts[0] == Term::NIL { String::new() } else { format!(", at position {path}") };
-            let remark = arities(&machine.store, parts[1], parts[2])
-                .map(|(wanted, found)| format!(": the number of arguments is {found}, not {wanted}"));
-            format!("{pattern} does not match {subterm}{place}{}", remark.unwrap_or_default())
-        }
-        ("inside", [subterm]) => format!("applies inside, to {subterm}"),
-        ("frozen", [subterm]) => format!("would apply to {subterm}, but that is in a frozen argument"),
-        ("unequal", [variable, first, second]) => format!("{variable} cannot be both {first} and {second}"),
-        ("fails", [conjunct]) => format!("the condition {conjunct} does not hold"),
-        ("fails", [conjunct, computed]) => format!("the condition {conjunct} does not hold: it comes to {computed}"),
-        ("depends", [_, _]) => {
-            format!("in one step, {}; under normalize, {}", describe(machine, parts[0]), describe(machine, parts[1]))
-        }
-        _ => machine.brief(verdict),
-    }
-}
-
-/// How many arguments two terms give the same symbol, if that differs.
-fn arities(store: &Store, first: Term, second: Term) -> Option<(usize, usize)> {
-    let root = |term: Term| match store.view(term) {
-        View::Application(head, parts) => Some((head, parts.len())),
-        _ => term.as_symbol().map(|head| (head, 0)),
-    };
-    let (first, second) = (root(first)?, root(second)?);
-    (first.0 == second.0 && first.1 != second.1).then_some((first.1, second.1))
-}
-
 fn summary_of_commands() -> String {
-    let line = |(name, argument, purpose)| format!("  {:13} {purpose}\n", format!(":{name} {argument}"));
+    let line = |(name, argument, purpose)| format!("  {:15} {purpose}\n", format!(":{name} {argument}"));
     let lines: String = COMMANDS.into_iter().map(line).collect();
-    format!("Type an expression or a definition. Tab completes a name, and Ctrl-C stops a computation.\n{lines}")
+    let opening = "Type an expression or a definition. `it` is the last value shown.";
+    format!("{opening} Tab completes, and Ctrl-C stops.\n{lines}")
 }

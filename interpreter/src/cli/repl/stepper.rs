@@ -31,11 +31,7 @@ struct Stepper {
 pub fn code(argument: &str) -> String {
     let mut depth = 0;
     let has_comma = tokens(argument).into_iter().any(|(token, _)| {
-        match token {
-            Token::OpenRound | Token::OpenSquare | Token::OpenCurly | Token::OpenSet => depth += 1,
-            Token::CloseRound | Token::CloseSquare | Token::CloseCurly => depth -= 1,
-            _ => {}
-        }
+        depth += token.nesting();
         token == Token::Comma && depth == 0
     });
     if has_comma { format!("core::normalize({argument}\n)") } else { argument.to_owned() }

@@ -79,9 +79,9 @@ pub fn write(store: &Store, term: Term, style: Style, sink: Sink) -> Outcome<()>
 }
 
 /// The start of a term's text, and whether that is all of it.
-pub fn start(store: &Store, term: Term, most_bytes: usize) -> (String, bool) {
+pub fn start(store: &Store, term: Term, style: Style, most_bytes: usize) -> (String, bool) {
     let mut bytes = Vec::new();
-    let whole = write(store, term, Style::Source, &mut |piece| {
+    let whole = write(store, term, style, &mut |piece| {
         bytes.extend(piece);
         if bytes.len() > most_bytes { Err(Fault::exit(0)) } else { Ok(()) }
     });
