@@ -17,13 +17,13 @@ of_record := proc(name: String, value): String (case name of (
   "smv/symbolic::Encoded" = of_record("smv/model::Model", value#model),
   "smv/model::Model"      = "an SMV model, \(counted(list::length(value#system#variables), "variable")), "
     ++ counted(list::length(value#specs), "specification"),
-  _ = "a value of the sort \(name)",
+  _                       = "a value of the sort \(name)",
 ));
 
 // A specification of basic protocols is a plain list of declarations.
 of_list := proc(items: List[Any]): Option[String] (
   let with_head := proc(head, least)([x for x in items if term::kind(x) == 'application & term::head(x) == head
-    & term::arity(x) >= least]);
+      & term::arity(x) >= least]);
   let (protocols, attributes) := (with_head(protocol, 6), with_head(attribute, 4));
   if protocols == [] then none
   else some("a specification, \(counted(list::length(protocols), "protocol")), "

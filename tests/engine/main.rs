@@ -4,6 +4,7 @@ mod api;
 mod bad_input;
 mod configurations;
 mod differential;
+mod lsp;
 mod observation;
 mod random;
 mod rec;

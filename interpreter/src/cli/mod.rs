@@ -4,6 +4,7 @@ mod doc;
 mod fmt;
 mod json;
 mod library;
+mod lsp;
 mod options;
 mod rec;
 mod repl;
@@ -41,6 +42,7 @@ fn command() -> Command {
         .subcommand(fmt::command())
         .subcommand(doc::command())
         .subcommands(setup::commands())
+        .subcommand(lsp::command())
         .subcommand(rec::command())
 }
 
@@ -102,8 +104,8 @@ fn obey_built_in(root: Command, words: &[OsString], search_path: &[PathBuf]) -> 
     };
     let runs_once = matches
         .subcommand_name()
-        .map_or(matches.contains_id("script") || matches.contains_id("eval"), |name| name != "test");
-    if runs_once || matches.subcommand().is_some() {
+        .map_or(matches.contains_id("script") || matches.contains_id("eval"), |name| !matches!(name, "test" | "lsp"));
+    if runs_once || matches.subcommand_name() == Some("test") {
         signals::obey_termination();
     }
     if runs_once && let Some(&time) = matches.get_one("timeout") {
@@ -123,6 +125,7 @@ fn dispatch(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
         Some(("doc", matches)) => doc::run(engine, matches),
         Some(("stdlib", matches)) => setup::write_library(engine, matches),
         Some(("completions", matches)) => setup::print_completions(engine, &command(), matches),
+        Some(("lsp", matches)) => lsp::run(&options::search_path(matches)),
         Some(("rec", matches)) => rec::run(engine, matches),
         _ => match matches.get_one::<OsString>("eval") {
             Some(code) => scripts::evaluate(engine, &code.to_string_lossy(), matches),

@@ -45,6 +45,11 @@ impl Sources {
         SourceId(self.0.len() as u32 - 1)
     }
 
+    /// That of the source which will be added next.
+    pub fn next_id(&self) -> SourceId {
+        SourceId(self.0.len() as u32)
+    }
+
     pub fn get(&self, id: SourceId) -> Option<&Source> {
         self.0.get(id.0 as usize)
     }
