@@ -13,8 +13,8 @@ import "finding.apl"::{Attempt, Finding, bare, checker_of};
 import "bdd.apl" as by_diagrams;
 import "bdd/context.apl"::{context, obstacle};
 
-// An engine, its effort in a round of scale 1, the scale from which it plays, and how it starts on a claim.
-sort Player = {name: String, share: Int, delay: Int, start: (Claim) -> Attempt};
+// An engine, and its effort in a round of some scale. The first round has the scale 1.
+sort Player = {name: String, effort: (Number) -> Number};
 
 sort Diagrams = {checker: Checker, start: (Claim) -> Attempt};
 
@@ -26,27 +26,31 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
   let claims := [p#claim for p in properties];
   let diagrams := rules::memo(proc()(diagrams_for(system, claims)));
   let circuits := rules::memo(proc()(library::exports("engines/circuit.apl")#in_turns(system, options)));
-  let start := proc(name)(proc(claim)(if name == "bdd" then diagrams()#start(claim) else circuits()(name, claim)));
-  let players := [Player{name, share, delay, start: start(name)} for (name, share, delay) in line_up(system, claims)];
+  let start := proc(name, claim)(if name == "bdd" then diagrams()#start(claim) else circuits()(name, claim));
+  let players := line_up(system, claims);
   let leader := array::new(1, players#(0)#name);
   let found := proc(claim)(
     // Whichever has won last goes first.
     let (first, others) := list::partition(players, proc(player)(player#name == leader#(0)));
-    let finding := contest(first ++ others, claim);
+    let finding := contest(first ++ others, rules::memo(proc(name)(start(name, claim))));
     if list::contains(claims, claim) then array::set(leader, 0, finding#engine);
     finding
   );
   Checker{..checker_of("auto", found), census: proc()(diagrams()#checker#census())}
 );
 
-// The shares and delays, which are set by measurement. SAT suits a system of single bits, and BDDs one of processes.
-line_up := proc(system: System, claims: List[Claim]): List[(String, Int, Int)] (
+// The efforts are set by measurement. SAT suits a system of single bits, and BDDs one of processes.
+line_up := proc(system: System, claims: List[Claim]): List[Player] (
   let bits := list::sum([list::sum(widths(type)) for Variable(_, type) in system#variables]);
+  let steady := proc(name, share)(Player{name, effort: proc(scale)(scale * share)});
+  let by_bdd := proc(effort)(Player{name: "bdd", effort});
   if system#justice != [] | system#compassion != [] | list::contains(list::map(claims, about_states), none) then
-    [("bdd", 32000000, 1), ("bmc", 1000000, 1), ("ic3", 2000000, 1)]
-  else if bits > MANY_BITS then [("bmc", 30000, 1), ("ic3", 300000, 1), ("bdd", 30000, 16)]
-  else if bits == list::length(system#variables) then [("bdd", 50000, 1), ("bmc", 50000, 1), ("ic3", 400000, 1)]
-  else [("bdd", 1000000, 1), ("bmc", 100000, 1), ("ic3", 500000, 1)]
+    [steady("bdd", 32000000), steady("bmc", 1000000), steady("ic3", 2000000)]
+  else if bits > MANY_BITS then
+    [steady("bmc", 60000), steady("ic3", 300000), by_bdd(proc(scale)(if scale < 8 then 0 else scale * 20000))]
+  else if bits == list::length(system#variables) then
+    [by_bdd(proc(scale)(if scale == 1 then 150000 else scale * 40000)), steady("bmc", 80000), steady("ic3", 400000)]
+  else [steady("bdd", 1000000), steady("bmc", 100000), steady("ic3", 500000)]
 );
 
 diagrams_for := proc(system: System, claims: List[Claim]): Diagrams (
@@ -63,18 +67,16 @@ diagrams_for := proc(system: System, claims: List[Claim]): Diagrams (
 );
 
 // The first finding that is not `unknown`. A player that says `unknown` leaves, and the last one plays to the end.
-contest := proc(players: List[Player], claim: Claim): Finding (
-  let (attempt, scale) := (rules::memo(proc(player)(player#start(claim))), 1);
-  let turn := proc(player, scale, is_alone)(
-    if is_alone then attempt(player)(none) else if scale < player#delay then none else attempt(player)(scale * player#share)
-  );
+contest := proc(players: List[Player], attempt_by: (String) -> Attempt): Finding (
+  let scale := 1;
   while true do (
-    for player in players do case turn(player, scale, players is [_]) of (
-      none = (),
-      finding#verdict is unknown(_) & ~(players is [_]) -> some(?finding) =
-        (players := [other for other in players if other != player]),
-      some(?finding) = return finding,
+    for player in players do (
+      let budget := if players is [_] then none else math::floor(player#effort(scale));
+      if budget != 0 & attempt_by(player#name)(budget) is some(?finding) then
+        if finding#verdict is unknown(_) & budget != none then
+          players := [other for other in players if other != player]
+        else return finding
     );
-    scale := 2 * scale
+    scale := scale * 3 / 2
   )
 );

@@ -2,7 +2,7 @@
 // on that, and what it finds becomes a verdict.
 //
 // In circuit/, gates.apl makes the circuit and questions.apl the question. The provers are unrolling.apl for `bmc`, and
-// induction.apl with frames.apl for `ic3`.
+// induction.apl with frames.apl and twins.apl for `ic3`.
 strict;
 import "../model/system.apl"::{Checker, Claim, System, Verdict};
 import "../model/actions.apl"::{merged};

@@ -115,23 +115,10 @@ generalised := proc(s: Search, level: Int, cube: Cube): Cube (
   let parent := if level > 1 then frame::lemma_for(s#frames, level - 1, cube) else none;
   let kept := if parent == none then [] else parent;
   for f in list::reverse(busiest_first(s, cube)) do
-    if list::contains(cube, f) & ~list::contains(kept, f) then
-      case narrowed(s, level, [g for g in cube if g != f], kept) of (
-        none  = (kept := [f, ..kept]),
-        ?part = (cube := part),
-      );
+    if list::contains(cube, f) & ~list::contains(kept, f) & [g for g in cube if g != f] is ?fewer
+        & ~meets_start(s#frames, fewer) & blocked(s#frames, level, busiest_first(s, fewer)) is ?part & part != none
+    then cube := part;
   cube
-);
-
-// A part of a cube that is blocked and has the kept literals. While a state leads into the cube, the cube is widened to
-// take that state in.
-narrowed := proc(s: Search, level: Int, cube: Cube, kept: List[Literal]): Cube | none (
-  let frames := s#frames;
-  if meets_start(frames, cube) then return none;
-  if blocked(frames, level, busiest_first(s, cube)) is ?part & part != none then return part;
-  let source := sat::solution(frame::last_asked(frames, level - 1), cube);
-  let (shared, lost) := list::partition(cube, proc(f)(list::contains(source, f)));
-  if list::any(lost, proc(f)(list::contains(kept, f))) then none else narrowed(s, level, shared, kept)
 );
 
 // Adds a frame, and moves each lemma on to the next frame if it holds there.

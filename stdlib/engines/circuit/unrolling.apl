@@ -75,8 +75,8 @@ can_be_bad_simply := proc(meter: Meter, u: Unrolling): Bool (
 );
 
 // The search for a counterexample gets so many times the effort of that for a proof, once the latter has had a start.
-SHARE := 3;
-HEAD_START := 100000;
+SHARE := 2;
+HEAD_START := 500000;
 
 /// The prover that looks for counterexamples of at most `bound` steps, and for proofs of at most `proof_bound`.
 export prover := proc(c: Circuit, bound: Option[Int], proof_bound: Int): Prover (
