@@ -13,6 +13,7 @@ const REMEMBERED_STRIDE: usize = 8;
 impl Store {
     pub fn canonical(&mut self, theory: &Theory, term: Term) -> Outcome {
         self.workspace.glances = GLANCE;
+        self.workspace.passed.turn_to(theory);
         self.canonical_part(theory, term)
     }
 
@@ -141,6 +142,7 @@ impl Store {
         Ok(if whole == Term::ABSENT { operator.unit.unwrap_or(sum) } else { whole })
     }
 
+    #[inline(always)]
     pub fn is_sum(&self, operator: &Operator, term: Term) -> bool {
         self.key(term) == operator.header.0 || self.is_tree(operator, term)
     }
@@ -243,8 +245,9 @@ impl Store {
             return self.operate(operator.symbol, &[right, left]);
         }
         if operator.is_multiset() {
-            let least = [right, left].iter().all(|&sum| self.is_number(self.least_operand(operator, sum)));
-            if least {
+            // A tree is looked into last.
+            let sums = if self.is_tree(operator, right) { [left, right] } else { [right, left] };
+            if sums.iter().all(|&sum| self.is_number(self.least_operand(operator, sum))) {
                 let ([a, _, left], [b, _, right]) =
                     (self.peel(operator, left, true)?, self.peel(operator, right, true)?);
                 if let Some(value) = self.fold(operator.symbol, &[a, b])? {

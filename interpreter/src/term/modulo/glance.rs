@@ -6,8 +6,44 @@ use super::descent::Rewrites;
 use super::{Operator, Theory, operator_of};
 use crate::term::heap::shape;
 use crate::term::{Header, Store, Term, sym};
+use std::cell::Cell;
 
 pub(super) const GLANCE: u32 = 160;
+
+/// Sums that were lately found to be canonical by some laws, which the systems of one search have in common.
+pub(super) struct Passed {
+    laws: Vec<Operator>,
+    /// Only the entries with this number count.
+    epoch: u64,
+    entries: Box<[Cell<(u64, Term)>]>,
+}
+
+const PASSED_BITS: u32 = 10;
+
+impl Default for Passed {
+    fn default() -> Self {
+        Self { laws: Vec::new(), epoch: 1, entries: vec![Cell::new((0, Term::ABSENT)); 1 << PASSED_BITS].into() }
+    }
+}
+
+impl Passed {
+    pub fn clear(&mut self) {
+        self.epoch += 1;
+    }
+
+    #[inline]
+    pub fn turn_to(&mut self, theory: &Theory) {
+        if self.laws != theory {
+            theory.clone_into(&mut self.laws);
+            self.clear();
+        }
+    }
+
+    #[inline(always)]
+    fn slot(&self, sum: Term) -> &Cell<(u64, Term)> {
+        &self.entries[(sum.0.wrapping_mul(0x9E37_79B1) >> (32 - PASSED_BITS)) as usize]
+    }
+}
 
 #[inline(always)]
 fn spend(budget: &mut u32) -> bool {
@@ -25,7 +61,14 @@ impl Store {
         let header = Header(self.key(term));
         spend(budget)
             && match operator_of(theory, header.0) {
-                Some(operator) => self.chain_looks_canonical(theory, operator, term, budget),
+                Some(operator) => {
+                    let (slot, entry) = (self.workspace.passed.slot(term), (self.workspace.passed.epoch, term));
+                    let passes = slot.get() == entry || self.chain_looks_canonical(theory, operator, term, budget);
+                    if passes {
+                        slot.set(entry);
+                    }
+                    passes
+                }
                 None if header.shape() >= shape::FIRST_APPLICATION || header == Header::CONS => {
                     header == theory[0].tree
                         || self.children(term).iter().all(|&child| self.looks_canonical(theory, child, budget))

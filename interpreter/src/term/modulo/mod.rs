@@ -26,7 +26,7 @@ use super::{Header, Store, Symbol, Term, sym};
 use rustc_hash::FxHashMap;
 
 /// A binary operator with its laws.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Operator {
     pub symbol: Symbol,
     pub header: Header,
@@ -95,6 +95,7 @@ pub struct Workspace {
     forms: FxHashMap<(usize, Term), Term>,
     /// How many more nodes the current call of `canonical` may glance at.
     glances: u32,
+    passed: glance::Passed,
     has_made_trees: bool,
     search: Option<Box<search::State>>,
 }
@@ -102,6 +103,7 @@ pub struct Workspace {
 impl Workspace {
     /// Called when terms move.
     pub(super) fn forget_terms(&mut self) {
+        self.passed.clear();
         if !self.forms.is_empty() {
             self.forms = FxHashMap::default();
         }
@@ -113,11 +115,12 @@ impl Workspace {
 
 impl Store {
     /// A sum without the operand at its open end, and that operand.
-    #[inline]
+    #[inline(always)]
     fn split(&self, operator: &Operator, sum: Term) -> Option<(Term, Term)> {
-        let &[left, right] = (self.key(sum) == operator.header.0).then(|| self.heap.payload(sum.0, 2))? else {
+        if self.key(sum) != operator.header.0 {
             return None;
-        };
+        }
+        let &[left, right] = self.heap.payload(sum.0, 2) else { return None };
         Some(if operator.leftward { (left, right) } else { (right, left) })
     }
 

@@ -22,15 +22,16 @@ impl Search<'_> {
         let mut before = 0;
         while let Some(root) = self.store.branch(tree) {
             let order = self.probe(root.operand, node).unwrap_or(Ordering::Equal);
-            let after = before + root.size - self.store.tree_size(root.right);
             if order.is_eq() {
+                let after = before + root.size - self.store.tree_size(root.right);
                 return Range {
                     start: before + self.boundary(root.left, node, Ordering::Equal),
                     end: after + self.boundary(root.right, node, Ordering::Greater),
                     found: Some((after - root.count, (root.operand, root.count))),
                 };
             }
-            (tree, before) = select_unpredictable(order.is_lt(), (root.right, after), (root.left, before));
+            tree = select_unpredictable(order.is_lt(), root.right, root.left);
+            before += select_unpredictable(order.is_lt(), root.size - self.store.tree_size(tree), 0);
         }
         Range { start: before, end: before, found: None }
     }

@@ -43,15 +43,14 @@ impl Store {
     /// The root of a tree, unless it is empty.
     #[inline(always)]
     pub(super) fn branch(&self, tree: Term) -> Option<Branch> {
-        let &[_, left, operand, count, right, size, most] =
-            tree.is_node().then(|| self.heap.payload(tree.0, FIELDS))?
-        else {
+        if !tree.is_node() {
             return None;
-        };
+        }
+        let &[_, left, operand, count, right, size, most] = self.heap.payload(tree.0, FIELDS) else { return None };
         Some(Branch { left, operand, count: count.0 >> 1, right, size: size.0 >> 1, most: most.0 >> 1 })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn tree_size(&self, tree: Term) -> u32 {
         self.branch(tree).map_or(0, |root| root.size)
     }
@@ -128,9 +127,10 @@ impl Store {
 
     #[inline]
     fn fork(&mut self, operator: &Operator, left: Term, (operand, count): Entry, right: Term) -> Term {
-        let below = [left, right].map(|tree| self.branch(tree).map_or((0, 0), |root| (root.size, root.most)));
-        let [count, size, most] =
-            [count, below[0].0 + count + below[1].0, count.max(below[0].1).max(below[1].1)].map(number);
+        let measure = |tree| self.branch(tree).map_or((0, 0), |root| (root.size, root.most));
+        let (below, above) = (measure(left), measure(right));
+        let (size, most) = (number(below.0 + count + above.0), number(count.max(below.1).max(above.1)));
+        let count = number(count);
         self.node(operator.tree, &[Term::symbol(operator.symbol), left, operand, count, right, size, most])
     }
 
@@ -156,10 +156,17 @@ impl Store {
 
     /// A tree with one more operand.
     pub(super) fn insert(&mut self, operator: &Operator, tree: Term, operand: Term) -> Term {
+        let priority = self.priority(operand);
+        self.insert_at(operator, tree, operand, priority)
+    }
+
+    fn insert_at(&mut self, operator: &Operator, tree: Term, operand: Term, priority: u32) -> Term {
         match self.branch(tree) {
-            Some(root) if self.priority(root.operand) > self.priority(operand) => {
+            Some(root) if self.priority(root.operand) > priority => {
                 let is_left = self.compare(operand, root.operand).is_lt();
-                self.changed(operator, root, is_left, |store, below| store.insert(operator, below, operand))
+                self.changed(operator, root, is_left, |store, below| {
+                    store.insert_at(operator, below, operand, priority)
+                })
             }
             _ => {
                 let (below, copies, above) = self.cut(operator, tree, operand);
