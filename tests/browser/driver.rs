@@ -42,7 +42,6 @@ impl Browser {
         for domain in ["Page", "Runtime", "Log", "Network"] {
             browser.call(&format!("{domain}.enable"), json!({}));
         }
-        browser.resize(1200);
         browser
     }
 
@@ -82,9 +81,46 @@ impl Browser {
     pub fn open(&mut self, file: &Path) {
         self.events.clear();
         self.call("Page.navigate", json!({"url": format!("file://{}", file.display())}));
-        while self.evaluate("location.protocol + document.readyState") != "file:complete" {
+        self.wait_until("location.protocol == 'file:' && document.readyState == 'complete'");
+    }
+
+    /// For what a page does after an event, and not during it.
+    pub fn wait_until(&mut self, condition: &str) {
+        for _ in 0..3000 {
+            if self.evaluate(condition) == true {
+                return;
+            }
             std::thread::sleep(std::time::Duration::from_millis(20));
         }
+        panic!("this never came true: {condition}");
+    }
+
+    /// Goes to another page, and then back.
+    pub fn leave_and_return(&mut self) {
+        self.assert_quiet();
+        self.call("Page.navigate", json!({"url": "about:blank"}));
+        self.wait_until("location.protocol == 'about:'");
+        self.events.clear();
+        let history = self.call("Page.getNavigationHistory", json!({}));
+        let earlier = &history["entries"][history["currentIndex"].as_u64().unwrap() as usize - 1];
+        self.call("Page.navigateToHistoryEntry", json!({"entryId": earlier["id"]}));
+        self.wait_until("location.protocol == 'file:' && document.readyState == 'complete'");
+    }
+
+    /// Whether the first such element lies within the sides of the window.
+    pub fn is_across_window(&mut self, selector: &str) -> bool {
+        self.evaluate(&format!(
+            "{{ const box = document.querySelector({}).getBoundingClientRect();
+                box.left >= 0 && box.right <= innerWidth }}",
+            json!(selector)
+        )) == true
+    }
+
+    /// Replaces the text of an input by typing.
+    pub fn fill(&mut self, selector: &str, text: &str) {
+        self.click(selector);
+        self.evaluate("document.activeElement.select()");
+        self.call("Input.insertText", json!({"text": text}));
     }
 
     /// Fails if the page has met an error, or has asked for anything but itself.
@@ -92,7 +128,7 @@ impl Browser {
         let named = |method: &'static str| self.events.iter().filter(move |event| event["method"] == method);
         let errors: Vec<_> = named("Runtime.exceptionThrown").chain(named("Log.entryAdded")).collect();
         assert!(errors.is_empty(), "{errors:?}");
-        assert_eq!(named("Network.requestWillBeSent").count(), 1);
+        assert!(named("Network.requestWillBeSent").count() <= 1);
     }
 
     pub fn evaluate(&mut self, expression: &str) -> Value {

@@ -1,6 +1,8 @@
 //! The pages of `--report` in a browser. Without one, the tests are ignored.
 
 mod driver;
+mod reading;
+mod stepping;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -14,7 +16,7 @@ use tempfile::TempDir;
 
 type Case = fn(&mut Browser);
 
-const CASES: [(&str, Case); 7] = [
+const CASES: &[(&str, Case)] = &[
     ("a_chart_is_stepped_through", a_chart_is_stepped_through),
     ("a_loop_goes_round", a_loop_goes_round),
     ("a_repair_shows_before_and_after", a_repair_shows_before_and_after),
@@ -31,11 +33,12 @@ fn main() {
     }
     // One browser serves all the cases, unless a case fails with it.
     let idle = Arc::new(Mutex::new(None));
-    let trials = CASES.map(|(name, case)| {
+    let trials = CASES.iter().chain(reading::CASES).chain(stepping::CASES).map(|&(name, case)| {
         let idle = Arc::clone(&idle);
         let trial = Trial::test(name, move || {
             let waiting = idle.lock().unwrap().take();
             let mut browser = waiting.unwrap_or_else(|| Browser::start(program.unwrap()));
+            browser.resize(1200);
             case(&mut browser);
             browser.assert_quiet();
             *idle.lock().unwrap() = Some(browser);
@@ -43,22 +46,24 @@ fn main() {
         });
         trial.with_ignored_flag(program.is_none())
     });
-    let conclusion = libtest_mimic::run(&Arguments { test_threads: Some(1), ..Arguments::from_args() }, trials.into());
+    let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
+    let conclusion = libtest_mimic::run(&arguments, trials.collect());
     drop(idle);
     conclusion.exit();
 }
 
-/// Opens the page that a command writes for a model.
-fn open(browser: &mut Browser, words: &str, name: &str, model: &[u8]) {
+/// Opens the page that a command writes for a model, and gives the folder of both.
+fn open(browser: &mut Browser, words: &str, name: &str, model: &[u8]) -> TempDir {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join(name), model).unwrap();
     let done = run(command(BINARY, folder.path()).args(words.split(' ')).args([name, "--report", "page.html"]));
-    assert!(matches!(done.code, Some(0 | 1)), "{}", done.errors);
+    assert!(matches!(done.code, Some(0 | 1 | 3)), "{}", done.errors);
     browser.open(&folder.path().join("page.html"));
+    folder
 }
 
-fn open_example(browser: &mut Browser, words: &str, path: &str) {
-    open(browser, words, "model", &fs::read(root().join("examples").join(path)).unwrap());
+fn open_example(browser: &mut Browser, words: &str, path: &str) -> TempDir {
+    open(browser, words, "model", &fs::read(root().join("examples").join(path)).unwrap())
 }
 
 fn a_chart_is_stepped_through(browser: &mut Browser) {
@@ -92,10 +97,11 @@ fn a_loop_goes_round(browser: &mut Browser) {
     assert_eq!(browser.texts("output"), ["state 5 of 5, round 1 of the loop"]);
 }
 
+const STUCK_COUNTER: &str = "MODULE main\nVAR n : 0..2;\nASSIGN init(n) := 0;\nnext(n) := case\nn < 2 : n + 1;\n\
+    TRUE : 2;\nesac;\nSPEC AG AF n = 0\n";
+
 fn a_repair_shows_before_and_after(browser: &mut Browser) {
-    let model = "MODULE main\nVAR n : 0..2;\nASSIGN init(n) := 0;\nnext(n) := case\nn < 2 : n + 1;\nTRUE : 2;\nesac;\n\
-        SPEC AG AF n = 0\n";
-    open(browser, "smv revise", "m.smv", model.as_bytes());
+    open(browser, "smv revise", "m.smv", STUCK_COUNTER.as_bytes());
     assert_eq!(browser.texts(".verdicts .badge"), ["fails", "holds"]);
     assert_eq!(browser.texts(".removed, .added"), ["6 − TRUE : 2;", "6 + TRUE : 0;"]);
     assert_eq!(browser.texts(".comparison > :first-child .step"), ["1 0", "2 1", "3 2"]);
@@ -114,8 +120,7 @@ fn a_long_wide_trace_stays_usable(browser: &mut Browser) {
         box('[aria-current]').bottom <= box('.steps').bottom + 1 && box('.steps').height < innerHeight }";
     assert_eq!(browser.evaluate(is_in_view), true);
     // This one changed in a step that is left out.
-    browser.click(".state input");
-    browser.call("Input.insertText", json!({"text": "(150)"}));
+    browser.fill(".state input", "(150)");
     assert_eq!(browser.texts(".state dl div"), ["seen(150) true"]);
 }
 
@@ -123,7 +128,7 @@ fn a_page_reads_without_scripts(browser: &mut Browser) {
     browser.call("Emulation.setScriptExecutionDisabled", json!({"value": true}));
     open_example(browser, "vfs check", "protocols/telephone.bp");
     assert!(browser.texts("button").is_empty());
-    assert_eq!(browser.texts("#answer-3 .what")[1], "lift(0) phone(0).state = dialing");
+    assert_eq!(browser.texts("#answer-3 td.what")[1], "lift(0) phone(0).state = dialing");
     browser.call("Emulation.setScriptExecutionDisabled", json!({"value": false}));
 }
 
@@ -142,7 +147,6 @@ fn a_page_suits_its_medium(browser: &mut Browser) {
     assert!(ink(browser, "screen", "light") == printed && printed != dark);
     browser.resize(360);
     assert_eq!(browser.evaluate(fits), true);
-    browser.resize(1200);
 }
 
 fn markup_stays_text(browser: &mut Browser) {
