@@ -7,19 +7,19 @@ strict;
 marks at, both, twice, up, reset, a, b;
 import "report/text.apl"::{dot_string};
 import "temporal/formula.apl"::{Formula, well_formed};
-import "temporal/graph.apl"::{Edge, Graph, Stutter, new, state_at, stuttering};
+import "temporal/graph.apl"::{Edge, Graph, Stutter, state_at, streamed};
 import "temporal/components.apl"::{Fairness};
 import "temporal/branching.apl"::{structure};
 import "temporal/linear.apl" as linear;
 import "temporal/linear.apl"::{Atom};
 import "temporal/ctl.apl" as ctl;
 import "search/theory.apl"::{Theory, make};
-import "search/steps.apl"::{Move, Step, explainer, settler, stepper};
-import "search/goals.apl"::{Bindings, Goal, matcher};
+import "search/steps.apl"::{Move, Step, explainer, result_settler, settler, stepper};
+import "search/goals.apl"::{Bindings, Goal, matcher, tester};
 import "search/warnings.apl"::{Vocabulary, vocabulary};
 
 sort Space = {
-  theory: Theory, steps: (Any) -> List[Move], normal: (Any) -> Any, words: () -> Option[Vocabulary],
+  theory: Theory, steps: (Any) -> List[Move], settled: (Any) -> Any, words: () -> Option[Vocabulary],
   // For each state, the position of the one that first led to it; and a cell that counts the states whose successors
   // are there.
   found: Table[Any, Int | none], expanded: Array[Int],
@@ -39,11 +39,11 @@ export theory := make;
 /// `space(start, theory)` is the space of all that the term can become.
 export space := proc(start, theory: Theory): Space (
   if ~(theory is Theory) then system::fail("expected what `search::theory` gives, found `", theory, "`");
-  let (found, normal) := (table::new(), settler(theory));
-  table::put(found, normal(start), none);
+  let found := table::new();
+  table::put(found, settler(theory)(start), none);
   Space{
-    theory, steps: stepper(theory), normal, words: rules::memo(proc()(vocabulary([start, theory#code]))),
-    found, expanded: array::new(1, 0), explain: theory#explain,
+    theory, steps: stepper(theory), settled: result_settler(theory), found, expanded: array::new(1, 0),
+    words: rules::memo(proc()(vocabulary([start, theory#code]))), explain: theory#explain,
   }
 );
 
@@ -54,11 +54,10 @@ export from := proc(start, Transitions: Function, Equations: Function): Space (
 
 // Explores until there is a state at this position, and says whether there is.
 reaches := proc(s: Space, position: Int): Bool (
-  let (found, steps, here) := (s#found, s#steps, array::get(s#expanded, 0));
+  let (found, steps, settled, here) := (s#found, s#steps, s#settled, array::get(s#expanded, 0));
   while position >= table::size(found) & here < table::size(found) do (
-    // Most results are known states, which need not be normalised again.
     for (_, u) in steps(table::key_at(found, here)) do
-      if ~table::has(found, u) then table::insert(found, s#normal(u), here);
+      if ~table::has(found, u) then table::insert(found, settled(u), here);
     here := here + 1;
     array::set(s#expanded, 0, here)
   );
@@ -69,7 +68,7 @@ start_of := proc(s: Space)(table::key_at(s#found, 0));
 
 /// `successors(space, state)` lists `(label, state)` for each transition from a state in normal form.
 export successors := proc(s: Space, state): List[Move] (
-  list::unique([(label, if table::has(s#found, u) then u else s#normal(u)) for (label, u) in s#steps(state)])
+  list::unique([(label, if table::has(s#found, u) then u else s#settled(u)) for (label, u) in s#steps(state)])
 );
 
 /// `count(space)` is the number of states.
@@ -121,12 +120,12 @@ export find := proc(s: Space, goal: Goal): Option[Any] (
 
 /// `find_within(space, goal, steps)` is like `find`, but is `unknown` if it would have to go beyond so many steps.
 export find_within := proc(s: Space, goal: Goal, steps: Number): Finding (
-  let (ways, depths) := (matcher(s#theory, s#words(), goal), array::new(0, 0));
+  let (is_met, depths) := (tester(s#theory, s#words(), goal), array::new(0, 0));
   while reaches(s, array::size(depths)) do (
     let (state, parent) := (table::key_at(s#found, array::size(depths)), table::value_at(s#found, array::size(depths)));
     let depth := if parent == none then 0 else array::get(depths, parent) + 1;
     if depth > steps then return unknown;
-    if ways(state) != [] then return some(state);
+    if is_met(state) then return some(state);
     array::push(depths, depth)
   );
   none
@@ -159,19 +158,22 @@ test "goals in a space without end" (
 export graph := proc(s: Space)(kripke::explore([start_of(s)], proc(state)(successors(s, state))));
 
 // The same graph, to be grown as a formula needs.
-unfolding := proc(s: Space): Graph (new([start_of(s)], stuttering(proc(state)(successors(s, state)))));
+unfolding := proc(s: Space): Graph (
+  let (steps, settled) := (s#steps, s#settled);
+  streamed(proc(emit)(emit(start_of(s))), proc(emit)(proc(state)(case steps(state) of (
+    []     = emit(stutter, state),
+    ?moves = for (label, u) in moves do emit(label, settled(u)),
+  ))))
+);
 
 // A formula in which each atom is a function from a state to a truth value.
 checked := proc(s: Space, formula, logic: String): Formula (
-  let testing := proc(goal)(
-    let ways := matcher(s#theory, s#words(), goal);
-    some(atom(rules::memo(proc(state)(ways(state) != []))))
-  );
+  let testing := proc(goal)(some(atom(tester(s#theory, s#words(), goal))));
   let read := proc(p)(
     if p is matches(?goal) then testing(goal)
     else if p is Function then testing(p)
     else if term::kind(p) != 'set then none
-    else (let members := term::map_args(p, s#normal); some(atom(proc(state)(set::has(members, state)))))
+    else (let members := term::map_args(p, settler(s#theory)); some(atom(proc(state)(set::has(members, state)))))
   );
   well_formed(formula, logic, read, "`matches(goal)`, a set or a test of states")
 );
@@ -188,7 +190,15 @@ export holds := proc(s: Space, formula): Bool (
 /// If there is such a path, it is found even in a space without end.
 export counterexample := proc(s: Space, formula): Option[Lasso] (
   let g := unfolding(s);
-  let meaning := proc(test)(in_state(proc(n)(test(state_at(g, n)))));
+  // A state may be paired with several of the automaton's, and is tested once.
+  let meaning := proc(test)(
+    let answers := array::from_list([]);
+    in_state(proc(n)(
+      while array::size(answers) <= n do array::push(answers, none);
+      if array::get(answers, n) == none then array::set(answers, n, test(state_at(g, n)));
+      array::get(answers, n)
+    ))
+  );
   case linear::counterexample(g, checked(s, formula, "LTL"), meaning, Fairness{justice: [], compassion: []}) of (
     none         = none,
     some(?found) = (
@@ -201,10 +211,11 @@ export counterexample := proc(s: Space, formula): Option[Lasso] (
 
 test "temporal logic" (
   let s := from(at(0), rs(n)(up: n < 2 -> at(n) = at(n + 1), reset: at(1) = at(0)), rs()());
-  assert(holds(s, AG(EF(matches(at(2))))) & ~holds(s, AF(matches(at(2)))) & kripke::states(graph(s)) == states(s));
-  assert(counterexample(s, G(matches(at(0)) -> F(matches(at(1))))) == none);
-  assert(counterexample(s, F(matches(at(2)))) == some(lasso([], [step(up, {?n: 0}, at(1)), step(reset, {}, at(0))])));
-  assert(counterexample(s, G(F(matches(at(0))))) is some(lasso(_, [step(stutter, _, at(2))])));
+  assert(holds(s, 'AG(EF(matches(at(2))))) & ~holds(s, 'AF(matches(at(2)))) & kripke::states(graph(s)) == states(s));
+  assert(counterexample(s, 'G(matches(at(0)) -> F(matches(at(1))))) == none);
+  assert(counterexample(s, 'F(matches(at(2))))
+    == some(lasso([], [step(up, {?n: 0}, at(1)), step(reset, {}, at(0))])));
+  assert(counterexample(s, 'G(F(matches(at(0))))) is some(lasso(_, [step(stutter, _, at(2))])));
 );
 
 /// `to_dot(space)` is the text of the whole graph for Graphviz. The start is bold, and final states have two outlines.

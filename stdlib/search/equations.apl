@@ -1,20 +1,22 @@
 // Lets transitions, goals and the functions that they call compute with the symbols that the equations define, as in
 // `size(x) < 3`.
 //
-// Their code is changed so that it normalises each application of such a symbol before looking at it. What a right side
-// only builds is left alone, since the whole result is normalised later. A function is compiled again, with the change,
-// when it is first called; one that leads to no such symbol stays as it is.
+// Their code is changed so that it normalises each application of such a symbol before looking at it. So does a right
+// side with what it builds, and then most results are known states at once. A function is compiled again, with the
+// change, when it is first called; one that leads to no such symbol stays as it is.
 strict;
 marks remembered;
 import "../completion/terms.apl"::{root, subterms};
 import "../rules/rule.apl"::{Law, Rule};
 import "code.apl"::{compiled, constant, is_construct, laws_at, map_run, reach};
+import "warnings.apl"::{may_compute};
 
 sort Roots = Set[(Any, Int)];
 
 /// What code needs to know of the equations.
 export sort View = {
-  laws: List[Law], normal: (Any) -> Any,
+  // The normal form of a state, and that of a calculation, which is remembered.
+  laws: List[Law], normal: (Any) -> Any, computed: (Any) -> Any,
   // The roots of their left sides, and the same without lists and tuples: a function's own are no part of a state.
   defined: Roots, named: Roots,
   // What `informed` has given.
@@ -25,8 +27,23 @@ export sort View = {
 export view := proc(laws: List[Law], equations: List[Rule], normal: (Any) -> Any): View (
   let defined := left_roots(equations);
   let named := #{(head, arity) for (head, arity) in defined if (head, arity) != root([()]) & head != term::head(())};
-  View{laws, normal, defined, named, informed: table::new()}
+  View{laws, normal, computed: remembering(normal), defined, named, informed: table::new()}
 );
+
+// States share most of their parts, so the same calculations come up again and again.
+remembering := proc(normal: (Any) -> Any): (Any) -> Any (
+  let known := table::new();
+  proc(t)(
+    let u := table::get_or(known, t, known);
+    if u != known then return u;
+    if table::size(known) >= MOST_REMEMBERED then table::clear(known);
+    u := normal(t);
+    table::put(known, t, u);
+    u
+  )
+);
+
+MOST_REMEMBERED := 1000000;
 
 left_roots := proc(listed: List[Any]): Roots (#{root(term::arg(e, 2)) for e in listed if term::arity(e) == 4});
 
@@ -53,15 +70,21 @@ export condition := proc(seen: View, e)(
   else value(seen, seen#defined, e)
 );
 
+// A sum, and a value that it might compute with, are left for the normalising of the whole state.
 result := proc(seen: View, e)(
   if e is `%quote`(_) then e
   else if is_construct(e) | is_equality(e) | e is `is`(_, _) then value(seen, seen#defined, e)
+  else if laws_at(e, seen#laws) != [] then term::map_args(e, proc(part)(
+    if may_compute(seen#laws) & ~is_construct(part) & applies(seen#named, part) & laws_at(part, seen#laws) == []
+    then term::map_args(part, proc(inner)(result(seen, inner))) else result(seen, part)
+  ))
+  else if applies(seen#named, e) then '($(seen#computed)($(term::map_args(e, proc(part)(result(seen, part))))))
   else term::map_args(e, proc(part)(result(seen, part)))
 );
 
 // Code that normalises each application of one of the `roots`.
 value := proc(seen: View, roots: Roots, e)(
-  let normalised := proc(code)('($(seen#normal)($code)));
+  let normalised := proc(code)('($(seen#computed)($code)));
   let if_defined := proc(t)(
     if list::any(subterms(t), proc(part)(applies(roots, part))) then normalised(calls(seen, e)) else calls(seen, e)
   );

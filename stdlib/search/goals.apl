@@ -14,27 +14,48 @@ export sort Goal = such_that(Any, Any) | matches(Any) | Function | Any;
 /// The values of some variables `?x`.
 export sort Bindings = Map[Any, Any];
 
+// A test of states; or a pattern, a condition, and the code of that.
+sort Query = by_test((Any) -> Bool) | by_rule(Any, Any, Any);
+
 /// A function that lists the bindings under which a state meets a goal. `words` is the vocabulary of the states.
 export matcher := proc(theory: Theory, words: Option[Vocabulary], goal: Goal): (Any) -> List[Bindings] (
+  case query(theory, words, goal) of (
+    by_test(?test) = proc(state)(if test(state) then [{}] else []),
+    by_rule(?pattern, ?condition, ?code) = (
+      // The wrapper keeps the pattern from matching only a part of a sum.
+      let R := helper(theory#laws ++ [rule(1, code, whole(pattern), bindings_code(pattern, condition))]);
+      proc(state)([bindings for (_, bindings) in rules::results(whole(state), R)])
+    ),
+  )
+);
+
+/// A function that only tells whether it does.
+export tester := proc(theory: Theory, words: Option[Vocabulary], goal: Goal): (Any) -> Bool (
+  case query(theory, words, goal) of (
+    by_test(?test) = test,
+    by_rule(?pattern, _, ?code) = (
+      let R := helper(theory#laws ++ [rule(1, code, (pattern, ()), true), rule(2, true, '(_, _), false)]);
+      proc(state)(R(state, ()))
+    ),
+  )
+);
+
+query := proc(theory: Theory, words: Option[Vocabulary], goal: Goal): Query (
   let (laws, seen, warn) := (theory#laws, theory#view, theory#warn);
   let is_foreign := proc(t)(words is some(?roots) & ~is_known(roots, t));
   let check := proc(pattern, condition)(if words is some(?roots) then warn(strangers(roots, pattern, condition)));
-  if goal is matches(?inner) & is_foreign(goal) then return matcher(theory, words, inner);
+  if goal is matches(?inner) & is_foreign(goal) then return query(theory, words, inner);
   if goal is Function then (
     check(expected_by(goal), true);
     warn(lawless_patterns(laws, goal));
     let test := equations::informed(seen, goal);
-    return proc(state)(if truth(theory, test(state)) then [{}] else [])
+    return by_test(proc(state)(truth(theory, test(state))))
   );
   let (pattern, condition) := case goal of (such_that(?p, ?c) = (p, with_prelude(c, words)), _ = (goal, true));
   pattern := with_normal_parts(theory, pattern);
   check(pattern, condition);
   warn(lawless_patterns(laws, condition));
-  // The wrapper keeps the pattern from matching only a part of a sum.
-  let R := helper(laws ++ [
-    rule(1, equations::condition(seen, condition), whole(pattern), bindings_code(pattern, condition)),
-  ]);
-  proc(state)([bindings for (_, bindings) in rules::results(whole(state), R)])
+  by_rule(pattern, condition, equations::condition(seen, condition))
 );
 
 truth := proc(theory: Theory, answer): Bool (

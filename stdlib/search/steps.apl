@@ -16,7 +16,7 @@ export sort Step = step(Any, Map[Any, Any], Any);
 // The bindings of a rule, and its result.
 sort Traced = traced(Function, Map[Any, Any], Any);
 
-/// A function that normalises the result of a transition, and warns if an operator of a soup computes in it.
+/// A function that normalises a term, and warns if an operator of a soup computes in it.
 export settler := proc(theory: Theory): (Any) -> Any (
   let (laws, normal) := (theory#laws, theory#view#normal);
   if ~may_compute(laws) then return normal;
@@ -28,14 +28,20 @@ export settler := proc(theory: Theory): (Any) -> Any (
   )
 );
 
-/// A function that lists the moves from a state. Their results are not yet in normal form.
+/// The same for the result of a move, to which most often no equation applies.
+export result_settler := proc(theory: Theory): (Any) -> Any (
+  let (E, normal) := (theory#equations, settler(theory));
+  proc(u)(if native::modulo::is_inert(E, u) then u else normal(u))
+);
+
+/// A function that lists the moves from a state. Their results are canonical by the laws, but not yet in normal form.
 export stepper := proc(theory: Theory): (Any) -> List[Move] (steps_by(theory, theory#transitions));
 
 // States share most of their subterms, so the steps of each are found once. The engine matches a rule against every
 // part of a sum, so only the operands of an associative operator are visited.
 steps_by := proc(theory: Theory, T: Function): (Any) -> List[Move] (
   let (associative, multisets, known) := (table::new(), table::new(), table::new());
-  let positions := theory#frozen;
+  let (positions, has_laws) := (theory#frozen, theory#laws != []);
   for law in theory#laws do (
     let [operator, ..named] := term::args(law);
     if list::contains(named, assoc) then table::put(associative, operator, ());
@@ -44,16 +50,15 @@ steps_by := proc(theory: Theory, T: Function): (Any) -> List[Move] (
   let below := proc(t)(
     let steps_of := proc(part)(
       let steps := table::get_or(known, part, none);
-      if steps == none then (
-        steps := rules::results(part, T) ++ below(part);
-        table::put(known, part, steps)
-      );
+      if steps != none then return steps;
+      if native::modulo::is_inert(T, part) then return [];
+      steps := without_echoes(rules::results(part, T) ++ below(part));
+      table::put(known, part, steps);
       steps
     );
     let closed := if positions == {} then #{} else map::get_or(positions, root(t), #{});
     let (operator, found, position) := (if native::core::width(t) == 2 then term::head(t) else (), [], 0);
-    if closed == #{} & table::has(multisets, operator) then
-      return in_soup(native::modulo::canonical(T, t), t, operator, steps_of, T, []);
+    if closed == #{} & table::has(multisets, operator) then return in_soup(t, steps_of, T);
     for part in parts(t) do (
       let steps := if closed != #{} & set::has(closed, position) then []
         else if table::has(associative, operator) & joins(operator, part) then below(part)
@@ -61,20 +66,26 @@ steps_by := proc(theory: Theory, T: Function): (Any) -> List[Move] (
       if steps != [] then found := found ++ within(t, position, steps);
       position := position + 1
     );
-    found
+    if has_laws then [(label, native::modulo::plain(T, native::modulo::canonical(T, u))) for (label, u) in found]
+    else found
   );
-  proc(state)(rules::results(state, T) ++ below(state))
+  proc(state)(case below(state) of ([] = rules::results(state, T), ?inner = rules::results(state, T) ++ inner))
+);
+
+// To rewrite either of two equal neighbours is often the same move.
+without_echoes: (List[Move]) -> List[Move] := rs(move, rest)(
+  [move, move, ..rest] = without_echoes([move, ..rest]),
+  [move, ..rest]       = [move, ..without_echoes(rest)],
+  []                   = [],
 );
 
 // The engine puts each result in the place of its operand. So it is canonical at once, and most often a known state.
-in_soup := proc(soup, part, operator: Symbol, steps_of: Function, T: Function, found: List[Move]): List[Move] (
-  if joins(operator, part) then (
-    found := in_soup(soup, native::core::part(part, 1), operator, steps_of, T, found);
-    return in_soup(soup, native::core::part(part, 0), operator, steps_of, T, found)
-  );
-  let steps := steps_of(part);
-  if steps != [] then for (label, u) in steps do (
-    let changed := native::modulo::replace(T, soup, native::modulo::canonical(T, part), u);
+in_soup := proc(soup, steps_of: (Any) -> List[Move], T: Function): List[Move] (
+  let (open, found) := (native::modulo::open_operands(T, soup), []);
+  if open == [] then return [];
+  let whole := native::modulo::canonical(T, soup);
+  for operand in open do for (label, u) in steps_of(operand) do (
+    let changed := native::modulo::replace(T, whole, native::modulo::canonical(T, operand), u);
     found := [(label, native::modulo::plain(T, changed)), ..found]
   );
   found

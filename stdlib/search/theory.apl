@@ -16,8 +16,8 @@ sort Frozen = Map[(Any, Int), Set[Int]];
 /// A theory, ready to be searched.
 export sort Theory = {
   laws: List[Law], frozen: Frozen, view: View,
-  // The transitions, with all the laws, and changed to see the equations.
-  transitions: Function,
+  // Both systems, with all the laws, and changed to see the equations.
+  transitions: Function, equations: Function,
   // All that was written.
   code: List[Rule | Law],
   warn: (List[String]) -> Any,
@@ -33,10 +33,10 @@ export make := proc(Transitions: Function, Equations: Function, shapes): Theory 
   // The equations may call functions that use the equations.
   let cell := array::new(1, ());
   let seen := view(laws, equations, proc(t)(normalize(t, array::get(cell, 0))));
-  // A system that needs no change keeps its name, for traces.
   let prepared := proc(R, own_rules, own_laws, change)(
     let changed := list::flat_map(own_rules, proc(own)(with_companions(change(seen, own), laws)));
-    if list::length(own_laws) == list::length(laws) & changed == own_rules then R else rules::make(laws ++ changed)
+    if list::length(own_laws) == list::length(laws) & changed == own_rules then R
+    else native::observe::name_after(rules::make(laws ++ changed), R)
   );
   array::set(cell, 0, prepared(Equations, equations, equation_laws, equation));
   let (T, warn) := (prepared(Transitions, transitions, transition_laws, transition), warner());
@@ -50,7 +50,10 @@ export make := proc(Transitions: Function, Equations: Function, shapes): Theory 
       for (label, verdict) in verdicts(state, Seeing, rules::list(Transitions))
     ]
   );
-  Theory{laws, frozen: positions, view: seen, transitions: T, code: laws ++ transitions ++ equations, warn, explain}
+  Theory{
+    laws, frozen: positions, view: seen, transitions: T, equations: array::get(cell, 0),
+    code: laws ++ transitions ++ equations, warn, explain,
+  }
 );
 
 frozen_positions := proc(shapes, laws: List[Law]): Frozen (

@@ -70,3 +70,20 @@ test "a frozen soup is rewritten only as a whole" (
   for shapes in [[_ || frozen], [f(a)], [f], f(frozen)] do
     assert(system::error_of(proc()(search::theory(Moves, rs()(), shapes))) != none);
 );
+
+test "LTL beyond the first look" (
+  let ring := search::from(at(0), rs(n)(at(n) = at((n + 1) % 3000), at(2999) = at(2998)), rs()());
+  let at_number := proc(n)(matches(at(n)));
+  assert(search::counterexample(ring, G(at_number(5) -> F(at_number(2998)))) == none);
+  assert(search::counterexample(ring, G(F(at_number(2997))) -> G(F(at_number(0)))) == none);
+  let some(lasso(prefix, loop)) := search::counterexample(ring, G(F(at_number(0))));
+  assert(list::length(prefix) == 2998 & [state for step(_, _, state) in loop] == [at(2999), at(2998)]);
+  let endless := search::from(at(0), rs(n)(at(n) = at(n + 1), at(3000) = at(3000)), rs()());
+  assert(search::counterexample(endless, F(at_number(3001))) is some(lasso(_, [step(_, _, at(3000))])));
+);
+
+test "steps inside the operands of a long soup, and deep inside an operand" (
+  let deep := list::fold(list::range(1, 300), off, proc(t, _)(box(t)));
+  let soup := list::fold([idle(i) for i in 1..60], lamp(off) || lamp(off) || deep, proc(sum, t)(t || sum));
+  assert(search::count(search::from(soup, rs()(modulo(||, assoc, comm), off = on), rs()())) == 6);
+);
