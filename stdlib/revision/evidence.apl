@@ -28,8 +28,8 @@ SLIPS: Map[String, Int] := {
 
 // What can be told before a change is checked.
 FROM_THE_TEXT: List[Clue] := [
-  clue('slip, 1, proc(c, _)(SLIPS#(c#slip)), "such a slip is common"),
-  clue('rivals, -3, clues::rivals, "few changes are of its kind"),
+  clue('slip, 1, proc(c, _)(SLIPS#(c#slip)), "such a slip is more common"),
+  clue('rivals, -3, clues::rivals, "fewer changes are of its kind"),
   clue('twin, 1, clues::likeness('unnumbered), "the line then reads like another"),
   clue('outline, 1, clues::likeness('outline), "the line then has the form of another"),
   clue('copy, 7, clues::has_twin('unnumbered), "the line then reads like another"),
@@ -57,8 +57,8 @@ FROM_THE_TEXT: List[Clue] := [
   clue('was_senseless, 16, clues::was_senseless, "the old line could never matter"),
   clue('pins_an_input, -30, clues::pins_an_input, ""),
   clue('on_parameter, -11, clues::on_parameter, ""),
-  clue('distance, -4, clues::distance, "it is near the specification"),
-  clue('earliness, -6, clues::earliness, "it acts late in the counterexample"),
+  clue('distance, -4, clues::distance, "it is nearer to the specification"),
+  clue('earliness, -6, clues::earliness, "it acts later in the counterexample"),
   clue('departures, 2, clues::departures, "it changes many steps of the counterexample"),
 ];
 
@@ -89,7 +89,10 @@ export from_the_behaviour := proc(candidate: Candidate, effect: Effect): Points 
 /// Whether a clue can be had before a change is checked.
 export is_from_the_text := proc(name: Symbol): Bool (~list::any(FROM_THE_BEHAVIOUR, proc(each)(each#name == name)));
 
-/// What it means that a clue speaks for a change, or "".
-export reason_for := proc(name: Symbol): String (
-  [each#reason for each in FROM_THE_TEXT ++ FROM_THE_BEHAVIOUR if each#name == name]#(0)
+/// In words, why a clue that gives a change these points favours it over another change; or "". Most reasons are true
+/// only of a change that gains by the clue, and not of one that merely loses less.
+export reason_for := proc(name: Symbol, own: Number): String (
+  let is_relative := list::contains(['slip, 'rivals, 'distance, 'earliness], name) | ~is_from_the_text(name);
+  if own <= 0 & ~is_relative then ""
+  else [each#reason for each in FROM_THE_TEXT ++ FROM_THE_BEHAVIOUR if each#name == name]#(0)
 );

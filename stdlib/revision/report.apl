@@ -70,7 +70,8 @@ export why_first := proc(result: Result): Option[String] (
   let total := proc(repair, name)(list::sum([n for (each, n) in repair#points if each == name]));
   let compared := proc(other)(
     let leads := [(total(other, name) - total(best, name), name) for (name, _) in best#points ++ other#points];
-    let all := [reason_for(name) for (n, name) in list::sort(leads) if n < 0 & reason_for(name) != ""];
+    let all := [reason for (n, name) in list::sort(leads)
+      if n < 0 & reason_for(name, total(best, name)) is ?reason & reason != ""];
     case list::take(list::unique(all), MOST_REASONS) of (
       []       = "it is the likelier slip",
       ?reasons = string::join(reasons, ", and "),
