@@ -290,7 +290,7 @@ export rivals := proc(c: Candidate, facts: Facts): Int (bits(facts#rivals#(c#sli
 /// The steps of the counterexample after the first that it forbids.
 export earliness := proc(_: Candidate, facts: Facts): Int (
   let first := math::bit_length(math::bit_xor(facts#forbidden, facts#forbidden - 1));
-  if facts#steps == 0 then 0 else bits(math::min(facts#steps - first, 15))
+  if facts#steps == 0 then 0 else bits(facts#steps - first)
 );
 
 /// The steps of the counterexample that it forbids.

@@ -19,7 +19,7 @@ clue := proc(name: Symbol, weight: Number, measure: Function, reason: String): C
 SLIPS: Map[String, Int] := {
   "operator": 17, "rare operator": -7, "or for and": 24, "and for or": 3, "rare connective": -27,
   "lost negation": 3, "negation": -2, "number": 6, "offset": 13, "time": -15,
-  "constant": -3, "name": -6, "name for constant": -17, "constant for name": -29,
+  "constant": -3, "result": -5, "truth value": -8, "name": -6, "name for constant": -17, "constant for name": -29,
   "conjunct": 4, "disjunct": -34, "member": -20, "choice": -30, "extra conjunct": -24, "extra operand": -27,
   "arm": -6, "analogous arm": -15, "narrower arm": -12, "long arm": -14, "borrowed arm": -16, "exact arm": -40,
   "new case": -42, "extra arm": -19, "order": -1, "distant order": -13, "parameters": -1,
@@ -46,7 +46,7 @@ FROM_THE_TEXT: List[Clue] := [
   clue('name_revived, 15, clues::name_revived, "it uses a name that was unused"),
   clue('as_specified, 6, clues::as_specified, "the new line tests what a specification does"),
   clue('name_added, 4, clues::name_added, ""),
-  clue('value_revived, 7, clues::value_revived, "it gives a value that no line gave"),
+  clue('value_revived, 14, clues::value_revived, "it gives a value that no line gave"),
   clue('value_dropped, -10, clues::value_dropped, ""),
   clue('repetition, -43, clues::repetition, "it ends a repetition"),
   clue('nonsense, -41, clues::nonsense, "the old text made no sense"),

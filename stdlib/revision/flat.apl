@@ -8,7 +8,7 @@ import "../engines/bdd/machine.apl"::{Machine, where};
 import "../smv/errors.apl"::{Node, Refusal, Span, span_of};
 import "../smv/types.apl"::{SmvType, lifted};
 import "../smv/operators.apl"::{Meaning};
-import "../smv/instances.apl"::{literal_name};
+import "../smv/instances.apl"::{Entity, literal_name};
 import "../smv/resolve.apl"::{SELECTOR, condition, resolve};
 import "../smv/declarations.apl"::{declaration_of};
 import "../smv/model.apl"::{Model, claims_of, with_tree};
@@ -26,6 +26,11 @@ MOST_VALUES := 24;
 /// The full names of all variables, definitions, parameters and instances.
 export full_names := proc(model: Model): List[String] (
   [name for name in table::keys(model#signature#names#entities) if name != SELECTOR]
+);
+
+/// Whether a full name is that of a parameter.
+export is_parameter := proc(model: Model, name: String): Bool (
+  table::get(model#signature#names#entities, name) is some((parameter(_, _), _))
 );
 
 /// The full name that a path spells in a scope.

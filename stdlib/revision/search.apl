@@ -20,8 +20,8 @@ import "trial.apl"::{Findings, rank, spent, tally, tried, unchanged};
 // Edits that are not yet a repair.
 sort Attempt = {so_far: Repair, trouble: Trouble};
 
-// An attempt with what is known of it, and the changes to try on it.
-sort Round = {so_far: Repair, known: Survey, proposals: List[Proposal]};
+// An attempt with what is known of it, and the changes to try on it, of which some are `tried`.
+sort Round = {so_far: Repair, known: Survey, proposals: List[Proposal], tried: Table[Proposal, ()]};
 
 MOST_EDITS := 12;
 
@@ -29,12 +29,12 @@ MOST_EDITS := 12;
 export MOST_SUSPECTS := 5;
 
 // Shares of the budget (trial.apl).
-FOR_ONE_EDIT := 45;
+FOR_ONE_EDIT := 20;
 FOR_BARRED_EDITS := 5;
 FOR_RARE_EDITS := 15;
 FOR_A_FURTHER_EDIT := 6;
 FOR_NEAR_MISSES := 10;
-IN_ALL := 120;
+IN_ALL := 130;
 
 // The evidence from behaviour seldom lifts a change by more points than this, above what it gives any repair.
 MARGIN := 40;
@@ -62,10 +62,14 @@ begun := proc(search: Search, attempt: Attempt): Round (
   let (so_far, trouble) := (attempt#so_far, attempt#trouble);
   let known := survey(so_far#after, restated(search#original, so_far#after, search#goals), trouble, search#only);
   tally(search, work, 1000 * list::length(known#lines));
-  let round := Round{so_far, known, proposals: proposed(search, known, list::range(1, LARGEST - 1), 1)};
+  let all := proposed(search, known, list::range(1, LARGEST - 1), 1);
+  let round := Round{so_far, known, proposals: all, tried: table::new()};
   if so_far#edits != [] then complete(search, round, FOR_A_FURTHER_EDIT) else (
     for line in suspects(round#proposals) do array::push(search#found#suspects, line);
     complete(search, round, FOR_ONE_EDIT);
+    // The evidence may mislead, so if the likeliest changes fail, every kind gets its turn before they go on.
+    if ~is_solved(search) then for order in [by_turns(all), all] do
+      complete(search, Round{..round, proposals: order}, FOR_ONE_EDIT);
     if ~search#may_redefine then try_the_barred(search, round)
   );
   round
@@ -87,9 +91,9 @@ suspects := proc(ranked: List[Proposal]): List[Line] (
 // The slip may be in a definition that a specification reads. That is not edited, but the user should hear of it.
 try_the_barred := proc(search: Search, round: Round)(
   let found := search#found;
-  let is_barred := proc(proposal)(table::has(found#protected, proposal#candidate#line#site#where));
+  let barred := [each for each in round#proposals if table::has(found#protected, each#candidate#line#site#where)];
   let other := Search{..search, may_redefine: true, wanted: 1, found: Findings{..found, repairs: found#barred}};
-  complete(other, Round{..round, proposals: list::filter(round#proposals, is_barred)}, FOR_BARRED_EDITS)
+  complete(other, Round{..round, proposals: barred, tried: table::new()}, FOR_BARRED_EDITS)
 );
 
 // Tries larger edits, and rarer words.
@@ -137,6 +141,7 @@ complete := proc(search: Search, round: Round, allowance: Int)(
     let candidate := proposal#candidate;
     let hoped := plus(plus(round#so_far#cost, proposal#cost), (0, -lift(search), 0));
     if ~is_wanted(search, (false, edits, hoped)) | spent(search) >= limit then break;
+    if ~table::insert(round#tried, proposal, ()) then continue;
     tally(search, work, 200);
     if is_futile(known, candidate) | list::any(worked, proc(other)(is_like(known, candidate, other))) then continue;
     let after := if tried(search, known, candidate) is sound(?changed) then changed else continue;

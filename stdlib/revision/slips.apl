@@ -6,7 +6,7 @@ import "../smv/tokens.apl"::{cursor};
 import "phrases.apl"::{Phrase, CONNECTIVES, made, bare, parts_of, form_of, operands, is_numeral};
 import "vocabulary.apl"::{distinct, first_few};
 import "habits.apl"::{is_namesake, last_part};
-import "lines.apl"::{Line, Place, Frame, Action};
+import "lines.apl"::{Line, Place, Frame, Action, is_result};
 import "edits.apl"::{written};
 
 /// The undoing of a slip at a place: the `new` phrase for it, and what `comes` into the text and what `goes`.
@@ -61,8 +61,10 @@ words_for := proc(line: Line, place: Place, own: String): List[Undoing] (
   let names := if is_constant then list::take(suitable, math::div(line#breadth, 2))
     else list::take(list::sort_by(suitable, proc(name)(strangeness(line, name, own))), line#breadth + 1);
   let is_operand := place#is_condition & parent_of(place) != ":" & parent_of(place) != "" | parent_of(place) == "next";
+  let other_constant :=
+    if ~is_result(place) then "constant" else if place#is_condition then "truth value" else "result";
   if is_constant then
-    put("number", near) ++ put("constant", [each for each in wanted if ~list::contains(near, each)]) ++
+    put("number", near) ++ put(other_constant, [each for each in wanted if ~list::contains(near, each)]) ++
       put("constant for name", names)
   else put("name", names) ++ if is_operand then [] else put("name for constant", wanted)
 );
@@ -152,13 +154,13 @@ shortenings := proc(line: Line, tree: Node): List[Undoing] (
 
 members := proc(line: Line, place: Place): List[Undoing] (
   let (own, (start, stop)) := (place#outwards#(0), span_of(bare(place#tree)));
-  let is_result := line#site#kind == "assign" & line#time != "define"
+  let is_given := line#site#kind == "assign" & line#time != "define"
     & (place#frames == [] | place#frames is [frame(":", [_], _), .._]);
   [
     Undoing{..each, comes: [value]} for value in place#values if ~list::contains(operands("{}", own), value)
     for new in [made("{}", [value, ..operands("{}", own)])]
     for each in (if form_of(own) == "{}" then [plain("member", new, (stop - 1, stop - 1), ", \(value)")]
-      else if is_result & is_string(own) then [plain("choice", new, (start, stop), "{\(own), \(value)}")] else [])
+      else if is_given & is_string(own) then [plain("choice", new, (start, stop), "{\(own), \(value)}")] else [])
   ]
 );
 

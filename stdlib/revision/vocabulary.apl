@@ -3,7 +3,7 @@ strict;
 marks boolean, integer, members;
 import "../smv/model.apl"::{Model};
 import "phrases.apl"::{Phrase, Worded, COMPARISONS, made, form_of, subphrases, leaves};
-import "flat.apl"::{Word, word_for, full_name, full_names, enumerations};
+import "flat.apl"::{Word, word_for, full_name, full_names, is_parameter, enumerations};
 import "sites.apl"::{Site, scope_of};
 import "habits.apl"::{Habits, Trait, last_part};
 
@@ -118,7 +118,7 @@ words := proc(model: Model, habits: Habits): (String, String) -> Option[Word] (
   ))
 );
 
-// The names that may follow a prefix such as `a.b.`, or "", in a scope.
+// The names that may follow a prefix such as `a.b.`, or "", in a scope. Nobody reads another's parameters.
 members_of := proc(model: Model, scope: String, prefix: String): List[String] (
   let full := case full_name(model, scope, "\(prefix)_") of (
     some(?name) = string::slice(name, 0, string::length(name) - 1),
@@ -126,7 +126,7 @@ members_of := proc(model: Model, scope: String, prefix: String): List[String] (
   );
   [rest for name in full_names(model) if string::starts_with(name, full)
     for rest in [string::slice(name, string::length(full), string::length(name))]
-    if ~string::contains(rest, ".") & rest != "running"]
+    if ~string::contains(rest, ".") & rest != "running" & (prefix == "" | ~is_parameter(model, name))]
 );
 
 // Some names, and the other members of the instances that they lead through.
