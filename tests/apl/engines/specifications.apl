@@ -74,3 +74,22 @@ test "symmetry, partial order and the engine change no verdict" (
   for name in [deadlock, range, safe, aim, steady, linear, settles] do
     assert(table::has(seen, (name, holds)) & table::has(seen, (name, fails)), name)
 );
+
+test "a list of records is a queue, whose overflow is still found" (
+  let pipe := proc(room, guard)(vfs::read("type Item = record(number: 0..5, last: bool);
+    attribute queue: list(Item, \(room)) = []; attribute sent: 0..5 = 0; attribute got: 0..5 = 0; final got = 5;
+    protocol send { pre sent < 5 & \(guard); post queue := queue ++ [Item(sent + 1, sent = 4)], sent := sent + 1; }
+    protocol take { pre queue != []; post queue := tail(queue), got := head(queue).number; }"));
+  let guarded := pipe(4, "length(queue) < 4");
+  assert(vfs::check(guarded, {reduce: true})#("states") == 11 & vfs::check(guarded, {})#("states") == 20);
+  assert([vfs::verdicts(vfs::check(pipe(room, true), {reduce: true}))#range for room in [4, 5]] == [fails, holds])
+);
+
+test "states that their profiles cannot tell apart are compared" (
+  let pointers := vfs::read("type Node = symmetric(4); attribute to(Node): Node; init forall(n: Node)(to(n) = n);
+    protocol point(a: Node, b: Node) { post to(a) := b; }
+    goal ring: forall(n: Node)(to(to(n)) != n & to(to(to(to(n)))) = n);");
+  // There are 19 functions on four points that differ in more than names.
+  let report := vfs::check(pointers, {});
+  assert(report#("states") == 19 & list::last(lengths(report)) == 4)
+);
