@@ -1,6 +1,6 @@
 // The engine `auto`: `bdd`, `bmc` and `ic3` take turns at each claim on a finite system, and the first answer wins.
 //
-// A turn is an amount of effort and not a time, so every run gives the same results. Each round is longer than the last.
+// A turn is an amount of effort and not a time, so every run gives the same results. The rounds grow longer.
 // BDDs get a head start, since their counterexamples are shortest and what they find for one claim serves the next.
 strict;
 import "../system/library.apl" as library;
@@ -21,6 +21,9 @@ sort Diagrams = {checker: Checker, start: (Claim) -> Attempt};
 // A system with more bits than this is seldom one for BDDs.
 MANY_BITS := 400;
 
+// Once BDDs have lost, a claim that only serves a warning gets no rounds beyond this scale.
+LAST_SCALE := 4;
+
 /// The engine at work on a finite system.
 export open := proc(system: System, properties: List[Property], options: Map[Symbol, Any]): Checker (
   let claims := [p#claim for p in properties];
@@ -32,8 +35,10 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
   let found := proc(claim)(
     // Whichever has won last goes first.
     let (first, others) := list::partition(players, proc(player)(player#name == leader#(0)));
-    let finding := contest(first ++ others, rules::memo(proc(name)(start(name, claim))));
-    if list::contains(claims, claim) then array::set(leader, 0, finding#engine);
+    let is_property := list::contains(claims, claim);
+    let most := if is_property | leader#(0) == "bdd" then none else LAST_SCALE;
+    let finding := contest(first ++ others, rules::memo(proc(name)(start(name, claim))), most);
+    if is_property then array::set(leader, 0, finding#engine);
     finding
   );
   Checker{..checker_of("auto", found), census: proc()(diagrams()#checker#census())}
@@ -67,16 +72,17 @@ diagrams_for := proc(system: System, claims: List[Claim]): Diagrams (
 );
 
 // The first finding that is not `unknown`. A player that says `unknown` leaves, and the last one plays to the end.
-contest := proc(players: List[Player], attempt_by: (String) -> Attempt): Finding (
+contest := proc(players: List[Player], attempt_by: (String) -> Attempt, most: Number | none): Finding (
   let scale := 1;
-  while true do (
+  while most == none | scale <= most do (
     for player in players do (
-      let budget := if players is [_] then none else math::floor(player#effort(scale));
+      let budget := if players is [_] & most == none then none else math::floor(player#effort(scale));
       if budget != 0 & attempt_by(player#name)(budget) is some(?finding) then
-        if finding#verdict is unknown(_) & budget != none then
+        if finding#verdict is unknown(_) & ~(players is [_]) then
           players := [other for other in players if other != player]
         else return finding
     );
     scale := scale * 3 / 2
-  )
+  );
+  bare(players#(0)#name, unknown("it would take too long"))
 );

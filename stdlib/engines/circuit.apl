@@ -7,6 +7,7 @@ strict;
 import "../model/system.apl"::{Checker, Claim, System, Verdict};
 import "../model/actions.apl"::{merged};
 import "../model/cone.apl"::{influence};
+import "claims.apl"::{about_states, is_all_fair};
 import "finding.apl"::{Attempt, Finding, bare, checker_of};
 import "circuit/gates.apl"::{Circuit};
 import "circuit/prover.apl"::{Progress, Prover, is_invariant};
@@ -30,7 +31,7 @@ export in_turns := proc(system: System, options: Map[Symbol, Any]): (String, Cla
     if engine == "ic3" then induction::prover(circuit)
     else unrolling::prover(circuit, depth, map::get_or(options, 'depth, PROOF_DEPTH))
   );
-  proc(engine, claim)(
+  let attempt := proc(engine, claim)(
     let aim := aim_of(system, known, claim);
     if is_string(aim) then return proc(_)(some(bare(engine, unknown(aim))));
     let advance := prover(engine, asked(aim)#circuit);
@@ -39,6 +40,19 @@ export in_turns := proc(system: System, options: Map[Symbol, Any]): (String, Cla
         busy      = if budget != none then return none,
         ?progress = return some(finding(engine, asked(aim), progress)),
       )
+    )
+  );
+  proc(engine, claim)(
+    let whole := rules::memo(proc()(attempt(engine, claim)));
+    if is_all_fair(system) | ~(claim is ctl(_) | claim is ltl(_)) | about_states(claim) == none then return whole();
+    // What holds of all reachable states holds on the fair paths, and is far easier to show.
+    let (simpler, is_refuted) := (attempt(engine, about_states(claim)#(0)), array::new(1, false));
+    proc(budget)(
+      if ~is_refuted#(0) then case simpler(budget) of (
+        found#verdict != holds -> some(?found) = array::set(is_refuted, 0, true),
+        ?other                                 = return other,
+      );
+      whole()(budget)
     )
   )
 );
