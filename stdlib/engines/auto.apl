@@ -31,11 +31,11 @@ export open := proc(system: System, properties: List[Property], options: Map[Sym
   let circuits := rules::memo(proc()(library::exports("engines/circuit.apl")#in_turns(system, options)));
   let start := proc(name, claim)(if name == "bdd" then diagrams()#start(claim) else circuits()(name, claim));
   let players := line_up(system, claims);
-  let leader := array::new(1, players#(0)#name);
+  let (leader, announced) := (array::new(1, players#(0)#name), set::from_list(claims));
   let found := proc(claim)(
     // Whichever has won last goes first.
     let (first, others) := list::partition(players, proc(player)(player#name == leader#(0)));
-    let is_property := list::contains(claims, claim);
+    let is_property := set::has(announced, claim);
     let most := if is_property | leader#(0) == "bdd" then none else LAST_SCALE;
     let finding := contest(first ++ others, rules::memo(proc(name)(start(name, claim))), most);
     if is_property then array::set(leader, 0, finding#engine);

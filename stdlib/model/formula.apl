@@ -228,9 +228,11 @@ export rebuild: (Any, Function) -> Any := rs(e, f, type)(
   rebuild(e, f)               = fold(term::map_args(e, f)),
 );
 
-/// Whether `holds` is true of an expression or of any part of it.
+/// Whether `holds` is true of an expression or of any part of it. A part that is shared is looked at once.
 export has_part := proc(e, holds: (Any) -> Bool): Bool (
-  holds(e) | list::any(children(e), proc(child)(has_part(child, holds)))
+  let seen := table::new();
+  let look := proc(part)(table::insert(seen, part, ()) & (holds(part) | list::any(children(part), look)));
+  look(e)
 );
 
 /// Whether a variable is free in an expression.

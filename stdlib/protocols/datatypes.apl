@@ -39,11 +39,13 @@ export is_data: (DataType) -> Bool := rs(parts, element)(
 );
 
 /// The constants of an enumeration or a record.
-export constants: (DataType) -> List[Constant] := rs(listed)(
+export constants: (DataType) -> List[Constant] := rules::memo(rs(listed)(
   Variant(listed) = listed,
   is_symbol(listed#(0)) -> Enum(listed) = [(name, []) for name in listed],
   _ = [],
-);
+));
+
+constant_set := rules::memo(proc(type: DataType): Set[Constant] (set::from_list(constants(type))));
 
 /// The enumeration of some constants.
 export of_constants := proc(listed: List[Constant]): DataType (
@@ -132,12 +134,12 @@ export join: (DataType, DataType) -> DataType := rs(a, b, m, n)(
 
 /// Whether an enumeration has all the constants of another.
 export has_constants := proc(whole: DataType, part: DataType): Bool (
-  set::is_subset(set::from_list(constants(part)), set::from_list(constants(whole)))
+  set::is_subset(constant_set(part), constant_set(whole))
 );
 
 /// Whether two enumerations have a constant in common.
 export share_constant := proc(a: DataType, b: DataType): Bool (
-  set::intersection(set::from_list(constants(a)), set::from_list(constants(b))) != #{}
+  set::intersection(constant_set(a), constant_set(b)) != #{}
 );
 
 test "types are sets of values" (

@@ -49,10 +49,18 @@ export searching := proc(model: Model, options: Options, work: (System, Options)
   else try with(false) catch (TooWide = with(true))
 );
 
+has_formula: (Effect) -> Bool := rs(items, others)(
+  Assign(_, _)           = false,
+  Require(_)             = true,
+  When(_, items, others) = list::any(items ++ others, has_formula),
+  ForEach(_, _, items)   = list::any(items, has_formula),
+  With(_, _, items)      = list::any(items, has_formula),
+);
+
 /// Whether a parameter, an initial value, a quantifier or a freed location has infinitely many values.
 export has_infinite_choice := proc(model: Model): Bool (
   let is_infinite := proc(x)(~is_finite(type_of(x)));
-  let frees := proc(p)(has_part(p#post, proc(item)(item is Require(_))));
+  let frees := proc(p)(list::any(p#post, has_formula));
   let chosen := [x for p in model#protocols for x in (if frees(p) then unknowns(general(p)) else p#parameters)];
   let formulas := [model#initial, model#final, ..[p for (_, _, p) in model#properties]];
   let written := [formulas, list::map(model#protocols, map::values)];
