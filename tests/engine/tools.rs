@@ -96,13 +96,13 @@ fn the_grammars_mark_each_kind_of_token() {
 #[test]
 fn the_reference_is_that_of_the_library() {
     let (made, kept) = (Scratch::new(&[]).run(&["doc", "--all"]), fs::read_to_string(root().join("docs/reference.md")));
-    assert!(made.output.contains("\n### list::length\n\n`length(xs)` is the number of elements.\n"));
+    assert!(made.output.contains("\n### list::length\n\n    length: (List[A]) -> Int\n\n`length(xs)` is"));
     assert!(made.output == kept.unwrap(), "it is stale: cargo run -- doc --all > docs/reference.md");
 }
 
 #[test]
 fn a_model_that_is_run_as_a_program_gets_the_name_of_its_command() {
     let scratch = Scratch::new(&[("m.smv", "MODULE main\n"), ("m.bp", "agent a b\n")]);
-    scratch.run(&["m.smv"]).fails(2, &["`aplan smv check`"]);
-    scratch.run(&["check", "m.bp"]).fails(2, &["`aplan vfs check`"]);
+    scratch.run(&["m.smv"]).fails(2, &["`aplan smv`"]);
+    scratch.run(&["check", "m.bp"]).fails(2, &["`aplan vfs`"]);
 }
