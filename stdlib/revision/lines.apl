@@ -160,8 +160,8 @@ children := proc(place: Place, phrase_of, words: Vocabulary): List[Place] (
   list::reverse(found)
 );
 
-/// The values that a phrase is known to have.
-export values_of: (Vocabulary, Phrase) -> List[String] := rs(words, p, parts)(
+// The values that a phrase is known to have.
+values_of: (Vocabulary, Phrase) -> List[String] := rs(words, p, parts)(
   is_string(p) & words#word(p) is some(?word) -> values_of(words, p) = word#values,
   values_of(words, phrase("next", [p])) = values_of(words, p),
   values_of(words, phrase("{}", parts)) = [value for part in parts for value in values_of(words, part)],

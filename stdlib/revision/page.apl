@@ -17,7 +17,7 @@ import "../smv/page.apl" as checking;
 import "comparison.apl"::{Comparison, Judged, compared};
 import "edits.apl"::{Edit, text_of};
 import "repair.apl"::{Result};
-import "report.apl"::{best_edits, changes, in_words, repaired_text, suspects, warnings, why_first};
+import "report.apl"::{barred_repair, best_edits, changes, in_words, repaired_text, suspects, warnings, why_first};
 
 /// The text of a page.
 export page := proc(subject, options: Map[Symbol, Any]): String (
@@ -36,7 +36,9 @@ of_result := proc(model: Model, result: Result, options: Map[Symbol, Any]): Stri
       else if ~is_repaired then " A repair may exist."
       else " A better repair may exist, and the other specifications were not checked for this page."
       for doubt in parts::doubts_of(system::stopped())],
-    warnings: if is_repaired then warnings(model, repairs#(0)) else [],
+    warnings: (if is_repaired then warnings(model, repairs#(0)) else []) ++
+      if barred_repair(model, result) is some(?words)
+      then ["`--definitions` allows a likelier edit, in \(words)"] else [],
     figures: if result#checked == 0 then [] else [(result#checked, "checked candidate")],
   }, [
     if result#conflict == [] then [] else [

@@ -10,6 +10,7 @@ import "../model/replay.apl"::{Gap, in_state, in_steps};
 import "../solve/encode.apl"::{encoded};
 import "../smv/symbolic.apl"::{Encoded};
 import "phrases.apl"::{Phrase, CONNECTIVES, COMPARISONS};
+import "flat.apl"::{Unreadable};
 import "sites.apl"::{Site, Use};
 
 sort Reader = (String, Phrase) -> Expr;
@@ -68,7 +69,8 @@ export truth := proc(s: Steps, scope: String, p: Phrase): Any (
       e == never | e == free -> _ = true_in(e),
       form == "decides" & (set::has(CONNECTIVES, inner) | set::has(COMPARISONS, inner)) -> phrase(?inner, _) =
         same(true_in(name), true_in(e)),
-      _ = s#atom(scope, phrase("in", [name, e])),
+      // There are no sets of words.
+      _ = try s#atom(scope, phrase("in", [name, e])) catch (unreadable = s#atom(scope, phrase("=", [name, e]))),
     ),
     _ = s#atom(scope, p),
   );

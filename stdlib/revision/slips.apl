@@ -46,7 +46,7 @@ is_set := proc(place: Place): Bool (list::contains(["{}", "union", "case"], form
 words_for := proc(line: Line, place: Place, own: String): List[Undoing] (
   let words := line#words;
   let word := case words#word(own) of (some(?found) = found, none = return []);
-  let is_constant := list::contains(word#values, own);
+  let is_constant := line#habits#is_constant(own) | list::contains(word#values, own);
   let wanted := if place#values != [] then place#values else if is_constant then words#kin(own) else word#values;
   let suits := proc(other)(
     if other#values == [] | wanted == [] | other#type == integer & word#type == integer then other#type == word#type
@@ -56,7 +56,7 @@ words_for := proc(line: Line, place: Place, own: String): List[Undoing] (
     Undoing{..plain(slip, other, span_of(bare(place#tree)), other), comes: [other], goes: [own]}
     for other in others if other != own
   ]);
-  let near := if is_numeral(own) & string::to_int(own, 10) is some(?n) then ["\(n - 1)", "\(n + 1)"] else [];
+  let near := if is_constant & word#values is [?value] then neighbours(value) else [];
   let suitable := [name for (name, other) in words#names() if suits(other)];
   let names := if is_constant then list::take(suitable, math::div(line#breadth, 2))
     else list::take(list::sort_by(suitable, proc(name)(strangeness(line, name, own))), line#breadth + 1);
@@ -67,6 +67,15 @@ words_for := proc(line: Line, place: Place, own: String): List[Undoing] (
     put("number", near) ++ put(other_constant, [each for each in wanted if ~list::contains(near, each)]) ++
       put("constant for name", names)
   else put("name", names) ++ if is_operand then [] else put("name for constant", wanted)
+);
+
+// The numbers, or the unsigned words, on either side of one.
+neighbours := proc(value: String): List[String] (
+  let number := proc(digits)(term::arg(string::to_int(digits, 10), 0));
+  if is_numeral(value) then ["\(number(value) + step)" for step in [-1, 1]]
+  else if string::captures(value, "^0ud([0-9]+)_([0-9]+)$") is some([_, ?width, ?digits])
+  then ["0ud\(width)_\((number(digits) + step) % 2 ^ number(width))" for step in [-1, 1]]
+  else []
 );
 
 // The order in which to try names for one: if it is a whole site, the namesakes of that; then those that differ

@@ -121,6 +121,14 @@ test "a model without assignments" (
   restores(TANK, ": level + 1", ": level - 1");
 );
 
+test "words" (
+  let text := "MODULE main IVAR go : boolean; VAR w : unsigned word[3]; ASSIGN init(w) := 0ud3_0; " ++
+    "next(w) := go ? w + 0ud3_1 : w; INVARSPEC go -> next(w) = w + 0ud3_1 SPEC w = 0ud3_0";
+  restores(text, "? w +", "? w -");
+  restores(text, "0ud3_1 : w", "0ud3_2 : w");
+  restores(text, ":= 0ud3_0", ":= 0ud3_4");
+);
+
 test "a forgotten FAIRNESS running" (
   let text := lines([
     "MODULE main VAR a : process bit; b : process bit;", "LTLSPEC G F a.on & G F !b.on",
