@@ -23,8 +23,8 @@ import "declarations.apl"::{Signature, declaration_of, signature};
 import "statements.apl"::{Assignment, Constraint, Spec, Statement, checked_claim, statements_of};
 import "translate.apl"::{translate};
 
-/// `skeleton` gives all of the syntax that the signature depends on. `memory` is a table of what has been worked out with
-/// that signature, and `solved` is an inspector's.
+/// `skeleton` gives all of the syntax that the signature depends on. `memory` is a table of what has been worked out
+/// with that signature, and `solved` is an inspector's.
 export sort Model = {
   source: Source, tree: List[Node], items: List[Origin], signature: Signature,
   assignments: List[Assignment], constraints: List[Constraint], specs: List[Spec], system: System,

@@ -60,7 +60,8 @@ translated: (Encoding, Expr) -> Word := rs(encoding, e, p, q, a, b, x, type)(
 // Gates have no quantifiers, so there each case is written out.
 projected := proc(encoding: Encoding, x: Variable, p: Expr): Bit (
   let (Variable(_, type), bits) := (x, bits_of(encoding, x));
-  if list::any(bits, bit::is_gate) then bit::any([encoded(encoding, substitute(p, {x: v})) for v in types::values(type)])
+  if list::any(bits, bit::is_gate)
+  then bit::any([encoded(encoding, substitute(p, {x: v})) for v in types::values(type)])
   else bdd::and_exists(is_valid(encoding, x), encoded(encoding, p), bdd::all(bits))
 );
 

@@ -27,7 +27,7 @@ export of_cubes := proc(system: System, wired: Wiring, excluded: List[Cube]): Op
   ));
   // The latch that is true only at the start becomes the initial condition.
   let later := [cube for cube in excluded if ~list::contains(cube, wired#first)];
-  let is_timed := list::any(excluded, proc(cube)(list::contains(cube, wired#first) | list::contains(cube, aig::not(wired#first))));
+  let is_timed := list::any(list::concat(excluded), proc(f)(f == wired#first | f == aig::not(wired#first)));
   let start := all([among(x, e) for (x, e) in system#starts] ++ system#initial);
   try (
     let lemmas := all([any([is_false(f) for f in cube if f != aig::not(wired#first)]) for cube in later]);

@@ -73,7 +73,10 @@ new_solver := proc(frames: Frames, level: Int | none): Handle (
 export last_asked := proc(frames: Frames, level: Int): Handle (frames#solvers#(level)#(0));
 
 /// The values of the literals of a cube after a step.
-export stepped := proc(frames: Frames, cube: Cube): List[Literal] (let after := frames#after; [after#(f) for f in cube]);
+export stepped := proc(frames: Frames, cube: Cube): List[Literal] (
+  let after := frames#after;
+  [after#(f) for f in cube]
+);
 
 /// `none` if a step from the frame before `level`, and from outside the cube, leads into it. Otherwise the part of the
 /// cube that was needed to show that none does, which has no state of frame 0 if the whole has none.
@@ -86,9 +89,11 @@ export blocked := proc(frames: Frames, level: Int, cube: Cube): Cube | none (
   then list::sort([anchor, ..part]) else list::sort(part)
 );
 
-/// Like `blocked` for the frame after `level`. The solver is not asked while the state that it last gave is still there.
+/// Like `blocked` for the frame after `level`. The solver is not asked while the state that it last gave is there.
 export pushed := proc(frames: Frames, level: Int, cube: Cube): Cube | none (
-  let keep := proc(state)(table::put(frames#obstacles, cube, Obstacle{state, level, since: array::size(frames#history)}));
+  let keep := proc(state)(
+    table::put(frames#obstacles, cube, Obstacle{state, level, since: array::size(frames#history)})
+  );
   if table::get(frames#obstacles, cube) is some(?known) & known#level == level & stands(frames, known) then
     (keep(known#state); return none);
   let part := blocked(frames, level + 1, cube);
@@ -139,8 +144,8 @@ export exclude := proc(frames: Frames, level: Int, cube: Cube)(
     let lemmas := frames#lemmas#(k);
     if table::has(lemmas, cube) then (table::remove(lemmas, cube); break);
     for place in 0..table::size(lemmas) - 1 do
-      if math::bit_and(table::value_at(lemmas, place), bits) == bits & is_within(cube, table::key_at(lemmas, place)) then
-        needless := [table::key_at(lemmas, place), ..needless];
+      if math::bit_and(table::value_at(lemmas, place), bits) == bits & is_within(cube, table::key_at(lemmas, place))
+      then needless := [table::key_at(lemmas, place), ..needless];
     for weaker in needless do (table::remove(lemmas, weaker); table::remove(frames#obstacles, weaker));
     if table::get(frames#solvers, k) is some((?known, _)) then sat::add(known, clause)
   );

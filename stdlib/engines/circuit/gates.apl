@@ -37,7 +37,8 @@ sort Pick = settling(Variable, Expr, Int);
 export wiring := proc(system: System, tracking: Tracker, asked: List[Expr]): Wiring (
   let (graph, updates) := (aig::new(), system#actions#(0)#updates);
   let first := aig::input(graph);
-  let watched := #{present(x) for x in reads(tracking, [map::values(updates), system#constraints, asked]) if is_next(x)};
+  let watched :=
+    #{present(x) for x in reads(tracking, [map::values(updates), system#constraints, asked]) if is_next(x)};
   let is_latched := proc(x)(
     let Variable(_, type) := x;
     set::has(watched, x) | map::has(system#starts, x)
@@ -45,7 +46,7 @@ export wiring := proc(system: System, tracking: Tracker, asked: List[Expr]): Wir
   );
   let (latched, known, itself) := (list::filter(system#variables, is_latched), table::new(), array::new(1, ()));
   for x in latched do table::put(known, x, fresh(graph, x));
-  let assigned := proc(x, source)(coding::codes_of(term::arg(x, 1), encoded(array::get(itself, 0), settled(x, source))));
+  let assigned := proc(x, source)(coding::codes_of(x#(1), encoded(itself#(0), settled(x, source))));
   let codes := proc(x)(cached(known, x, proc()(
     if map::get(system#definitions, x) is some(?source) then assigned(x, source)
     else if ~is_next(x) | map::has(system#definitions, present(x)) then any_value(graph, x)
@@ -57,7 +58,7 @@ export wiring := proc(system: System, tracking: Tracker, asked: List[Expr]): Wir
   let all := proc(conditions)(aig::all(graph, [literal(encoded(encoding, p)) for p in conditions]));
   let is_reset := proc(x)(map::get(system#starts, x) is some(?e) & is_value(e));
   let resets := proc(x)(
-    if is_reset(x) then [some(f) for code in coding::codes_of(term::arg(x, 1), of_value(system#starts#(x))) for f in code]
+    if is_reset(x) then [some(f) for code in coding::codes_of(x#(1), of_value(system#starts#(x))) for f in code]
     else [none for code in codes(x) for _ in code]
   );
   let latches := [

@@ -1,8 +1,8 @@
 // IC3 (Bradley), in the form of property-directed reachability (Eén, Mishchenko and Brayton).
 //
-// A bad state in the last frame (frames.apl) is an *obligation*: show that the frame before cannot lead to it. If it can,
-// the state that does is the next obligation, and one that reaches the start is a counterexample. If it cannot, as few of
-// its literals as will do become a lemma. Once two frames are equal, they are an invariant.
+// A bad state in the last frame (frames.apl) is an *obligation*: show that the frame before cannot lead to it. If it
+// can, the state that does is the next obligation, and one that reaches the start is a counterexample. If it cannot, as
+// few of its literals as will do become a lemma. Once two frames are equal, they are an invariant.
 strict;
 import aig::{Literal};
 import "../progress.apl"::{tell};
@@ -109,8 +109,8 @@ learn := proc(s: Search, level: Int, cube: Cube): Int (
   level
 );
 
-// A cube that is blocked too, with as few literals as trying each in turn leaves. Those of a lemma that the frame before
-// has for it are kept, so that frames grow alike.
+// A cube that is blocked too, with as few literals as trying each in turn leaves. Those of a lemma that the frame
+// before has for it are kept, so that frames grow alike.
 generalised := proc(s: Search, level: Int, cube: Cube): Cube (
   let parent := if level > 1 then frame::lemma_for(s#frames, level - 1, cube) else none;
   let kept := if parent == none then [] else parent;

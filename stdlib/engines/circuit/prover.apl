@@ -45,7 +45,8 @@ export can := proc(meter: Meter, solver: Handle, assumptions: List[Literal], cla
 /// solver, and shares nothing with the prover that found the cubes.
 export is_invariant := proc(c: Circuit, excluded: List[Cube]): Bool (
   let inside := aig::all(c#graph, [aig::not(aig::all(c#graph, cube)) for cube in excluded]);
-  let afterwards := aig::substitute(c#graph, [aig::all(c#graph, cube) for cube in excluded], [(l#now, l#later) for l in c#latches]);
+  let steps := [(l#now, l#later) for l in c#latches];
+  let afterwards := aig::substitute(c#graph, [aig::all(c#graph, cube) for cube in excluded], steps);
   let (starting, stepping) := (sat::new(c#graph), sat::new(c#graph));
   for l in c#latches do if l#reset is some(?truth) then sat::add(starting, [if truth then l#now else aig::not(l#now)]);
   for cube in excluded do sat::add(stepping, list::map(cube, aig::not));

@@ -60,7 +60,8 @@ export question := proc(system: System, single: System, known: Influence, aim: A
   );
   Question{part, circuit, wired, trace_of: proc(run)(
     let moments := simulated(circuit, run);
-    let (states, inputs) := (list::map(moments, reader(wired, part#variables)), list::map(moments, reader(wired, part#inputs)));
+    let states := list::map(moments, reader(wired, part#variables));
+    let inputs := list::map(moments, reader(wired, part#inputs));
     let ending := stops;
     if in_loop is some(?f) then (
       // What has no latch may have other values at the end, but could as well have those from the start of the loop.

@@ -59,8 +59,7 @@ split := proc(graph: Handle, classes: List[Class], given: List[Literal]): List[C
 refined := proc(graph: Handle, meter: Meter, classes: List[Class]): List[Class] (
   let (members, solver) := (list::concat(classes), sat::new(graph));
   let laters := aig::substitute(graph, [later for (_, later) in members], pairs_of(classes));
-  let (assumed, original) := (table::new(), table::new());
-  for ((f, before), after) in list::zip(members, laters) do (table::put(assumed, f, after); table::put(original, f, before));
+  let (assumed, original) := ({f: after for ((f, _), after) in list::zip(members, laters)}, map::from_list(members));
   let (open, settled) := ([[(f, assumed#(f)) for (f, _) in class] for class in classes], []);
   while open is [?class, ..?others] do (
     let differences := list::unique([aig::ite(graph, g, aig::not(class#(0)#(1)), class#(0)#(1)) for (_, g) in class]);

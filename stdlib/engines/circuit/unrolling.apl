@@ -9,7 +9,9 @@ import "gates.apl"::{Circuit, Run, signed};
 import "prover.apl"::{Meter, Progress, Prover, can, charge, in_turns};
 
 // One copy of a circuit. `copies` pairs each of its latches and inputs with the literal for it here.
-sort Moment = {copies: List[(Literal, Literal)], state: List[Literal], later: List[Literal], bad: Literal, step: Literal};
+sort Moment = {
+  copies: List[(Literal, Literal)], state: List[Literal], later: List[Literal], bad: Literal, step: Literal,
+};
 
 sort Unrolling = {circuit: Circuit, inputs: List[Literal], solver: Handle, moments: Array[Moment]};
 
