@@ -55,7 +55,7 @@ line_up := proc(system: System, claims: List[Claim]): List[Player] (
     [steady("bmc", 60000), steady("ic3", 300000), by_bdd(proc(scale)(if scale < 8 then 0 else scale * 20000))]
   else if bits == list::length(system#variables) then
     [by_bdd(proc(scale)(if scale == 1 then 150000 else scale * 40000)), steady("bmc", 80000), steady("ic3", 400000)]
-  else [steady("bdd", 1000000), steady("bmc", 100000), steady("ic3", 500000)]
+  else [by_bdd(proc(scale)(math::max(4000000, scale * 1000000))), steady("bmc", 200000), steady("ic3", 1000000)]
 );
 
 diagrams_for := proc(system: System, claims: List[Claim]): Diagrams (
