@@ -83,12 +83,12 @@ pub const PRIMITIVES: &[Primitive] = &[
     }),
 ];
 
-#[inline]
+#[inline(always)]
 fn rows(machine: &Machine, handle: Term) -> Outcome<&Rows> {
     machine.object(handle, "rows")
 }
 
-#[inline]
+#[inline(always)]
 pub fn rows_mut(machine: &mut Machine, handle: Term) -> Outcome<&mut Rows> {
     machine.object_mut(handle, "rows")
 }

@@ -159,6 +159,12 @@ impl Store {
         }
     }
 
+    /// The same for children that are not nodes, without a look at the recent ones.
+    #[inline(always)]
+    pub(super) fn unowned_node(&mut self, header: Header, children: &[Term]) -> Term {
+        self.probe(header, children, 0)
+    }
+
     #[inline(never)]
     fn hashed_fixed<const N: usize>(&mut self, header: Header, children: [Term; N], owner: u32) -> Term {
         self.hashed(header, &children, owner)

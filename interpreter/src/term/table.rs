@@ -76,12 +76,14 @@ impl Table {
     /// The entry's index, or the empty slot where it would go. There is at least one slot.
     #[inline]
     fn find(&self, key: Hashed) -> Result<usize, usize> {
-        let ending = probes(key.identity, self.slots.len()).find_map(|index| match self.slots[index] {
-            0 => Some(Err(index)),
-            slot if (slot >> 32) as u32 != key.identity => None,
-            slot => Some(slot as u32 as usize - 1).filter(|&position| self.keys.terms()[position] == key.term).map(Ok),
-        });
-        ending.expect("a table is never full")
+        for index in probes(key.identity, self.slots.len()) {
+            let slot = self.slots[index];
+            let Some(position) = (slot as u32 as usize).checked_sub(1) else { return Err(index) };
+            if (slot >> 32) as u32 == key.identity && self.keys.terms()[position] == key.term {
+                return Ok(position);
+            }
+        }
+        unreachable!("a table is never full")
     }
 
     #[inline]

@@ -22,11 +22,16 @@ use crate::term::Term;
 use module::{Compiler, MachineCode};
 use std::cell::{Cell, RefCell};
 use std::ops::RangeInclusive;
+use std::time::{Duration, Instant};
 
 /// The `entry` of the `Native` instruction that stands for a whole routine. Any other is the start of a loop.
 const WHOLE: u32 = u32::MAX;
 /// The heat of one poll that finds a routine running as bytecode. A call that makes native code leave counts 1.
 const SAMPLE: u32 = 32;
+/// After so many samples of a routine, the next count for as many usual waits as they took, up to the heaviest.
+const REGULAR: u32 = 8;
+const USUAL_WAIT: Duration = Duration::from_micros(60);
+const HEAVIEST: u32 = 12;
 /// No native frame takes more of the processor's stack than this.
 const FRAME_BYTES: usize = 2048;
 
@@ -60,13 +65,18 @@ pub struct Tier {
     /// Where the next call is noted while leaving.
     unwound: usize,
     fault: Option<Fault>,
+    last_sample: Option<Instant>,
     compiler: Option<Box<Compiler>>,
 }
 
 impl Machine {
     /// Called when a poll finds the routine running as bytecode, about to start it or a turn of one of its loops.
     pub(super) fn sample(&mut self, routine: &Routine) {
-        if !self.warm(routine, SAMPLE) {
+        // Where steps are long, as in a search with large rules, a routine that keeps turning up has waited longer.
+        let waited = self.native.last_sample.replace(Instant::now()).map_or(Duration::ZERO, |last| last.elapsed());
+        let is_regular = routine.native.heat.get() >= REGULAR * SAMPLE;
+        let weight = if is_regular { (waited.div_duration_f32(USUAL_WAIT) as u32).clamp(1, HEAVIEST) } else { 1 };
+        if !self.warm(routine, weight * SAMPLE) {
             return;
         }
         let at = self.stack.next.wrapping_sub(routine.code.borrow().instructions.as_ptr() as usize) / INSTRUCTION;

@@ -7,8 +7,8 @@ use super::Rows;
 use crate::fault::Outcome;
 
 const TAG_BITS: u32 = 16;
-/// How many rows are hashed, and their slots fetched, before the first of them is looked up.
-const BATCH: usize = 64;
+/// How many rows before its turn a row is hashed, and its slot fetched.
+const AHEAD: usize = 16;
 
 #[derive(Default)]
 pub struct Index {
@@ -57,20 +57,44 @@ fn prefetch<T>(place: *const T) {
     let _ = place;
 }
 
-/// Calls `visit` with one batch of rows after another, each row with its hash.
-#[inline(always)]
-fn in_batches<'a>(
-    mut rows: impl Iterator<Item = &'a [u8]>,
-    mut visit: impl FnMut(&[(&'a [u8], u64)]) -> Outcome<()>,
-) -> Outcome<()> {
-    let mut batch = Vec::with_capacity(BATCH);
-    loop {
-        batch.clear();
-        batch.extend(rows.by_ref().take(BATCH).map(|row| (row, hash(row))));
-        if batch.is_empty() {
-            return Ok(());
+/// The rows whose turn is near, each with its hash.
+struct Window<'a, Rest> {
+    rest: Rest,
+    near: [(&'a [u8], u64); AHEAD],
+    /// How many have gone out, and how many have come in.
+    gone: usize,
+    come: usize,
+}
+
+impl<'a, Rest: Iterator<Item = &'a [u8]>> Window<'a, Rest> {
+    #[inline(always)]
+    fn new(rest: Rest) -> Self {
+        Self { rest, near: [(&[], 0); AHEAD], gone: 0, come: 0 }
+    }
+
+    /// The next row. The slots of those that come into the window are fetched.
+    #[inline(always)]
+    fn next(&mut self, index: &Index) -> Option<(&'a [u8], u64)> {
+        while self.come - self.gone < AHEAD
+            && let Some(row) = self.rest.next()
+        {
+            let hash = hash(row);
+            let home = index.slots.as_ptr().wrapping_add(index.home(hash));
+            prefetch(home);
+            prefetch(home.wrapping_add(4));
+            self.near[self.come % AHEAD] = (row, hash);
+            self.come += 1;
         }
-        visit(&batch)?;
+        (self.gone < self.come).then(|| {
+            self.gone += 1;
+            self.near[(self.gone - 1) % AHEAD]
+        })
+    }
+
+    /// The hash of a row whose slot has probably arrived.
+    #[inline(always)]
+    fn middle(&self) -> u64 {
+        self.near[(self.gone + AHEAD / 3) % AHEAD].1
     }
 }
 
@@ -102,11 +126,6 @@ impl Index {
         self.slots[at] = (start as u64 + 1) << TAG_BITS | u64::from(hash as u16);
         self.members += 1;
     }
-
-    #[inline(always)]
-    fn fetch_slots(&self, batch: &[(&[u8], u64)]) {
-        batch.iter().for_each(|&(_, hash)| prefetch(self.slots.as_ptr().wrapping_add(self.home(hash))));
-    }
 }
 
 impl Rows {
@@ -114,44 +133,37 @@ impl Rows {
     /// rows must be empty or a set.
     pub fn admit(&mut self, offered: &Rows, marks: &mut Rows) -> Outcome<()> {
         marks.make_room(offered.len())?;
-        in_batches(offered.iter(), |batch| {
-            if 5 * (self.index.members + BATCH) > 4 * self.index.slots.len() {
+        let mut window = Window::new(offered.iter());
+        while let Some((row, hash)) = window.next(&self.index) {
+            if 5 * self.index.members >= 4 * self.index.slots.len() {
                 self.enlarge_index()?;
             }
-            self.index.fetch_slots(batch);
-            for &(_, hash) in batch {
-                let slot = self.index.slots[self.index.find(hash, |_| true)];
-                prefetch(self.bytes.as_ptr().wrapping_add((slot >> TAG_BITS) as usize));
+            let likely = self.index.slots[self.index.home(window.middle())];
+            prefetch(self.bytes.as_ptr().wrapping_add((likely >> TAG_BITS) as usize));
+            let at = self.index.find(hash, |start| starts_with(&self.bytes[start..], row));
+            let is_new = self.index.slots[at] == 0;
+            if is_new {
+                self.extend(row, 1)?;
+                self.index.fill(at, hash, self.bytes.len() - row.len());
             }
-            for &(row, hash) in batch {
-                let at = self.index.find(hash, |start| starts_with(&self.bytes[start..], row));
-                let is_new = self.index.slots[at] == 0;
-                if is_new {
-                    self.extend(row, 1)?;
-                    self.index.fill(at, hash, self.bytes.len() - row.len());
-                }
-                marks.bytes.push(is_new.into());
-                marks.unread += 1;
-            }
-            Ok(())
-        })
+            marks.bytes.push(is_new.into());
+            marks.unread += 1;
+        }
+        Ok(())
     }
 
     /// The new slots are filled from the rows, so the old ones can go first.
     #[cold]
     fn enlarge_index(&mut self) -> Outcome<()> {
-        let slots = (2 * self.index.slots.len()).max(8 * BATCH);
+        let slots = (2 * self.index.slots.len()).max(64);
         self.account.set(self.bytes.capacity() + slots * size_of::<u64>())?;
         self.index = Index::default();
         self.index.slots = vec![0; slots];
-        let mut start = 0;
-        in_batches(self.shape.split(&self.bytes), |batch| {
-            self.index.fetch_slots(batch);
-            for &(row, hash) in batch {
-                self.index.fill(self.index.find(hash, |_| false), hash, start);
-                start += row.len();
-            }
-            Ok(())
-        })
+        let (mut window, mut start) = (Window::new(self.shape.split(&self.bytes)), 0);
+        while let Some((row, hash)) = window.next(&self.index) {
+            self.index.fill(self.index.find(hash, |_| false), hash, start);
+            start += row.len();
+        }
+        Ok(())
     }
 }

@@ -153,7 +153,12 @@ impl Draft {
         for field in self.fields.iter_mut().filter(|field| **field == Term::ABSENT) {
             *field = read_any(store, &mut rest)?;
         }
-        Some(self.header.map_or(self.fields[0], |header| store.node(header, &self.fields)))
+        Some(match self.header {
+            None => self.fields[0],
+            // No child is a node, and the term is seldom a recent one.
+            Some(header) if self.bytes.is_empty() => store.unowned_node(header, &self.fields),
+            Some(header) => store.node(header, &self.fields),
+        })
     }
 }
 
