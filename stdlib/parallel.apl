@@ -84,3 +84,18 @@ export admit := proc(Share{team, members, parts, marks}, offered: Rows): List[Ro
   swap(team, [[own] for own in marks]);
   marks
 );
+
+test "a team of one exchanges with itself" (
+  let team := open(1);
+  assert((index(team), size(team)) == (0, 1) & exchange(team, ["letter"]) == ["letter"]);
+  assert(system::error_of(proc()(exchange(team, []))) != none & system::error_of(proc()(open(0))) != none);
+  dismiss(team);
+  assert(system::error_of(proc()(gather(team, 1))) != none);
+);
+
+test "a worker that fails is lost to the others" (
+  let team := open(2);
+  let why := try (enlist(team, "no/such.apl", ()); gather(team, 1)) catch (lost(?reason) = reason);
+  assert(string::starts_with(why, "worker 1: ") & string::contains(why, "no/such.apl"));
+  abandon(team);
+);

@@ -89,5 +89,6 @@ test "a search keeps its states and the ways to them" (
   offer([1]);
   while size(seen) > 0 do (let n := next(seen); offer([2 * n % 7, 3 * n % 7]));
   rewind(seen);
-  assert([next(seen) for _ in 1..size(seen)] == [1, 2, 3, 4, 6, 5] & ancestry(origins, 5) == [(0, 0), (1, 0), (3, 0), (5, 1)]);
+  assert([next(seen) for _ in 1..size(seen)] == [1, 2, 3, 4, 6, 5]);
+  assert(ancestry(origins, 5) == [(0, 0), (1, 0), (3, 0), (5, 1)]);
 );

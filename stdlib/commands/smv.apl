@@ -70,7 +70,7 @@ repair := main_of("revision/command.apl");
 ///
 /// It reads `.smv` files.
 export command := cli::group([
-  ("check", "Decides the specifications of a model", cli::command(CHECK ++ SCALE, scaled(examine))),
+  ("check", "Decides the specifications of a model", cli::command(CHECK ++ SCALE, scaled(examine, ["explicit"]))),
   ("simulate", "Prints a random run of a model", cli::command(SIMULATE, examine)),
   ("graph", "Prints the reachable states of a model as a Graphviz graph", cli::command(GRAPH, examine)),
   ("revise", "Edits a model so that its specifications hold", cli::command(REVISE, repair)),

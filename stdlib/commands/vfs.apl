@@ -23,7 +23,7 @@ SYMBOLIC := switch("symbolic", "Explores formulas in place of valuations");
 DEPTH := number("depth", none, "Looks no further than N steps");
 PERMUTABILITY := input(option("permutability", "FILE.apl", "Uses the relation `permutable` that this file exports"));
 
-work := scaled(cli::main_of("protocols/command.apl"));
+work := scaled(cli::main_of("protocols/command.apl"), ["auto", "explicit"]);
 subcommand := proc(name, help, own)((name, help, cli::command(COMMON ++ own, work)));
 
 /// Verifies requirements written as basic protocols.

@@ -17,7 +17,7 @@ PIECE_BYTES := 2^24;
 SHORTEST_WAIT := 1 / 2;
 LONGEST_WAIT := 60;
 
-/// The journal of a sweep in a folder. It and `recall` raise `rejected(why)` if the folder is damaged.
+/// The journal of a sweep in a folder. It and `recall` end the command if the folder is damaged.
 export journal := proc(folder: String, job: Job, shape): Journal (
   let (name, began) := (string::slice(digest((job, shape)), 0, 16), io::clock());
   let log_from := proc(pieces, saved)(Log{

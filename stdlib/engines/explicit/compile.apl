@@ -61,13 +61,17 @@ export are_countable := proc(programs: List[Program]): Bool (
 );
 
 /// The function that takes the steps of such programs from a state, and adds up what `summand` gives, once for each
-/// program. It builds no choices, which makes it quicker than their `ndcs`. If a step breaks, it gives no integer.
-export counter := proc(programs: List[Program], t: Target, summand: (Code, Code) -> Code): Function (
+/// program. It builds no choices, which makes it quicker than their `ndcs`. If a step breaks, it gives no integer. The
+/// statements of `opening` come first.
+export counter := proc(
+  programs: List[Program], t: Target, opening: List[Code], summand: (Code, Code) -> Code,
+): Function (
   let (sum, parts) := (`local count`, array::from_list([]));
   let adding := proc((test, body))('(if $test then $(term::build(term::head('(x := 0)), [sum, sum + body]))));
   while programs != [] do (
-    let steps := sequence([adding(guarded(p, t, summand)) for p in list::take(programs, MOST_AT_ONCE)] ++ [sum]);
-    array::push(parts, rules::make([rule(1, true, pattern(t#shape), '(let $sum := 0; $steps))]));
+    let steps := [adding(guarded(p, t, summand)) for p in list::take(programs, MOST_AT_ONCE)];
+    let body := '(let $sum := 0; $(sequence(opening ++ steps ++ [sum])));
+    array::push(parts, rules::make([rule(1, true, pattern(t#shape), body)]));
     programs := list::drop(programs, MOST_AT_ONCE)
   );
   case array::to_list(parts) of (

@@ -25,7 +25,8 @@ export machine := proc(system: System, watched: List[Expr], solver: Solver): Mac
   let compiled := proc(summand)(rules::make([rule_of(p, target, summand) for p in programs]));
   let (start, width) := roots(beginning(system, oracle), target);
   let store := proc(state)(packing::unpack(shape, state, system#variables));
-  let steps := compiled(proc(label, state)(label.state));
+  let (steps, coded) := (compiled(proc(label, state)(label.state)), coding(shape));
+  let counted := proc(summand)(counter(programs, target, coded#opening, summand));
   Machine{
     system, solver, watched, store, is_symbolic: false, stuck: true, doubts: table::new(),
     width: list::fold([p#width for p in programs], width, math::max),
@@ -34,8 +35,8 @@ export machine := proc(system: System, watched: List[Expr], solver: Solver): Mac
       delivering: some(proc(receive)(compiled(proc(label, state)('$receive($label, $state))))),
       names: set::size(#{name_of(a) for a in system#actions}),
     },
-    coding: coding(shape),
-    counting: if are_countable(programs) then some((steps, proc(summand)(counter(programs, target, summand)))) else none,
+    coding: coded,
+    counting: if are_countable(programs) then some((steps, counted)) else none,
     test: proc(p)(predicate(shape, reducer(proc(x)(x), oracle)(p), oracle)),
     realise: proc(root, steps, _)(
       let path := [(label, if state == Failed then Failed else store(state)) for label.state in steps];

@@ -38,8 +38,8 @@ sort Way = {count: Function | none, system: Function};
 /// The expander of a machine of concrete states.
 export expander := proc(m: Machine, keyed: List[(Any, Test)]): Expander (
   let (coding, fired, questions) := (m#coding, table::new(), [test for (_, test) in keyed]);
-  let (found, reader, plain) := (rows::new(coding#shape), rules::memo(coding#reader), Way{count: none, system: m#graph#rules});
-  let write := coding#writer(found);
+  let (found, reader, history) := (rows::new(coding#shape), rules::memo(coding#reader), array::from_list([]));
+  let (write, plain) := (coding#writer(found), Way{count: none, system: m#graph#rules});
   let summand := proc(Instance(name, _), state)('(
     $(coding#push(found, state));
     $(if table::has(fired, name) then 1 else '(if table::has($fired, '$name) then 1 else unusual))
@@ -58,13 +58,13 @@ export expander := proc(m: Machine, keyed: List[(Any, Test)]): Expander (
   Expander{
     shape: coding#shape, found,
     expand: proc(source, first, count, known)(
-      let (history, open) := (array::from_list([]), open_given(known));
+      let open := open_given(known);
       let run := Run{read: reader(source), write, found, fired, names: m#graph#names};
       let stop := proc(why)(array::push(history, (first, 0, [raised(why)])); 0);
       rows::clear(found);
       let transitions := try visit(run, way_for(first), first, first + count - 1, open, history)
         catch (TooWide = stop(TooWide), GaveUp(?why) = stop(GaveUp(why)));
-      (transitions, array::to_list(history))
+      (transitions, list::reverse([array::pop(history) for _ in 1..array::size(history)]))
     ),
     successor: proc(state, number, position)(
       let Way{count, system} := way_for(number);

@@ -12,7 +12,7 @@ import "../scale.apl"::{Scale};
 import "space.apl" as spaces;
 import "space.apl"::{Path, Satisfied, Seen, Test};
 import "machine.apl"::{Machine};
-import "expansion.apl"::{Account, Event, Expander, QUICK_FROM, expander};
+import "expansion.apl"::{Event, Expander, QUICK_FROM, expander};
 import "crew.apl"::{Crew, alone};
 
 /// All that another worker needs to make the same machine and questions.
@@ -36,7 +36,9 @@ export sort Sweep = {
 
 /// Where a sweep is saved (checkpoint.apl). `recall(take)` calls `take(states, origins)` with each saved piece, and
 /// `note(states, origins, tally)` adds one.
-export sort Journal = {saved: Option[Tally], recall: (Function) -> Any, note: (Rows, Rows, Tally) -> Any, save: () -> Any};
+export sort Journal = {
+  saved: Option[Tally], recall: (Function) -> Any, note: (Rows, Rows, Tally) -> Any, save: () -> Any,
+};
 
 // A worker is given about so many successors in a round: few enough for the cache if it is alone, and else enough to
 // be worth an exchange.
@@ -47,7 +49,9 @@ LOAD_IN_TEAM := 2^17;
 export new := proc(
   m: Machine, questions: List[(Any, Test)], bound: Option[Int], is_enough, job: Job, scale: Scale,
 ): Sweep (
-  let start := Tally{size: 0, expanded: 0, transitions: 0, depth: 0, level_end: 0, answers: {}, fired: #{}, is_cut: false};
+  let start := Tally{
+    size: 0, expanded: 0, transitions: 0, depth: 0, level_end: 0, answers: {}, fired: #{}, is_cut: false,
+  };
   Sweep{
     machine: m, e: expander(m, questions), keys: array::from_list([key for (key, _) in questions]), bound, is_enough,
     job, scale, roots: rows::new(m#coding#shape), origins: rows::new(8), progress: array::new(1, start),
@@ -131,10 +135,11 @@ go_on := proc(s: Sweep, crew: Crew, team: () -> Crew, journal: Journal)(
     rows::clear(origins);
     let (before, accounts) := (t, crew#advance(t#expanded, count, (closed(t#answers), t#fired), fresh, origins));
     rows::copy(origins, s#origins);
-    for account in accounts do t := counted(s, t, account);
+    let transitions := t#transitions;
+    for (more, history) in accounts do (t := told(s, t, transitions, history); transitions := transitions + more);
     let (size, expanded) := (t#size + rows::size(fresh), t#expanded + count);
-    t := if expanded < t#level_end then Tally{..t, size, expanded}
-      else Tally{..t, size, expanded, depth: t#depth + 1, level_end: size};
+    t := if expanded < t#level_end then Tally{..t, size, expanded, transitions}
+      else Tally{..t, size, expanded, transitions, depth: t#depth + 1, level_end: size};
     array::set(s#progress, 0, t);
     journal#note(fresh, origins, t);
     branching := 1 + math::div(math::max(t#transitions - before#transitions, rows::size(s#e#found)), count);
@@ -143,8 +148,9 @@ go_on := proc(s: Sweep, crew: Crew, team: () -> Crew, journal: Journal)(
   )
 );
 
-// The tally after one worker's run. If the sweep ends within the run, that tally stands, and the reason is raised.
-counted := proc(s: Sweep, t: Tally, (transitions, history): Account): Tally (
+// The tally with the events of one worker's run, before which there were so many transitions. If the sweep ends within
+// the run, that tally stands, and the reason is raised.
+told := proc(s: Sweep, t: Tally, transitions: Int, history: List[(Int, Int, List[Event])]): Tally (
   for (number, so_far, events) in history do (
     let is_enough := false;
     for event in events do case event of (
@@ -158,11 +164,11 @@ counted := proc(s: Sweep, t: Tally, (transitions, history): Account): Tally (
       raised(?why) = (array::set(s#progress, 0, Tally{..t, expanded: number}); raise(why)),
     );
     if is_enough then (
-      array::set(s#progress, 0, Tally{..t, expanded: number + 1, transitions: t#transitions + so_far});
+      array::set(s#progress, 0, Tally{..t, expanded: number + 1, transitions: transitions + so_far});
       raise(Enough)
     )
   );
-  Tally{..t, transitions: t#transitions + transitions}
+  t
 );
 
 /// What has been found by a sweep.

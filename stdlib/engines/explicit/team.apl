@@ -21,7 +21,9 @@ sort Member = {e: Expander, share: Share, trays: List[Tray], run: Rows};
 
 member := proc(team: Team, e: Expander): Member (Member{
   e, share: parallel::share(team, e#shape), run: rows::new(e#shape),
-  trays: [Tray{note: rows::new(any), states: rows::new(e#shape), origins: rows::new(8)} for _ in 1..parallel::size(team)],
+  trays: [
+    Tray{note: rows::new(any), states: rows::new(e#shape), origins: rows::new(8)} for _ in 1..parallel::size(team)
+  ],
 });
 
 swap := proc(Member{share, trays})(parallel::swap(share#team, [[t#note, t#states, t#origins] for t in trays]));

@@ -12,18 +12,20 @@ MOST_WORKERS := 1024;
 SECRET := "APLAN_CLUSTER_SECRET";
 
 // What may differ between the processes of a cluster, and between the runs that share a checkpoint.
-INDIFFERENT := ['file, 'workers, 'cluster, 'rank, 'checkpoint, 'json, 'report, 'chart, 'output, 'solver, 'solver_timeout];
+INDIFFERENT := [
+  'file, 'workers, 'cluster, 'rank, 'checkpoint, 'json, 'report, 'chart, 'output, 'solver, 'solver_timeout,
+];
 
 /// See `scaled` in options.apl.
-export run := proc(options: Options, work: (Options) -> Int): Int (
+export run := proc(options: Options, work: (Options) -> Int, engines: List[String]): Int (
   let scale := try case system::within_limits(proc()(prepared(options))) of (
     done(?made)   = made,
     stopped(?why) = cut_short(stopped_early(why)),
   ) catch (rejected(?why) = cli::refuse(why), lost(?why) = cut_short(why));
   if scale == none then return 0;
   options := map::put(options, 'scale, scale);
-  if map::get(options, 'engine) is some(?name) & name != "explicit" & name != "auto" then
-    say_alone(options, "the engine \(name)");
+  let engine := map::get_or(options, 'engine, "auto");
+  if ~list::contains(engines, engine) then say_alone(options, "the engine \(engine)");
   let code := work(options);
   for ending in scale#endings do ending();
   if scale#cluster is some(?team) then
@@ -38,7 +40,8 @@ cut_short := proc(message: String)(native::cli::complain(message); io::exit(3));
 prepared := proc(options: Options): Scale | none (
   let (scale, rank) := (scale_of(options), map::get_or(options, 'rank, 0));
   if scale#workers > MOST_WORKERS then raise(rejected("--workers can be at most \(MOST_WORKERS)"));
-  if map::has(options, 'cluster) != map::has(options, 'rank) then raise(rejected("--cluster and --rank need each other"));
+  if map::has(options, 'cluster) != map::has(options, 'rank) then
+    raise(rejected("--cluster and --rank need each other"));
   let job := proc()(folders::digest((io::read(options#file), list::fold(INDIFFERENT, options, map::remove))));
   if rank == 0 & map::get(options, 'checkpoint) is some(?folder) then (
     folders::claim(folder, job());
@@ -46,8 +49,9 @@ prepared := proc(options: Options): Scale | none (
   );
   if ~map::has(options, 'cluster) then return scale;
   let team := joined(options#cluster, rank, scale#workers, job());
-  if rank > 0 then (parallel::serve(team); none)
-  else Scale{..scale, cluster: some(team), is_asked: true, spreads_from: if parallel::size(team) > 1 then some(2^15) else none}
+  if rank > 0 then (parallel::serve(team); return none);
+  let spreads_from := scale_of({'workers: parallel::size(team)})#spreads_from;
+  Scale{..scale, cluster: some(team), is_asked: true, spreads_from}
 );
 
 joined := proc(path: String, rank: Int, workers: Int, job: String): Team (

@@ -1,7 +1,7 @@
 // The folder of `--checkpoint`. Each of its files has a line with the format and its version, a line with the digest of
 // the rest, and then a term as bytes.
 strict;
-marks rejected, io_error;
+marks io_error;
 
 FORMAT := "aplan checkpoint ";
 VERSION := 1;
@@ -14,19 +14,19 @@ MOST_BYTES := 2^28;
 /// A string that stands for a term.
 export digest := proc(t): String (native::parallel::digest(term::to_bytes(t)));
 
-/// Raises `rejected(why)` for a file.
+/// Ends the command because of a file.
 export refuse_damaged := proc(folder: String, name: String)(
-  raise(rejected("the checkpoint \(folder) is damaged: \(name) is missing or has changed; remove the folder to start anew"))
+  cli::refuse("the checkpoint \(folder) is damaged: \(name) is missing or has changed; remove the folder to start anew")
 );
 
-/// The term of a file, unless there is no such file. It raises `rejected(why)` if it cannot be trusted.
+/// The term of a file, unless there is no such file. One that cannot be trusted ends the command.
 export read := proc(folder: String, name: String): Option[Any] (
   let text := try io::read("\(folder)/\(name)") catch (
     string::captures(why, "^no such file|cannot find") != none -> io_error(_, ?why) = return none
   );
   let start := string::length(HEADING) + DIGEST_BYTES + 1;
   if string::captures(text, "^\(FORMAT)([0-9]{1,9})\\n") is some([_, ?other]) & other != "\(VERSION)" then
-    raise(rejected("the checkpoint \(folder) has version \(other) of the format, but this aplan reads \(VERSION)"));
+    cli::refuse("the checkpoint \(folder) has version \(other) of the format, but this aplan reads \(VERSION)");
   let body := if string::length(text) < start then "" else string::slice(text, start, string::length(text));
   if string::starts_with(text, sealing(body)) & term::from_bytes(body) is some(?found) then some(found)
   else refuse_damaged(folder, name)
@@ -45,11 +45,11 @@ export write := proc(folder: String, name: String, t): Bool (
   else try (io::write("\(folder)/\(name)", text); true) catch (io_error(_, ?why) = warn(why))
 );
 
-/// Makes a folder the one of a job, unless it is already. It raises `rejected(why)` if it is another's.
+/// Makes a folder the one of a job, unless it is already. One that is another's ends the command.
 export claim := proc(folder: String, job: String)(
   case read(folder, "job") of (
     none       = write(folder, "job", job),
     some($job) = true,
-    _          = raise(rejected("the checkpoint \(folder) was made for another model or other options")),
+    _          = cli::refuse("the checkpoint \(folder) was made for another model or other options"),
   )
 );

@@ -40,9 +40,10 @@ test "misuse is an error" (
   rows::push(small, 3);
   rows::admit(members, small, marks);
   for misuse in [
-    proc()(rows::new(31)), proc()(rows::new(pair(1, some))), proc()(rows::push(small, -1)), proc()(rows::push(small, a)),
+    proc()(rows::new(31)), proc()(rows::new(pair(1, some))), proc()(rows::push(small, -1)),
+    proc()(rows::push(small, a)), proc()(rows::copy(small, small)),
     proc()(rows::push(wide, other(1, 2))), proc()(rows::push(wide, pair(1, print))), proc()(rows::push_fields(wide, 1)),
-    proc()(rows::push_fields()), proc()(rows::next(wide)), proc()(rows::copy(small, wide)), proc()(rows::copy(small, small)),
+    proc()(rows::push_fields()), proc()(rows::next(wide)), proc()(rows::copy(small, wide)),
     proc()(rows::push(members, 1)), proc()(rows::copy(small, members)), proc()(rows::admit(small, members, marks)),
     proc()(rows::rewind(small)), proc()(rows::deal(small, [])), proc()(rows::size(table::new())),
     proc()(rows::end_group(small); rows::sift(small, [], rows::new(4), rows::new(8))),
