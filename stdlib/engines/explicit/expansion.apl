@@ -93,7 +93,10 @@ visit := proc(Run{read, write, found, fired, names}, Way{count, system}, first: 
   let (of_states, of_dead_ends, of_steps, of_breaks) := open;
   let (transitions, is_watching) := (0, table::size(fired) < names);
   for number in first..last do (
-    let (state, previous, before, events) := (read(), none, transitions, []);
+    let state := read();
+    let previous := none;
+    let before := transitions;
+    let events := [];
     for (k, passes) in of_states do
       if passes(state) then (events := [answered(k, []), ..events]; of_states := without(of_states, k));
     if count != none & count(state) is ?more & is_int(more) then transitions := transitions + more
