@@ -96,8 +96,14 @@ impl Machine {
     }
 
     /// A position among `size` things, counted from 0.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, term: Term, size: usize) -> Outcome<usize> {
+        let small = term.as_small().and_then(|position| usize::try_from(position).ok());
+        small.filter(|&position| position < size).map_or_else(|| self.far_position(term, size), Ok)
+    }
+
+    #[cold]
+    fn far_position(&self, term: Term, size: usize) -> Outcome<usize> {
         let position = usize::try_from(self.int(term)?).ok().filter(|&position| position < size);
         position.ok_or_else(|| Fault::mistake(format!("there is no position {} in a size of {size}", self.brief(term))))
     }
@@ -128,17 +134,21 @@ impl Machine {
         if matches!(self.store.view(term), View::Set) { Ok(term) } else { Err(self.expected("a set", term)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn object<T: Object>(&self, term: Term, wanted: &str) -> Outcome<&T> {
         self.store.object(term).ok_or_else(|| self.expected(wanted, term))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn object_mut<T: Object>(&mut self, term: Term, wanted: &str) -> Outcome<&mut T> {
-        // The message is made from the term alone, so that the store is free to be borrowed.
-        let found = (!self.store.is_handle(term)).then(|| self.expected(wanted, term));
-        self.store.object_mut(term).ok_or_else(|| {
-            found.unwrap_or_else(|| Fault::mistake(format!("expected {wanted}, found another kind of handle")))
-        })
+        if !self.store.is_handle(term) {
+            return Err(self.expected(wanted, term));
+        }
+        self.store.object_mut(term).ok_or_else(|| other_handle(wanted))
     }
+}
+
+#[cold]
+fn other_handle(wanted: &str) -> Fault {
+    Fault::mistake(format!("expected {wanted}, found another kind of handle"))
 }

@@ -42,12 +42,12 @@ pub const PRIMITIVES: &[Primitive] = &[
     }),
 ];
 
-#[inline]
+#[inline(always)]
 fn terms(machine: &Machine, handle: Term) -> Outcome<&[Term]> {
     machine.object(handle, "an array").map(Array::terms)
 }
 
-#[inline]
+#[inline(always)]
 fn array(machine: &mut Machine, handle: Term) -> Outcome<&mut Array> {
     machine.object_mut(handle, "an array")
 }

@@ -3,7 +3,7 @@
 use super::heap::{Header, PAYLOAD, shape};
 use super::{Store, Term, Visitor};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 /// What a handle can stand for.
 pub trait Object: Any + Send {
@@ -27,6 +27,8 @@ pub trait Object: Any + Send {
 
 pub(super) struct Entry {
     pub object: Box<dyn Object>,
+    /// The type of `object`, which is never replaced. To ask the object itself would cost each access a virtual call.
+    kind: TypeId,
     pub bytes: usize,
     /// Whether it is in `Objects::changed`.
     pub changed: bool,
@@ -48,7 +50,7 @@ pub(super) struct Objects {
 impl Store {
     pub fn new_object(&mut self, object: impl Object) -> Term {
         let bytes = object.bytes() + size_of::<Entry>();
-        let entry = Entry { object: Box::new(object), bytes, changed: false, unweighed: false };
+        let entry = Entry { kind: object.type_id(), object: Box::new(object), bytes, changed: false, unweighed: false };
         let key = self.objects.entries.insert(entry).data().as_ffi();
         let handle = self.heap.push(Header::new(shape::HANDLE, 2), &[Term(key as u32), Term((key >> 32) as u32)]);
         self.objects.bytes += bytes;
@@ -61,19 +63,20 @@ impl Store {
         self.shape(term) == Some(shape::HANDLE)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn object_key(&self, handle: Term) -> Option<DefaultKey> {
         let word = |offset: u32| u64::from(self.heap.word(handle.0 + PAYLOAD + offset));
         (self.shape(handle)? == shape::HANDLE).then(|| KeyData::from_ffi(word(4) << 32 | word(0)).into())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn object<T: Object>(&self, handle: Term) -> Option<&T> {
-        let object: &dyn Any = self.objects.entries[self.object_key(handle)?].object.as_ref();
-        object.downcast_ref()
+        let entry = &self.objects.entries[self.object_key(handle)?];
+        // SAFETY: the object is of that kind.
+        (entry.kind == TypeId::of::<T>()).then(|| unsafe { &*std::ptr::from_ref(entry.object.as_ref()).cast() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn object_mut<T: Object>(&mut self, handle: Term) -> Option<&mut T> {
         let key = self.object_key(handle)?;
         let entry = &mut self.objects.entries[key];
@@ -83,8 +86,8 @@ impl Store {
         if !std::mem::replace(&mut entry.unweighed, true) {
             self.objects.unweighed.push(key);
         }
-        let object: &mut dyn Any = entry.object.as_mut();
-        object.downcast_mut()
+        // SAFETY: the object is of that kind.
+        (entry.kind == TypeId::of::<T>()).then(|| unsafe { &mut *std::ptr::from_mut(entry.object.as_mut()).cast() })
     }
 
     /// Every object of one type, dead or alive.

@@ -92,14 +92,26 @@ impl Lowerer<'_> {
         }
     }
 
+    /// `let (a, b) := (x, y)` builds no tuple, except in a rule system, which might rewrite it.
+    fn let_statement(&mut self, whole: &Expr, pattern: &Pattern, value: &Expr) {
+        if let (Pattern::Key(key, names), Form::Apply(sym::TUPLE)) = (pattern, &value.form)
+            && self.own_system().is_none()
+            && *key == self.linker.store().key_of(sym::TUPLE, value.parts.len())
+            && names.iter().all(|name| matches!(name, Pattern::Bind(_) | Pattern::Any))
+        {
+            return names.iter().zip(&value.parts).for_each(|(name, part)| self.let_statement(whole, name, part));
+        }
+        self.match_value(value, pattern, |this, subject| {
+            this.out.at(whole.span);
+            this.out.failure(Failure::NoMatch, subject)
+        });
+    }
+
     /// An expression whose value is `()`. The registers of a `let` stay in use.
     fn statement(&mut self, expr: &Expr) {
         let parts = &expr.parts[..];
         match &expr.form {
-            Form::Let(pattern) => self.match_value(&parts[0], pattern, |this, subject| {
-                this.out.at(expr.span);
-                this.out.failure(Failure::NoMatch, subject)
-            }),
+            Form::Let(pattern) => self.let_statement(expr, pattern, &parts[0]),
             Form::SetLocal(local) => {
                 let value = self.scoped(|this| this.atom(&parts[0], false));
                 self.out.transfer(value, self.slots[local].reg);
