@@ -121,3 +121,14 @@ impl Term {
 pub fn deeper<R>(level: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(128 << 10, 4 << 20, level)
 }
+
+/// Asks for the memory at a place that will soon be read.
+#[inline(always)]
+fn prefetch<T>(place: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every such processor has the instruction, which reads nothing and never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(place.cast())
+    };
+    let _ = place;
+}

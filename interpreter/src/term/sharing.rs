@@ -165,6 +165,15 @@ impl Store {
         self.probe(header, children, 0)
     }
 
+    /// Fetches the slots that `unowned_node` will soon look at.
+    #[inline(always)]
+    pub(super) fn foresee_node(&self, header: Header, children: &[Term]) {
+        let hash = hash(header, children);
+        for nodes in [&self.young_nodes, &self.old_nodes] {
+            super::prefetch(nodes.slots.as_ptr().wrapping_add(nodes.home(hash)));
+        }
+    }
+
     #[inline(never)]
     fn hashed_fixed<const N: usize>(&mut self, header: Header, children: [Term; N], owner: u32) -> Term {
         self.hashed(header, &children, owner)

@@ -5,6 +5,7 @@
 
 use super::Rows;
 use crate::fault::Outcome;
+use crate::term::prefetch;
 
 const TAG_BITS: u32 = 16;
 /// How many rows before its turn a row is hashed, and its slot fetched.
@@ -45,16 +46,6 @@ pub fn hash(mut row: &[u8]) -> u64 {
 #[inline(always)]
 fn starts_with(bytes: &[u8], row: &[u8]) -> bool {
     bytes.get(..row.len()).is_some_and(|start| if row.len() <= 8 { word(start) == word(row) } else { start == row })
-}
-
-#[inline(always)]
-fn prefetch<T>(place: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every such processor has the instruction, which reads nothing and never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(place.cast())
-    };
-    let _ = place;
 }
 
 /// The rows whose turn is near, each with its hash.

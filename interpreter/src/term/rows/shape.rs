@@ -143,6 +143,8 @@ pub struct Draft {
     header: Option<Header>,
     pub fields: Vec<Term>,
     pub bytes: Vec<u8>,
+    /// The fields of the row after it, or some earlier ones.
+    following: Vec<Term>,
 }
 
 impl Draft {
@@ -156,7 +158,10 @@ impl Draft {
         Some(match self.header {
             None => self.fields[0],
             // No child is a node, and the term is seldom a recent one.
-            Some(header) if self.bytes.is_empty() => store.unowned_node(header, &self.fields),
+            Some(header) if self.bytes.is_empty() => {
+                store.foresee_node(header, &self.following);
+                store.unowned_node(header, &self.fields)
+            }
             Some(header) => store.node(header, &self.fields),
         })
     }
@@ -181,7 +186,11 @@ impl Rows {
         let rest = self.shape.read_bits(&self.bytes[self.front - length..self.front], &mut draft.fields)?;
         draft.header = self.shape.header;
         draft.bytes.clear();
-        draft.bytes.extend_from_slice(rest);
+        if !rest.is_empty() {
+            draft.bytes.extend_from_slice(rest);
+        } else if let Some(row) = self.iter().next() {
+            self.shape.read_bits(row, &mut draft.following);
+        }
         Some(())
     }
 
