@@ -210,7 +210,7 @@ fn states_count_against_the_limit_on_memory() {
 fn a_search_goes_on_from_its_checkpoint_on_any_number_of_workers() {
     let (folder, words) = (Folder::new(0), "-D N=12 --checkpoint saved");
     let whole = run(&mut folder.check("-D N=12 --workers 1"));
-    assert_ends(&run(&mut folder.check(&format!("{words} --workers 1 --max-steps 1500000"))), 3, "--max-steps");
+    assert_ends(&run(&mut folder.check(&format!("{words} --workers 1 --max-steps 600000"))), 3, "--max-steps");
     assert_eq!(folder.saved(".index").len(), 1);
     let before = folder.saved(".states").len();
     let killed = Process::start(&mut folder.check(&format!("{words} --workers 2")));
@@ -218,7 +218,7 @@ fn a_search_goes_on_from_its_checkpoint_on_any_number_of_workers() {
     drop(killed);
     assert_eq!(run(&mut folder.check(&format!("{words} --workers 3"))).output, whole.output);
     // These steps are far too few to search again.
-    assert_eq!(run(&mut folder.check(&format!("{words} --max-steps 1500000"))).output, whole.output);
+    assert_eq!(run(&mut folder.check(&format!("{words} --max-steps 600000"))).output, whole.output);
 }
 
 #[test]
