@@ -25,9 +25,9 @@ export journal := proc(folder: String, job: Job, shape): Journal (
     due: io::clock() + math::min(math::max((io::clock() - began) / 10, SHORTEST_WAIT), LONGEST_WAIT),
   });
   let first := case folders::read(folder, "\(name).index") of (
-    none                                                                         = log_from([], none),
+    none = log_from([], none),
     pieces is List[String] & saved is Tally -> some(($name, ?pieces, ?saved)) = log_from(pieces, some(saved)),
-    _ = folders::refuse_damaged(folder, "\(name).index"),
+    _    = folders::refuse_damaged(folder, "\(name).index"),
   );
   // It holds `none` once a saving has failed.
   let current := array::new(1, first);
@@ -46,7 +46,7 @@ export journal := proc(folder: String, job: Job, shape): Journal (
     recall: proc(take)(for piece in list::reverse(first#pieces) do (
       let (states, origins) := (rows::new(shape), rows::new(8));
       if folders::read(folder, piece) is some(($piece, ?packed, ?ways))
-        & rows::restore(states, packed) & rows::restore(origins, ways) then take(states, origins)
+          & rows::restore(states, packed) & rows::restore(origins, ways) then take(states, origins)
       else folders::refuse_damaged(folder, piece)
     )),
     note: proc(states, origins, t)(

@@ -38,7 +38,7 @@ export coding := proc(layout: Layout): Coding (
     bits(?k, ?shift, ?width) = array::set(kept, k, as_it_is(math::max(kept#(k)#widths#(0), shift + width))),
     ~(type_of(x) is Range(_, _)) & types::at_most(most_bits(type_of(x)), MOST_BITS) -> boxed(?k) =
       array::set(kept, k, by_number(type_of(x))),
-    boxed(?k) = (array::set(kept, k, as_it_is(any)); is_small := is_small & type_of(x) is Range(_, _)),
+    boxed(?k)                = (array::set(kept, k, as_it_is(any)); is_small := is_small & type_of(x) is Range(_, _)),
   );
   let (columns, own) := (list::enumerate(array::to_list(kept)), fields(layout));
   let names := proc(name, k)([name("word \(k) \(i)") for i in 1..list::length(kept#(k)#widths)]);
@@ -133,11 +133,11 @@ remembered := proc(f: (Function, Any) -> Any): (Any) -> Any (
 );
 
 number_of: (Type, Value) -> Int := rs(parts, element, type, x, rest, value)(
-  number_of(Tuple(parts), value) = list::fold(list::zip(parts, term::args(value)), 0, proc(n, (part, y))(
+  number_of(Tuple(parts), value)           = list::fold(list::zip(parts, term::args(value)), 0, proc(n, (part, y))(
     n * types::size(part) + number_of(part, y)
   )),
-  number_of(List(_, _), []) = 0,
+  number_of(List(_, _), [])                = 0,
   number_of(List(element, _), [x, ..rest]) =
     1 + number_of(element, x) + types::size(element) * number_of(List(element, Unbounded), rest),
-  number_of(type, value) = packing::ordinal(type, value),
+  number_of(type, value)                   = packing::ordinal(type, value),
 );

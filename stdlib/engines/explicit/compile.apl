@@ -149,7 +149,7 @@ nest := proc(w: Writer, instructions: List[Instruction], words: List[Code], upda
     [assign(?x, ?e), ..?rest] =
       if w#is_read(x) then (named(s, x, code(s, e)); nest(w, rest, words, making(x, x, updates)))
       else nest(w, rest, words, making(x, e, updates)),
-    [require(?p), ..?rest] = (
+    [require(?p), ..?rest]    = (
       let test := code(s, p);
       block(s, proc()('(if $test then $(nest(w, rest, words, updates)) else 0)))
     ),

@@ -119,7 +119,7 @@ nearness := proc(search: Search): (Int) -> Number (
   proc(node)(
     let store := search#machine#store(spaces::state_at(search#space, node));
     case list::sort([distance(p, store) for (claim, p) in targets if table::has(search#space#open, claim)]) of (
-      []             = 0,
+      []            = 0,
       [?least, .._] = least,
     )
   )
@@ -132,7 +132,7 @@ distance: (Expr, Map[Variable, Expr]) -> Number := rs(p, q, store)(
   substitute(p, store) != false -> distance(p, store) = 0,
   p is _(?a, ?b) & substitute([a, b], store) is [?x, ?y] & is_number(x) & is_number(y) -> distance(p, store) =
     math::max(math::abs(x - y), 1),
-  distance(_, _) = 1,
+  distance(_, _)         = 1,
 );
 
 /// Why a search may have left states out.

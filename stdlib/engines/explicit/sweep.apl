@@ -154,7 +154,7 @@ told := proc(s: Sweep, t: Tally, transitions: Int, history: List[(Int, Int, List
   for (number, so_far, events) in history do (
     let is_enough := false;
     for event in events do case event of (
-      enabled(?name) = (t := Tally{..t, fired: set::add(t#fired, name)}),
+      enabled(?name)      = (t := Tally{..t, fired: set::add(t#fired, name)}),
       answered(?k, ?last) =
         if last != [] & s#bound == some(t#depth) then t := Tally{..t, is_cut: true}
         else if ~map::has(t#answers, k) then (

@@ -18,7 +18,7 @@ export SCALE: List[Parameter] := [
 /// serves that one instead. The listed values of `--engine` are those that search state by state.
 export scaled := proc(work: Work, engines: List[String]): Work (proc(options)(
   if list::any(['cluster, 'rank, 'checkpoint], proc(key)(map::has(options, key)))
-    | map::get_or(options, 'workers, 1) > 1
+      | map::get_or(options, 'workers, 1) > 1
   then library::exports("engines/scale/command.apl")#run(options, work, engines)
   else work(options)
 ));
