@@ -133,6 +133,8 @@ pub struct Definition {
     pub captures: Vec<Symbol>,
     /// At the prompt, a name defined later in this module takes over a symbol of the same spelling.
     pub late_names: Option<ModuleId>,
+    /// The skimmed functions that it names, itself or in the functions inside it.
+    pub needs: Vec<GlobalId>,
     pub body: Body,
 }
 

@@ -6,10 +6,10 @@ use super::Linker;
 use super::check::{Unit, check};
 use super::declare;
 use super::library::{BUILT_IN, standard_names};
-use super::program::{Global, MOST_ERRORS, Module, ModuleId, Origin, Program};
+use super::program::{GlobalId, MOST_ERRORS, Module, ModuleId, Origin, Program};
 use super::resolve::{Meanings, Resolved, Resolver, Setting};
-use super::sorts::SortId;
-use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, Kind, NodeId, Span, Tree, parse_past_errors};
+use super::skimmed;
+use crate::syntax::{Diagnostic, File, Import, ImportSource, Item, NodeId, Span, Tree, parse_past_errors, skim_file};
 use crate::term::{Symbol, Term, deeper, sym};
 use std::path::{Component, Path, PathBuf};
 
@@ -28,8 +28,10 @@ pub fn library_text(program: &Program, path: &Path) -> Result<(String, String), 
     if let Some(own) = replacement(program, path) {
         return file_text(program, &own);
     }
-    let (known, text) =
-        BUILT_IN.iter().find(|(known, _)| Path::new(known) == path).ok_or("the library has no such file")?;
+    let (known, text) = BUILT_IN
+        .iter()
+        .find(|(known, _)| known.len() == path.as_os_str().len() && Path::new(known) == path)
+        .ok_or("the library has no such file")?;
     Ok((format!("stdlib/{known}"), (*text).to_owned()))
 }
 
@@ -126,12 +128,21 @@ impl Loader<'_> {
             self.linker.program().1.reject(errors, *is_root)?;
             units.push(unit);
         }
+        let functions = read_skimmed(self.linker, &units)?;
+        units.extend(functions.iter().map(|read| Unit {
+            module: read.module,
+            file: &read.file,
+            meanings: read.meanings.clone(),
+            code: vec![read.node],
+            is_linted: false,
+        }));
         let errors = check(self.linker.program(), &units);
         if let Some(unit) = units.iter().find(|unit| unit.is_linted) {
             super::lint::lint(self.linker, unit.module, unit.file);
         }
         self.linker.program().1.reject(errors, true)?;
-        Ok(loaded)
+        let exports: Vec<GlobalId> = self.linker.program().1.modules[module].exports.values().copied().collect();
+        skimmed::define(self.linker, &exports).map(|()| loaded)
     }
 
     /// The standard module of this name, if there is one.
@@ -184,9 +195,15 @@ impl Loader<'_> {
     fn read(&mut self, module: ModuleId, origin: &Origin, name: String, text: String, is_root: bool) -> Resolved<()> {
         let (store, program) = self.linker.program();
         let source = program.sources.add(name, text, matches!(origin, Origin::Library(_)));
-        let mut file = parse_past_errors(store, program.sources.text(source), source);
+        // The compiler itself calls the functions of the prelude's file.
+        let is_skimmed = program.modules[module].is_built_in
+            && program.standard.get(&sym::CORE) != Some(&module)
+            && !program.lints
+            && !(is_root && self.with_tests);
+        let mut file =
+            (if is_skimmed { skim_file } else { parse_past_errors })(store, program.sources.text(source), source);
         program.reject(std::mem::take(&mut file.errors), is_root)?;
-        self.declare(module, &file);
+        declare::globals(self.linker.program(), module, &file);
         declare::names(self.linker.program(), module, &file)?;
         self.importing.push(module);
         for item in &file.items {
@@ -202,38 +219,6 @@ impl Loader<'_> {
         }
         self.files.push((module, file, is_root));
         Ok(())
-    }
-
-    fn declare(&mut self, id: ModuleId, file: &File) {
-        let program = self.linker.program().1;
-        let module = &mut program.modules[id];
-        module.strict |= file.strict;
-        for item in &file.items {
-            match item {
-                Item::Marks(symbols) => module.marks.extend(symbols),
-                Item::Statement { node, exported } => {
-                    for (index, (name, span)) in defined_by(&file.tree, *node).into_iter().enumerate() {
-                        let known = module.names.get(&name).copied();
-                        let global = known
-                            .filter(|&global| program.globals[global as usize].module == id)
-                            .unwrap_or_else(|| {
-                                program.globals.push(Global {
-                                    name,
-                                    span,
-                                    module: id,
-                                    assignments: 0,
-                                    sort: SortId::ANY,
-                                    annotation: None,
-                                });
-                                program.globals.len() as u32 - 1
-                            });
-                        module.names.insert(name, global);
-                        module.exports.extend((*exported && index == 0).then_some((name, global)));
-                    }
-                }
-                _ => {}
-            }
-        }
     }
 
     fn import(&mut self, id: ModuleId, origin: &Origin, import: &Import, tree: &Tree) -> Resolved<()> {
@@ -308,7 +293,7 @@ fn resolve(
             Ok(()) => unit.code.push(node),
             Err(error) => {
                 errors.push(*error);
-                resolver.give_up(defined_by(tree, node).into_iter().map(|(name, _)| name));
+                resolver.give_up(declare::defined_by(tree, node).into_iter().map(|(name, _)| name));
                 if errors.len() == MOST_ERRORS {
                     break;
                 }
@@ -318,6 +303,25 @@ fn resolve(
     let (meanings, last_errors) = resolver.finish();
     unit.meanings = meanings;
     [errors, last_errors].concat()
+}
+
+/// Reads the skimmed functions that cannot wait: those that may assign a top-level name, which is then not fixed, and,
+/// if a user's file is to be checked, those that the files name.
+fn read_skimmed(linker: &mut dyn Linker, units: &[Unit]) -> Resolved<Vec<skimmed::Read>> {
+    let (program, mut names, mut functions) = (&*linker.program().1, Vec::new(), Vec::new());
+    let is_checked = units.iter().any(|unit| !program.modules[unit.module].is_built_in);
+    for unit in units {
+        let own = &program.modules[unit.module].names;
+        let assigning =
+            unit.file.skimmed.iter().filter(|function| function.assigned.iter().any(|name| own.contains_key(name)));
+        names.extend(assigning.map(|function| own[&function.name]));
+        names.extend(unit.meanings.globals().filter(|_| is_checked));
+    }
+    for name in names {
+        functions.extend(skimmed::read(linker, name)?);
+        linker.program().1.globals[name as usize].skimmed = None;
+    }
+    Ok(functions)
 }
 
 fn beside(origin: &Origin, relative: &str) -> Origin {
@@ -335,39 +339,4 @@ fn beside(origin: &Origin, relative: &str) -> Origin {
             },
         )),
     }
-}
-
-/// The top-level names that a statement defines: those of a `let`, and those assigned outside functions and not local.
-fn defined_by(tree: &Tree, statement: NodeId) -> Vec<(Symbol, Span)> {
-    let named = |node: NodeId| match tree.kind(node) {
-        Kind::Name(name) | Kind::Variable(name) if !matches!(name, sym::WILDCARD | sym::TRUE | sym::FALSE) => {
-            Some((name, tree.span(node)))
-        }
-        _ => None,
-    };
-    let binders = |pattern: NodeId| -> Vec<(Symbol, Span)> {
-        let nodes: Vec<NodeId> =
-            tree.walk(pattern, |head| !matches!(head, sym::QUOTE | sym::SPLICE | sym::SORT)).collect();
-        let is_head = |index: usize| {
-            index > 0
-                && matches!(tree.kind(nodes[index - 1]), Kind::Form(sym::CALL, _))
-                && tree.as_name(nodes[index]).is_some()
-        };
-        (0..nodes.len()).filter(|&index| !is_head(index)).filter_map(|index| named(nodes[index])).collect()
-    };
-    let (mut defined, mut local) = (Vec::new(), Vec::new());
-    for node in tree.walk(statement, |head| !matches!(head, sym::PROC | sym::RS | sym::QUOTE)) {
-        match tree.kind(node) {
-            Kind::Form(sym::LET, &[pattern, ..]) if node == statement => defined.extend(binders(pattern)),
-            Kind::Form(sym::LET | sym::FOR, &[pattern, ..]) => {
-                local.extend(binders(pattern).into_iter().map(|(name, _)| name))
-            }
-            Kind::Variable(name) => local.push(name),
-            Kind::Form(sym::ASSIGN, &[target, ..]) => {
-                defined.extend(named(target).filter(|(name, _)| !local.contains(name)))
-            }
-            _ => {}
-        }
-    }
-    defined
 }

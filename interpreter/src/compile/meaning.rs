@@ -32,12 +32,16 @@ pub enum Meaning {
     Sort(SortId),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Meanings(Vec<Meaning>);
 
 impl Meanings {
     pub fn of(&self, node: NodeId) -> Meaning {
         self.0.get(node.index()).copied().unwrap_or_default()
+    }
+
+    pub fn globals(&self) -> impl Iterator<Item = GlobalId> {
+        self.0.iter().filter_map(|meaning| if let Meaning::Global(global) = meaning { Some(*global) } else { None })
     }
 
     /// Each word that has a meaning, with nothing known of its sort.

@@ -17,6 +17,7 @@ mod meaning;
 pub mod program;
 pub mod reify;
 pub mod resolve;
+pub mod skimmed;
 pub mod sorts;
 mod units;
 
@@ -58,6 +59,9 @@ pub trait Linker {
 
     /// The value of a top-level name, if it has one and will never get another.
     fn fixed_value(&self, global: GlobalId) -> Option<Term>;
+
+    /// Gives a top-level name this value, unless it has one.
+    fn define(&mut self, global: GlobalId, value: Term);
 
     /// How to enter `function` directly, if that is possible.
     fn callee(&mut self, function: Term, selector: Selector) -> Option<Callee>;

@@ -23,6 +23,14 @@ pub struct Global {
     /// That of its annotation, or else of its last definition.
     pub sort: SortId,
     pub annotation: Option<Span>,
+    /// Its definition, if that was skimmed and the checker has not seen it; see `skimmed`.
+    pub skimmed: Option<Span>,
+}
+
+impl Global {
+    pub fn new(name: Symbol, span: Span, module: ModuleId) -> Self {
+        Self { name, span, module, assignments: 0, sort: SortId::ANY, annotation: None, skimmed: None }
+    }
 }
 
 /// Where a file comes from.

@@ -10,7 +10,7 @@ use crate::compile::expr::{Body, Definition};
 use crate::compile::lower::{Description, FIRST_CAPTURE, Request, Watch, lower};
 use crate::compile::program::{GlobalId, Program};
 use crate::compile::sorts::Sorts;
-use crate::compile::{Callee, Linker, reify};
+use crate::compile::{Callee, Linker, reify, skimmed};
 use crate::fault::{Fault, Limit, Outcome};
 use crate::syntax::Span;
 use crate::term::{Header, Object, Store, Term, View, Visitor};
@@ -134,6 +134,7 @@ impl Machine {
 
     /// The rules of a system that was written or made, as data.
     pub fn listed_rules(&mut self, value: Term) -> Option<Vec<Term>> {
+        self.define_needs(value).ok()?;
         reify::rules(&mut self.store, &Globals { values: &self.globals, program: &self.program, reader: None }, value)
     }
 
@@ -142,6 +143,7 @@ impl Machine {
         if self.program.sources.get(self.definition(value)?.span.source).is_some_and(|source| source.in_library) {
             return None;
         }
+        self.define_needs(value).ok()?;
         let reader = Some(self.service(Service::ReadGlobal));
         reify::source(&mut self.store, &Globals { values: &self.globals, program: &self.program, reader }, value)
     }
@@ -189,8 +191,15 @@ impl Machine {
         }
     }
 
+    /// Gives their values to the functions of the library that this one names.
+    fn define_needs(&mut self, function: Term) -> Outcome<()> {
+        let Some(definition) = self.shared_definition(function) else { return Ok(()) };
+        skimmed::define(self, &definition.needs).map_err(|error| Fault::mistake(error.message))
+    }
+
     pub(super) fn compile(&mut self, routine: &Routine) -> Outcome<()> {
         let (prototype, selector, collect_always) = (routine.prototype.get(), routine.selector, self.collect_always);
+        self.define_needs(prototype)?;
         let hooks = self.observer.hooks();
         let function = self.function_mut(prototype);
         let (definition, pool) = (function.definition.clone(), std::mem::take(&mut function.constants));
@@ -265,7 +274,15 @@ impl Machine {
 }
 
 fn bare_definition(body: Body) -> Definition {
-    Definition { name: None, span: Span::NOWHERE, locals: Vec::new(), captures: Vec::new(), late_names: None, body }
+    Definition {
+        name: None,
+        span: Span::NOWHERE,
+        locals: Vec::new(),
+        captures: Vec::new(),
+        late_names: None,
+        needs: Vec::new(),
+        body,
+    }
 }
 
 impl Linker for Machine {
@@ -310,6 +327,10 @@ impl Linker for Machine {
 
     fn fixed_value(&self, global: GlobalId) -> Option<Term> {
         self.global(global).filter(|_| self.program.is_fixed(global))
+    }
+
+    fn define(&mut self, global: GlobalId, value: Term) {
+        self.globals[global as usize] = self.global(global).unwrap_or(value);
     }
 
     fn callee(&mut self, function: Term, selector: Selector) -> Option<Callee> {

@@ -3,6 +3,7 @@
 use super::expression::Extent;
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};
+use super::skim::Skimmed;
 use super::{Diagnostic, Kind, NodeId, SortDeclaration, SourceId, Span, Tree};
 use crate::term::{Store, Symbol, sym};
 
@@ -13,11 +14,12 @@ const MOST_ERRORS: usize = 20;
 pub struct File {
     pub tree: Tree,
     pub strict: bool,
-    /// Whether it has an annotation or a record.
+    /// Whether it has a sort, an annotation or a record.
     pub has_sorts: bool,
     pub items: Vec<Item>,
     /// The items that they are in are left out, but a definition keeps its name.
     pub errors: Vec<Diagnostic>,
+    pub skimmed: Vec<Skimmed>,
 }
 
 pub enum Item {
@@ -48,13 +50,25 @@ pub fn parse_file(store: &mut Store, text: &str, source: SourceId) -> Parsed<Fil
 
 /// After an error, reading goes on at the next item that starts a line without indentation.
 pub fn parse_past_errors(store: &mut Store, text: &str, source: SourceId) -> File {
+    read_file(store, text, source, false)
+}
+
+/// Leaves out tests and functions, from the point at which the file is known to use sorts. They might be all that tells.
+pub fn skim_file(store: &mut Store, text: &str, source: SourceId) -> File {
+    read_file(store, text, source, true)
+}
+
+fn read_file(store: &mut Store, text: &str, source: SourceId, skims: bool) -> File {
     let mut parser = match Parser::new(store, text, source) {
         Ok(parser) => parser,
         Err(error) => return File { errors: vec![*error], ..File::default() },
     };
     let strict = parser.ahead(1).0 == Token::Semicolon && parser.take_word("strict") && parser.take(Token::Semicolon);
-    let (mut items, mut errors) = (Vec::new(), Vec::new());
+    let (mut items, mut errors, mut skimmed) = (Vec::new(), Vec::new(), Vec::new());
     while parser.token() != Token::End && errors.len() < MOST_ERRORS {
+        if skims && parser.has_sorts && parser.skim(&mut skimmed) {
+            continue;
+        }
         let start = parser.position;
         if let Err(error) = parser.item().and_then(|item| parser.end_item(item, &mut items)) {
             errors.push(*error);
@@ -63,7 +77,7 @@ pub fn parse_past_errors(store: &mut Store, text: &str, source: SourceId) -> Fil
     }
     // The items after an open bracket are read twice, and may have the same error both times.
     errors.dedup_by_key(|error| error.labels[0].0);
-    File { tree: parser.tree, strict, has_sorts: parser.has_sorts, items, errors }
+    File { tree: parser.tree, strict, has_sorts: parser.has_sorts, items, errors, skimmed }
 }
 
 impl Parser<'_> {
@@ -96,7 +110,7 @@ impl Parser<'_> {
         }
     }
 
-    fn item(&mut self) -> Parsed<Item> {
+    pub(super) fn item(&mut self) -> Parsed<Item> {
         let (word, next) = (self.ahead(0).1, self.ahead(1));
         let declares = matches!(next.0, Token::Name | Token::Backticked | Token::String);
         match word {
@@ -176,7 +190,8 @@ impl File {
             Item::Test { body, .. } if with_tests => Some(*body),
             _ => None,
         });
-        roots.flat_map(|root| self.tree.modules_named(root)).collect()
+        let skimmed = self.skimmed.iter().flat_map(|function| function.modules.iter().copied());
+        roots.flat_map(|root| self.tree.modules_named(root)).chain(skimmed).collect()
     }
 }
 

@@ -12,13 +12,15 @@ mod parser;
 pub mod print;
 pub mod rec;
 mod shorthand;
+mod skim;
 mod sort;
 pub mod text;
 mod tree;
 
 pub use diagnostic::{Diagnostic, Severity, SourceId, Sources, Span};
-pub use file::{File, Import, ImportSource, Item, parse_file, parse_past_errors};
+pub use file::{File, Import, ImportSource, Item, parse_file, parse_past_errors, skim_file};
 pub use parser::parse_term;
+pub use skim::parse_skimmed;
 pub use sort::{MOST_SORT_NESTING, SortDeclaration};
 pub use text::read_text;
 pub use tree::{Kind, MOST_NESTING, NodeId, Tree, quoted_form};

@@ -21,7 +21,7 @@ pub(super) struct Parser<'a> {
     pub position: usize,
     /// How many constructs are open.
     depth: usize,
-    /// Whether an annotation or a record was read.
+    /// Whether a sort, an annotation or a record was read.
     pub has_sorts: bool,
 }
 
@@ -38,8 +38,12 @@ impl<'a> Parser<'a> {
         if u32::try_from(text.len()).is_err() {
             return Err(Diagnostic::error(Span::new(source, 0..1), "this text is longer than 4 GiB").into());
         }
-        let tokens = placed_tokens(text, 0..text.len());
-        Ok(Self { store, tree: Tree::default(), text, source, tokens, position: 0, depth: 0, has_sorts: false })
+        Ok(Self::over(store, text, Span::new(source, 0..text.len())))
+    }
+
+    pub fn over(store: &'a mut Store, text: &'a str, Span { source, start, end }: Span) -> Self {
+        let tokens = placed_tokens(text, start as usize..end as usize);
+        Self { store, tree: Tree::default(), text, source, tokens, position: 0, depth: 0, has_sorts: false }
     }
 
     /// Reads a stretch of the text that lies inside the token at hand.

@@ -46,6 +46,7 @@ impl Parser<'_> {
             _ => Vec::new(),
         };
         self.expect_word("=")?;
+        self.has_sorts = true;
         self.take_word("|");
         let body = self.alternatives(Place::default())?;
         Ok(SortDeclaration { name, parameters, body, exported, span: self.since(start) })

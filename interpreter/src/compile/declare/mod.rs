@@ -1,7 +1,10 @@
-//! The sorts that a file declares. All the files being loaded go through each step before any takes the next, so sorts
-//! may name each other in any order.
+//! The names and the sorts that a file declares. All the files being loaded go through each step before any takes the
+//! next, so sorts may name each other in any order.
 
+mod globals;
 pub mod read;
+
+pub use globals::{defined_by, globals};
 
 use super::sorts::{Constructor, Declaration, Head, SortId};
 use crate::compile::program::{ModuleId, Program};
@@ -31,7 +34,6 @@ pub fn names((store, program): (&mut Store, &mut Program), id: ModuleId, file: &
             return Err(error.label(program.sorts.declarations[other].span, "the other declaration").into());
         }
         module.exported_sorts.extend(written.exported.then_some((name, declaration)));
-        module.uses_sorts = true;
         let mut parameters = Vec::new();
         for &node in &written.parameters {
             let parameter = file.tree.as_name(node).filter(|parameter| !parameters.contains(parameter));

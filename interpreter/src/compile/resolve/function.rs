@@ -173,7 +173,8 @@ impl Resolver<'_> {
             Setting::File(module) if interactive && frame.is_function => Some(module),
             _ => None,
         };
-        let definition = Definition { name, span, locals: frame.locals, captures, late_names, body };
+        let definition =
+            Definition { name, span, locals: frame.locals, captures, late_names, needs: frame.needs, body };
         (self.linker.prototype(definition, frame.constants), values)
     }
 

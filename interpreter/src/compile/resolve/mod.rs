@@ -68,6 +68,7 @@ struct Frame {
     result: Option<Annotation>,
     loops: usize,
     roots: Roots,
+    needs: Vec<GlobalId>,
     is_function: bool,
 }
 
@@ -107,6 +108,18 @@ impl<'a> Resolver<'a> {
             self.check_dropped(&body, true)?;
         }
         Ok(self.finish_function(None, self.tree.span(node), Body::Statement(body)).0)
+    }
+
+    /// The value of a definition that was skimmed. It is counted as an assignment already.
+    pub fn skimmed_function(&mut self, node: NodeId, global: GlobalId) -> Resolved<Term> {
+        let &[target, value, ref sort @ ..] = self.tree.children(node) else { return Err(self.malformed(node)) };
+        self.frames = vec![Frame::default()];
+        self.meanings.note(target, Meaning::Global(global));
+        let (name, annotation) = (self.spelling(target), self.annotation(sort.first())?);
+        match self.function(value, name, false, annotation)?.form {
+            Form::Closure(prototype) => Ok(prototype.get(&self.frame().constants)),
+            _ => Err(self.malformed(value)),
+        }
     }
 
     /// A function of no arguments that runs the body of a test.

@@ -141,25 +141,32 @@ impl Resolver<'_> {
             return Ok(Expr::leaf(Form::Apply(name), span));
         };
         self.used.insert(Usage::Global(global));
-        self.meanings.note(node, Meaning::Global(global));
         let straight = !self.frame().is_function && self.frame().loops == 0;
         let entry = &self.linker.program().1.globals[global as usize];
         if straight && entry.assignments == 0 && self.setting == Setting::File(entry.module) {
             let defined = entry.span;
             return Err(self.too_early(name, span).label(defined, "it is defined here").into());
         }
-        Ok(Expr::leaf(Form::Global(global), span))
+        Ok(self.read_global(node, global))
+    }
+
+    fn read_global(&mut self, node: NodeId, global: GlobalId) -> Expr {
+        self.meanings.note(node, Meaning::Global(global));
+        if self.linker.program().1.globals[global as usize].skimmed.is_some() {
+            let outermost = self.frames.iter().position(|frame| frame.is_function).unwrap_or(0);
+            self.frames[outermost].needs.push(global);
+        }
+        Expr::leaf(Form::Global(global), self.tree.span(node))
     }
 
     /// `module::name`.
     pub(super) fn member(&mut self, node: NodeId, left: NodeId, right: NodeId) -> Resolved {
         let (span, tree) = (self.tree.span(node), self.tree);
         let name = tree.as_name(right).ok_or_else(|| self.malformed(node))?;
-        let member = self.text(name);
         if let Kind::Form(sym::MEMBER, &[root, group]) = tree.kind(left)
             && let (Some(sym::NATIVE), Some(group)) = (tree.as_name(root), tree.as_name(group))
         {
-            let path = format!("{}::{member}", self.text(group));
+            let path = format!("{}::{}", self.text(group), self.text(name));
             let value = if path == "core::absent" { Some(Term::ABSENT) } else { self.linker.primitive(&path) };
             let value = value.ok_or_else(|| Diagnostic::error(span, format!("there is no primitive `{path}`")))?;
             if let Some((arity, returns)) = self.linker.primitive_shape(&path) {
@@ -170,22 +177,19 @@ impl Resolver<'_> {
         let Some(qualifier) = tree.as_name(left) else {
             return Err(Diagnostic::error(span, "a name has at most one `::`").into());
         };
-        let alias = self.module().and_then(|module| module.aliases.get(&qualifier).copied());
-        let aliases: Vec<Symbol> = self.module().map_or(Vec::new(), |module| module.aliases.keys().copied().collect());
         let (store, program) = self.linker.program();
-        let written = store.name(qualifier);
-        let Some(module) = alias.or(program.standard.get(&qualifier).copied()) else {
-            let known = standard_names().chain(aliases.iter().map(|&alias| store.name(alias)));
+        let (written, within) =
+            (store.name(qualifier), if let Setting::File(module) = self.setting { Some(module) } else { None });
+        let Some(module) = program.module_named(within, qualifier) else {
+            let aliases = within.into_iter().flat_map(|module| program.modules[module].aliases.keys());
+            let known = standard_names().chain(aliases.map(|&alias| store.name(alias)));
             return Err(Diagnostic::error(tree.span(left), format!("there is no module `{written}`"))
                 .suggest(written, known)
                 .into());
         };
         let module = &program.modules[module];
         match module.exports.get(&name) {
-            Some(&global) => {
-                self.meanings.note(node, Meaning::Global(global));
-                Ok(Expr::leaf(Form::Global(global), span))
-            }
+            Some(&global) => Ok(self.read_global(node, global)),
             None => Err(module.no_such_member(store, written, name, span).into()),
         }
     }
