@@ -3,8 +3,8 @@
 //! `APLAN_SEEDS=FIRST..LAST` tries other programs than the usual ones.
 
 use crate::configurations::CONFIGURATIONS;
-use crate::random::{Generator, MARKS, TRACE, Type};
-use crate::reference::{Evaluator, Expression, Rule, Stop, TUPLE, Value, system_source};
+use crate::random::{Generator, MARKS, OPAQUE, TRACE, Type, opaque};
+use crate::reference::{DECLARATIONS, Evaluator, Expression, Rule, Stop, TUPLE, Value, system_source};
 use crate::support::assert_none;
 use aplan::Engine;
 use std::ops::Range;
@@ -27,6 +27,15 @@ struct Case {
 }
 
 impl Case {
+    fn new(generator: &Generator) -> Self {
+        let mut case = Self::default();
+        if generator.uses_sorts {
+            case.definitions += DECLARATIONS;
+            case.define(OPAQUE, &opaque());
+        }
+        case
+    }
+
     fn define(&mut self, name: &str, value: &Expression) {
         self.definitions += &format!("{name} := {value};\n");
         let Ok(value) = self.reference.top_level(value) else { panic!("a definition has a value") };
@@ -67,18 +76,20 @@ impl Case {
     }
 }
 
-fn seeds() -> Range<u64> {
+pub fn seeds() -> Range<u64> {
     let Ok(text) = std::env::var("APLAN_SEEDS") else { return USUAL_SEEDS };
     let (first, last) = text.split_once("..").expect("APLAN_SEEDS is FIRST..LAST");
     first.parse().unwrap()..last.parse::<u64>().unwrap() + 1
 }
 
-fn compare(make: fn(&mut Generator) -> Case) {
+fn compare(make: fn(&mut Generator) -> Case, uses_sorts: bool) {
     let (mut printer, mut complaints) = (Engine::new(), Vec::new());
     let (mut values, mut others) = (0, 0);
     for seed in seeds() {
+        let mut generator = Generator::new(seed);
+        generator.uses_sorts = uses_sorts;
         // The reference recurses as deeply as its fuel lasts.
-        let case = stacker::grow(64 << 20, || make(&mut Generator::new(seed)));
+        let case = stacker::grow(64 << 20, || make(&mut generator));
         complaints.extend(case.complaint(seed, &mut printer).map(|complaint| format!("// seed {seed}, {complaint}")));
         let answered = case.questions.iter().filter(|(_, answer)| answer.is_some()).count();
         (values, others) = (values + answered, others + case.questions.len() - answered + case.undecided);
@@ -108,12 +119,12 @@ Grown := rules::remove(Grown, extra);
 ";
 
 fn rule_system(generator: &mut Generator) -> Case {
-    let mut case = Case::default();
+    let mut case = Case::new(generator);
     for (signature, procedure) in generator.procedures(1, 1, false) {
         case.define(&signature.name, &procedure);
     }
     let system = generator.system();
-    case.definitions += &format!("Written := {};\n{FROM_DATA}", system_source(&system));
+    case.definitions += &format!("Written := {};\n{FROM_DATA}", system_source(&system, generator.uses_sorts));
     for round in 0..8 {
         let subject = if round == 0 { generator.term(Type::Any, 3) } else { generator.subject(&system, round % 3) };
         for (name, strategy) in STRATEGIES {
@@ -131,7 +142,7 @@ fn rule_system(generator: &mut Generator) -> Case {
 }
 
 fn procedures(generator: &mut Generator) -> Case {
-    let mut case = Case::default();
+    let mut case = Case::new(generator);
     let (count, depth) = (1 + generator.below(3), 1 + generator.below(3));
     let procedures = generator.procedures(count, depth, true);
     case.define(TRACE, &Expression::Constant(Value::Nil));
@@ -150,10 +161,20 @@ fn procedures(generator: &mut Generator) -> Case {
 
 #[test]
 fn rule_systems_agree_with_the_reference() {
-    compare(rule_system);
+    compare(rule_system, false);
 }
 
 #[test]
 fn procedures_agree_with_the_reference() {
-    compare(procedures);
+    compare(procedures, false);
+}
+
+#[test]
+fn rule_systems_with_sorts_agree_with_the_reference() {
+    compare(rule_system, true);
+}
+
+#[test]
+fn procedures_with_sorts_agree_with_the_reference() {
+    compare(procedures, true);
 }

@@ -237,7 +237,7 @@ fn random_program(seed: u64) -> String {
           for way in [normalize, applr, ndcs, rules::results, strategy::nbt, proc(u, R)(R(u))] do
             for R in [Written, Made, Grown] do print(system::error_of(proc()(print(try way(subject, R) catch (?why = why)))))
         );\n",
-        system_source(&system)
+        system_source(&system, false)
     );
     (0..4).fold(program, |program, round| program + &format!("ask('({}));\n", generator.subject(&system, round % 3)))
 }

@@ -1,7 +1,7 @@
 //! Expressions and conditions.
 
 use super::term::SYMBOLS;
-use super::{DATA_TYPES, Generator, Signature, TRACE, Type};
+use super::{Generator, Signature, TRACE, Type};
 use crate::reference::Expression::{self, Build, Constant, Operator};
 use crate::reference::{Pattern, Rule, Value};
 
@@ -29,6 +29,7 @@ impl Generator {
                 Expression::Block(vec![Expression::Let(name.clone(), Box::new(value)), note, read()])
             }),
             8..11 if let Some(call) = self.call(kind, inner) => call,
+            11..15 if self.uses_sorts => self.short_form(kind, inner),
             _ => self.operation(kind, inner),
         }
     }
@@ -48,6 +49,7 @@ impl Generator {
 
     fn operation(&mut self, kind: Type, depth: usize) -> Expression {
         match (kind, self.below(12)) {
+            (Type::Parcel | Type::Pair | Type::Chain, _) => self.construction(kind, depth),
             (Type::Integer, 0) => Operator("-", self.operands(1, kind, depth)),
             (Type::Integer, 1) => {
                 let operator = self.pick(&["math::shift_left", "math::shift_right", "^"]);
@@ -72,7 +74,7 @@ impl Generator {
                 Expression::Cons(Box::new([self.expression(Type::Any, depth), self.expression(kind, depth)]))
             }
             (_, 1 | 2) => {
-                let kind = self.pick(&DATA_TYPES);
+                let kind = self.data_type();
                 self.operation(kind, depth)
             }
             (Type::Any, 3..6) => {
@@ -104,7 +106,7 @@ impl Generator {
         Some(Expression::Call(function.name, [counter].into_iter().chain(others).collect()))
     }
 
-    fn comparison(&mut self, depth: usize) -> Expression {
+    pub(super) fn comparison(&mut self, depth: usize) -> Expression {
         match self.below(3) {
             0 => Operator(self.pick(&["==", "!="]), self.operands(2, Type::Any, depth)),
             _ => Operator(self.pick(&["<", "<=", ">", ">=", "==", "!="]), self.operands(2, Type::Integer, depth)),
@@ -112,16 +114,17 @@ impl Generator {
     }
 
     /// Connectives over `is` and over what `atom` makes. The bindings that reach rightwards stay in scope.
-    fn test(&mut self, depth: usize, atom: &mut dyn FnMut(&mut Self, usize) -> Expression) -> Expression {
+    pub(super) fn test(&mut self, depth: usize, atom: &mut dyn FnMut(&mut Self, usize) -> Expression) -> Expression {
         let inner = depth.saturating_sub(1);
         match self.below(10) {
             0..2 if depth > 0 => Operator("&", self.several(2, |this| this.test(inner, atom))),
             2 if depth > 0 => Operator("|", self.several(2, |this| this.scoped(|this| this.test(inner, atom)))),
             3 if depth > 0 => Operator("~", vec![self.scoped(|this| this.test(inner, atom))]),
             4..6 => {
-                let kind = self.pick(&DATA_TYPES);
-                Expression::Is(Box::new(self.expression(kind, inner)), self.pattern(kind))
+                let kind = self.data_type();
+                Expression::Is(Box::new(self.scrutinee(kind, inner)), self.pattern(kind))
             }
+            6 if self.uses_sorts => self.sort_test(inner),
             _ => atom(self, inner),
         }
     }
@@ -176,8 +179,8 @@ impl Generator {
     }
 
     pub(super) fn case(&mut self, depth: usize, right: &dyn Fn(&mut Self) -> Expression) -> Expression {
-        let kind = self.pick(&DATA_TYPES);
-        Expression::Case(Box::new(self.expression(kind, depth)), self.arms(kind, depth, right))
+        let kind = self.data_type();
+        Expression::Case(Box::new(self.scrutinee(kind, depth)), self.arms(kind, depth, right))
     }
 
     pub(super) fn attempt(&mut self, depth: usize, part: &dyn Fn(&mut Self) -> Expression) -> Expression {

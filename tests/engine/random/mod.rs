@@ -1,8 +1,11 @@
 //! Seeded random programs that pass the static checks. They are loosely typed, so that most runs get far.
 
 mod expression;
+mod sorted;
 mod statement;
 mod term;
+
+pub use sorted::{OPAQUE, opaque};
 
 use crate::reference::{Expression, Name, Pattern, Procedure, Rule};
 use std::rc::Rc;
@@ -18,11 +21,25 @@ pub enum Type {
     Integer,
     Boolean,
     List,
+    /// These three occur only in programs that use sorts.
+    Parcel,
+    Pair,
+    Chain,
     /// A variable that stands for a head of this many arguments.
     Head(usize),
 }
 
-const DATA_TYPES: [Type; 6] = [Type::Any, Type::Any, Type::Integer, Type::Integer, Type::Boolean, Type::List];
+const DATA_TYPES: [Type; 9] = [
+    Type::Any,
+    Type::Any,
+    Type::Integer,
+    Type::Integer,
+    Type::Boolean,
+    Type::List,
+    Type::Parcel,
+    Type::Pair,
+    Type::Chain,
+];
 
 #[derive(Clone)]
 struct Variable {
@@ -56,11 +73,13 @@ pub struct Generator {
     state: u64,
     names: usize,
     context: Context,
+    /// Whether the programs use sorts, records and the other short forms.
+    pub uses_sorts: bool,
 }
 
 impl Generator {
     pub fn new(seed: u64) -> Self {
-        Self { state: seed, names: 0, context: Context::default() }
+        Self { state: seed, names: 0, context: Context::default(), uses_sorts: false }
     }
 
     /// SplitMix64.
@@ -71,19 +90,23 @@ impl Generator {
         ((mixed ^ mixed >> 31) % bound as u64) as usize
     }
 
-    fn one_in(&mut self, count: usize) -> bool {
+    pub fn one_in(&mut self, count: usize) -> bool {
         self.below(count) == 0
     }
 
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())].clone()
     }
 
-    fn several<T>(&mut self, count: usize, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+    pub fn several<T>(&mut self, count: usize, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
         (0..count).map(|_| make(self)).collect()
     }
 
-    fn fresh_name(&mut self) -> Name {
+    fn data_type(&mut self) -> Type {
+        self.pick(&DATA_TYPES[..if self.uses_sorts { 9 } else { 6 }])
+    }
+
+    pub fn fresh_name(&mut self) -> Name {
         self.names += 1;
         format!("v{}", self.names)
     }
@@ -114,21 +137,22 @@ impl Generator {
 
     fn signature(&mut self) -> Signature {
         let count = self.pick(&[0, 1, 1, 2, 3, 5, 9, 14]);
-        let parameters = self.several(count, |this| this.pick(&DATA_TYPES));
-        Signature { name: self.fresh_name(), parameters, result: self.pick(&DATA_TYPES) }
+        let parameters = self.several(count, |this| this.data_type());
+        Signature { name: self.fresh_name(), parameters, result: self.data_type() }
     }
 
     fn procedure(&mut self, signature: &Signature, depth: usize) -> Expression {
         self.scoped(|this| {
             this.seal();
             let counter = this.declare(Type::Integer, false);
-            let others = signature.parameters.iter().map(|&kind| this.declare(kind, true));
-            let parameters = [counter.clone()].into_iter().chain(others).collect();
+            let others =
+                signature.parameters.iter().map(|&kind| (this.taking_apart(kind, true), this.annotation(kind)));
+            let parameters = [(Pattern::Bind(counter.clone()), None)].into_iter().chain(others).collect();
             let exhausted = Expression::Operator("<=", vec![Expression::Name(counter.clone()), expression::number(0)]);
             let base = this.expression(signature.result, 0);
             (this.context.procedure, this.context.may_return) = (Some((counter, signature.result)), true);
             let body = Expression::If(Box::new([exhausted, base, this.block(signature.result, depth)]));
-            Expression::Procedure(Rc::new(Procedure { parameters, body }))
+            Expression::Procedure(Rc::new(Procedure { parameters, result: this.annotation(signature.result), body }))
         })
     }
 

@@ -1,7 +1,7 @@
 //! Blocks, loops and the ways to leave them.
 
 use super::expression::number;
-use super::{DATA_TYPES, Generator, Type};
+use super::{Generator, Type};
 use crate::reference::Expression::{self, Assign, Block, Build, Let, Name, Operator};
 use crate::reference::{Pattern, TUPLE};
 
@@ -48,9 +48,12 @@ impl Generator {
                 Let(signature.name.clone(), Box::new(self.procedure(&signature, inner)))
             }
             _ => {
-                let kind = self.pick(&DATA_TYPES);
+                let kind = self.data_type();
                 let value = self.expression(kind, depth.min(2));
-                Let(self.declare(kind, true), Box::new(value))
+                match self.annotation(kind) {
+                    Some(sort) => Expression::Annotated(sort, self.declare(kind, true), Box::new(value)),
+                    None => Let(self.declare(kind, true), Box::new(value)),
+                }
             }
         }
     }

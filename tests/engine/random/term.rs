@@ -1,7 +1,7 @@
 //! Terms and patterns, over so few symbols that they often match.
 
-use super::{Generator, Type, Variable};
-use crate::reference::{DECLARED, Name, Pattern, Rule, TUPLE, Value};
+use super::{Generator, Type, Variable, sorted};
+use crate::reference::{DECLARED, Name, Pattern, Rule, SORTED, TUPLE, Value};
 
 pub const SYMBOLS: [(&str, usize); 13] = [
     ("a", 0),
@@ -66,6 +66,16 @@ impl Generator {
             (Type::Integer, _) => self.integer(),
             (Type::Boolean, choice) => Value::boolean(choice < 6),
             (Type::List, choice) => Value::list(self.several(choice % 4, inner), Value::Nil),
+            (Type::Parcel, _) => {
+                Value::map([[Value::symbol("size"), self.integer()], [Value::symbol("item"), inner(self)]])
+            }
+            (Type::Pair, _) => Value::Application(TUPLE, vec![self.integer(), inner(self)]),
+            (Type::Chain, ..6) => Value::symbol("end"),
+            (Type::Chain, _) => Value::Application("link", vec![self.integer(), self.term(kind, depth)]),
+            (_, 4 | 5) if self.uses_sorts && depth > 0 => {
+                let kind = self.data_type();
+                self.term(kind, depth)
+            }
             (_, 0) if self.one_in(3) => Value::Variable(self.pick(&["x", "u"])),
             (_, choice) if depth == 0 || choice < 3 => self.atom(),
             (_, 3) => self.term(Type::List, depth),
@@ -98,12 +108,14 @@ impl Generator {
                 let (first, rest) = (self.instance(&parts[0], filler), self.instance(&parts[1], filler));
                 Value::list(vec![first], if rest.elements().is_some() { rest } else { self.term(Type::List, 0) })
             }
+            Pattern::Record(_) => self.term(Type::Parcel, 0),
             _ => filler(self),
         }
     }
 
     fn binder(&mut self, kind: Type, binders: &mut Binders) -> Name {
         let name = match (binders.declared, kind) {
+            (true, Type::Any) if self.uses_sorts && self.one_in(3) => self.pick(&SORTED).0.into(),
             (true, Type::Any) => self.pick(&DECLARED[..4]).into(),
             (true, Type::Head(_)) => DECLARED[4].into(),
             (_, Type::Any) if self.one_in(4) && !binders.bound.is_empty() => return self.pick(&binders.bound).name,
@@ -131,6 +143,20 @@ impl Generator {
             (_, 1) if let Some(variable) = self.variable(|variable| variable.kind == kind) => {
                 Pattern::ValueOf(variable.name)
             }
+            (Type::Parcel, 4..) | (Type::Any, 10) if self.uses_sorts && depth > 0 => {
+                let fields = self.pick(&[&["size"][..], &["item"], &["size", "item"]]);
+                let field = |&name| (name, self.subpattern(sorted::type_of_field(name), inner, binders));
+                Pattern::Record(fields.iter().map(field).collect())
+            }
+            (Type::Pair, 4..) => Pattern::Application(
+                TUPLE,
+                [Type::Integer, Type::Any].map(|kind| self.subpattern(kind, inner, binders)).into(),
+            ),
+            (Type::Chain, 2..5) => Pattern::Application("end", Vec::new()),
+            (Type::Chain, 5..) if depth > 0 => Pattern::Application(
+                "link",
+                [Type::Integer, kind].map(|kind| self.subpattern(kind, inner, binders)).into(),
+            ),
             (Type::List, 2..5) => Pattern::Constant(Value::Nil),
             (Type::List, 5..) | (Type::Any, 5) if depth > 0 => Pattern::Cons(Box::new([
                 self.subpattern(Type::Any, inner, binders),

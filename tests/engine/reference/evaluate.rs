@@ -2,7 +2,7 @@
 
 use super::rewrite::{Scope, matches};
 use super::value::{Closure, fold, math};
-use super::{Expression, Name, Rule, Value};
+use super::{Clause, Collection, Expression, Name, Pattern, Rule, Sort, Value};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -73,7 +73,7 @@ impl Evaluator {
                 self.call(&callee, arguments, scope)
             }
             Expression::Block(statements) => Ok(self.each(statements, scope)?.pop().unwrap_or(Value::UNIT)),
-            Expression::Let(name, value) | Expression::Assign(name, value) => {
+            Expression::Let(name, value) | Expression::Annotated(_, name, value) | Expression::Assign(name, value) => {
                 let mut value = self.evaluate(value, scope)?;
                 if let Value::Function(closure) = &mut value {
                     Rc::get_mut(closure).expect("only a new closure is bound").name = name.clone();
@@ -115,6 +115,67 @@ impl Evaluator {
                 let (procedure, captured) = (procedure.clone(), scope.locals.clone());
                 Ok(Value::Function(Rc::new(Closure { procedure, captured, name: Name::new() })))
             }
+            Expression::HasSort(subject, sort) => Ok(Value::boolean(sort.has(&self.evaluate(subject, scope)?))),
+            Expression::Record(old, fields) => {
+                let mut entries = match old.as_ref().map(|old| self.evaluate(old, scope)).transpose()? {
+                    None => Vec::new(),
+                    Some(Value::Map(entries)) => entries,
+                    Some(_) => return Err(Stop::Undecided),
+                };
+                for (name, value) in fields {
+                    entries.push([Value::symbol(name), self.evaluate(value, scope)?]);
+                }
+                Value::map(entries).bounded()
+            }
+            Expression::Field(subject, name) => {
+                self.evaluate(subject, scope)?.at(&Value::symbol(name)).cloned().ok_or(Stop::Mistake)
+            }
+            Expression::Key(parts) => {
+                let parts = self.each(&parts[..], scope)?;
+                parts[0].at(&parts[1]).cloned().ok_or(Stop::Mistake)
+            }
+            Expression::Gather(collection, element, clauses) => {
+                let parts = self.gather(element, clauses, scope)?;
+                match collection {
+                    Collection::List => Value::list(parts, Value::Nil),
+                    Collection::Set => Value::set(parts),
+                    Collection::Map => Value::map(parts.as_chunks().0.to_vec()),
+                }
+                .bounded()
+            }
+            Expression::Text(parts) => {
+                let text = |value: &Value| match value {
+                    Value::String(text) => Ok(format!("t{text}")),
+                    Value::Application(name @ ("true" | "false"), none) if none.is_empty() => Ok(format!("t{name}")),
+                    _ => value.as_integer().map(|value| format!("t{value}")).ok_or(Stop::Undecided),
+                };
+                Value::String(self.each(parts, scope)?.iter().map(text).collect::<Outcome<_>>()?).bounded()
+            }
+        }
+    }
+
+    /// The parts of all the elements of a comprehension.
+    fn gather(&mut self, element: &[Expression], clauses: &[Clause], scope: &mut Scope) -> Outcome<Vec<Value>> {
+        match clauses {
+            [] => self.each(element, scope),
+            [Clause::If(test), later @ ..] if self.decide(test, scope)? => self.gather(element, later, scope),
+            [Clause::If(_), ..] => Ok(Vec::new()),
+            [Clause::For(pattern, sequence), later @ ..] => {
+                let mut parts = Vec::new();
+                for value in elements(self.evaluate(sequence, scope)?)? {
+                    self.take_apart(pattern, &value, scope)?;
+                    parts.extend(self.gather(element, later, scope)?);
+                }
+                Ok(parts)
+            }
+        }
+    }
+
+    /// The pattern of a parameter or a loop. A record there only reads its fields, whatever else the map has.
+    fn take_apart(&mut self, pattern: &Pattern, value: &Value, scope: &mut Scope) -> Outcome<()> {
+        match pattern {
+            Pattern::Record(_) if !Sort::Parcel.has(value) => Err(Stop::Undecided),
+            _ => matches(self, pattern, value, scope).then_some(()).ok_or(Stop::Mistake),
         }
     }
 
@@ -138,8 +199,11 @@ impl Evaluator {
             Value::Function(closure) if closure.procedure.parameters.len() == arguments.len() => {
                 let mut locals = closure.captured.clone();
                 locals.insert(closure.name.clone(), callee.clone());
-                locals.extend(closure.procedure.parameters.iter().cloned().zip(arguments));
-                match self.evaluate(&closure.procedure.body, &mut Scope { locals, normalizing: None }) {
+                let scope = &mut Scope { locals, normalizing: None };
+                for ((pattern, _), argument) in closure.procedure.parameters.iter().zip(&arguments) {
+                    self.take_apart(pattern, argument, scope)?;
+                }
+                match self.evaluate(&closure.procedure.body, scope) {
                     Err(Stop::Return(value)) => Ok(value),
                     other => other,
                 }

@@ -5,10 +5,12 @@
 
 mod evaluate;
 mod rewrite;
+mod sorts;
 mod source;
 mod value;
 
 pub use evaluate::{Evaluator, Stop};
+pub use sorts::{DECLARATIONS, SORTED, Sort};
 pub use value::{TUPLE, Value};
 
 use std::rc::Rc;
@@ -27,6 +29,8 @@ pub enum Expression {
     Call(Name, Vec<Expression>),
     Block(Vec<Expression>),
     Let(Name, Box<Expression>),
+    /// A `let` with an annotation.
+    Annotated(Sort, Name, Box<Expression>),
     Assign(Name, Box<Expression>),
     If(Box<[Expression; 3]>),
     While(Box<[Expression; 2]>),
@@ -38,10 +42,34 @@ pub enum Expression {
     Try(Box<Expression>, Vec<Rule>),
     Raise(Box<Expression>),
     Procedure(Rc<Procedure>),
+    HasSort(Box<Expression>, Sort),
+    /// `Parcel{..old, name: value}`.
+    Record(Option<Box<Expression>>, Vec<(&'static str, Expression)>),
+    /// `subject#name`.
+    Field(Box<Expression>, &'static str),
+    /// `subject#(key)`.
+    Key(Box<[Expression; 2]>),
+    /// A comprehension. The element of a map is a key and a value.
+    Gather(Collection, Vec<Expression>, Vec<Clause>),
+    /// A string with values put in, each after a `t`.
+    Text(Vec<Expression>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Collection {
+    List,
+    Set,
+    Map,
+}
+
+pub enum Clause {
+    For(Pattern, Expression),
+    If(Expression),
 }
 
 pub struct Procedure {
-    pub parameters: Vec<Name>,
+    pub parameters: Vec<(Pattern, Option<Sort>)>,
+    pub result: Option<Sort>,
     pub body: Expression,
 }
 
@@ -54,6 +82,8 @@ pub enum Pattern {
     Application(&'static str, Vec<Pattern>),
     VariableHead(Name, Vec<Pattern>),
     Cons(Box<[Pattern; 2]>),
+    /// `Parcel{name: pattern}`.
+    Record(Vec<(&'static str, Pattern)>),
 }
 
 pub struct Rule {

@@ -2,7 +2,7 @@
 
 use super::evaluate::{Environment, Evaluator, Outcome, Stop};
 use super::value::fold;
-use super::{Expression, Pattern, Rule, TUPLE, Value};
+use super::{Expression, Pattern, Rule, SORTED, Sort, TUPLE, Value};
 
 /// What the running function or rule sees.
 #[derive(Default)]
@@ -35,6 +35,10 @@ fn bind(read: &dyn Fn(&str) -> Value, pattern: &Pattern, subject: &Value, bindin
     };
     match (pattern, subject) {
         (Pattern::Any, _) => true,
+        (Pattern::Bind(name), _) if SORTED.iter().any(|(own, sort)| own == name && !sort.has(subject)) => false,
+        (Pattern::Record(fields), _) if Sort::Parcel.has(subject) => fields.iter().all(|(name, part)| {
+            subject.at(&Value::symbol(name)).is_some_and(|value| bind(read, part, value, bindings))
+        }),
         (Pattern::Bind(name), _) => bindings.entry(name.clone()).or_insert_with(|| subject.clone()) == subject,
         (Pattern::Constant(value), _) => value == subject,
         (Pattern::ValueOf(name), _) => read(name) == *subject,
@@ -131,6 +135,15 @@ impl Evaluator {
                 Value::Application(head, parts.iter().map(inside).collect::<Outcome<_>>()?)
             }
             Value::Cons(cell) => Value::Cons(Box::new([inside(&cell[0])?, inside(&cell[1])?])),
+            // The order of the parts would tell which error comes first, and which of two merged keys stays.
+            Value::Map(entries) if Sort::Parcel.has(&term) => {
+                let entry = |[key, value]: &[Value; 2]| match inside(key)? == *key {
+                    true => Ok([key.clone(), inside(value)?]),
+                    false => Err(Stop::Undecided),
+                };
+                Value::Map(entries.iter().map(entry).collect::<Outcome<_>>().map_err(|_| Stop::Undecided)?)
+            }
+            Value::Map(_) | Value::Set(_) => return Err(Stop::Undecided),
             _ => term,
         };
         let folded = if let Value::Application(head, operands) = &term { fold(head, operands)? } else { None };

@@ -1,6 +1,6 @@
 //! Trees as text for the engine, with every parenthesis written.
 
-use super::{DECLARED, Expression, Pattern, Rule, TUPLE, Value};
+use super::{Clause, Collection, DECLARED, Expression, Pattern, Rule, SORTED, Sort, TUPLE, Value};
 use std::fmt::{Display, Formatter, Result};
 
 fn joined(items: &[impl Display], separator: &str) -> String {
@@ -19,8 +19,23 @@ fn application(head: &str, arguments: &[impl Display]) -> String {
     }
 }
 
-pub fn system_source(rules: &[Rule]) -> String {
-    format!("rs({})(\n  {}\n)", DECLARED.join(", "), joined(rules, ",\n  "))
+pub fn system_source(rules: &[Rule], uses_sorts: bool) -> String {
+    let sorted: String =
+        SORTED.iter().filter(|_| uses_sorts).map(|(name, sort)| format!(", {name}: {sort:?}")).collect();
+    format!("rs({}{sorted})(\n  {}\n)", DECLARED.join(", "), joined(rules, ",\n  "))
+}
+
+fn entries(entries: impl IntoIterator<Item = (impl Display, impl Display)>) -> String {
+    entries.into_iter().map(|(key, value)| format!("{key}: {value}, ")).collect()
+}
+
+fn annotation(sort: Option<Sort>) -> String {
+    sort.map_or(String::new(), |sort| format!(": {sort:?} "))
+}
+
+/// A pattern in which a bare name binds.
+fn bare(pattern: &Pattern) -> String {
+    pattern.to_string().replace('?', "")
 }
 
 /// As data: to be quoted, or read by `term::parse`.
@@ -33,13 +48,19 @@ impl Display for Value {
             Value::Application(head, arguments) => out.write_str(&application(head, arguments)),
             Value::Nil => out.write_str("[]"),
             Value::Cons(cell) => write!(out, "[{}, ..{}]", cell[0], cell[1]),
+            Value::Map(all) => write!(out, "{{{}}}", entries(all.iter().map(|[key, value]| (key, value)))),
+            Value::Set(elements) => write!(out, "#{{{}}}", joined(elements, ", ")),
             Value::Function(_) => panic!("a function has no text"),
         }
     }
 }
 
 fn binder(name: &str) -> String {
-    if DECLARED.contains(&name) { name.into() } else { format!("?{name}") }
+    if DECLARED.contains(&name) || SORTED.iter().any(|sorted| sorted.0 == name) {
+        name.into()
+    } else {
+        format!("?{name}")
+    }
 }
 
 impl Display for Pattern {
@@ -51,6 +72,9 @@ impl Display for Pattern {
             Pattern::ValueOf(name) => write!(out, "${name}"),
             Pattern::Application(head, parts) => out.write_str(&application(head, parts)),
             Pattern::VariableHead(name, parts) => write!(out, "{}({})", binder(name), joined(parts, ", ")),
+            Pattern::Record(fields) => {
+                write!(out, "Parcel{{{}}}", entries(fields.iter().map(|(name, part)| (name, part))))
+            }
             Pattern::Cons(parts) => write!(out, "[{}, ..{}]", parts[0], parts[1]),
         }
     }
@@ -88,7 +112,37 @@ impl Display for Expression {
             Expression::Case(subject, arms) => write!(out, "(case {subject} of ({}))", joined(arms, ", ")),
             Expression::Try(body, arms) => write!(out, "(try {body} catch ({}))", joined(arms, ", ")),
             Expression::Raise(value) => write!(out, "raise({value})"),
-            Expression::Procedure(it) => write!(out, "proc({})({})", it.parameters.join(", "), it.body),
+            Expression::Procedure(it) => {
+                let parameters: Vec<String> =
+                    it.parameters.iter().map(|(pattern, sort)| bare(pattern) + &annotation(*sort)).collect();
+                write!(out, "proc({}){}({})", parameters.join(", "), annotation(it.result), it.body)
+            }
+            Expression::Annotated(sort, name, value) => write!(out, "let {name}: {sort:?} := {value}"),
+            Expression::HasSort(subject, sort) => write!(out, "({subject} is {sort:?})"),
+            Expression::Record(old, fields) => {
+                let old = old.as_ref().map_or(String::new(), |old| format!("..{old}, "));
+                write!(out, "Parcel{{{old}{}}}", entries(fields.iter().map(|(name, value)| (name, value))))
+            }
+            Expression::Field(subject, name) => write!(out, "{subject}#{name}"),
+            Expression::Key(parts) => write!(out, "{}#({})", parts[0], parts[1]),
+            Expression::Gather(collection, element, clauses) => {
+                let (open, close) = match collection {
+                    Collection::List => ("[", "]"),
+                    Collection::Set => ("#{", "}"),
+                    Collection::Map => ("{", "}"),
+                };
+                write!(out, "{open}{} {}{close}", joined(element, ": "), joined(clauses, " "))
+            }
+            Expression::Text(parts) => write!(out, "\"t\\({})\"", joined(parts, ")t\\(")),
+        }
+    }
+}
+
+impl Display for Clause {
+    fn fmt(&self, out: &mut Formatter) -> Result {
+        match self {
+            Clause::For(pattern, sequence) => write!(out, "for {} in {sequence}", bare(pattern)),
+            Clause::If(test) => write!(out, "if {test}"),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::evaluate::{Environment, Outcome, Stop};
 use super::{Name, Procedure};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// The head of a tuple, which alone is the unit.
@@ -20,6 +21,9 @@ pub enum Value {
     Application(&'static str, Vec<Value>),
     Nil,
     Cons(Box<[Value; 2]>),
+    /// These two are in the order of their texts, so that equal ones are alike.
+    Map(Vec<[Value; 2]>),
+    Set(Vec<Value>),
     Function(Rc<Closure>),
 }
 
@@ -56,6 +60,31 @@ impl Value {
         elements.into_iter().rfold(rest, |rest, first| Value::Cons(Box::new([first, rest])))
     }
 
+    /// Of two entries with one key, the later counts.
+    pub fn map(entries: impl IntoIterator<Item = [Value; 2]>) -> Value {
+        let mut ordered = BTreeMap::new();
+        ordered.extend(entries.into_iter().map(|entry| (entry[0].to_string(), entry)));
+        Value::Map(ordered.into_values().collect())
+    }
+
+    pub fn set(elements: Vec<Value>) -> Value {
+        let ordered: BTreeMap<String, Value> =
+            elements.into_iter().map(|element| (element.to_string(), element)).collect();
+        Value::Set(ordered.into_values().collect())
+    }
+
+    /// What `#` reads.
+    pub fn at(&self, key: &Value) -> Option<&Value> {
+        let position = key.as_integer().and_then(|position| usize::try_from(position).ok());
+        match self {
+            Value::Map(entries) => entries.iter().find(|entry| entry[0] == *key).map(|entry| &entry[1]),
+            Value::Application(_, arguments) => arguments.get(position?),
+            Value::Cons(cell) if position? == 0 => Some(&cell[0]),
+            Value::Cons(cell) if matches!(cell[1], Value::Cons(_)) => cell[1].at(&Value::integer(position? - 1)),
+            _ => None,
+        }
+    }
+
     pub fn as_boolean(&self) -> Option<bool> {
         [true, false].into_iter().find(|&value| *self == Value::boolean(value))
     }
@@ -77,7 +106,10 @@ impl Value {
 
     fn size(&self) -> usize {
         match self {
-            Value::Application(_, arguments) => 1 + arguments.iter().map(Value::size).sum::<usize>(),
+            Value::Map(entries) => 1 + entries.iter().flatten().map(Value::size).sum::<usize>(),
+            Value::Application(_, arguments) | Value::Set(arguments) => {
+                1 + arguments.iter().map(Value::size).sum::<usize>()
+            }
             Value::Cons(cell) => 1 + cell[0].size() + cell[1].size(),
             Value::String(text) => 1 + text.len(),
             _ => 1,

@@ -1,0 +1,3 @@
+a := list::revers([1]);  // rejected: reverse
+print(a);
+prnt(a);  // rejected: print

@@ -1,0 +1,1 @@
+print({a: 1}#b);  // error: b

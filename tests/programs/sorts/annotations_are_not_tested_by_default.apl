@@ -1,0 +1,2 @@
+f := proc(n: Int)(n);
+print(f(term::parse("oops")));  // => oops

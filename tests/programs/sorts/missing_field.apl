@@ -1,0 +1,2 @@
+sort Step = {action: Symbol, cost: Int};
+print(Step{action: a});  // rejected: cost

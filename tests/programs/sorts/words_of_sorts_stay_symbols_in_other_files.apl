@@ -1,0 +1,2 @@
+sort := List(Int);
+print(sort, sort is List(_));  // => List(Int) true

@@ -1,0 +1,2 @@
+sort Nat = z | s(Nat);
+print(s("one"));  // rejected: Nat
