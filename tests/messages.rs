@@ -82,6 +82,9 @@ messages! { "run"
     failed_assertion: "assert(1 + 1 == 3);",
     uncaught_raise: "raise(trouble(1));",
     missing_file: "print(io::read(\"absent.txt\"));",
+    wrong_arity: "sort Verdict = holds | fails(Int);\nf := proc(v)(v is fails(_, _));",
+    wrong_sort: "sort Nat = z | s(Nat);\nprint(s(\"one\"));",
+    wrong_field: "sort Step = {cost: Int};\nf := proc(steps: List[Step])(list::any(steps, proc(s)(s#cots > 0)));",
     step_limit: "print(normalize(a, rs()(a = f(a))));",
 }
 
@@ -92,6 +95,8 @@ messages! { "check"
     unused_variables: "R := rs(x, y)(f(x) = x);\nf := proc(t) loc(i)(let (a, b) := t; case a of (g(?c) = 1));",
     unused_imports: "import \"shapes.apl\" as shapes;\nimport list::{map, fold};\nprint(map([], print));",
     argument_counts: "add := rs(x)(add(0, x) = x);\nprint(add(1, 2, 3), list::map([]), string::length(), can());",
+    missed_constructor: "sort Verdict = holds | fails(Int);\nexport f := proc(v: Verdict)(case v of (holds = 1));",
+    doubtful_field: "sort Step = {cost: Int};\nexport f := proc(step, given)(step#cots + given#other);",
     missing_variable: "Peano := rs(x)(add(z, y) = y, add(s(x), y) = s(add(x, y)));\nprint(applr(z, Peano));",
 }
 

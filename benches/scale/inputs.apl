@@ -135,6 +135,11 @@ properties := proc(n)([
   "attribute x: 0..", n, " = 0;\nfinal true;\n", each(n, proc(i)(["safety s", i, ": x != ", i, ";"])),
 ]);
 
+constructors := proc(n)([
+  "sort Large =\n", each(n, proc(i)(["  | c", i, "(Int)"])), ";\nexport next: (Large) -> Large := rs(x)(\n",
+  each(n, proc(i)(["  c", i, "(x) = c", i % n + 1, "(x + 1),"])), ");\n",
+]);
+
 SHAPES := [
   ("smv-variables", variables, "smv check FILE"),
   ("smv-defines", defines, "smv check FILE"),
@@ -149,6 +154,7 @@ SHAPES := [
   ("apl-functions", functions, "run FILE"),
   ("apl-definitions", definitions, "run FILE"),
   ("apl-locals", locals, "run FILE"),
+  ("apl-constructors", constructors, "check FILE"),
   ("rec-rules", rec, "rec FILE"),
   ("tpdb-rules", tpdb, "trs normalize FILE start"),
   ("ari-functions", ari, "trs normalize FILE start"),

@@ -30,6 +30,9 @@ impl Checker<'_> {
     pub(super) fn field(&mut self, subject: NodeId, field: NodeId) -> SortId {
         let sort = self.expression(subject, Wanted::ANY);
         let Some(name) = self.tree().as_symbol(field) else { return SortId::ANY };
+        if self.sorts.is_unknown(sort) {
+            self.doubt_field(field, name);
+        }
         self.value_of(sort, name).unwrap_or_else(|| {
             let is_open = |_: &mut Self, sort: Sort| {
                 matches!(sort.head, Head::Record(fields) if fields.open).then_some(SortId::ANY)

@@ -161,6 +161,11 @@ impl Checker<'_> {
             bindings.insert(name, self.sorts.join(&[before, found]));
             return;
         }
+        if let (Head::Declared(declaration), Head::List | Head::Set | Head::Array) = (&head, &self.sorts[found].head) {
+            let body = self.sorts.unfold(*declaration, &parts);
+            let alternatives = self.sorts.alternatives(body);
+            return alternatives.all.iter().for_each(|&alternative| self.bind_parameters(alternative, found, bindings));
+        }
         for _ in 0..MOST_ALIASES {
             match self.sorts[found].clone() {
                 Sort { head: Head::Declared(other), parts }

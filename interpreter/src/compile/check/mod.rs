@@ -28,7 +28,7 @@ use super::Mention;
 use super::program::{Global, GlobalId, Module, ModuleId, Program};
 use super::resolve::{Meaning, Meanings};
 use super::sorts::{SortId, Sorts};
-use crate::syntax::{Diagnostic, File, NodeId, Severity, Span, Tree};
+use crate::syntax::{Diagnostic, File, NodeId, Severity, Sources, Span, Tree};
 use crate::term::{Store, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -80,6 +80,7 @@ struct Statement {
 
 struct Checker<'a> {
     store: &'a Store,
+    sources: &'a Sources,
     sorts: &'a mut Sorts,
     modules: &'a [Module],
     globals: &'a mut [Global],
@@ -99,11 +100,12 @@ struct Checker<'a> {
 /// Gives the errors, in the order of the files and of their text, and adds the warnings to the program's. The built-in
 /// library was checked when it was made, so only the sorts of its names are read.
 pub fn check((store, program): (&mut Store, &mut Program), units: &[Unit]) -> Vec<Diagnostic> {
-    let Program { sorts, modules, globals, warnings, mentions, .. } = program;
+    let Program { sources, sorts, modules, globals, warnings, mentions, .. } = program;
     let (uninferred, started, constructors, doubts, here) = Default::default();
     let findings = vec![Vec::new(); units.len()];
     let mut checker = Checker {
         store,
+        sources,
         sorts,
         modules,
         globals,

@@ -162,6 +162,34 @@ impl Checker<'_> {
         }
     }
 
+    /// Any field may be read of what has no known sort. It gets a warning if no record has it, the file spells it nowhere
+    /// else, and some record has one that is nearly the same.
+    pub(super) fn doubt_field(&mut self, node: NodeId, name: Symbol) {
+        if !self.unit().is_linted
+            || !self.module().uses_sorts
+            || !self.take_doubt()
+            || self.sorts.fields().any(|field| field == name)
+        {
+            return;
+        }
+        let (span, name) = (self.tree().span(node), self.store.name(name));
+        let is_lone = self
+            .sources
+            .text(span.source)
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .filter(|word| *word == name)
+            .count()
+            == 1;
+        let fields = self.sorts.fields().map(|field| self.store.name(field));
+        if let Some(near) =
+            nearest(name, fields).filter(|near| is_lone && name.len() > 3 && strsim::osa_distance(name, near) == 1)
+        {
+            let warning = Diagnostic::warning(span, format!("no record has the field `{name}`"))
+                .hint(format!("did you mean `{near}`?"));
+            self.report(warning.hint(format!("another key is read with #('{name})")));
+        }
+    }
+
     /// Each look for a near name takes time for the whole sort, so there are only so many.
     fn take_doubt(&mut self) -> bool {
         self.doubts += 1;

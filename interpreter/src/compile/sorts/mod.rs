@@ -292,6 +292,15 @@ impl Sorts {
         }
     }
 
+    /// The fields of all records.
+    pub fn fields(&self) -> impl Iterator<Item = Symbol> {
+        let names = self
+            .sorts
+            .iter()
+            .flat_map(|sort| if let Head::Record(fields) = &sort.head { &fields.names[..] } else { &[] });
+        names.copied()
+    }
+
     /// The sorts of the parameters and of the result, if the sort is that of one function.
     pub fn as_arrow(&mut self, sort: SortId) -> Option<(Vec<SortId>, SortId)> {
         match self.alternatives(sort).all[..] {
