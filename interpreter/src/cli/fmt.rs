@@ -46,7 +46,7 @@ pub fn run(engine: &mut Engine, matches: &ArgMatches) -> Result<u8, Error> {
 /// The formatted text of a file, if it differs.
 fn changed(engine: &mut Engine, path: &Path) -> Result<Option<String>, Error> {
     let bytes = files::read(path).map_err(|error| Error::unreadable(path, &error))?;
-    let language = match path.extension().and_then(|extension| extension.to_str()) {
+    let language = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("apl") => Language::Apl,
         Some("bp") => Language::Bp,
         _ => return Err(Error::rejected(format!("`{}` is neither an .apl nor a .bp file", shown(path)))),
