@@ -10,6 +10,9 @@ use std::ops::Range;
 
 pub(super) type Parsed<T = NodeId> = Result<T, Box<Diagnostic>>;
 
+/// Room for up to this many tokens is made at once.
+const USUAL_TOKENS: usize = 8_000;
+
 pub(super) struct Parser<'a> {
     pub store: &'a mut Store,
     pub tree: Tree,
@@ -43,7 +46,8 @@ impl<'a> Parser<'a> {
 
     pub fn over(store: &'a mut Store, text: &'a str, Span { source, start, end }: Span) -> Self {
         let tokens = placed_tokens(text, start as usize..end as usize);
-        Self { store, tree: Tree::default(), text, source, tokens, position: 0, depth: 0, has_sorts: false }
+        let tree = Tree::with_capacity(tokens.len().min(USUAL_TOKENS));
+        Self { store, tree, text, source, tokens, position: 0, depth: 0, has_sorts: false }
     }
 
     /// Reads a stretch of the text that lies inside the token at hand.
@@ -67,6 +71,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The token `distance` ahead, and its text.
+    #[inline]
     pub fn ahead(&self, distance: usize) -> (Token, &'a str) {
         let (token, start, end) = self.tokens[(self.position + distance).min(self.tokens.len() - 1)];
         (token, &self.text[start as usize..end as usize])
@@ -229,7 +234,10 @@ fn placed_tokens(text: &str, stretch: Range<usize>) -> Vec<(Token, u32, u32)> {
     let (offset, end) = (stretch.start, stretch.end as u32);
     let placed =
         |(token, range): (Token, Range<usize>)| (token, (offset + range.start) as u32, (offset + range.end) as u32);
-    tokens(&text[stretch]).map(placed).chain([(Token::End, end, end)]).collect()
+    let mut all = Vec::with_capacity((stretch.len() / 2).min(USUAL_TOKENS) + 1);
+    all.extend(tokens(&text[stretch]).map(placed));
+    all.push((Token::End, end, end));
+    all
 }
 
 fn not_text(span: Span) -> Diagnostic {

@@ -37,6 +37,10 @@ pub struct Tree {
 }
 
 impl Tree {
+    pub fn with_capacity(nodes: usize) -> Self {
+        Self { nodes: Vec::with_capacity(nodes), children: Vec::with_capacity(nodes) }
+    }
+
     pub fn add(&mut self, kind: Kind<&[NodeId]>, span: Span) -> NodeId {
         let kind = match kind {
             Kind::Name(name) => Kind::Name(name),
