@@ -97,6 +97,7 @@ messages! { "check"
     argument_counts: "add := rs(x)(add(0, x) = x);\nprint(add(1, 2, 3), list::map([]), string::length(), can());",
     missed_constructor: "sort Verdict = holds | fails(Int);\nexport f := proc(v: Verdict)(case v of (holds = 1));",
     doubtful_field: "sort Step = {cost: Int};\nexport f := proc(step, given)(step#cots + given#other);",
+    odd_arity: "strict;\nmarks pair;\nexport f := proc(x: Any)([pair(x, 1), pair(x, 2), pair(x)]);",
     missing_variable: "Peano := rs(x)(add(z, y) = y, add(s(x), y) = s(add(x, y)));\nprint(applr(z, Peano));",
 }
 

@@ -4,8 +4,8 @@
 //   field        a field after `#` or in a record, or a quoted key of `map::at` and the like, loses its last letter
 //   constructor  a symbol becomes another that the same file uses
 //
-// A symbol is a word that the file marks, or that some sort has as a constructor. Tests, declarations and the insides of
-// strings are left out. A slip is caught if `aplan check` of that one file has more to say than before.
+// A symbol is a word that the file marks, or that some sort has as a constructor. Tests, declarations and the insides
+// of strings are left out. A slip is caught if `aplan check` of that one file has more to say than before.
 strict;
 marks skip, word, other, arity, field, constructor;
 import parse::{Span, Token};
@@ -85,10 +85,11 @@ places := proc(source: Source, constructors: Set[String]): List[(Symbol, Place)]
     if list::contains(["(", "[", "{"], text) then brackets := [(earlier, before, text), ..brackets];
     if list::contains([")", "]", "}"], text) then brackets := list::drop(brackets, 1);
     let is_field := before == "#" | case brackets of (
-      [(_, ?name, "{"), .._] = string::captures(name, "^[A-Z]") != none & (before == "{" | before == ",") & after == ":",
+      [(_, ?name, "{"), .._]    =
+        string::captures(name, "^[A-Z]") != none & (before == "{" | before == ",") & after == ":",
       [("::", ?name, "("), .._] =
         list::contains(["at", "get", "get_or", "has", "put"], name) & earlier == "," & before == "'",
-      _ = false,
+      _                         = false,
     );
     if kind != word then continue;
     if is_field then found := [(field, Place{source, span: (stop - 1, stop), choices: [""]}), ..found]
@@ -136,6 +137,8 @@ for turn in 0..count - 1 do (
   let place := random::choose(generator, [place for (other_kind, place) in all if other_kind == kind]);
   outcomes := [(kind, is_caught(aplan, kind, place, random::choose(generator, place#choices))), ..outcomes]
 );
-tally := proc(some_outcomes)("\(list::length([k for (k, caught) in some_outcomes if caught])) of \(list::length(some_outcomes))");
+tally := proc(some_outcomes)(
+  "\(list::length([k for (k, caught) in some_outcomes if caught])) of \(list::length(some_outcomes))"
+);
 for (kind, own) in list::group_by(list::reverse(outcomes), proc((kind, _))(kind)) do print("\(kind): \(tally(own))");
 print("caught: \(tally(outcomes))");

@@ -1,7 +1,7 @@
 // What the commands of `aplan smv` share: reading the model, refusals and limits. Each of `check`, `simulate` and
 // `graph` is a file that exports `job(model, options)`.
 strict;
-marks error, note, done, rejected;
+marks error, note, done;
 import "../system/library.apl" as library;
 import "../engines/progress.apl" as progress;
 import "../report/file.apl" as report_file;
@@ -11,6 +11,9 @@ import "model.apl"::{Model, old_at, read_model};
 import "report.apl"::{Subject};
 
 export sort Options = Map[Symbol, Any];
+
+// What an engine raises if it cannot be used.
+sort Obstacle = rejected(String);
 
 /// `work` shows or keeps what it finds as it goes, and a limit may stop it anywhere. `finish` reports the rest, and
 /// gives the exit code.

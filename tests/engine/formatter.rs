@@ -15,8 +15,10 @@ fn formats(name: &str, before: &str, after: &str) {
 fn a_program_gets_its_spaces_its_indentation_and_its_columns() {
     let before = "\n\nR:=rs( x,y )(\nadd(z,y)=y, // zero\n      add(s(x),y)=s(add(x,y)),// more\n\n);\n\n\n\
         f:=proc(n:Int):Bool(let m:=- n;\nif m<1/3\nthen true\nelse 1 /3 is _ . _);print(1 . 2,x # y , [ 1 , .. r ])";
-    let after = "R := rs(x, y)(\n  add(z, y)    = y,             // zero\n  add(s(x), y) = s(add(x, y)),  // more\n);\n\n\
-        f := proc(n: Int): Bool (\n  let m := -n;\n  if m < 1/3\n  then true\n  else 1 / 3 is _._\n);\nprint(1 . 2, x#y, [1, ..r])\n";
+    let after = "R := rs(x, y)(\n  add(z, y)    = y,             // zero\n  \
+        add(s(x), y) = s(add(x, y)),  // more\n);\n\n\
+        f := proc(n: Int): Bool (\n  let m := -n;\n  if m < 1/3\n  then true\n  else 1 / 3 is _._\n);\n\
+        print(1 . 2, x#y, [1, ..r])\n";
     formats("a.apl", before, after);
 }
 
@@ -35,9 +37,10 @@ fn a_long_line_is_broken() {
 
 #[test]
 fn a_protocol_gets_a_line_for_each_clause() {
-    let before = "agent p(0..1){n:0..2=0;}\nprotocol up(i:0..1)by p(i){pre(p(i).n<2);process p(i):tick;post p(0).n:=1,\np(1).n:=2;}";
-    let after = "agent p(0..1) { n: 0..2 = 0; }\nprotocol up(i: 0..1) by p(i) {\n  pre     (p(i).n < 2);\n  process p(i): tick;\n  \
-        post    p(0).n := 1,\n          p(1).n := 2;\n}\n";
+    let before = "agent p(0..1){n:0..2=0;}\nprotocol up(i:0..1)by p(i){\
+        pre(p(i).n<2);process p(i):tick;post p(0).n:=1,\np(1).n:=2;}";
+    let after = "agent p(0..1) { n: 0..2 = 0; }\nprotocol up(i: 0..1) by p(i) {\n  \
+        pre     (p(i).n < 2);\n  process p(i): tick;\n  post    p(0).n := 1,\n          p(1).n := 2;\n}\n";
     formats("a.bp", before, after);
 }
 

@@ -143,7 +143,7 @@ fn page(engine: &mut Engine, title: &str, text: &str) -> Result<String, Error> {
     section(engine, title, text, "#", "")
 }
 
-/// A file under a heading that starts with `mark`. Each export has one of the next level, with `prefix` before its name.
+/// A file under a heading that starts with `mark`. Each export has one a level down, with `prefix` before its name.
 fn section(engine: &mut Engine, title: &str, text: &str, mark: &str, prefix: &str) -> Result<String, Error> {
     let machine = &mut *engine.machine;
     let source = machine.program.sources.add(title, text, false);

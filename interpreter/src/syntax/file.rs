@@ -53,7 +53,7 @@ pub fn parse_past_errors(store: &mut Store, text: &str, source: SourceId) -> Fil
     read_file(store, text, source, false)
 }
 
-/// Leaves out tests and functions, from the point at which the file is known to use sorts. They might be all that tells.
+/// Leaves out tests and functions, once the file is known to use sorts. Until then, they might be all that tells.
 pub fn skim_file(store: &mut Store, text: &str, source: SourceId) -> File {
     read_file(store, text, source, true)
 }

@@ -1,4 +1,4 @@
-//! Passing over the functions and the tests of a file that is known to be sound, to parse a function only if it is needed.
+//! Passing over the functions and the tests of a file that is known to be sound, to parse only those that are needed.
 
 use super::lexer::Token;
 use super::parser::{Parsed, Parser};

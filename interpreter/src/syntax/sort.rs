@@ -1,6 +1,6 @@
 //! Sorts as they are written, in declarations and in annotations.
 //!
-//! Their trees have the shape of the expressions that they look like, so the sort after `is` needs no parser of its own.
+//! Their trees have the shape of the expressions that they look like, so the sort after `is` needs no other parser.
 
 use super::lexer::Token;
 use super::operator::{self, Grouping, PREFIX};

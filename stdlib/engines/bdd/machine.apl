@@ -163,6 +163,7 @@ export reachable := proc(m: Machine): Bdd (remember(m, 'reachable, proc()(
   case (table::get(m#memory, 'chained), table::get(m#memory, 'layers)) of (
     (some((?seen, _)), _) = seen,
     (_, some(?layers))    = term::arg(array::get(layers, array::size(layers) - 1), 1),
+    _                     = system::fail("the search has kept no states"),
   )
 )));
 

@@ -54,6 +54,7 @@ test "a solution satisfies its formula, and quantifiers range over their types" 
     case solve(p, none) of (
       Sat(?found) = assert(value_in(map::merge(values, found), p)),
       Unsat       = assert(~value_in(values, p)),
+      Unknown(_)  = assert(false),
     )
   ));
 );

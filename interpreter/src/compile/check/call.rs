@@ -93,7 +93,10 @@ impl Checker<'_> {
     }
 
     fn may_be_packed(&mut self, callee: NodeId, argument: NodeId) -> bool {
-        let is_own = !matches!(self.meaning(callee), Meaning::Global(global) if self.globals[global as usize].module != self.unit().module);
+        let is_own = match self.meaning(callee) {
+            Meaning::Global(global) => self.globals[global as usize].module == self.unit().module,
+            _ => true,
+        };
         let sort = self.name(argument).unwrap_or(SortId::ANY);
         is_own && !self.module().uses_sorts
             || matches!(self.tree().kind(argument), Kind::Form(sym::TUPLE, _))

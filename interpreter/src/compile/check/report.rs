@@ -143,7 +143,7 @@ impl Checker<'_> {
         self.report(self.with_origin(error, wanted))
     }
 
-    /// A symbol that no sort declares may yet be rewritten. It gets a warning if it looks like a slip for a constructor.
+    /// A symbol that no sort declares may yet be rewritten. It gets a warning if it is near a constructor.
     pub(super) fn doubt_symbol(&mut self, node: NodeId, name: Symbol, arity: usize, wanted: Wanted) {
         let is_short = self.store.name(name).chars().count() < 3;
         let is_doubtful = self.unit().is_linted && !self.sorts.is_unknown(wanted.sort);
@@ -162,8 +162,8 @@ impl Checker<'_> {
         }
     }
 
-    /// Any field may be read of what has no known sort. It gets a warning if no record has it, the file spells it nowhere
-    /// else, and some record has one that is nearly the same.
+    /// Any field may be read of what has no known sort. It gets a warning if no record has it, the file spells it
+    /// nowhere else, and some record has one that is nearly the same.
     pub(super) fn doubt_field(&mut self, node: NodeId, name: Symbol) {
         if !self.unit().is_linted
             || !self.module().uses_sorts

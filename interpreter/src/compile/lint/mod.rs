@@ -3,6 +3,7 @@
 //! They read the syntax of a file that resolution has accepted, and go by spelling, not by scope. Where one name has
 //! several meanings they stay silent, so they miss some mistakes and invent none.
 
+mod marks;
 mod rules;
 mod unused;
 
@@ -27,6 +28,7 @@ pub fn lint(linker: &mut dyn Linker, module: ModuleId, file: &File) {
     let mentions = Mentions::of(&file.tree, code(file));
     let mut linter = Linter { linker, module, file, tree: &file.tree, mentions, warnings: Vec::new() };
     linter.unused_imports();
+    linter.odd_arities();
     let first_rule_only = linter.systems_that_never_choose();
     for node in code(file).flat_map(|root| running(&file.tree, root)) {
         linter.unused_variables(node);

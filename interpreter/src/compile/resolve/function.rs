@@ -51,8 +51,8 @@ impl Resolver<'_> {
     }
 
     /// Whether `node` is a call with an argument that knows the result by the name `spelling`. Any rule system does by
-    /// applying the name. Other mentions count only under `rules::memo`, and only if the name is new: elsewhere they may
-    /// run before there is a result, or mean an older function of that name.
+    /// applying the name. Other mentions count only under `rules::memo`, and only if the name is new: elsewhere they
+    /// may run before there is a result, or mean an older function of that name.
     pub(super) fn wraps_itself(&mut self, node: NodeId, spelling: Term) -> bool {
         let tree = self.tree;
         let Kind::Form(sym::CALL, parts @ &[wrapper, ..]) = tree.kind(node) else { return false };
@@ -148,7 +148,7 @@ impl Resolver<'_> {
                 None => return Err(self.malformed(node)),
             };
             self.frame().locals[local as usize].starts_empty = !is_parameter;
-            let outer = annotations.get(index).and_then(|&annotation| self.to_test(annotation));
+            let outer = annotations.get(index).and_then(|&annotation| self.if_tested(annotation));
             if let annotation @ Some(_) = self.annotation(sort)?.or(outer).filter(|_| is_parameter) {
                 statements.push(Expr::leaf(Form::Local(local), span).checked(annotation));
             }

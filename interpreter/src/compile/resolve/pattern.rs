@@ -85,7 +85,7 @@ impl Resolver<'_> {
                 let value = Expr::leaf(Form::Local(local), span);
                 if !must_match {
                     code.push(Expr { form: Form::HasSort(sort), parts: vec![value], span });
-                } else if let annotation @ Some(_) = self.to_test(Annotation { sort, span }) {
+                } else if let annotation @ Some(_) = self.if_tested(Annotation { sort, span }) {
                     code.push(matching(Pattern::Any, value.checked(annotation)));
                 }
             }

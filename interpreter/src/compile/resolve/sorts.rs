@@ -41,10 +41,10 @@ impl Resolver<'_> {
     pub(super) fn annotation(&mut self, node: Option<&NodeId>) -> Resolved<Option<Annotation>> {
         let Some(&node) = node else { return Ok(None) };
         let sort = self.read_sort(node, Parameters::Letters)?;
-        Ok(self.to_test(Annotation { sort, span: self.tree.span(node) }))
+        Ok(self.if_tested(Annotation { sort, span: self.tree.span(node) }))
     }
 
-    pub(super) fn to_test(&mut self, annotation: Annotation) -> Option<Annotation> {
+    pub(super) fn if_tested(&mut self, annotation: Annotation) -> Option<Annotation> {
         let program = self.linker.program().1;
         (program.check_sorts && !program.sorts.alternatives(annotation.sort).is_any).then_some(annotation)
     }
@@ -55,7 +55,7 @@ impl Resolver<'_> {
             return Signature::default();
         };
         let parameters = parameters.into_iter().map(|sort| Annotation { sort, span }).collect();
-        Signature { parameters, result: self.to_test(Annotation { sort, span }) }
+        Signature { parameters, result: self.if_tested(Annotation { sort, span }) }
     }
 
     /// The sort that the pattern after `is` names, if it names one.
