@@ -114,18 +114,19 @@ translated: (Scope, Expr) -> Code := rs(s, e, a, b, c, operator, type)(
     term::build(operator, [y, x]),
   bit_test(s, a) is some((?k, ?tested, ?wanted)) -> translated(s, ~a) =
     '(math::bit_and($(field(k)), $tested) != $wanted),
+  is_taken_apart(a, b) -> translated(s, (a = b)) = part_by_part(s, a, term::args(b)),
   translated(s, ~(a = b)) = '($(code(s, a)) != $(code(s, b))),
-  translated(s, (a = b))  = '($(code(s, a)) == $(code(s, b))),
+  translated(s, (a = b)) = '($(code(s, a)) == $(code(s, b))),
 
   is_choice(If(c, a, b)) -> translated(s, If(c, a, b)) =
     '(if $(code(s, c)) then $(offered(s, a)) else $(offered(s, b))),
-  is_choice(Pick(a, b)) -> translated(s, Pick(a, b))   = bisection(s, a, b, offered),
-  is_value(a) -> translated(_, OneOf(a))               = list::unique(a),
-  translated(s, OneOf(a))    = '($merged($([offered(s, part) for part in a]))),
+  is_choice(Pick(a, b)) -> translated(s, Pick(a, b)) = bisection(s, a, b, offered),
+  is_value(a) -> translated(_, OneOf(a)) = list::unique(a),
+  translated(s, OneOf(a))                = '($merged($([offered(s, part) for part in a]))),
   types::at_most(types::size(type), LARGE) -> translated(_, AnyOf(type)) = types::values(type),
-  translated(_, AnyOf(type)) = '($(rules::memo(proc()(listed(type))))()),
-  translated(s, If(c, a, b)) = '(if $(code(s, c)) then $(code(s, a)) else $(code(s, b))),
-  translated(s, Pick(a, b))  = picked(s, a, b),
+  translated(_, AnyOf(type))             = '($(rules::memo(proc()(listed(type))))()),
+  translated(s, If(c, a, b))             = '(if $(code(s, c)) then $(code(s, a)) else $(code(s, b))),
+  translated(s, Pick(a, b))              = picked(s, a, b),
 
   is_int(b) & b != 0 -> translated(s, Div(a, b)) = '(math::div($(code(s, a)), $b)),
   is_number(b) & b != 0 & (operator == `%` | operator == `/`) -> translated(s, operator(a, b)) =
@@ -144,10 +145,22 @@ translated: (Scope, Expr) -> Code := rs(s, e, a, b, c, operator, type)(
   translated(s, Within(a, type)) = '($(membership(type))($(code(s, a)))),
   formula::is_quantifier(e) -> translated(s, e) = quantified(s, e),
   e is Select(_, _) | e is Store(_, _, _) -> translated(s, e) = '($computed($(inside(s, e)))),
-  translated(s, e) = inside(s, e),
+  translated(s, e)               = inside(s, e),
 );
 
 inside := proc(s: Scope, e: Expr): Code (term::map_args(e, proc(part)(code(s, part))));
+
+// A tuple that would be built only to be compared.
+is_taken_apart := proc(whole: Expr, tuple: Expr): Bool (
+  types::is_tuple(tuple) & ~is_value(tuple)
+    & type_of(whole) is Tuple(?parts) & list::length(parts) == term::arity(tuple)
+);
+
+part_by_part := proc(s: Scope, whole: Expr, parts: List[Expr]): Code (
+  let names := [term::symbol("local part \(k)") for (k, _) in list::enumerate(parts)];
+  let tests := ['($name == $(code(s, part))) for (name, part) in list::zip(names, parts)];
+  '(let $(types::tuple(names)) := $(code(s, whole)); $(balanced(tests)))
+);
 
 is_order := proc(operator): Bool (operator == `<` | operator == `<=`);
 
@@ -232,10 +245,10 @@ in_place := proc(s: Scope, x: Expr, value: Expr): Option[List[Code]] (
 
 // `(field, mask, bits)` for a formula that says that some bits of a field have given values.
 bit_test: (Scope, Expr) -> Option[(Int, Int, Int)] := rs(s, x, value)(
-  x is Variable(_, Bool) -> bit_test(s, x)  = has_value(s, x, true),
-  x is Variable(_, Bool) -> bit_test(s, ~x) = has_value(s, x, false),
+  x is Variable(_, Bool) -> bit_test(s, x)    = has_value(s, x, true),
+  x is Variable(_, Bool) -> bit_test(s, ~x)   = has_value(s, x, false),
   is_value(value) -> bit_test(s, (x = value)) = has_value(s, x, value),
-  bit_test(_, _) = none,
+  bit_test(_, _)                              = none,
 );
 
 has_value := proc(s: Scope, x: Expr, value: Value): Option[(Int, Int, Int)] (
@@ -254,7 +267,7 @@ links := proc(s: Scope, e: Expr, rest: List[Expr]): List[Expr] (
 conjunction := proc(s: Scope, conjuncts: List[Expr]): Code (
   let (tests, others) := ({}, []);
   for p in conjuncts do case bit_test(s, p) of (
-    none = (others := [code(s, p), ..others]),
+    none                         = (others := [code(s, p), ..others]),
     some((?k, ?tested, ?wanted)) = (
       let (known, ones) := map::get_or(tests, k, (0, 0));
       if math::bit_and(ones, tested) != math::bit_and(wanted, known) then return false;
@@ -304,7 +317,7 @@ export written := proc(s: Scope, before: List[Code], updates: List[(Variable, Ex
   let (results, kept, fixed, varying) := (array::from_list(before), {}, {}, {});
   let lengths := [(Length(x), length_of(e)) for (x, e) in updates if place(s, Length(x)) != none];
   for (x, e) in updates ++ lengths do case s#shape#places#(x) of (
-    boxed(?k) = array::set(results, k, code(s, e)),
+    boxed(?k)                = array::set(results, k, code(s, e)),
     bits(?k, ?shift, ?width) = (
       kept := map::put(kept, k, map::get_or(kept, k, mask(0, WORD_BITS)) - mask(shift, width));
       let number := encoded(s, type_of(x), e, shift);
@@ -337,9 +350,9 @@ encoded: (Scope, Type, Expr, Int) -> Code := rs(s, type, e, shift, a, b, c, low,
   place(s, e) is bits(?k, ?from, ?width) & type_of(e) == type -> encoded(s, type, e, shift) =
     if from == shift then '(math::bit_and($(field(k)), $(mask(shift, width))))
     else raised(extracted(k, from, width), shift),
-  encoded(s, Range(low, _), e, shift)   = raised(plus(code(s, e), -low), shift),
-  encoded(s, Enum(constants), e, shift) = raised('(table::index_of($(positions(constants)), $(code(s, e)))), shift),
-  encoded(s, _, e, shift)               = '(if $(code(s, e)) then $(2^shift) else 0),
+  encoded(s, Range(low, _), e, shift)       = raised(plus(code(s, e), -low), shift),
+  encoded(s, Enum(constants), e, shift)     = raised('(table::index_of($(positions(constants)), $(code(s, e)))), shift),
+  encoded(s, _, e, shift)                   = '(if $(code(s, e)) then $(2^shift) else 0),
 );
 
 raised := proc(number: Code, shift: Int): Code (if shift == 0 then number else '(math::shift_left($number, $shift)));

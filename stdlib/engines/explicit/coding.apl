@@ -1,7 +1,7 @@
 // States (packing.apl) as rows of bytes. A field of a finite type is kept as the number of its value, so a list takes
 // no more bits than its elements do.
 strict;
-marks rule;
+marks rule, words;
 import rows::{Rows, Field};
 import "../../model/expression.apl"::{Bound, Type, Value};
 import "../../model/types.apl" as types;
@@ -18,7 +18,7 @@ export sort Coding = {
   opening: List[Code], push: (Rows, Code) -> Code,
 };
 
-// How a field of a state becomes some of a row. `encode(value)` lists those, and `decode` takes them as its arguments.
+// How a field of a state becomes some of a row. `encode(value)` gives `words(..)` of those, and `decode` takes them.
 // A field that is kept as it is has neither.
 sort Column = {widths: List[Field], encode: Function | none, decode: Function | none};
 
@@ -44,7 +44,7 @@ export coding := proc(layout: Layout): Coding (
   let names := proc(name, k)([name("word \(k) \(i)") for i in 1..list::length(kept#(k)#widths)]);
   let call := proc(f, arguments)(term::build(term::head('$f(0)), [f, ..arguments]));
   let encoding := proc(parts, old)([
-    term::arg('(let $(names(term::symbol, k)) := $(c#encode)($part)), 0)
+    term::arg('(let $(term::build(words, names(term::symbol, k))) := $(c#encode)($part)), 0)
     for ((k, c), (part, before)) in list::zip(columns, list::zip(parts, old)) if c#encode != none & part != before
   ]);
   let opening := encoding(own, list::repeat(none, layout#size));
@@ -79,21 +79,22 @@ by_number := proc(type: Type): Column (
   let ((number, value), needed) := (numbering(type), most_bits(type));
   let count := math::div(needed + WORD_BITS - 1, WORD_BITS);
   if count < 2 | count > MOST_WORDS then return Column{
-    widths: [if count < 2 then needed else any], encode: remembered(proc(_, x)([number(x)])), decode: value,
+    widths: [if count < 2 then needed else any], encode: remembered(proc(_, x)(words(number(x)))), decode: value,
   };
   let word := proc(n, i)(math::bit_and(math::shift_right(n, i * WORD_BITS), 2^WORD_BITS - 1));
+  let of_words := remembered(proc(_, all)(value(list::fold(all, 0, proc(n, w)(math::shift_left(n, WORD_BITS) + w)))));
   // To look the words up in a table, they would have to become a term first.
   let recent := array::new(2^15, none);
   let joined := proc(a, b, c, d)(
     let at := math::bit_and(a % 32749 + 7 * (b % 32719) + 61 * (c % 32717) + d % 32713, 2^15 - 1);
     if array::get(recent, at) is ($a, $b, $c, $d, ?known) then return known;
-    let found := value(list::fold([d, c, b, a], 0, proc(n, w)(math::shift_left(n, WORD_BITS) + w)));
+    let found := of_words([d, c, b, a]);
     array::set(recent, at, (a, b, c, d, found));
     found
   );
   Column{
     widths: [math::min(needed - i * WORD_BITS, WORD_BITS) for i in 0..count - 1],
-    encode: remembered(proc(_, x)([word(number(x), i) for i in 0..count - 1])),
+    encode: remembered(proc(_, x)(term::build(words, [word(number(x), i) for i in 0..count - 1]))),
     decode: [proc(a, b)(joined(a, b, 0, 0)), proc(a, b, c)(joined(a, b, c, 0)), joined]#(count - 2),
   }
 );
