@@ -13,15 +13,15 @@ COVERS := [protocols, pairs, conditions, boundaries];
 
 // What a part may be mistaken for.
 slips := rs(a, b, n)(
-  a & b   = [a, b, term::build(|, [a, b])],
-  a | b   = [a, b, term::build(&, [a, b])],
-  a < b   = [term::build(<=, [a, b]), term::build(!=, [a, b])],
-  a > b   = [term::build(>=, [a, b]), term::build(!=, [a, b])],
-  a <= b  = [term::build(<, [a, b]), (a = b)],
-  a >= b  = [term::build(>, [a, b]), (a = b)],
-  (a = b) = [term::build(<=, [a, b]), term::build(>=, [a, b])],
+  a & b          = [a, b, term::build(|, [a, b])],
+  a | b          = [a, b, term::build(&, [a, b])],
+  a < b          = [term::build(<=, [a, b]), term::build(!=, [a, b])],
+  a > b          = [term::build(>=, [a, b]), term::build(!=, [a, b])],
+  a <= b         = [term::build(<, [a, b]), (a = b)],
+  a >= b         = [term::build(>, [a, b]), (a = b)],
+  (a = b)        = [term::build(<=, [a, b]), term::build(>=, [a, b])],
   is_int(n) -> n = [n - 1, n + 1],
-  _       = [],
+  _              = [],
 );
 
 replaced := proc(items, k, others)(list::take(items, k) ++ others ++ list::drop(items, k + 1));
@@ -36,7 +36,7 @@ mutants := proc(specification)([
   replaced(specification, k, [protocol(name, parameters, key, p, events, q)])
   for (k, d) in list::enumerate(specification) if d is protocol(?name, ?parameters, ?key, ?pre, ?events, ?post)
   for (p, q) in [(other, post) for other in variants(pre)] ++ [(pre, other) for other in variants(post)]
-    ++ [(pre, replaced(post, i, [])) for i in 0..list::length(post) - 1]
+      ++ [(pre, replaced(post, i, [])) for i in 0..list::length(post) - 1]
 ]);
 
 // The steps of a system and whether one can fail, or `none` if it is no specification.

@@ -12,14 +12,14 @@ export construction := proc()(
 );
 
 weight := rs(x, y)(
-  weight(neg(neg(x)))      = weight(x),
-  weight(neg(x))           = 1 + weight(x),
-  weight(sum(x, x))        = 2 * weight(x),
-  weight(sum(number(0), y)) = weight(y),
-  weight(sum(x, y))        = weight(x) + weight(y),
-  weight(product(x, y))    = weight(x) + weight(y),
+  weight(neg(neg(x)))        = weight(x),
+  weight(neg(x))             = 1 + weight(x),
+  weight(sum(x, x))          = 2 * weight(x),
+  weight(sum(number(0), y))  = weight(y),
+  weight(sum(x, y))          = weight(x) + weight(y),
+  weight(product(x, y))      = weight(x) + weight(y),
   x < 0 -> weight(number(x)) = 0,
-  weight(number(_))        = 1,
+  weight(number(_))          = 1,
 );
 
 formula := rs(n)(
@@ -51,7 +51,7 @@ Counters := rs(a, b, c)(
   a < 26 -> at(a, b, c) = first.at(a + 1, b, c),
   b < 26 -> at(a, b, c) = second.at(a, b + 1, c),
   c < 26 -> at(a, b, c) = third.at(a, b, c + 1),
-  at(a, b, c) = turn.at(b, c, a),
+  at(a, b, c)           = turn.at(b, c, a),
 );
 
 /// Visits every state of three counters, breadth first.
@@ -60,7 +60,7 @@ export choice := proc()(
   table::insert(seen, at(0, 0, 0), ());
   let visited := 0;
   while visited < table::size(seen) do (
-    for (_ . next) in summands(ndcs(table::key_at(seen, visited), Counters)) do table::insert(seen, next, ());
+    for (_.next) in summands(ndcs(table::key_at(seen, visited), Counters)) do table::insert(seen, next, ());
     visited := visited + 1
   );
   visited

@@ -15,9 +15,9 @@ Grammar := parse::grammar(
   [(left, ["+", "-"]), (left, ["*", "/"]), (prefix, ["-"]), (right, ["^"])],
   proc(c)(operand(c)),
   rs(operator, x, y, span)(
-    ("/", [_, 0], span) = raise(syntax_error(span, "division by zero")),
+    ("/", [_, 0], span)               = raise(syntax_error(span, "division by zero")),
     ~is_int(y) -> ("^", [_, y], span) = raise(syntax_error(span, "the exponent is not an integer")),
-    (operator, x, _) = can(term::build(term::symbol(operator), x)),
+    (operator, x, _)                  = can(term::build(term::symbol(operator), x)),
   ),
 );
 
@@ -54,7 +54,7 @@ calculate := proc(text: String): Number (
 );
 
 for text in if io::arguments() == [] then ["floor(-2^2 + 7 / 2) - 0.25"] else io::arguments() do
-  try print(calculate(text))                          // => -5/4
+  try print(calculate(text))  // => -5/4
   catch (syntax_error(?span, ?message) = (
     parse::report(error, ("argument", text), message, [(span, "")], []);
     io::exit(2)

@@ -35,8 +35,8 @@ reduce := proc(m: Term): Term (strategy::lmt(m, Beta));
 K := lam(x, lam(y, x));
 Omega := lam(x, x @ x) @ lam(x, x @ x);
 
-print(reduce(K @ a @ Omega));                         // => a
-print(reduce(K @ y));                                 // => lam(y1, y)
+print(reduce(K @ a @ Omega));  // => a
+print(reduce(K @ y));          // => lam(y1, y)
 
 // Church's numerals: the number n applies a function n times.
 numeral := proc(n: Int): Term (lam(f, lam(x, list::fold(list::repeat(f, n), x, proc(m, g)(g @ m)))));
@@ -49,8 +49,8 @@ IfZero := lam(n, n @ (K @ lam(x, lam(y, y))) @ K);
 Y := lam(f, lam(x, f @ (x @ x)) @ lam(x, f @ (x @ x)));
 Factorial := Y @ lam(r, lam(n, IfZero @ n @ numeral(1) @ (Times @ n @ (r @ (Previous @ n)))));
 
-print(numeral(2));                                    // => lam(f, lam(x, f @ (f @ x)))
-print(number(Factorial @ numeral(3)));                // => 6
+print(numeral(2));                      // => lam(f, lam(x, f @ (f @ x)))
+print(number(Factorial @ numeral(3)));  // => 6
 
 test "the strategies agree where both end" (
   let product := Times @ numeral(3) @ (Previous @ numeral(5));

@@ -14,9 +14,9 @@ read_one := rs(x, op, a, b, memory)(
 );
 
 Thread := rs(x, e, body, rest, memory)(
-  read: ~is_value(e) -> ([set(x, e), ..rest], memory)     = ([set(x, read_one(e, memory)), ..rest], memory),
-  write: is_value(e) -> ([set(x, e), ..rest], memory)     = (rest, map::put(memory, x, e)),
-  read: ~is_value(e) -> ([when(e, body), ..rest], memory) = ([when(read_one(e, memory), body), ..rest], memory),
+  read: ~is_value(e) -> ([set(x, e), ..rest], memory)          = ([set(x, read_one(e, memory)), ..rest], memory),
+  write: is_value(e) -> ([set(x, e), ..rest], memory)          = (rest, map::put(memory, x, e)),
+  read: ~is_value(e) -> ([when(e, body), ..rest], memory)      = ([when(read_one(e, memory), body), ..rest], memory),
   acquire: ~map::has(memory, x) -> ([lock(x), ..rest], memory) = (rest, map::put(memory, x, held)),
   release: ([unlock(x), ..rest], memory)                       = (rest, map::remove(memory, x)),
 );
@@ -46,7 +46,7 @@ run := proc(p, q, memory)(search::from(state(p || q, memory), Interleaving, Cont
 // Two deposits of 10, and one of them can vanish.
 deposit := [set(balance, balance + 10)];
 racing := run(deposit, deposit, {balance: 0});
-print(search::finals(racing));          // => [state(finished, {balance: 20}), state(finished, {balance: 10})]
+print(search::finals(racing));  // => [state(finished, {balance: 20}), state(finished, {balance: 10})]
 
 let some(steps) := search::path(racing, state(finished, {balance: 10}));
 for step(thread, bindings, state(_, memory)) in steps do print(thread, bindings#(?action), memory);
@@ -57,9 +57,9 @@ for step(thread, bindings, state(_, memory)) in steps do print(thread, bindings#
 
 // With a lock, every run ends with both.
 guarded := [lock(account)] ++ deposit ++ [unlock(account)];
-print(search::holds(run(guarded, guarded, {balance: 0}), AF(matches(state(finished, {balance: 20})))));    // => true
+print(search::holds(run(guarded, guarded, {balance: 0}), AF(matches(state(finished, {balance: 20})))));  // => true
 
 // Two threads that each add 1 three times can leave as little as 2.
 counting := proc(i)([loop(i < 3, [set(total, total + 1), set(i, i + 1)])]);
 ends := search::finals(run(counting(j), counting(k), {total: 0, j: 0, k: 0}));
-print(list::sort([memory#total for state(_, memory) in ends]));        // => [2, 3, 4, 5, 6]
+print(list::sort([memory#total for state(_, memory) in ends]));  // => [2, 3, 4, 5, 6]

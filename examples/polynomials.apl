@@ -3,10 +3,10 @@
 Expand := rs(x, y, z, n)(
   modulo(+, assoc, comm),
   modulo(*, assoc, comm),
-  x ^ 1 = x,
-  n > 1 -> x ^ n = x * x ^ (n - 1),
-  x - y = x + -1 * y,
-  x * (y + z) = x * y + x * z,
+  x^1          = x,
+  n > 1 -> x^n = x * x^(n - 1),
+  x - y        = x + -1 * y,
+  x * (y + z)  = x * y + x * z,
 );
 
 // With the unit 1, `a * x` also matches a term that has no coefficient.
@@ -20,6 +20,6 @@ Collect := rs(a, b, x)(
 
 simplify := proc(p)(normalize(normalize(p, Expand), Collect));
 
-print(simplify((p + q) ^ 2));                                    // => p * p + q * q + 2 * p * q
-print(simplify((p + q) * (p - q)) == simplify(p ^ 2 - q ^ 2));   // => true
-print(list::length(summands(simplify((p + q + r + 1) ^ 4))));    // => 35
+print(simplify((p + q)^2));                                  // => p * p + q * q + 2 * p * q
+print(simplify((p + q) * (p - q)) == simplify(p^2 - q^2));   // => true
+print(list::length(summands(simplify((p + q + r + 1)^4))));  // => 35

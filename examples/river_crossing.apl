@@ -5,7 +5,7 @@
 
 // `banks(farmer, wolf, goat, cabbage)` says where each is.
 Crossing := rs(f, w, g, c, rest, b)(
-  after([], b) = b,
+  after([], b)                                = b,
   after([alone, ..rest], banks(f, w, g, c))   = after(rest, checked(other(f), w, g, c)),
   after([wolf, ..rest], banks(f, f, g, c))    = after(rest, checked(other(f), other(f), g, c)),
   after([goat, ..rest], banks(f, w, f, c))    = after(rest, checked(other(f), w, other(f), c)),
@@ -21,7 +21,7 @@ Crossing := rs(f, w, g, c, rest, b)(
 );
 
 start := banks(near, near, near, near);
-print(normalize(after([goat, alone], start), Crossing));          // => banks(near, near, far, near)
+print(normalize(after([goat, alone], start), Crossing));  // => banks(near, near, far, near)
 
 // There are ever longer solutions, so take the first two, which are the shortest.
 plans := logic::narrow(after(?plan, start) = banks(far, far, far, far), Crossing);

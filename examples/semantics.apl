@@ -18,17 +18,17 @@ inside := proc(p, memory, around)(choice([around(q)[after] for q[after] in succe
 choice := rs(c, rest)([] = 0, [c] = c, [c, ..rest] = c + choice(rest));
 
 Step := rs(x, e, p, q, m)(
-  assign(x, e)[m]    = skip[map::put(m, x, value(e, m))],
-  branch(e, p, q)[m] = (if value(e, m) then p else q)[m],
-  loop(e, p)[m]      = branch(e, p . loop(e, p), skip)[m],
+  assign(x, e)[m]               = skip[map::put(m, x, value(e, m))],
+  branch(e, p, q)[m]            = (if value(e, m) then p else q)[m],
+  loop(e, p)[m]                 = branch(e, p.loop(e, p), skip)[m],
   value(e, m) -> await(e, p)[m] = choice([skip[after] for after in outcomes(p, m)]),
 
-  (skip . q)[m]      = q[m],
-  (p . q)[m]         = inside(p, m, proc(rest)(rest . q)),
+  (skip.q)[m] = q[m],
+  (p.q)[m]    = inside(p, m, proc(rest)(rest.q)),
 
-  (skip || skip)[m]  = skip[m],
-  (p || q)[m]        = inside(p, m, proc(rest)(rest || q)),
-  (p || q)[m]        = inside(q, m, proc(rest)(p || rest)),
+  (skip || skip)[m] = skip[m],
+  (p || q)[m]       = inside(p, m, proc(rest)(rest || q)),
+  (p || q)[m]       = inside(q, m, proc(rest)(p || rest)),
 );
 
 /// The configurations that can be reached, breadth first. A table keeps its order, so it is the queue as well.
@@ -49,16 +49,16 @@ outcomes := proc(p, memory)(list::sort([m for c in reachable(p[memory]) if c is 
 /// The configurations that have not ended and cannot go on.
 deadlocks := proc(p, memory)([c for c in reachable(p[memory]) if ~(c is skip[_]) & successors(c) == []]);
 
-Factorial := loop(n > 0, assign(f, f * n) . assign(n, n - 1));
-print(outcomes(Factorial, {n: 5, f: 1}));                               // => [{f: 120, n: 0}]
+Factorial := loop(n > 0, assign(f, f * n).assign(n, n - 1));
+print(outcomes(Factorial, {n: 5, f: 1}));  // => [{f: 120, n: 0}]
 
 // Two threads add 1 to n, each through a variable of its own. An update can be lost, unless there is a lock.
-increment := proc(own)(assign(own, n) . assign(n, own + 1));
-locked := proc(lock, p)(await(lock < 1, assign(lock, 1)) . p . assign(lock, 0));
+increment := proc(own)(assign(own, n).assign(n, own + 1));
+locked := proc(lock, p)(await(lock < 1, assign(lock, 1)).p.assign(lock, 0));
 totals := proc(p)(#{memory#n for memory in outcomes(p, {n: 0, l: 0})});
 
-print(totals(increment(a) || increment(b)));                            // => #{1, 2}
-print(totals(locked(l, increment(a)) || locked(l, increment(b))));      // => #{2}
+print(totals(increment(a) || increment(b)));                        // => #{1, 2}
+print(totals(locked(l, increment(a)) || locked(l, increment(b))));  // => #{2}
 
 test "locks taken in opposite orders can deadlock" (
   let both := proc(first, second)(locked(first, locked(second, skip)));

@@ -11,14 +11,14 @@ sort Context = Map[Symbol, Scheme];
 sort Known = Table[Variable, Type];
 
 Builtins: Context := {
-  true:    forall([], bool),
-  plus:    forall([], int -> int -> int),
+  true: forall([], bool),
+  plus: forall([], int -> int -> int),
   is_zero: forall([], int -> bool),
-  cond:    forall([?a], bool -> ?a -> ?a -> ?a),
-  fix:     forall([?a], (?a -> ?a) -> ?a),
-  nil:     forall([?a], list(?a)),
-  cons:    forall([?a], ?a -> list(?a) -> list(?a)),
-  pair:    forall([?a, ?b], ?a -> ?b -> (?a, ?b)),
+  cond: forall([?a], bool -> ?a -> ?a -> ?a),
+  fix: forall([?a], (?a -> ?a) -> ?a),
+  nil: forall([?a], list(?a)),
+  cons: forall([?a], ?a -> list(?a) -> list(?a)),
+  pair: forall([?a, ?b], ?a -> ?b -> (?a, ?b)),
 };
 
 /// The most general type of an expression. It raises `type_error(why)` if there is none.
@@ -28,7 +28,7 @@ type_of := proc(expression: Expression): Type (
 );
 
 infer: (Expression, Context, Known) -> Type := rs(x, e, f, body, context, known)(
-  is_number(e) -> infer(e, _, _) = int,
+  is_number(e) -> infer(e, _, _)      = int,
   infer(lam(x, body), context, known) = (
     let parameter := fresh(known);
     parameter -> infer(body, map::put(context, x, forall([], parameter)), known)
@@ -41,7 +41,7 @@ infer: (Expression, Context, Known) -> Type := rs(x, e, f, body, context, known)
   infer(define(x, e, body), context, known) =
     infer(body, map::put(context, x, generalize(infer(e, context, known), context, known)), known),
   map::get(context, x) is some(?scheme) -> infer(x, context, known) = instantiate(scheme, known),
-  infer(x, _, _) = raise(type_error(unknown_name(x))),
+  infer(x, _, _)                            = raise(type_error(unknown_name(x))),
 );
 
 fresh := proc(known: Known): Variable (
@@ -57,7 +57,7 @@ equate := proc(s: Type, t: Type, known: Known)(
   case unify(s, t) of (
     some(?unifier) = for (variable, type) in table::entries(known) do
       table::put(known, variable, term::subst(type, unifier)),
-    none = raise(type_error(readable(s = t))),
+    none           = raise(type_error(readable(s = t))),
   )
 );
 
@@ -80,14 +80,14 @@ readable := proc(type)(
 
 explain := proc(expression)(try type_of(expression) catch (type_error(?why) = no_type(why)));
 
-print(explain(lam(x, x)));                                           // => ?a -> ?a
-print(explain(lam(g, lam(h, lam(x, g @ (h @ x))))));                 // => (?a -> ?b) -> (?c -> ?a) -> ?c -> ?b
-print(explain(cons @ 1 @ nil));                                      // => list(int)
-print(explain(define(id, lam(x, x), pair @ (id @ 1) @ (id @ true))));    // => (int, bool)
-print(explain(plus @ true));                                         // => no_type((int -> int -> int) = (bool -> ?a))
+print(explain(lam(x, x)));                                             // => ?a -> ?a
+print(explain(lam(g, lam(h, lam(x, g @ (h @ x))))));                   // => (?a -> ?b) -> (?c -> ?a) -> ?c -> ?b
+print(explain(cons @ 1 @ nil));                                        // => list(int)
+print(explain(define(id, lam(x, x), pair @ (id @ 1) @ (id @ true))));  // => (int, bool)
+print(explain(plus @ true));                                           // => no_type((int -> int -> int) = (bool -> ?a))
 
 // The occurs check refuses a type that would contain itself.
-print(explain(lam(x, x @ x)));                                       // => no_type(?a = (?a -> ?b))
+print(explain(lam(x, x @ x)));  // => no_type(?a = (?a -> ?b))
 
 test "a parameter is not polymorphic, even through a definition" (
   assert(explain(lam(id, pair @ (id @ 1) @ (id @ true))) is no_type(_));

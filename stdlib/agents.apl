@@ -108,7 +108,7 @@ export memory: Function := additive(rs(values, name, e, action, u)(
   store(values)[assign(name, e).u] = assigned(values, name, evaluated(e, values), u),
   store(values)[check(e).u]        = if is_met(e, values) then store(values)[u] else 0,
   ~(action is assign(_, _) | action is check(_)) ->
-    store(values)[action.u]        = term::map_args(action, proc(part)(evaluated(part, values))).store(values)[u],
+    store(values)[action.u] = term::map_args(action, proc(part)(evaluated(part, values))).store(values)[u],
   store(_)[Delta]                  = Delta,
 ));
 

@@ -114,7 +114,7 @@ test "quantifiers and substitution" (
 test "solutions" (
   let many := variables(manager(), 100);
   let [x, y, .._] := many;
-  assert(count(or(x, y), many) == 3 * 2 ^ 98 & count(true, []) == 1);
+  assert(count(or(x, y), many) == 3 * 2^98 & count(true, []) == 1);
   assert(pick(or(x, y), [x, y]) == some([false, true]) & pick(or(x, y), [y]) == some([false]));
   assert(pick(false, []) == none);
   assert(minterm([x, y], [false, true]) == minus(y, x));

@@ -63,7 +63,8 @@ descend := proc(t, R)(
   else walk(t, R)
 );
 
-walk := proc(t, R)(native::rules::reduce(R,
+walk := proc(t, R)(native::rules::reduce(
+  R,
   case native::core::width(t) of (
     0 = t,
     1 = among(t, with(t, next(walk(part(t, 0), R)))),
@@ -84,9 +85,11 @@ walk_once := proc(t, R, memo)(
   let known := native::memo::recall(memo, t);
   if known != native::core::absent then return known;
   let width := native::core::width(t);
-  native::memo::remember(memo, t,
+  native::memo::remember(
+    memo, t,
     if width == 0 | width == 5 then walk(t, R)
-    else native::rules::reduce(R,
+    else native::rules::reduce(
+      R,
       among(t, native::core::with_list(t, each(native::core::parts(t), proc(u)(walk_once(u, R, memo))))),
     ),
   )
@@ -104,8 +107,8 @@ each := rs(t, ts, f)(each([], _) = [], each([t, ..ts], f) = [next(f(t)), ..each(
 // What a rule of an index does with an application that it makes, since the symbols that an index rewrites can change.
 settle := proc(t, R)(
   if native::rules::data(R) is index(_, ?roots, _, _) & native::map::has(roots, native::index::root(t))
-    // A number or a list that an operator computed is no application of a symbol, even if a rule matches it.
-    & (is_symbol(t) | native::term::kind(t) == 'application)
+      // A number or a list that an operator computed is no application of a symbol, even if a rule matches it.
+      & (is_symbol(t) | native::term::kind(t) == 'application)
   then normalize(t, R) else t
 );
 

@@ -23,13 +23,13 @@ written := proc(t, margin: Option[String]): String (string::concat(list::reverse
 
 // Adds the pieces of `t` to those so far, which are listed from the last.
 after := rs(pieces, t, margin, members)(
-  t == true | t == false | t == null -> after(pieces, t, _) = [t, ..pieces],
+  t == true | t == false | t == null -> after(pieces, t, _)  = [t, ..pieces],
   is_number(t) & decimal_places(t) is some(?places) -> after(pieces, t, _) = [string::decimal(t, places), ..pieces],
-  is_list(t) -> after(pieces, t, margin) = ["]", ..after_each(["[", ..pieces], t, after, margin)],
+  is_list(t) -> after(pieces, t, margin)                     = ["]", ..after_each(["[", ..pieces], t, after, margin)],
   is_list(members) -> after(pieces, object(members), margin) =
     ["}", ..after_each(["{", ..pieces], members, after_member, margin)],
-  term::kind(t) == 'map -> after(pieces, t, margin) = after(pieces, object(map::entries(t)), margin),
-  after(pieces, t, _) = [quoted(t), ..pieces],
+  term::kind(t) == 'map -> after(pieces, t, margin)          = after(pieces, object(map::entries(t)), margin),
+  after(pieces, t, _)                                        = [quoted(t), ..pieces],
 );
 
 after_member := proc(pieces, (key, value), margin)(after([": ", quoted(key), ..pieces], value, margin));

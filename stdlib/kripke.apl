@@ -90,7 +90,7 @@ export path_to := proc(k: Kripke, formula): Option[List[(Any, Any)]] (
   case route(g, roots(g), any_edge, membership(size(g), goal)) of (
     some(?path) =
       some([(none, state_at(g, path#start)), ..[(label, state_at(g, to)) for edge(_, label, to) in path#steps]]),
-    none = none,
+    none        = none,
   )
 );
 

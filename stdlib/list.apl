@@ -2,7 +2,7 @@
 strict;
 
 /// What `for` can run over. The functions that only look through a list take any of these.
-export sort Items[A] = List[A] | Set[A] | Array[A] | Map[Any, Any] | Table[Any, Any] | Int .. Int;
+export sort Items[A] = List[A] | Set[A] | Array[A] | Map[Any, Any] | Table[Any, Any] | Int..Int;
 
 /// `length(xs)` is the number of elements.
 export length: (List[A]) -> Int := native::list::length;

@@ -62,10 +62,10 @@ export refutation := proc(system: System, property: Property, start: State, take
   let found := case plain(system, property) of (
     is_about_steps(system, tracker([]), p) -> some(always(?p)) =
       [Trace{..run, steps: taken ++ [step]} for step in onward() if is_false_of(p, step)],
-    is_false(p) -> some(always(?p))                                          = [run],
+    is_false(p) -> some(always(?p)) = [run],
     is_false(p) & onward() == [] & broken() == [] -> some(at_dead_ends(?p)) = [run],
     some(never_breaks) = [Trace{..run, ending} for ending in broken()],
-    _                  = [],
+    _ = [],
   );
   if found is [?trace, .._] then some(Answer{verdict: fails, trace: some(trace)}) else none
 );

@@ -52,7 +52,7 @@ export ahead := proc(c: Cursor): List[Token] (array::get(c, TOKENS));
 /// `next(c)` reads the next token and returns it. The `end` token is never passed.
 export next := proc(c: Cursor): Token (
   case array::get(c, TOKENS) of (
-    [?first] = first,
+    [?first]          = first,
     [?first, ..?rest] = (
       let token(_, _, (_, stop)) := first;
       array::set(c, TOKENS, rest);

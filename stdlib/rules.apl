@@ -35,8 +35,8 @@ test "single steps" (
 export list := proc(R: Function): List[Rule | Law] (
   case native::rules::data(R) of (
     index(_, _, ?labelled, _) = rules_in_order(labelled),
-    remembered(?inner, _) = list(inner),
-    _ = native::rules::list(R),
+    remembered(?inner, _)     = list(inner),
+    _                         = native::rules::list(R),
   )
 );
 
@@ -172,12 +172,12 @@ recall := proc(_, data: Memo, request: Int, t)(
 );
 
 spread := rs(f, t, u, v, w)(
-  spread(f, 0, _) = f(),
-  spread(f, 1, t) = f(t),
-  spread(f, 2, (t, u)) = f(t, u),
-  spread(f, 3, (t, u, v)) = f(t, u, v),
+  spread(f, 0, _)            = f(),
+  spread(f, 1, t)            = f(t),
+  spread(f, 2, (t, u))       = f(t, u),
+  spread(f, 3, (t, u, v))    = f(t, u, v),
   spread(f, 4, (t, u, v, w)) = f(t, u, v, w),
-  spread(f, _, t) =
+  spread(f, _, t)            =
     ready(native::term::eval(native::term::build(`%call`, [f, ..[''$x for x in native::term::args(t)]])))(),
 );
 

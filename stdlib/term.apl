@@ -21,11 +21,11 @@ export build: (Any, List[Any]) -> Any := native::term::build;
 /// `map_args(t, f)` is `t` with `f` applied to each argument, from left to right. In a map, to each key and each value.
 export map_args := proc(t, f: (Any) -> Any)(
   case native::core::width(t) of (
-    0 = t,
+    0               = t,
     is_list(t) -> _ = native::observe::arguments(t, build(head(t), each(args(t), f))),
-    1 = among(t, native::core::with(t, next(f(arg(t, 0))))),
-    2 = among(t, native::core::with(t, next(f(arg(t, 0))), next(f(arg(t, 1))))),
-    _ = among(t, native::core::with_list(t, each(native::core::parts(t), f))),
+    1               = among(t, native::core::with(t, next(f(arg(t, 0))))),
+    2               = among(t, native::core::with(t, next(f(arg(t, 0))), next(f(arg(t, 1))))),
+    _               = among(t, native::core::with_list(t, each(native::core::parts(t), f))),
   )
 );
 

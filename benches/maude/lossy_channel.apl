@@ -2,12 +2,12 @@
 Equations := rs(xs)(
   modulo(||, assoc, comm),
   modulo(., assoc, unit(nil)),
-  size(nil)    = 0,
+  size(nil)             = 0,
   size(packet(_, _).xs) = 1 + size(xs),
-  size(ack(_).xs) = 1 + size(xs),
-  has_room(xs) = size(xs) < 10,
-  flip(zero)   = one,
-  flip(one)    = zero,
+  size(ack(_).xs)       = 1 + size(xs),
+  has_room(xs)          = size(xs) < 10,
+  flip(zero)            = one,
+  flip(one)             = zero,
 );
 Protocol := rs(bit, other, n, m, xs)(
   send: n < 50 & has_room(xs) == true -> sender(bit, n) || data(xs) = sender(bit, n) || data(xs.packet(bit, n)),

@@ -2,13 +2,13 @@
 Equations := rs(i)(
   modulo(||, assoc, comm),
   modulo(., assoc, unit(nil)),
-  first(nil) = 0,
+  first(nil)              = 0,
   is_int(i) -> first(i._) = i,
 );
 Lock := rs(i, j, xs)(
-  ask: process(i, idle) || queue(xs) = process(i, waiting) || queue(xs.i),
+  ask: process(i, idle) || queue(xs)                        = process(i, waiting) || queue(xs.i),
   enter: first(xs) == i -> process(i, waiting) || queue(xs) = process(i, critical) || queue(xs),
-  leave: is_int(j) -> process(i, critical) || queue(j.xs) = process(i, idle) || queue(xs),
+  leave: is_int(j) -> process(i, critical) || queue(j.xs)   = process(i, idle) || queue(xs),
 );
 start := list::fold([process(i, idle) for i in 1..8], queue(nil), proc(soup, each)(soup || each));
 is_at := proc(place)(matches(process(1, place) || _));

@@ -10,7 +10,7 @@ every_other := proc(p)(
   shrink(smv::states(model, p))
 );
 
-print(smv::enumerate(model, every_other("n != 5")));           // => [{"n": 0}, {"n": 2}, {"n": 4}]
+print(smv::enumerate(model, every_other("n != 5")));  // => [{"n": 0}, {"n": 2}, {"n": 4}]
 
 // Its result is a set of states, which can stand in a formula.
 print(smv::counterexample(model, AG(AF(every_other("n != 5")))));  // => none

@@ -40,7 +40,7 @@ parts: (Any, World, Set[Any]) -> Form := rs(u, v, a, e, world, open)(
   set::has(open, u) -> parts(u, _, open) = [Bottom],
   parts(e[u], world, open)      = inserted(e, u, world, set::add(open, e[u])),
   map::get(world, definitions) is some(?system) & rules::attempt(u, system) is some(?body) ->
-    parts(u, world, open)       = parts(body, world, set::add(open, u)),
+    parts(u, world, open) = parts(body, world, set::add(open, u)),
   parts(u, _, _)                = [u],
 );
 
@@ -60,7 +60,7 @@ followed: (Any, Any, World, Set[Any]) -> Form := rs(a, u, v, world, open)(
 
 interleaved := proc(u, v, first: Form, second: Form, world: World): Form (
   let together := case map::get(world, combine) of (
-    none = [],
+    none        = [],
     some(?join) = [
       both.compose(||, u_next, v_next)
       for (a, u_next) in moves(first) for (b, v_next) in moves(second) if join(a, b) is some(?both)
@@ -89,7 +89,7 @@ partially_sequential := proc(u, v, world: World, open: Set[Any]): Form (
   if ~ends & ~map::has(world, permutable) then return own;
   own ++ list::filter_map(parts(v, world, open), rs(b, next, other)(
     passes(b, u, world) -> b.next = some(b.compose(*, u, next)),
-    other = if ends then some(other) else none,
+    other                         = if ends then some(other) else none,
   ))
 );
 

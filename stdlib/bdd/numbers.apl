@@ -35,7 +35,7 @@ export is_negative := list::last;
 export choose := proc(condition, a, b)(trim(list::map(aligned(a, b, 0), rs(x, y)((x, y) = bdd::ite(condition, x, y)))));
 
 sum := rs(x, y, rest, carry)(
-  sum([], _) = [],
+  sum([], _)                   = [],
   sum([(x, y), ..rest], carry) = (
     let differ := bdd::xor(x, y);
     [bdd::xor(differ, carry), ..sum(rest, bdd::ite(differ, carry, x))]
@@ -99,7 +99,7 @@ export divide_down := proc(a, b)(
 /// `a` moved by `distance` places, of which no more than `width` matter. `move(a, n)` moves it by a constant.
 export shift := proc(a, distance, width, move)(
   let stages := list::enumerate(lowest(distance, math::bit_length(width)));
-  list::fold(stages, a, rs(moved, stage, bit)((moved, (stage, bit)) = choose(bit, move(moved, 2 ^ stage), moved)))
+  list::fold(stages, a, rs(moved, stage, bit)((moved, (stage, bit)) = choose(bit, move(moved, 2^stage), moved)))
 );
 
 test "constants compute as integers do" (

@@ -67,7 +67,7 @@ by_critical_pairs := proc(pairs: List[Rule], refutes: () -> Bool): Answer[joinab
       joinable = (),
       disjoint = return no(fork(peak, s, t)),
       refutes() -> normal_forms(?one, ?other) = return no(fork(peak, one, other)),
-      _ = (verdict := unknown("found no common reduct of a critical pair, nor that it has none")),
+      _        = (verdict := unknown("found no common reduct of a critical pair, nor that it has none")),
     );
   verdict
 );

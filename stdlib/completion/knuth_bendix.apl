@@ -15,7 +15,7 @@ merged: (Heap, Heap) -> Heap := rs(h, m, n, e, f, a, b, c, d)(
   merged(empty, h) = h,
   merged(h, empty) = h,
   m <= n -> merged(heap(m, e, a, b), heap(n, f, c, d)) = heap(m, e, merged(b, heap(n, f, c, d)), a),
-  merged(a, b) = merged(b, a),
+  merged(a, b)     = merged(b, a),
 );
 
 with_equations := proc(waiting: Heap, equations: List[Any = Any]): Heap (

@@ -104,8 +104,8 @@ export flaw := proc(order: Order, roots: List[Root]): Option[String] (
 export comparison := proc(order: Order, roots: List[Root]): Relation (
   if flaw(order, roots) is some(?why) then system::fail(why);
   case order of (
-    lpo(?precedence)           = path_order(listed(precedence), proc()(())),
+    lpo(?precedence) = path_order(listed(precedence), proc()(())),
     kbo(?precedence, ?weights) = weight_order(listed(precedence), weights),
-    _ = system::fail("expected `lpo(precedence)` or `kbo(precedence, weights)`, found `", order, "`"),
+    _                = system::fail("expected `lpo(precedence)` or `kbo(precedence, weights)`, found `", order, "`"),
   )
 );

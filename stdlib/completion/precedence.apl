@@ -53,7 +53,7 @@ simplified := proc(formula: Formula, smaller: Smaller, spend: Function): Formula
     (p | q) = (spend(); if value(p) == true then true else either(value(p), value(q))),
     set::has(under(smaller, f), g) -> over(f, g) = true,
     set::has(under(smaller, g), f) -> over(f, g) = false,
-    p = p,
+    p       = p,
   ));
   value(formula)
 );

@@ -200,7 +200,7 @@ of_system := proc(R: Function): List[Rule] (
   ));
   let all := list::flat_map(list::flat_map(pairs, parts), subterms);
   if list::any(all, proc(t)(t is (_ == _) | t is (_ != _) | t is (_ ++ _) | term::head(t) == term::symbol("is")))
-    | list::any(all, is_operation) & list::any(all, is_operand)
+      | list::any(all, is_operation) & list::any(all, is_operand)
   then raise(unsupported("the rules compute; to read their operators as plain symbols, list them as `left -> right`"));
   pairs
 );

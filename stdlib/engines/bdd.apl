@@ -50,9 +50,9 @@ export checker := proc(c: Context): Checker (
 nothing := proc(): Option[Trace] (none);
 
 decided := proc(c: Context, m: Machine, claim: Claim): Outcome (case claim of (
-  always(?p) = if is_about_steps(c, p) then avoiding_steps(c, m, where(m, ~p)) else avoiding(c, m, where(m, ~p)),
+  always(?p)       = if is_about_steps(c, p) then avoiding_steps(c, m, where(m, ~p)) else avoiding(c, m, where(m, ~p)),
   at_dead_ends(?p) = avoiding(c, m, bdd::and(stuck(c, m), where(m, ~p))),
-  never_breaks = (
+  never_breaks     = (
     let (verdict, find) := avoiding(c, m, broken(c, m));
     (verdict, proc()(if find() is some(?trace) then some(with_break(c, m, trace)) else none))
   ),
@@ -62,7 +62,7 @@ decided := proc(c: Context, m: Machine, claim: Claim): Outcome (case claim of (
     (holds, proc()(shown_true(c, m, p & q)))
   ),
   invariant(f) is some(?p) -> ctl(?f) = always_if_fair(c, m, p),
-  ctl(?f) = by_ctl(c, m, f),
+  ctl(?f)                             = by_ctl(c, m, f),
 
   m#system#compassion == [] & invariant(f) is some(?p) & ~is_about_steps(c, p) -> ltl(?f) = always_if_fair(c, m, p),
   ltl(?f) = case refutation(m, f) of (

@@ -50,7 +50,7 @@ export in_turns := proc(system: System, options: Map[Symbol, Any]): (String, Cla
     proc(budget)(
       if ~is_refuted#(0) then case simpler(budget) of (
         found#verdict != holds -> some(?found) = array::set(is_refuted, 0, true),
-        ?other                                 = return other,
+        ?other = return other,
       );
       whole()(budget)
     )

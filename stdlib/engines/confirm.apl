@@ -31,11 +31,11 @@ violates := proc(system: System, claim: Claim, trace: Trace, oracle: Oracle): Bo
       | trace#steps != [] & ~list::last(in_steps(trace, oracle))(p)
   );
   case (claim, trace#ending) of (
-    (always(?p), _)       = ends_without(p),
-    (at_dead_ends(?p), _) =
+    (always(?p), _)          = ends_without(p),
+    (at_dead_ends(?p), _)    =
       ends_without(p) & (system#constraints != [] | system#invariants != [] | is_stuck(system, last, oracle)),
-    (never_breaks, ?ending) = ending is breaks(_, _),
-    (ctl(_), _)             = true,
+    (never_breaks, ?ending)  = ending is breaks(_, _),
+    (ctl(_), _)              = true,
     list::any(atoms(f), proc(p)(p is Handle)) -> (ltl(?f), _) = true,
     (ltl(?f), loops(?first)) = (
       let values := array::from_list(in_steps(trace, oracle));

@@ -94,7 +94,7 @@ decided := proc(prover: Prover, claim: Claim): Finding (
     always(_)        = by_invariant(),
     at_dead_ends(?p) = avoided(prover, reaching(r, stuck(r) & ~p)),
     never_breaks     = avoided(prover, breakage(r)),
-    ctl(?f) = (
+    ctl(?f)          = (
       let found := if f is atom(?p) then at_start(p) else by_invariant();
       if found#verdict != fails | is_all_fair(r#system) then found
       else undecided_for(prover, "a state violates it, but may start no fair path")
@@ -116,9 +116,9 @@ as_invariant := proc(r: Relation, claim: Claim): Option[Expr] (case claim of (
   always(?p) = some(p),
   ~is_about_steps(r, q) -> ltl(G(atom(?p) -> X(atom(?q)))) = some(~p | primed(q)),
   ~is_about_steps(r, q) -> ctl(AG(atom(?p) -> AX(atom(?q)))) = some(~p | primed(q)),
-  ctl(?f) = invariant(f),
-  ltl(?f) = invariant(f),
-  _       = none,
+  ctl(?f)    = invariant(f),
+  ltl(?f)    = invariant(f),
+  _          = none,
 ));
 
 reaching := proc(r: Relation, bad: Expr): Threat (Threat{bad, trace: proc(values, k)(trace_of(r, values, k, stops))});
@@ -163,7 +163,7 @@ avoided := proc(prover: Prover, threat: Threat): Finding (
   for share in [FIRST_SHARE, 1] do (
     if prover#engine == "ic3" & ~is_reachable then case by_horn_clauses(r, formula::all(known), bad, share) of (
       proves(known ++ more) -> some(?more) = return proved(prover, known ++ more, bad),
-      ?other                               = (is_reachable := other == reachable),
+      ?other = (is_reachable := other == reachable),
     );
     if is_reachable & prover#depth == none then depth := GREATEST_DEPTH;
     let further := if share == 1 then depth else math::min(SECOND_DEPTH, depth);

@@ -34,7 +34,7 @@ export narrowing := proc(goal, pairs: List[Rule]): Function (
 
 equation: (Any) -> Equation := rs(s, t)(
   (s = t) = (s = t),
-  t = system::fail("expected an equation `left = right`, found `", t, "`"),
+  t       = system::fail("expected an equation `left = right`, found `", t, "`"),
 );
 
 is_convergent := proc(pairs: List[Rule], index: Index): Bool (
@@ -49,7 +49,7 @@ is_data := proc(t, index: Index): Bool (~list::any(subterms(t), proc(u)(is_call(
 // Does what leaves no choice: compares constructors, and binds variables to data. Gives one state or none.
 simplified := proc(values: List[Any], equations: List[Equation], kept: List[Equation], index: Index): List[State] (
   case equations of (
-    [] = [(values, list::reverse(kept))],
+    []                 = [(values, list::reverse(kept))],
     [?s = ?s, ..?rest] = simplified(values, rest, kept, index),
     is_constructed(s, index) & is_constructed(t, index) -> [?s = ?t, ..?rest] = (
       if root(s) != root(t) then []
@@ -60,7 +60,7 @@ simplified := proc(values: List[Any], equations: List[Equation], kept: List[Equa
         some(?unifier) = simplified(
           term::subst(values, unifier), term::subst(list::reverse(kept) ++ rest, unifier), [], index,
         ),
-        none = [],
+        none           = [],
       )
     ),
     [?open, ..?rest] = simplified(values, rest, [open, ..kept], index),
@@ -82,7 +82,7 @@ towards_root := proc(t, index: Index): List[Step] (
   list::unique(list::flat_map(candidates(index, t), rs(l, r)(
     clashes(l, t, index) -> (l -> _) = [],
     ~is_linear(l) -> (l -> r) = overlaps(t, [l -> r]) ++ below(t, proc(u)(overlaps(u, candidates(index, u)))),
-    (l -> r) = (case demanded(l, t, index) of (some(?inner) = inner, none = overlaps(t, [l -> r]))),
+    (l -> r)                  = (case demanded(l, t, index) of (some(?inner) = inner, none = overlaps(t, [l -> r]))),
   )))
 );
 

@@ -25,8 +25,10 @@ COMPARISONS := set::from_list(list::map('([?x == ?y, ?x != ?y, ?x < ?y, ?x <= ?y
 is_comparison := proc(goal): Bool (set::has(COMPARISONS, root(goal)));
 
 is_built_in := proc(goal): Bool (
-  case goal of ((_ & _) = true, (_ | _) = true, (_ = _) = true, (_ -> _) = true, ~_ = true,
-    _ = goal == true | goal == false | is_comparison(goal))
+  case goal of (
+    (_ & _) = true, (_ | _) = true, (_ = _) = true, (_ -> _) = true, ~_ = true,
+    _ = goal == true | goal == false | is_comparison(goal)
+  )
 );
 
 is_ground := proc(t): Bool (term::variables(t) == []);
@@ -42,7 +44,7 @@ select := proc(goals: List[Any]): (Any, List[Any]) (
   let first_ready := rs(goal, rest)(
     is_ready(goal) -> [goal, ..rest] = (goal, rest),
     [goal, ..rest] = (let (selected, others) := first_ready(rest); (selected, [goal, ..others])),
-    [] = system::fail("nothing gives values to the variables of the goals ", goals),
+    []             = system::fail("nothing gives values to the variables of the goals ", goals),
   );
   first_ready(goals)
 );
@@ -50,12 +52,12 @@ select := proc(goals: List[Any]): (Any, List[Any]) (
 // `(unifier, body)` for each way to go on.
 resolvents := proc(goal, index: Index): List[(Substitution, Any)] (
   case goal of (
-    true       = [({}, true)],
-    (_ & _)    = [({}, goal)],
-    (?p | ?q)  = [({}, p), ({}, q)],
-    (?a = ?b)  = overlaps(a, [b -> true]),
-    (?a == ?b) = overlaps(can(a), [can(b) -> true]),
-    (?a != ?b) = (if can(a) != can(b) then [({}, true)] else []),
+    true                   = [({}, true)],
+    (_ & _)                = [({}, goal)],
+    (?p | ?q)              = [({}, p), ({}, q)],
+    (?a = ?b)              = overlaps(a, [b -> true]),
+    (?a == ?b)             = overlaps(can(a), [can(b) -> true]),
+    (?a != ?b)             = (if can(a) != can(b) then [({}, true)] else []),
     is_built_in(goal) -> _ = (
       case if is_comparison(goal) then can(goal) else goal of (
         true  = [({}, true)],

@@ -33,18 +33,18 @@ trying := proc(read: (Variable) -> Value, oracle: Oracle, cases: Number): Evalua
     if is_number(e) | is_symbol(e) | is_string(e) then return e;
     if table::get_or(known, e, ()) is ?found & found != () then return found;
     let result := case e of (
-      Variable(_, _)      = read(e),
-      Table(_, _, _)      = e,
-      ~?p                 = ~value(p),
-      ?p & ?q             = value(p) & value(q),
-      ?p | ?q             = value(p) | value(q),
-      If(?p, ?a, ?b)      = value(if value(p) then a else b),
-      Pick(?k, ?entries)  = value(picked(value(k), entries)),
-      Within(?a, ?type)   = types::contains(type, value(a)),
-      Among(?a, ?choice)  = is_among(value(a), options(value, choice)),
-      Forall(?x, ?p)      = ~is_met(x, ~p, read, oracle, cases),
-      Exists(?x, ?p)      = is_met(x, p, read, oracle, cases),
-      _                   = computed(term::map_args(e, value)),
+      Variable(_, _)     = read(e),
+      Table(_, _, _)     = e,
+      ~?p                = ~value(p),
+      ?p & ?q            = value(p) & value(q),
+      ?p | ?q            = value(p) | value(q),
+      If(?p, ?a, ?b)     = value(if value(p) then a else b),
+      Pick(?k, ?entries) = value(picked(value(k), entries)),
+      Within(?a, ?type)  = types::contains(type, value(a)),
+      Among(?a, ?choice) = is_among(value(a), options(value, choice)),
+      Forall(?x, ?p)     = ~is_met(x, ~p, read, oracle, cases),
+      Exists(?x, ?p)     = is_met(x, p, read, oracle, cases),
+      _                  = computed(term::map_args(e, value)),
     );
     table::put(known, e, result);
     result
@@ -82,14 +82,14 @@ export computed: (Any) -> Value := rs(a, b, type, default, entries, other)(
   BitOr(a, b)  = math::bit_or(a, b),
   BitXor(a, b) = math::bit_xor(a, b),
 
-  Concat(a, b)       = a ++ b,
-  Head([], default)  = default,
-  Head([a, .._], _)  = a,
-  Tail(a)            = list::drop(a, 1),
-  Length(a)          = list::length(a),
+  Concat(a, b)      = a ++ b,
+  Head([], default) = default,
+  Head([a, .._], _) = a,
+  Tail(a)           = list::drop(a, 1),
+  Length(a)         = list::length(a),
 
-  Select(Table(_, default, entries), a) = map::get_or(entries, a, default),
-  Store(Table(type, default, entries), a, b) =
+  Select(Table(_, default, entries), a)            = map::get_or(entries, a, default),
+  Store(Table(type, default, entries), a, b)       =
     Table(type, default, if b == default then map::remove(entries, a) else map::put(entries, a, b)),
   is_list(other) | types::is_tuple(other) -> other = other,
 );

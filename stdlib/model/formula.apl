@@ -66,7 +66,7 @@ export equal: (Expr, Expr) -> Expr := rs(a, b, c, x, y)(
   is_value(a) -> equal(a, b) = if is_value(b) then false else equal(b, a),
   is_number(b) & is_number(c) -> equal(a + c, b) = equal(a, b - c),
   is_number(b) & is_number(c) -> equal(a - c, b) = equal(a, b + c),
-  equal(a, true)  = a,
+  equal(a, true) = a,
   equal(a, false) = not(a),
   is_list(a) & is_list(b) | types::is_tuple(a) & types::is_tuple(b) -> equal(a, b) =
     equal_lists(term::args(a), term::args(b)),
@@ -76,7 +76,7 @@ export equal: (Expr, Expr) -> Expr := rs(a, b, c, x, y)(
     ..[equal(fold(Select(a, at)), fold(Select(b, at))) for at in list::unique(indices_of(a) ++ indices_of(b))],
   ]),
   is_value(b) -> equal(a, b) = if types::contains(type_of(a), b) then (a = b) else false,
-  equal(a, b) = if types::overlap(type_of(a), type_of(b)) then (a = b) else false,
+  equal(a, b)                = if types::overlap(type_of(a), type_of(b)) then (a = b) else false,
 );
 
 // Whether an expression is an array of which all but a few elements have one known value.
@@ -111,7 +111,7 @@ export less: (Expr, Expr) -> Expr := rs(a, b, c)(
   is_number(b) & is_number(c) -> less(a - c, b) = less(a, b + c),
   is_number(a) & is_number(c) -> less(a, b + c) = less(a - c, b),
   is_number(a) & is_number(c) -> less(a, b - c) = less(a + c, b),
-  less(a, b) = ordered(true, a, b, type_of(a), type_of(b)),
+  less(a, b)                                    = ordered(true, a, b, type_of(a), type_of(b)),
 );
 
 // `a <= b`.
@@ -170,46 +170,46 @@ export fold: (Any) -> Any := rs(e, a, b, c, p, q, x, type, default, entries)(
   Forall(x, p)    = if occurs(x, p) then Forall(x, p) else p,
   Exists(x, p)    = if occurs(x, p) then Exists(x, p) else p,
 
-  a + 0 = a,
-  0 + b = b,
-  a + b = a + b,
-  a - 0 = a,
-  a - a = 0,
-  a - b = a - b,
-  a * 1 = a,
-  1 * b = b,
-  a * b = if a == 0 | b == 0 then 0 else a * b,
-  a / b = if b == 0 then 0 else a / b,
-  a % b = if b == 0 then 0 else a % b,
+  a + 0     = a,
+  0 + b     = b,
+  a + b     = a + b,
+  a - 0     = a,
+  a - a     = 0,
+  a - b     = a - b,
+  a * 1     = a,
+  1 * b     = b,
+  a * b     = if a == 0 | b == 0 then 0 else a * b,
+  a / b     = if b == 0 then 0 else a / b,
+  a % b     = if b == 0 then 0 else a % b,
   Div(_, 0) = 0,
-  is_value([a, b]) -> Div(a, b)    = math::div(a, b),
+  is_value([a, b]) -> Div(a, b) = math::div(a, b),
   is_value([a, b]) -> BitAnd(a, b) = math::bit_and(a, b),
-  is_value([a, b]) -> BitOr(a, b)  = math::bit_or(a, b),
+  is_value([a, b]) -> BitOr(a, b) = math::bit_or(a, b),
   is_value([a, b]) -> BitXor(a, b) = math::bit_xor(a, b),
   is_number(a) -> Pick(a, entries) = list::get(entries, math::max(0, math::min(a, list::length(entries) - 1))),
 
-  Concat([], b) = b,
-  Concat(a, []) = a,
+  Concat([], b)                   = b,
+  Concat(a, [])                   = a,
   are_lists(a, b) -> Concat(a, b) = a ++ b,
   are_lists(b, c) -> Concat(Concat(a, b), c) = Concat(a, b ++ c),
-  Head([], default)            = default,
-  Head([a, .._], _)            = a,
-  Head(Concat([a, .._], _), _) = a,
-  Tail([])                     = [],
-  Tail([_, ..a])               = a,
-  Tail(Concat([_, ..a], b))    = fold(Concat(a, b)),
-  is_list(a) -> Length(a)      = list::length(a),
-  Length(Concat(a, b))         = fold(fold(Length(a)) + fold(Length(b))),
+  Head([], default)               = default,
+  Head([a, .._], _)               = a,
+  Head(Concat([a, .._], _), _)    = a,
+  Tail([])                        = [],
+  Tail([_, ..a])                  = a,
+  Tail(Concat([_, ..a], b))       = fold(Concat(a, b)),
+  is_list(a) -> Length(a)         = list::length(a),
+  Length(Concat(a, b))            = fold(fold(Length(a)) + fold(Length(b))),
 
-  Select(If(p, a, b), c)    = choose(p, fold(Select(a, c)), fold(Select(b, c))),
-  Select(Store(a, x, b), c) = choose(equal(c, x), b, fold(Select(a, c))),
+  Select(If(p, a, b), c)      = choose(p, fold(Select(a, c)), fold(Select(b, c))),
+  Select(Store(a, x, b), c)   = choose(equal(c, x), b, fold(Select(a, c))),
   is_value(x) -> Select(Table(_, default, entries), x) = map::get_or(entries, x, default),
   Select(Table(_, default, entries), x) =
     list::fold(map::entries(entries), default, proc(rest, (k, v))(choose(equal(x, k), v, rest))),
   is_value([x, a]) -> Store(Table(type, default, entries), x, a) =
     Table(type, default, if a == default then map::remove(entries, x) else map::put(entries, x, a)),
   Store(Store(a, x, _), x, b) = fold(Store(a, x, b)),
-  e = e,
+  e                           = e,
 );
 
 /// The expressions directly inside an expression.
@@ -245,7 +245,7 @@ export variables := proc(e): List[Variable] (
     if table::insert(seen, part, true) then case part of (
       Variable(_, _) = table::insert(found, part, true),
       is_quantifier(part) -> _(?x, ?body) = for y in variables(body) do if y != x then table::insert(found, y, true),
-      _ = for child in children(part) do visit(child),
+      _              = for child in children(part) do visit(child),
     )
   );
   visit(e);
@@ -263,16 +263,16 @@ export exists := proc(bound: List[Variable], p: Expr): Expr (
 /// An expression with its free variables replaced as a map says, all at once, and folded.
 export substitute: (Any, Map[Variable, Expr]) -> Any := rs(e, p, q, a, b, values)(
   e is Variable(_, _) -> substitute(e, values) = map::get_or(values, e, e),
-  term::arity(e) == 0 -> substitute(e, _) = e,
+  term::arity(e) == 0 -> substitute(e, _)      = e,
   substitute(p & q, values) = case substitute(p, values) of (false = false, ?first = and(first, substitute(q, values))),
   substitute(p | q, values) = case substitute(p, values) of (true = true, ?first = or(first, substitute(q, values))),
-  substitute(If(p, a, b), values) = case substitute(p, values) of (
+  substitute(If(p, a, b), values)              = case substitute(p, values) of (
     true       = substitute(a, values),
     false      = substitute(b, values),
     ?condition = choose(condition, substitute(a, values), substitute(b, values)),
   ),
   is_quantifier(e) -> substitute(e, values) = substitute_under(e, values),
-  substitute(e, values) = rebuild(e, proc(child)(substitute(child, values))),
+  substitute(e, values)                     = rebuild(e, proc(child)(substitute(child, values))),
 );
 
 // The bound variable takes a new name if it would capture one that the substitution brings in.

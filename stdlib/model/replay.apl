@@ -45,8 +45,8 @@ export is_run := proc(system: System, trace: Trace, oracle: Oracle): Bool (
   try is_state(trace#start, lasting ++ assigned(system#starts) ++ system#initial)
     & list::all(list::zip(trace#steps, in_steps(trace, oracle)), is_step)
     & case trace#ending of (
-      stops         = true,
-      loops(?first) = 0 <= first & first < list::length(trace#steps) & states_of(trace)#(first) == last,
+      stops                   = true,
+      loops(?first)           = 0 <= first & first < list::length(trace#steps) & states_of(trace)#(first) == last,
       breaks(?label, ?chosen) = action_of(label, chosen) is some(?a) & are_typed(a#parameters, chosen)
         & in_state(map::merge(chosen, last), oracle)(breaking(a)),
     )

@@ -41,16 +41,16 @@ narrow := proc(facts: Facts, e: Expr, range: Type): Facts (
 under: (Expr, Facts) -> Expr := rs(e, facts, p, a, b)(
   is_number(e) | is_symbol(e) -> under(e, _) = e,
   map::get(facts, e) is some(?value) -> under(e, facts) = value,
-  e is (_ & _) -> under(e, facts) = in_turn(conjuncts(e), facts, true, and, proc(q)(q)),
-  e is (_ | _) -> under(e, facts) = in_turn(disjuncts(e), facts, false, or, not),
-  under(If(p, a, b), facts) = case under(p, facts) of (
+  e is (_ & _) -> under(e, facts)            = in_turn(conjuncts(e), facts, true, and, proc(q)(q)),
+  e is (_ | _) -> under(e, facts)            = in_turn(disjuncts(e), facts, false, or, not),
+  under(If(p, a, b), facts)                  = case under(p, facts) of (
     true  = under(a, facts),
     false = under(b, facts),
     ?q    = choose(q, under(a, assume(facts, q)), under(b, assume(facts, not(q)))),
   ),
   // The facts may speak of another variable of the same name as the bound one.
   is_quantifier(e) -> under(e, _) = rebuild(e, proc(part)(under(part, {}))),
-  under(e, facts) = compared(rebuild(e, proc(part)(under(part, facts))), facts),
+  under(e, facts)                 = compared(rebuild(e, proc(part)(under(part, facts))), facts),
 );
 
 // `passed(q)` is what holds when evaluation goes on beyond the operand `q`.

@@ -29,25 +29,25 @@ export type_given := proc(e: Expr, facts: Facts): Type (
 );
 
 inferred: (Expr, Facts) -> Type := rs(e, a, b, type, facts, operator)(
-  inferred(Variable(_, type), _)   = type,
+  inferred(Variable(_, type), _)    = type,
   is_number(e) | is_symbol(e) | is_string(e) -> inferred(e, _) = of_value(e),
-  inferred(If(_, a, b), facts)     = join(type_given(a, facts), type_given(b, facts)),
-  inferred(Pick(_, e), facts)      = joined(e, facts),
-  inferred(OneOf(e), facts)        = joined(e, facts),
-  inferred(AnyOf(type), _)         = type,
-  inferred(_ / _, _)               = Real,
-  inferred(Length(e), facts)       = Range(0, capacity(type_given(e, facts))),
-  inferred(Head(e, _), facts)      = element(type_given(e, facts)),
-  inferred(Tail(e), facts)         = type_given(e, facts),
-  inferred(Concat(a, b), facts)    = appended(type_given(a, facts), type_given(b, facts)),
-  inferred(Select(e, _), facts)    = element(type_given(e, facts)),
-  inferred(Store(e, _, _), facts)  = type_given(e, facts),
-  inferred(Table(type, _, _), _)   = type,
-  is_list(e) -> inferred(e, facts) = List(joined(e, facts), list::length(e)),
+  inferred(If(_, a, b), facts)      = join(type_given(a, facts), type_given(b, facts)),
+  inferred(Pick(_, e), facts)       = joined(e, facts),
+  inferred(OneOf(e), facts)         = joined(e, facts),
+  inferred(AnyOf(type), _)          = type,
+  inferred(_ / _, _)                = Real,
+  inferred(Length(e), facts)        = Range(0, capacity(type_given(e, facts))),
+  inferred(Head(e, _), facts)       = element(type_given(e, facts)),
+  inferred(Tail(e), facts)          = type_given(e, facts),
+  inferred(Concat(a, b), facts)     = appended(type_given(a, facts), type_given(b, facts)),
+  inferred(Select(e, _), facts)     = element(type_given(e, facts)),
+  inferred(Store(e, _, _), facts)   = type_given(e, facts),
+  inferred(Table(type, _, _), _)    = type,
+  is_list(e) -> inferred(e, facts)  = List(joined(e, facts), list::length(e)),
   is_tuple(e) -> inferred(e, facts) = Tuple([type_given(part, facts) for part in term::args(e)]),
   set::has(ARITHMETIC, operator) -> inferred(operator(a, b), facts) =
     arithmetic(operator, as_range(type_given(a, facts)), as_range(type_given(b, facts))),
-  inferred(_, _)                   = Bool,
+  inferred(_, _)                    = Bool,
 );
 
 ARITHMETIC := #{+, -, *, %, Div, BitAnd, BitOr, BitXor};
@@ -69,12 +69,12 @@ minus := proc(a: Bound, b: Bound): Bound (bounded(proc(x, y)(x - y), a, b));
 export hull := proc(numbers: List[Int]): Type (as_range(Enum(numbers)));
 
 arithmetic: (Symbol, Type, Type) -> Type := rs(operator, x, y, a, b, c, d)(
-  x == Real | y == Real -> arithmetic(_, x, y) = Real,
-  arithmetic(+, Range(a, b), Range(c, d))      = Range(plus(a, c), plus(b, d)),
-  arithmetic(-, Range(a, b), Range(c, d))      = Range(minus(a, d), minus(b, c)),
+  x == Real | y == Real -> arithmetic(_, x, y)   = Real,
+  arithmetic(+, Range(a, b), Range(c, d))        = Range(plus(a, c), plus(b, d)),
+  arithmetic(-, Range(a, b), Range(c, d))        = Range(minus(a, d), minus(b, c)),
   at_most(c, d) -> arithmetic(%, _, Range(c, d)) = Range(math::min(c + 1, 0), math::max(d - 1, 0)),
   at_most(a, b) & at_most(c, d) -> arithmetic(operator, Range(a, b), Range(c, d)) = corners(operator, a, b, c, d),
-  arithmetic(_, _, _)                          = INTEGER,
+  arithmetic(_, _, _)                            = INTEGER,
 );
 
 corners: (Symbol, Int, Int, Int, Int) -> Type := rs(a, b, c, d)(
@@ -82,7 +82,7 @@ corners: (Symbol, Int, Int, Int, Int) -> Type := rs(a, b, c, d)(
   c > 0 | d < 0 -> corners(Div, a, b, c, d) = hull([math::div(x, y) for x in [a, b] for y in [c, d]]),
   corners(Div, a, b, _, _)                  = hull([a, b, -a, -b, 0]),
   // An operation on bits needs no more of them than its operands have.
-  corners(_, a, b, c, d) = (
+  corners(_, a, b, c, d)                    = (
     let limit := 2^math::bit_length(list::fold([-a - 1, b, -c - 1, d], 0, math::max));
     Range(if a < 0 | c < 0 then -limit else 0, limit - 1)
   ),

@@ -128,6 +128,6 @@ position := proc(indices: List[Expr], wanted: List[DataType]): Expr (
 
 ordinal: (Expr, DataType) -> Expr := rs(e, low, type)(
   ordinal(e, Range(low, _)) = fold(e - low),
-  ordinal(e, type) =
+  ordinal(e, type)          =
     list::fold(list::enumerate(datatypes::values(type)), 0, proc(rest, (k, v))(choose(data::equal(e, v), k, rest))),
 );

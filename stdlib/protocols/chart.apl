@@ -19,10 +19,10 @@ export rows := proc(chart: List[Event | Row]): (List[String], List[Row]) (
   let flatten := proc(items)(list::flat_map(items, rs(from, to, name, arguments, alternatives, row)(
     Message(from, to, name, arguments) = [Arrow(at(from), at(to), name, arguments)],
     Action(from, name, arguments)      = [Act(at(from), show::call(name, arguments))],
-    Branch(alternatives) = list::concat(
+    Branch(alternatives)               = list::concat(
       [[Divider(if k == 0 then Open else Else), ..flatten(part)] for (k, part) in list::enumerate(alternatives)]
     ) ++ [Divider(Close)],
-    row = [row],
+    row                                = [row],
   )));
   (names, flatten(chart))
 );
@@ -76,12 +76,13 @@ export mermaid := proc(chart: Process): String (
 
 Z120_KEYWORDS := set::from_list(string::split(
   "action after all alt as before begin block bottom by call comment concurrent condition connect create data "
-  ++ "decomposed def empty end endconcurrent endexpr endinstance endmethod endmsc endsuspension env equalpar escape "
-  ++ "exc expr external final finalized found from gate in inf inherits initial inline inst instance int_boundary "
-  ++ "label language loop lost method msc mscdocument msg nestable nonnestable offset opt order origin otherwise out "
-  ++ "par parenthesis process receive redefined reference related replyin replyout reset seq service set shared "
-  ++ "starttimer stop stoptimer subst suspension system text tim time timeout timer to top undef using utilities "
-  ++ "variables via virtual when wildcards", " "));
+    ++ "decomposed def empty end endconcurrent endexpr endinstance endmethod endmsc endsuspension env equalpar escape "
+    ++ "exc expr external final finalized found from gate in inf inherits initial inline inst instance int_boundary "
+    ++ "label language loop lost method msc mscdocument msg nestable nonnestable offset opt order origin otherwise out "
+    ++ "par parenthesis process receive redefined reference related replyin replyout reset seq service set shared "
+    ++ "starttimer stop stoptimer subst suspension system text tim time timeout timer to top undef using utilities "
+    ++ "variables via virtual when wildcards", " "
+));
 
 // A name of Z.120 has only letters, digits, underlines and full stops, and is no keyword.
 z120_name := proc(text: String): String (

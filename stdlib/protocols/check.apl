@@ -216,7 +216,7 @@ report := proc(model: Model, kept: Table[Any, Any], options: Options, limit: Opt
       if map::has(options, 'permutes) & is_on(options, 'reduce) then [BY_PERMUTES] else [],
       if map::has(options, 'identity) then [BY_IDENTITY] else [],
       if states >= LARGE & s#kind == "concrete" & map::get_or(options, 'engine, "auto") == "auto"
-        & list::all(model#cells, proc(cell)(types::is_finite(type_of(cell)))) then [TRY_BDD] else [],
+          & list::all(model#cells, proc(cell)(types::is_finite(type_of(cell)))) then [TRY_BDD] else [],
     ]),
   }
 );

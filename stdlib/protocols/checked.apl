@@ -15,7 +15,7 @@ export sort Checked =
   | (Checked = Checked) | (Checked != Checked)
   | (Checked < Checked) | (Checked <= Checked) | (Checked > Checked) | (Checked >= Checked)
   | -Checked | Checked + Checked | Checked - Checked | Checked * Checked | Checked / Checked | Checked % Checked
-  | `Div`(Checked, Checked) | Checked ^ Checked
+  | `Div`(Checked, Checked) | Checked^Checked
   | `Concat`(Checked, Checked) | `Head`(Checked, Checked) | `Tail`(Checked) | `Length`(Checked)
   | `Least`(Checked, Checked) | `Greatest`(Checked, Checked) | `Let`(Variable, Checked, Checked)
   // A field is that of one of the listed constants.
@@ -58,28 +58,28 @@ export sort Protocol = {
 
 /// The expressions directly inside a checked one.
 export parts: (Checked) -> List[Checked] := rs(e, operands)(
-  Read(_, operands)  = operands,
-  Made(_, operands)  = operands,
-  Timed(_, operands) = operands,
-  Is(e, _)           = [e],
-  Field(e, _, _, _)  = [e],
-  Held(_, e)         = [e],
-  Every(_)           = [],
+  Read(_, operands)          = operands,
+  Made(_, operands)          = operands,
+  Timed(_, operands)         = operands,
+  Is(e, _)                   = [e],
+  Field(e, _, _, _)          = [e],
+  Held(_, e)                 = [e],
+  Every(_)                   = [],
   e is Over(_, _, _, _) -> e = list::drop(term::args(e), 1),
-  e                  = formula::children(e),
+  e                          = formula::children(e),
 );
 
 /// A checked expression with `f` applied to each of its `parts`.
 export with_parts: (Checked, Function) -> Checked := rs(e, f, a, b, c, d)(
-  with_parts(Read(a, b), f)        = Read(a, list::map(b, f)),
-  with_parts(Made(a, b), f)        = Made(a, list::map(b, f)),
-  with_parts(Timed(a, b), f)       = Timed(a, list::map(b, f)),
-  with_parts(Is(a, b), f)          = Is(f(a), b),
-  with_parts(Field(a, b, c, d), f) = Field(f(a), b, c, d),
-  with_parts(Held(a, b), f)        = Held(a, f(b)),
-  with_parts(Over(a, b, c, d), f)  = Over(a, b, f(c), f(d)),
+  with_parts(Read(a, b), f)          = Read(a, list::map(b, f)),
+  with_parts(Made(a, b), f)          = Made(a, list::map(b, f)),
+  with_parts(Timed(a, b), f)         = Timed(a, list::map(b, f)),
+  with_parts(Is(a, b), f)            = Is(f(a), b),
+  with_parts(Field(a, b, c, d), f)   = Field(f(a), b, c, d),
+  with_parts(Held(a, b), f)          = Held(a, f(b)),
+  with_parts(Over(a, b, c, d), f)    = Over(a, b, f(c), f(d)),
   parts(e) == [] -> with_parts(e, _) = e,
-  with_parts(e, f)                 = term::map_args(e, f),
+  with_parts(e, f)                   = term::map_args(e, f),
 );
 
 /// Whether `holds` is true of a checked expression or of one inside it.
@@ -93,7 +93,7 @@ export type_of: (Checked) -> DataType := rs(type, e)(
   Variable(Typed(_, type), _)    = type,
   e is Variable(_, _) | formula::is_value(e) & term::arity(e) == 0 -> e = typing::type_of(e),
   is_list(e) | types::is_tuple(e) | set::has(NOT_LOGICAL, term::head(e)) -> e = result_type(e),
-  _ = Bool,
+  _                              = Bool,
 );
 
 NOT_LOGICAL := #{
@@ -102,26 +102,26 @@ NOT_LOGICAL := #{
 };
 
 result_type: (Checked) -> DataType := rules::memo(rs(e, a, b, type, constant)(
-  Old(e)               = type_of(e),
-  Held(_, e)           = type_of(e),
-  Let(_, _, e)         = type_of(e),
-  Made(constant, _)    = Variant([constant]),
-  Field(_, _, _, type) = type,
-  Elements(e)          = SetOf(element(type_of(e))),
-  Every(type)          = SetOf(type),
-  Size(e)              = Range(0, size(element(type_of(e)))),
-  Union(a, b)          = join(type_of(a), type_of(b)),
-  Common(a, _)         = type_of(a),
-  Without(a, _)        = type_of(a),
-  If(_, a, b)          = join(type_of(a), type_of(b)),
-  Least(a, b)          = extreme(math::min, type_of(a), type_of(b)),
-  Greatest(a, b)       = extreme(math::max, type_of(a), type_of(b)),
-  Over(total, a, _, b) = sum_type(size(type_of(a)), type_of(b)),
-  Over(_, _, _, e)     = type_of(e),
-  Head(e, _)           = element(type_of(e)),
-  Tail(e)              = type_of(e),
-  Length(e)            = Range(0, capacity(type_of(e))),
-  Concat(a, b) =
+  Old(e)                  = type_of(e),
+  Held(_, e)              = type_of(e),
+  Let(_, _, e)            = type_of(e),
+  Made(constant, _)       = Variant([constant]),
+  Field(_, _, _, type)    = type,
+  Elements(e)             = SetOf(element(type_of(e))),
+  Every(type)             = SetOf(type),
+  Size(e)                 = Range(0, size(element(type_of(e)))),
+  Union(a, b)             = join(type_of(a), type_of(b)),
+  Common(a, _)            = type_of(a),
+  Without(a, _)           = type_of(a),
+  If(_, a, b)             = join(type_of(a), type_of(b)),
+  Least(a, b)             = extreme(math::min, type_of(a), type_of(b)),
+  Greatest(a, b)          = extreme(math::max, type_of(a), type_of(b)),
+  Over(total, a, _, b)    = sum_type(size(type_of(a)), type_of(b)),
+  Over(_, _, _, e)        = type_of(e),
+  Head(e, _)              = element(type_of(e)),
+  Tail(e)                 = type_of(e),
+  Length(e)               = Range(0, capacity(type_of(e))),
+  Concat(a, b)            =
     List(join(element(type_of(a)), element(type_of(b))), types::plus(capacity(type_of(a)), capacity(type_of(b)))),
   is_list(e) -> e         = List(list::fold(list::map(e, type_of), Nothing, join), list::length(e)),
   types::is_tuple(e) -> e = Tuple(list::map(term::args(e), type_of)),
@@ -142,9 +142,9 @@ sum_type := proc(count: Bound, each: Type): Type (
 // An operation has the type that it would have on variables of the types of its operands.
 arithmetic_type := proc(e: Checked): Type (
   case term::map_args(e, proc(operand)(Variable((), type_of(operand)))) of (
-    Variable(_, ?base) ^ Variable(_, ?exponent) = power_type(base, exponent),
-    -?operand                                   = typing::type_of(0 - operand),
-    ?other                                      = typing::type_of(other),
+    Variable(_, ?base)^Variable(_, ?exponent) = power_type(base, exponent),
+    -?operand = typing::type_of(0 - operand),
+    ?other    = typing::type_of(other),
   )
 );
 
@@ -166,5 +166,5 @@ export event_with: (Any, Function) -> Any := rs(f, name, indices, wanted, event)
 
 test "types of what only a checked expression has" (
   let digit := Read(Attribute('digit, [], Range(-3, 9)), []);
-  assert(type_of(-Old(digit)) == Range(-9, 3) & type_of(digit ^ 2) == Range(-81, 81) & type_of(digit > 1) == Bool);
+  assert(type_of(-Old(digit)) == Range(-9, 3) & type_of(digit^2) == Range(-81, 81) & type_of(digit > 1) == Bool);
 );

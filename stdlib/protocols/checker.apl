@@ -24,9 +24,9 @@ export resolve: (Written, Scope) -> DataType := rs(t, scope, low, high, listed, 
     remembered(scope, type_name(t), proc()(
       growth::written_out(declared_type(t, body, at(inside(scope, type_name(t)), body)), scope)
     )),
-  resolve(bool, _) = Bool,
-  resolve(int, _)  = types::INTEGER,
-  resolve(real, _) = Real,
+  resolve(bool, _)          = Bool,
+  resolve(int, _)           = types::INTEGER,
+  resolve(real, _)          = Real,
   resolve(low..high, scope) = case (integer(low, scope), integer(high, scope)) of (
     a > b -> (?a, ?b) = complain(scope, "the range \(a)..\(b) is empty", []),
     (?a, ?b)          = Range(a, b),
@@ -35,14 +35,14 @@ export resolve: (Written, Scope) -> DataType := rs(t, scope, low, high, listed, 
     own != [] & list::unique(own) == own -> ?own = datatypes::of_constants([constant_named(c, scope) for c in own]),
     _ = complain(scope, "an enumeration lists one or more different names", []),
   ),
-  resolve(`list`(t), scope)    = List(resolve(t, scope), Unbounded),
-  resolve(`list`(t, n), scope) = growth::bounded_list(resolve(t, scope), capacity(n, scope), scope),
-  resolve(`set`(t), scope)     = growth::bounded_set(resolve(t, scope), scope),
+  resolve(`list`(t), scope)               = List(resolve(t, scope), Unbounded),
+  resolve(`list`(t, n), scope)            = growth::bounded_list(resolve(t, scope), capacity(n, scope), scope),
+  resolve(`set`(t), scope)                = growth::bounded_set(resolve(t, scope), scope),
   t is symmetric(_) | t is `record of`(_) -> resolve(t, scope) =
     complain(scope, "this type needs a name of its own", ["declare it with `type NAME = ..;`"]),
   types::is_tuple(t) -> resolve(t, scope) = Tuple([resolve(part, scope) for part in term::args(t)]),
-  is_symbol(t) -> resolve(t, scope) = unknown(scope, "type", t, [bool, int, real, ..names(scope, type_name)]),
-  resolve(_, scope) = complain(scope, "this is not a type", [
+  is_symbol(t) -> resolve(t, scope)       = unknown(scope, "type", t, [bool, int, real, ..names(scope, type_name)]),
+  resolve(_, scope)                       = complain(scope, "this is not a type", [
     "a type is bool, int, real, LOW..HIGH, {a, b}, (T, U), set(T), list(T), list(T, CAPACITY) or a name declared by "
       ++ "`type`",
   ]),
@@ -109,42 +109,46 @@ export require_count := proc(name: Symbol, arguments: List[Written], count: Int,
 
 /// A checked expression.
 export checked: (Written, Scope) -> Checked := rs(e, scope, operator, a, b, c, span)(
-  checked(e @ span, scope) = checked(e, at(scope, e @ span)),
+  checked(e @ span, scope)        = checked(e, at(scope, e @ span)),
   is_number(e) | e == true | e == false -> checked(e, _) = e,
   is_list(e) -> checked(e, scope) = operators::list_of(operands(e, scope), scope),
   types::is_tuple(e) -> checked(e, scope) = term::map_args(e, proc(part)(checked(part, scope))),
-  checked(a.b.c, scope) = checked((a.b).c, scope),
-  checked(a.b, scope)   = selected(a, split(b), at(scope, b), scope),
-  checked(~a, scope)    = ~typed(a, Bool, scope),
-  checked(-a, scope)    = -typed(a, Real, scope),
+  checked(a.b.c, scope)           = checked((a.b).c, scope),
+  checked(a.b, scope)             = selected(a, split(b), at(scope, b), scope),
+  checked(~a, scope)              = ~typed(a, Bool, scope),
+  checked(-a, scope)              = -typed(a, Real, scope),
   e is (_ & _) | e is `is like`(_, _) -> checked(e, scope) = tested(e, scope)#(0),
-  checked((a -> b), scope) = (let (p, inner) := tested(a, scope); computed(->, [p, typed(b, Bool, inner)])),
+  checked((a -> b), scope)        = (let (p, inner) := tested(a, scope); computed(->, [p, typed(b, Bool, inner)])),
   operators::is_binary(operator) -> checked(operator(a, b), scope) =
     operators::binary(operator, operand(a, scope), operand(b, scope), scope),
-  checked(`if`(c, a, b), scope) =
-    (let (p, inner) := tested(c, scope); computed(If, [p, ..joinable([operand(a, inner), operand(b, scope)])])),
-  checked(`let in`(a, b, c), scope) = (let (inner, x, value) := local(a, b, scope); Let(x, value, checked(c, inner))),
-  checked(`set of`(a), scope)       = Elements(joinable(operands(a, scope))),
-  checked(forall(a, b), scope)      = gathered(conjunction, a, scope, proc(inner)(typed(b, Bool, inner))),
-  checked(exists(a, b), scope)      = gathered(disjunction, a, scope, proc(inner)(typed(b, Bool, inner))),
-  checked(`sum of`(a, b), scope)    = gathered(total, a, scope, proc(inner)(typed(b, Real, inner))),
-  checked(`count of`(a, b), scope)  = gathered(total, a, scope, proc(inner)(If(typed(b, Bool, inner), 1, 0))),
+  checked(`if`(c, a, b), scope)   = (
+    let (p, inner) := tested(c, scope);
+    computed(If, [p, ..joinable([operand(a, inner), operand(b, scope)])])
+  ),
+  checked(`let in`(a, b, c), scope)  = (let (inner, x, value) := local(a, b, scope); Let(x, value, checked(c, inner))),
+  checked(`set of`(a), scope)        = Elements(joinable(operands(a, scope))),
+  checked(forall(a, b), scope)       = gathered(conjunction, a, scope, proc(inner)(typed(b, Bool, inner))),
+  checked(exists(a, b), scope)       = gathered(disjunction, a, scope, proc(inner)(typed(b, Bool, inner))),
+  checked(`sum of`(a, b), scope)     = gathered(total, a, scope, proc(inner)(typed(b, Real, inner))),
+  checked(`count of`(a, b), scope)   = gathered(total, a, scope, proc(inner)(If(typed(b, Bool, inner), 1, 0))),
   checked(`set for`(a, c, b), scope) = gathered(union, a, scope, proc(inner)(
     let (p, further) := tested(c, inner);
     If(p, Elements([checked(b, further)]), Elements([]))
   )),
-  checked(_.._, scope) = complain(scope, "a range is a type, not a value", ["write `LOW <= x & x <= HIGH`"]),
+  checked(_.._, scope)           = complain(scope, "a range is a type, not a value", ["write `LOW <= x & x <= HIGH`"]),
   checked(enumeration([_, .._]), scope) =
     complain(scope, "an enumeration is a type, not a value", ["a set is written `#{a, b}`"]),
   checked(`record of`(_), scope) = complain(scope, "a record is built by the name of its type, as in `Vote(1, v)`", []),
   is_symbol(term::head(e)) -> checked(e, scope) = named(term::head(e), term::args(e), scope),
-  checked(e, scope) = complain(scope, "\(term::show(e)) is not an expression", []),
+  checked(e, scope)              = complain(scope, "\(term::show(e)) is not an expression", []),
 );
 
 /// A checked formula, and the scope with what its patterns bind where it is true.
 export tested: (Written, Scope) -> (Checked, Scope) := rs(e, span, a, b, scope)(
-  tested(e @ span, scope) =
-    (let (p, inner) := tested(e, at(scope, e @ span)); (p, Scope{..scope, locals: inner#locals})),
+  tested(e @ span, scope) = (
+    let (p, inner) := tested(e, at(scope, e @ span));
+    (p, Scope{..scope, locals: inner#locals})
+  ),
   tested(a & b, scope) = (
     let (p, inner) := tested(a, scope);
     let (q, further) := tested(b, inner);
@@ -172,7 +176,7 @@ matched := proc(subject: Operand, pattern: Written, outer: Scope): (Checked, Sco
   if is_constant(name, scope) & constant_named(name, scope) is (_, ?fields) & fields != [] then (
     require_count(name, arguments, list::length(fields), scope);
     if type_of(e) != Nothing & (constants(type_of(e)) == [] | scope#active == #{})
-      & ~list::contains(constants(type_of(e)), (name, fields)) then
+        & ~list::contains(constants(type_of(e)), (name, fields)) then
       complain(scope, "\(found(e)) is never \(quoted(name))", []);
     return list::fold(list::zip(fields, arguments), (Is(e, (name, fields)), outer), proc((p, inner), ((field, t), own))(
       let (q, further) := matched((Field(e, [name], field, t), scope), own, inner);
@@ -296,14 +300,14 @@ export expanded := proc(
 built_in := proc(name: Symbol, arguments: List[Written], scope: Scope): Checked (
   let later := Scope{..scope, moment: scope#moment + 1};
   case name of (
-    scope#is_step -> old = frozen(Old(checked(arguments#(0), later)), scope),
-    old  = complain(scope, "`old` belongs in `post` or in a `safety` property", []),
-    size = Size(typed(arguments#(0), SetOf(Nothing), scope)),
-    min  = computed(Least, [typed(e, Real, scope) for e in arguments]),
-    max  = computed(Greatest, [typed(e, Real, scope) for e in arguments]),
+    scope#is_step -> old   = frozen(Old(checked(arguments#(0), later)), scope),
+    old                    = complain(scope, "`old` belongs in `post` or in a `safety` property", []),
+    size                   = Size(typed(arguments#(0), SetOf(Nothing), scope)),
+    min                    = computed(Least, [typed(e, Real, scope) for e in arguments]),
+    max                    = computed(Greatest, [typed(e, Real, scope) for e in arguments]),
     map::has(FUNCTIONS, name) -> _ = operators::of_list(name, operand(arguments#(0), scope)),
     scope#is_temporal -> _ = frozen(Timed(name, [typed(e, Bool, later) for e in arguments]), scope),
-    _    = complain(scope, "\(quoted(name)) belongs in a `temporal` property", []),
+    _                      = complain(scope, "\(quoted(name)) belongs in a `temporal` property", []),
   )
 );
 

@@ -25,7 +25,7 @@ export main := proc(options: Options): Int (report_file::preparing(options, "pro
 run := proc(options: Options): Int (
   try case outcome(cli::within_limits, proc()(job(prepared(options)))) of (
     some(?deliver) = deliver(),
-    none = (
+    none           = (
       let some(why) := system::stopped();
       complain([stopped_early(why)]);
       report_file::save(options, 3, stopped(why))

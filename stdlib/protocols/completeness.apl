@@ -42,7 +42,7 @@ argument_types := proc(Message(_, _, name, arguments), offer: Offer): List[DataT
   if ~is_structured(e) & ~is_symmetric(type_of(e)) then type_of(e)
   else list::fold(first_events(offer#protocol#process), Nothing, proc(type, event)(
     if event is Message(_, _, $name, ?written) & list::length(written) == list::length(arguments)
-      & checked::type_of(written#(k)) is ?own & alike(type, own) then join(type, own) else type
+        & checked::type_of(written#(k)) is ?own & alike(type, own) then join(type, own) else type
   )) for (k, e) in list::enumerate(arguments)
 ]);
 
@@ -59,7 +59,7 @@ kind: (DataType) -> Any := rs(type, parts)(
 widened: (DataType, List[DataType]) -> DataType := rs(type, declared, found, parts, element, capacity)(
   constants(type) != [] & ~list::contains(declared, type)
     & list::find(declared, proc(other)(has_constants(other, type))) is some(found) ->
-    widened(type, declared)                  = found,
+    widened(type, declared) = found,
   widened(Tuple(parts), declared)            = Tuple([widened(part, declared) for part in parts]),
   widened(List(element, capacity), declared) = List(widened(element, declared), capacity),
   widened(SetOf(element), declared)          = SetOf(widened(element, declared)),

@@ -71,13 +71,13 @@ demands := proc(whole: Checked, start: Scene, has_edges: Bool): List[Demand] (
   // What is on the right of a condition may be undefined because of it, as `head(q)` is where `q != []` is false.
   let allows := proc(p, scene)(let (value, failure) := lowered(p, scene); or(failure, value));
   let inside := rs(p, q, r, x, s, kind, scene)(
-    inside(~p, scene) = inside(p, scene),
-    inside(p & q, scene) =
+    inside(~p, scene)           = inside(p, scene),
+    inside(p & q, scene)        =
       provided(allows(q, scene), inside(p, scene)) ++ provided(holds(p, scene), inside(q, scene)),
-    inside(p | q, scene)     = inside(~p & ~q, scene),
-    inside((p -> q), scene)  = inside(p & ~q, scene),
-    inside((p <-> q), scene) = inside(p, scene) ++ inside(q, scene),
-    inside(If(p, q, r), scene) =
+    inside(p | q, scene)        = inside(~p & ~q, scene),
+    inside((p -> q), scene)     = inside(p & ~q, scene),
+    inside((p <-> q), scene)    = inside(p, scene) ++ inside(q, scene),
+    inside(If(p, q, r), scene)  =
       inside(p, scene) ++ provided(holds(p, scene), inside(q, scene)) ++ provided(holds(~p, scene), inside(r, scene)),
     inside(Let(x, s, p), scene) = inside(p, binding(scene, x, lowered(s, scene)#(0))),
     is_quantifier(q) & q is _(?y, ?body) & is_small(type_of(y)) & size(type_of(y)) <= MOST_CASES -> inside(q, scene) =
@@ -92,7 +92,7 @@ demands := proc(whole: Checked, start: Scene, has_edges: Bool): List[Demand] (
         ]
       ),
     is_symbol(p) -> inside(p, _) = [],
-    inside(p, scene) = [
+    inside(p, scene)             = [
       (["\(show::expression(p)) \(own)" for own in words], holds(wanted, scene))
       for (words, wanted) in (if has_edges then edges(p) else []) ++ [(["is true"], p), (["is false"], ~p)]
     ] ++ in_value(p, scene, has_edges),
@@ -124,8 +124,8 @@ in_value: (Checked, Scene, Bool) -> List[Demand] := rs(p, a, b, e, scene, has_ed
 
 in_post := proc(effects: List[Effect], scene: Scene, has_edges: Bool): List[Demand] (
   list::flat_map(effects, rs(p, yes, no, x, e)(
-    Assign(_, e) = if type_of(e) == Bool then demands(e, scene, has_edges) else in_value(e, scene, has_edges),
-    When(p, yes, no) = demands(p, scene, has_edges)
+    Assign(_, e)       = if type_of(e) == Bool then demands(e, scene, has_edges) else in_value(e, scene, has_edges),
+    When(p, yes, no)   = demands(p, scene, has_edges)
       ++ provided(holds(p, scene), in_post(yes, scene, has_edges))
       ++ provided(holds(~p, scene), in_post(no, scene, has_edges)),
     ForEach(x, e, yes) = [

@@ -36,7 +36,7 @@ described: (Checked, Scene, Solver) -> Conjunct := rs(p, x, scene, solver)(
   described(~Exists(x, p), scene, solver) = described(Forall(x, ~p), scene, solver),
   counterexample(x, p, scene, solver) is some(?inner) & false_conjunct(p, inner, true, solver) is some(?found) ->
     described(Forall(x, p), scene, solver) = found,
-  described(p, scene, _) = with_readings(p, scene),
+  described(p, scene, _)                  = with_readings(p, scene),
 );
 
 counterexample := proc(x: Variable, p: Checked, scene: Scene, solver: Solver): Option[Scene] (

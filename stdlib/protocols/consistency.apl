@@ -44,9 +44,9 @@ copy := proc(x: Variable, tag: Int): Variable (
 sort Beginning = (Event, Process) | ends;
 
 beginnings: (Process) -> List[Beginning] := rules::memo(rs(alternatives, event, rest)(
-  []                             = [ends],
+  []              = [ends],
   [Branch(alternatives), ..rest] = list::unique([b for first in alternatives for b in beginnings(first ++ rest)]),
-  [event, ..rest]                = [(event, rest)],
+  [event, ..rest] = [(event, rest)],
 ));
 
 /// The events that a process can begin with.
@@ -54,10 +54,10 @@ export first_events := proc(process: Process): List[Event] ([event for b in begi
 
 /// Where two agents, or two events, are the same.
 export same: (Agent | Event, Agent | Event) -> Expr := rs(name, xs, ys, a, b, c, d)(
-  same(Agent(name, xs, _), Agent(name, ys, _))           = equal_all(xs, ys),
+  same(Agent(name, xs, _), Agent(name, ys, _))   = equal_all(xs, ys),
   same(Message(a, b, name, xs), Message(c, d, name, ys)) = all([same(a, c), same(b, d), equal_all(xs, ys)]),
-  same(Action(a, name, xs), Action(c, name, ys))         = and(same(a, c), equal_all(xs, ys)),
-  same(_, _)                                             = false,
+  same(Action(a, name, xs), Action(c, name, ys)) = and(same(a, c), equal_all(xs, ys)),
+  same(_, _)                                     = false,
 );
 
 /// An event with the values that a solution gives to its expressions.
@@ -72,7 +72,7 @@ same_process: (Process, Process) -> Expr := rules::memo(proc(p, q)(all(
 alike: (Beginning, Beginning) -> Expr := rs(a, b, u, v)(
   alike(ends, ends) = true,
   same(a, b) is ?first & first != false -> alike((a, u), (b, v)) = and(first, same_process(u, v)),
-  alike(_, _) = false,
+  alike(_, _)       = false,
 );
 
 // Where the second action can do all that the first can.
@@ -109,7 +109,7 @@ overlap := proc(model: Model, one: Offer, other: Offer, assumed: Expr, solver: S
   let identical := if labels is [Instance(?name, ?xs), Instance(?name, ?ys)] then equal_all(xs, ys) else false;
   let harmless := or(identical, and(same_process(one#process, other#process), same_effect(one#action, other#action)));
   case solution(solver, all([together, one#enabled, other#enabled, not(harmless), assumed])) of (
-    none = none,
+    none          = none,
     some(?values) = (
       let some((event, _)) := list::find(meetings, proc((_, p))(satisfiable(solver, value_under(values, p))));
       some(witness(model, value_under(values, labels), event_under(values, event), valuation(model, values)))

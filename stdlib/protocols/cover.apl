@@ -75,7 +75,7 @@ items_of := proc(
   _ = proc(step)(case step#label of (
     is_string(name) -> Instance(?name, _) = extra#(name)#items,
     Instance(?name, _) = [term::name(name)],
-    _ = [],
+    _                  = [],
   )),
 ));
 

@@ -35,7 +35,7 @@ export variables := proc(name, type: DataType): List[Variable] (
 /// The value that a variable stands for. Anything else is its own.
 export opened: (Expr) -> Expr := rs(name, type, e)(
   Variable(Typed(name, type), _) = assembled(type, variables(name, type)),
-  e                              = e,
+  e = e,
 );
 
 /// Where some leaves are those of a value. Of a list without a capacity, only the lengths of the columns are looked at.
@@ -47,9 +47,9 @@ export are_valid := proc(type: DataType, given: List[Expr]): Expr (
 
 /// Where a value that has been assembled lacks no symmetric field, and has columns of one length.
 export is_proper: (DataType, Expr) -> Expr := rs(type, v, p, a, b, name, fields, capacity, columns)(
-  ~is_data(type) -> is_proper(type, v) = formula::within(v, type),
-  is_proper(type, If(p, a, b)) = choose(p, is_proper(type, a), is_proper(type, b)),
-  is_proper(type, ("made", name, fields)) =
+  ~is_data(type) -> is_proper(type, v)        = formula::within(v, type),
+  is_proper(type, If(p, a, b))                = choose(p, is_proper(type, a), is_proper(type, b)),
+  is_proper(type, ("made", name, fields))     =
     all([is_proper(t, x) for ((_, t), (_, x)) in list::zip(map::from_list(constants(type))#(name), fields)]),
   type is Tuple(?parts) -> is_proper(type, v) = all(list::map(list::zip(parts, term::args(v)), is_proper)),
   is_proper(List(type, capacity), ("columns", _, columns)) = (
@@ -70,20 +70,20 @@ heads := proc(type: DataType, columns: List[Expr]): List[Expr] (
 
 /// Where two values are equal.
 export equal: (Expr, Expr) -> Expr := rs(a, b, c, d, p, x, y)(
-  equal(a, a) = true,
+  equal(a, a)                           = true,
   ~is_structured(a) & ~is_structured(b) -> equal(a, b) = formula::equal(a, b),
-  is_symbol(b) -> equal(a, b) = formula::equal(constant_of(a), b),
-  is_set(a) & is_set(b) -> equal(a, b) = and(is_subset(a, b), is_subset(b, a)),
+  is_symbol(b) -> equal(a, b)           = formula::equal(constant_of(a), b),
+  is_set(a) & is_set(b) -> equal(a, b)  = and(is_subset(a, b), is_subset(b, a)),
   column_type(Concat(a, b)) is some(?type) -> equal(a, b) =
     if b == [] then formula::equal(leaves(List(type, Unbounded), a)#(0), [])
     else equal_lists(leaves(List(type, Unbounded), a), leaves(List(type, Unbounded), b)),
   is_structured(If(p, x, y)) -> equal(If(p, x, y), b) = choose(p, equal(x, b), equal(y, b)),
-  equal(a, If(p, x, y)) = choose(p, equal(a, x), equal(a, y)),
-  equal(If(p, x, y), b) = equal(b, If(p, x, y)),
+  equal(a, If(p, x, y))                 = choose(p, equal(a, x), equal(a, y)),
+  equal(If(p, x, y), b)                 = equal(b, If(p, x, y)),
   equal(("made", c, x), ("made", d, y)) = c == d & equal(x, y),
   term::head(a) == term::head(b) & (is_list(a) | types::is_tuple(a)) -> equal(a, b) =
     equal_all(term::args(a), term::args(b)),
-  equal(_, _) = false,
+  equal(_, _)                           = false,
 );
 
 /// Where two lists of values are equal, element by element.
@@ -93,17 +93,17 @@ export equal_all := proc(xs: List[Expr], ys: List[Expr]): Expr (
 
 /// Where a value belongs to a type. A field has been checked when its value was made.
 export within: (Expr, DataType) -> Expr := rs(v, type, p, a, b, name, parts, capacity)(
-  is_symmetric(type) -> within(_, type) = true,
+  is_symmetric(type) -> within(_, type)          = true,
   ~is_data(type) & ~is_structured(v) -> within(v, type) = formula::within(v, type),
   constants(type) is [_, .._] -> within(v, type) =
     formula::within(constant_of(v), Enum([name for (name, _) in constants(type)])),
-  within(v, SetOf(type))    = all([or(not(p), within(x, type)) for (x, p) in members(v)]),
-  within(If(p, a, b), type) = choose(p, within(a, type), within(b, type)),
-  within(v, Tuple(parts))   = all(list::map(list::zip(term::args(v), parts), within)),
-  is_list(v) -> within(v, List(type, capacity)) =
+  within(v, SetOf(type))                         = all([or(not(p), within(x, type)) for (x, p) in members(v)]),
+  within(If(p, a, b), type)                      = choose(p, within(a, type), within(b, type)),
+  within(v, Tuple(parts))                        = all(list::map(list::zip(term::args(v), parts), within)),
+  is_list(v) -> within(v, List(type, capacity))  =
     (capacity == Unbounded | list::length(v) <= capacity) & all([within(x, type) for x in v]),
   // The columns are equally long, so one of them tells whether there is room.
-  within(v, List(type, capacity)) = all([
+  within(v, List(type, capacity))                = all([
     formula::within(column, List(t, if k == 0 then capacity else Unbounded))
     for (k, (column, (_, t))) in list::enumerate(list::zip(leaves(List(type, capacity), v), shape(type)))
   ]),
@@ -112,7 +112,7 @@ export within: (Expr, DataType) -> Expr := rs(v, type, p, a, b, name, parts, cap
 /// The name of the constant that a value has.
 export constant_of: (Expr) -> Expr := rs(name, p, a, b, v)(
   ("made", name, _) = name,
-  If(p, a, b) = case (p, constant_of(a), constant_of(b)) of (
+  If(p, a, b)       = case (p, constant_of(a), constant_of(b)) of (
     ((?tag = ?c), ?c, ?tag) = tag,
     (_, ?first, ?second)    = choose(p, first, second),
   ),
@@ -169,7 +169,7 @@ added := proc((known, others), listed: List[Member]): Index (
 
 index := proc(s: Expr): Index (cached(indexes, s, proc()(case s of (
   ("set", ?listed) = added(({}, []), listed),
-  If(?p, ?a, ?b) = (
+  If(?p, ?a, ?b)   = (
     let ((these, firsts), (those, seconds)) := (index(a), index(b));
     (
       {x: choose(p, map::get_or(these, x, false), map::get_or(those, x, false)) for (x, _) in map::merge(these, those)},
@@ -221,20 +221,20 @@ export is_subset := proc(a: Expr, b: Expr): Expr (
 );
 
 /// The one way to write a value, as far as it is known: sets are in order, and lists are written out.
-export canonical := proc(v) (if term::arity(v) == 0 then v else tidied(v));
+export canonical := proc(v)(if term::arity(v) == 0 then v else tidied(v));
 
 tidied := rules::memo(rs(v, listed, text, columns)(
   ("set", listed)            = set_of([(canonical(x), p) for (x, p) in listed]),
   ("columns", text, columns) = canonical_list(of_columns(column_type(("columns", text, columns))#(0), columns)),
   (v is Concat(_, _) | v is Tail(_)) & term::map_args(v, canonical) is ?other & other != v -> v = fold(other),
-  is_list(v) | types::is_tuple(v) -> v  = term::map_args(v, canonical),
-  v = v,
+  is_list(v) | types::is_tuple(v) -> v = term::map_args(v, canonical),
+  v                          = v,
 ));
 
 canonical_list := proc(v: Expr): Expr (if is_list(v) then canonical(v) else v);
 
 /// A value as a script sees it: `name(field, ..)`, a set, and a number for a symmetric value.
-export plain := proc(v) (case canonical(v) of (
+export plain := proc(v)(case canonical(v) of (
   ("made", ?name, ?fields) = term::build(name, [plain(x) for (_, x) in fields]),
   list::all(listed, proc((_, p))(p == true)) -> ("set", ?listed) = #{plain(x) for (x, _) in listed},
   is_list(other) | types::is_tuple(other) -> ?other = term::map_args(other, plain),
@@ -249,7 +249,7 @@ export from_outside: (Any, DataType) -> Any := rs(v, type, values, parts, listed
   from_outside(("set", listed), SetOf(type))   = set_of([(from_outside(x, type), p) for (x, p) in listed]),
   types::is_tuple(v) & term::arity(v) == list::length(parts) -> from_outside(v, Tuple(parts)) =
     types::tuple(list::map(list::zip(term::args(v), parts), from_outside)),
-  from_outside(v, _) = v,
+  from_outside(v, _)                           = v,
 );
 
 test "the valid leaves are those of the values, one for each" (

@@ -42,7 +42,7 @@ export is_data: (DataType) -> Bool := rs(parts, element)(
 export constants: (DataType) -> List[Constant] := rules::memo(rs(listed)(
   Variant(listed) = listed,
   is_symbol(listed#(0)) -> Enum(listed) = [(name, []) for name in listed],
-  _ = [],
+  _               = [],
 ));
 
 constant_set := rules::memo(proc(type: DataType): Set[Constant] (set::from_list(constants(type))));
@@ -84,7 +84,7 @@ export can_be_stored: (DataType) -> Bool := rs(type, parts)(
 /// The values of a finite type.
 export values: (DataType) -> List[Value] := rules::memo(rs(type, listed, parts, capacity)(
   ~is_data(type) -> type = types::values(type),
-  Variant(listed) = [
+  Variant(listed)        = [
     if fields == [] then name else made(name, list::zip([field for (field, _) in fields], given))
     for (name, fields) in listed for given in list::product([values(t) for (_, t) in fields])
   ],
@@ -113,7 +113,7 @@ export alike: (DataType, DataType) -> Bool := rs(a, b)(
   alike(List(a, _), List(b, _)) = alike(a, b),
   alike(SetOf(a), SetOf(b))     = alike(a, b),
   is_symmetric(a) & is_symmetric(b) -> alike(a, b) = name_of(a) == name_of(b),
-  alike(a, b) = constants(a) != [] & constants(b) != [] | is_numeric(a) & is_numeric(b),
+  alike(a, b)                   = constants(a) != [] & constants(b) != [] | is_numeric(a) & is_numeric(b),
 );
 
 name_of := proc(Enum(listed)): String (numbered(list::last(listed))#(0)#(0));
@@ -129,7 +129,7 @@ export join: (DataType, DataType) -> DataType := rs(a, b, m, n)(
   join(Tuple(a), Tuple(b))     = Tuple(list::map(list::zip(a, b), join)),
   join(List(a, m), List(b, n)) = List(join(a, b), types::bounded(math::max, m, n)),
   join(SetOf(a), SetOf(b))     = SetOf(join(a, b)),
-  join(a, b) = if has_constants(b, a) then b else Variant(list::unique(constants(a) ++ constants(b))),
+  join(a, b)                   = if has_constants(b, a) then b else Variant(list::unique(constants(a) ++ constants(b))),
 );
 
 /// Whether an enumeration has all the constants of another.

@@ -18,7 +18,7 @@ columns := proc(names: List[String], found: List[Row]): List[Int] (
     Arrow(?a, ?b, ?name, ?arguments) =
       widen(math::min(a, b), if a == b then a + 1 else math::max(a, b), string::width(show::call(name, arguments)) + 7),
     Act(?a, ?text) = widen(a, a + 1, string::width(text) + 4),
-    _ = (),
+    _              = (),
   );
   list::reverse(list::fold(array::to_list(gaps), [half(names#(0))], proc(left, gap)([left#(0) + gap, ..left])))
 );

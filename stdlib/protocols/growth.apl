@@ -15,7 +15,7 @@ parts := proc(t, scope: Scope): Int (
   if t is Variable(_, _) then table::get_or(scope#known, size_of(t), 1)
   else if term::arity(t) == 0 | t is Attribute(_, _, _) | t is Enum(_) then 1
   else if t is Over(_, _, Every(?type), ?body) then size(type) * parts(body, scope)
-  else if t is ?base ^ ?exponent & type_of(exponent) is Range(_, ?most) & is_int(most) then
+  else if t is ?base^?exponent & type_of(exponent) is Range(_, ?most) & is_int(most) then
     math::max(most, 1) * parts(base, scope) + parts(exponent, scope)
   else remembered(scope, size_of(t), proc()(1 + list::sum([parts(part, scope) for part in term::args(t)])))
 );

@@ -114,14 +114,18 @@ items := proc(effects: List[Effect], scene: Scene, condition: Expr): Partial[Lis
     (list::concat([listed for (listed, _) in found]), any([and(condition, failure), ..[f for (_, f) in found]]))
   );
   let found := list::map(effects, rs(p, yes, no, x, e, body, item)(
-    When(p, yes, no) =
-      (let (q, failure) := lower::lowered(p, scene); under(failure, [(yes, scene, q), (no, scene, not(q))])),
+    When(p, yes, no) = (
+      let (q, failure) := lower::lowered(p, scene);
+      under(failure, [(yes, scene, q), (no, scene, not(q))])
+    ),
     ForEach(x, e, body) = (
       let (scenes, failure) := lower::for_members(x, e, false, scene);
       under(failure, [(body, inner, q) for (inner, q) in scenes])
     ),
-    With(x, e, body) =
-      (let (v, failure) := lower::lowered(e, scene); under(failure, [(body, lower::binding(scene, x, v), true)])),
+    With(x, e, body) = (
+      let (v, failure) := lower::lowered(e, scene);
+      under(failure, [(body, lower::binding(scene, x, v), true)])
+    ),
     item = ([(item, scene, condition)], false),
   ));
   (list::concat([listed for (listed, _) in found]), any([failure for (_, failure) in found]))
@@ -157,10 +161,10 @@ assigned := proc(listed: List[Item]): Partial[List[Write]] (
 // ranges over a large type, mentions all.
 mentions: (Checked, Scene) -> List[Mention] := rs(e, scene, attribute, indices, x, body)(
   mentions(Read(attribute, indices), scene) = case lower::located(attribute, indices, scene) of (
-    (_, true)           = [],
+    (_, true)          = [],
     (?found, ?failure) = [(attribute, found, not(failure))],
   ),
-  mentions(Old(_), _) = [],
+  mentions(Old(_), _)                  = [],
   is_quantifier(e) & e is _(?y, ?p) -> mentions(e, scene) =
     if lower::is_unrolled(y, p) then [found for inner in lower::cases(y, scene) for found in mentions(p, inner)]
     else for_any(y, p, scene),
@@ -170,7 +174,7 @@ mentions: (Checked, Scene) -> List[Mention] := rs(e, scene, attribute, indices, 
     [found for (inner, p) in lower::for_members(x, e, false, scene)#(0) for found in only_if(p, mentions(body, inner))],
   mentions(Let(x, e, body), scene)     = mentions(e, scene) ++ for_any(x, body, scene),
   mentions(Over(_, x, e, body), scene) = mentions(e, scene) ++ for_any(x, body, scene),
-  mentions(e, scene) = [found for part in parts(e) for found in mentions(part, scene)],
+  mentions(e, scene)                   = [found for part in parts(e) for found in mentions(part, scene)],
 );
 
 for_any := proc(x: Variable, body: Checked, scene: Scene): List[Mention] ([

@@ -59,25 +59,25 @@ export undefined := proc(e: Checked, scene: Scene): Expr (lowered(e, scene)#(1))
 
 /// The value of a checked expression, and where it has none.
 export lowered: (Checked, Scene) -> Partial[Expr] := rs(e, scene, a, b, c, d)(
-  is_value(e) -> lowered(e, _) = (e, false),
+  is_value(e) -> lowered(e, _)             = (e, false),
   e is Variable(_, _) -> lowered(e, scene) = (data::opened(map::get_or(scene#bindings, e, e)), false),
   lowered(Read(a, b), scene) = (let (indices, failure) := located(a, b, scene); (read(scene#now, a, indices), failure)),
-  lowered(Old(a), scene)       = lowered(a, before(scene)),
-  lowered(a & b, scene)        = conditional(a, b, false, scene),
-  lowered(a | b, scene)        = conditional(a, true, b, scene),
-  lowered((a -> b), scene)     = conditional(a, b, true, scene),
-  lowered(If(c, a, b), scene)  = conditional(c, a, b, scene),
-  lowered(Forall(a, b), scene) = quantified(Forall, all, a, b, scene),
-  lowered(Exists(a, b), scene) = quantified(Exists, any, a, b, scene),
-  lowered(Head(a, b), scene)   = mapped(not_empty(a, "head", scene), proc(xs)(data::of_lists(Head(xs, b)))),
-  lowered(Tail(a), scene)      = mapped(not_empty(a, "tail", scene), proc(xs)(data::of_lists(Tail(xs)))),
-  lowered(Held(_, a), scene)   = lowered(a, scene),
-  lowered(Every(a), _)         = (set_of([(x, true) for x in datatypes::values(a)]), false),
-  lowered(Made(a, b), scene)   = constructed(a, b, scene),
-  lowered(Is(a, (c, _)), scene)     = mapped(lowered(a, scene), proc(v)(equal(v, c))),
-  lowered(Field(a, b, c, d), scene) = selected(a, b, c, d, scene),
-  lowered(Over(a, b, c, d), scene)  = over(a, b, c, d, scene),
-  lowered(Let(a, b, c), scene) = (
+  lowered(Old(a), scene)                   = lowered(a, before(scene)),
+  lowered(a & b, scene)                    = conditional(a, b, false, scene),
+  lowered(a | b, scene)                    = conditional(a, true, b, scene),
+  lowered((a -> b), scene)                 = conditional(a, b, true, scene),
+  lowered(If(c, a, b), scene)              = conditional(c, a, b, scene),
+  lowered(Forall(a, b), scene)             = quantified(Forall, all, a, b, scene),
+  lowered(Exists(a, b), scene)             = quantified(Exists, any, a, b, scene),
+  lowered(Head(a, b), scene)               = mapped(not_empty(a, "head", scene), proc(xs)(data::of_lists(Head(xs, b)))),
+  lowered(Tail(a), scene)                  = mapped(not_empty(a, "tail", scene), proc(xs)(data::of_lists(Tail(xs)))),
+  lowered(Held(_, a), scene)               = lowered(a, scene),
+  lowered(Every(a), _)                     = (set_of([(x, true) for x in datatypes::values(a)]), false),
+  lowered(Made(a, b), scene)               = constructed(a, b, scene),
+  lowered(Is(a, (c, _)), scene)            = mapped(lowered(a, scene), proc(v)(equal(v, c))),
+  lowered(Field(a, b, c, d), scene)        = selected(a, b, c, d, scene),
+  lowered(Over(a, b, c, d), scene)         = over(a, b, c, d, scene),
+  lowered(Let(a, b, c), scene)             = (
     let (value, early) := lowered(b, scene);
     let (result, late) := lowered(c, binding(scene, a, value));
     (result, or(early, late))
@@ -104,26 +104,26 @@ lowered_all := proc(items: List[Checked], scene: Scene): Partial[List[Expr]] (
 
 // An operation on lowered operands.
 applied: (Checked) -> Expr := rs(e, a, b)(
-  (a = b)    = equal(a, b),
-  `!=`(a, b) = not(equal(a, b)),
-  (a <-> b)  = equal(a, b),
-  a > b      = less(b, a),
-  a >= b     = not(less(a, b)),
-  -a         = fold(0 - a),
-  is_number(b) -> a ^ b = list::fold(list::repeat(a, b), 1, proc(x, y)(fold(x * y))),
-  typing::type_of(b) is Range(?low, ?high) -> a ^ b =
+  (a = b)             = equal(a, b),
+  `!=`(a, b)          = not(equal(a, b)),
+  (a <-> b)           = equal(a, b),
+  a > b               = less(b, a),
+  a >= b              = not(less(a, b)),
+  -a                  = fold(0 - a),
+  is_number(b) -> a^b = list::fold(list::repeat(a, b), 1, proc(x, y)(fold(x * y))),
+  typing::type_of(b) is Range(?low, ?high) -> a^b =
     fold(Pick(fold(b - low), [applied(term::build(^, [a, n])) for n in low..high])),
-  Least(a, b)    = choose(less(b, a), b, a),
-  Greatest(a, b) = choose(less(a, b), b, a),
-  Elements(a)    = set_of([(x, true) for x in a]),
-  In(a, b)       = contains(b, a),
-  Size(a)        = size_of(a),
-  Subset(a, b)   = data::is_subset(a, b),
-  Union(a, b)    = data::united(a, b),
-  Common(a, b)   = data::sifted(a, b, true),
-  Without(a, b)  = data::sifted(a, b, false),
+  Least(a, b)         = choose(less(b, a), b, a),
+  Greatest(a, b)      = choose(less(a, b), b, a),
+  Elements(a)         = set_of([(x, true) for x in a]),
+  In(a, b)            = contains(b, a),
+  Size(a)             = size_of(a),
+  Subset(a, b)        = data::is_subset(a, b),
+  Union(a, b)         = data::united(a, b),
+  Common(a, b)        = data::sifted(a, b, true),
+  Without(a, b)       = data::sifted(a, b, false),
   e is Concat(_, _) | e is Length(_) -> e = data::of_lists(e),
-  e = fold(e),
+  e                   = fold(e),
 );
 
 // Every instance of a protocol may ask for the size of one large set.

@@ -57,17 +57,17 @@ export of_specification := proc(declarations: List[Any]): Model (
 
 // What a declaration adds to the model, each part after its kind.
 checked_parts: (Declaration, Scope) -> List[(Symbol, Any)] := rs(name, parameters, body, p, scope, d, kind)(
-  checked_parts(const(name, _), scope) = (checked(name, scope); []),
-  checked_parts(type(name, _), scope)  = [('type, checker::resolve(name, scope))],
+  checked_parts(const(name, _), scope)       = (checked(name, scope); []),
+  checked_parts(type(name, _), scope)        = [('type, checker::resolve(name, scope))],
   checked_parts(define(name, parameters, body), scope) = (check_definition(name, parameters, body, scope); []),
   checked_parts(agent(name, _, body), scope) = [('attribute, own) for own in owned(without_places(name), body, scope)],
   d is attribute(?called, _, _, _) -> checked_parts(d, scope) =
     [('attribute, with_start(without_places(called), [], d, scope))],
   d is protocol(_, _, _, _, _, _) -> checked_parts(d, scope) = [('protocol, basic_protocol(d, scope))],
   d is fair(_, _) | d is fair_agent(_, _) -> checked_parts(d, _) = [('fair, d)],
-  checked_parts(`import`(p), scope)   = complain(at(scope, p), "only a file or a text can import", []),
-  checked_parts(kind(p), scope)       = [(kind, typed(p, Bool, scope))],
-  checked_parts(kind(name, p), scope) = [('title, property(kind, without_places(name), p, scope))],
+  checked_parts(`import`(p), scope)          = complain(at(scope, p), "only a file or a text can import", []),
+  checked_parts(kind(p), scope)              = [(kind, typed(p, Bool, scope))],
+  checked_parts(kind(name, p), scope)        = [('title, property(kind, without_places(name), p, scope))],
 );
 
 property := proc(kind: Symbol, name: Symbol, written: Written, scope: Scope): (PropertyKind, Symbol, Checked) (
@@ -125,7 +125,7 @@ declared := proc(declarations: List[Any]): Scope (
       some(enumerated(_)) = complain(at(scope, name), "\(quoted(without_places(name))) has other fields elsewhere", [
         "a constant has the same fields in every enumeration that lists it",
       ]),
-      _ = (scope := declare(scope, value_name, name, enumerated(fields))),
+      _                   = (scope := declare(scope, value_name, name, enumerated(fields))),
     )
   );
   scope
@@ -205,10 +205,14 @@ effect: (Written, Scope) -> Effect := rs(item, span, scope, location, e, yes, no
     Field(_, _, _, _) = complain(at(scope, location), "a field cannot be assigned", ["assign the whole value"]),
     _                 = complain(at(scope, location), "only an attribute can be assigned", []),
   ),
-  effect(`post if`(e, yes, no), scope) =
-    (let (p, inner) := checker::tested(e, scope); When(p, effects(yes, as_before(inner)), effects(no, scope))),
-  effect(`post let`(name, e, yes), scope) =
-    (let (inner, x, value) := checker::local(name, e, scope); With(x, value, effects(yes, inner))),
+  effect(`post if`(e, yes, no), scope) = (
+    let (p, inner) := checker::tested(e, scope);
+    When(p, effects(yes, as_before(inner)), effects(no, scope))
+  ),
+  effect(`post let`(name, e, yes), scope) = (
+    let (inner, x, value) := checker::local(name, e, scope);
+    With(x, value, effects(yes, inner))
+  ),
   effect(`post forall`(binders, yes), scope) = (
     let (inner, bound) := checker::bind(Scope{..scope, depth: scope#depth + 1}, binders);
     for (_, range) in bound do checker::require_few(range, scope);

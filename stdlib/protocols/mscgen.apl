@@ -133,7 +133,7 @@ arc := proc(c: Cursor, entities: List[Entity]): List[Row] (
     list::contains(UNDIRECTED, kind) -> _ =
       refuse(span, "a message goes one way: use an arrow with one head, or `note` for a remark"),
     (_, none) = refuse(span, "this needs a label, which names the event"),
-    list::contains(FORWARD, kind) -> (_, some(?text))  = messages(entities, left, right, text) ++ late(settings),
+    list::contains(FORWARD, kind) -> (_, some(?text)) = messages(entities, left, right, text) ++ late(settings),
     list::contains(BACKWARD, kind) -> (_, some(?text)) = messages(entities, right, left, text) ++ late(settings),
     without_places(left) == without_places(right) -> (_, some(?text)) =
       [action(agent(entities, left), application(text))],
@@ -158,13 +158,13 @@ late := proc(settings: Map[String, Text]): List[Row] (
 );
 
 divider: (Text) -> List[Row] := rs(text, span)(
-  begins(text, "alt") -> text @ span                    = [Open(text @ span)],
-  begins(text, "opt") -> text @ span                    = [Optional(text @ span)],
-  begins(text, "or|else|otherwise") -> text @ span      = [Else(text @ span)],
+  begins(text, "alt") -> text @ span   = [Open(text @ span)],
+  begins(text, "opt") -> text @ span   = [Optional(text @ span)],
+  begins(text, "or|else|otherwise") -> text @ span = [Else(text @ span)],
   string::captures(text, "(?i)^\\W*end(?:\\W*(?:alt|opt)\\b|\\W*$)") != none -> text @ span = [Close(text @ span)],
   begins(text, CONTROL) -> text @ span = refuse(span, "`\(text)` cannot be checked: " ++ KNOWN_DIVIDERS),
-  "" @ span   = [Rule("" @ span)],
-  text @ span = [Rule(text @ span), Remark("the divider `\(text)` is taken for a remark")],
+  "" @ span                            = [Rule("" @ span)],
+  text @ span                          = [Rule(text @ span), Remark("the divider `\(text)` is taken for a remark")],
 );
 
 KNOWN_DIVIDERS := "the dividers with a meaning are `alt`, `else` (or `or`), `opt` and `end`";
@@ -176,12 +176,12 @@ sequence := proc(c: Cursor, rows: List[Row], is_inside: Bool): (List[WrittenEven
     rows := rest;
     case row of (
       is_inside -> Rule(_ @ ?span) = refuse(span, "this divider may or may not start a branch: " ++ KNOWN_DIVIDERS),
-      Rule(_) = (),
+      Rule(_)                      = (),
       kind == Open | kind == Optional -> ?kind(?opening @ ?span) = (
         let (alternatives, closed) := ([], false);
         while ~closed do case parse::nested(c, proc(c)(sequence(c, rows, true))) of (
           kind == Optional -> (_, [Else(?text @ ?place), .._]) = refuse(place, "this `\(text)` has no `alt`"),
-          (?branch, [?ending(_), ..?after]) = (
+          (?branch, [?ending(_), ..?after])                    = (
             alternatives := [branch, ..alternatives];
             rows := after;
             closed := ending == Close

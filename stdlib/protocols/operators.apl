@@ -44,11 +44,11 @@ convertible := proc(e: Checked, wanted: DataType, scope: Scope): Checked (
   let ways := proc(type)([way for (way, _) in shape(type)]);
   let is_taken := rs(x, type, a, b, parts)(
     ~is_data(type) & ~is_data(type_of(x)) -> (x, type) = true,
-    (If(_, a, b), type)   = is_taken(a, type) & is_taken(b, type),
-    (Concat(a, b), type)  = is_taken(a, type) & is_taken(b, type),
+    (If(_, a, b), type)              = is_taken(a, type) & is_taken(b, type),
+    (Concat(a, b), type)             = is_taken(a, type) & is_taken(b, type),
     is_list(x) -> (x, List(type, _)) = list::all(x, proc(item)(is_taken(item, type))),
     types::is_tuple(x) -> (x, Tuple(parts)) = list::all(list::zip(term::args(x), parts), is_taken),
-    (x, type) = ~(type is List(_, _) | type is Tuple(_)) | ways(type_of(x)) == ways(type),
+    (x, type)                        = ~(type is List(_, _) | type is Tuple(_)) | ways(type_of(x)) == ways(type),
   );
   if ~scope#is_typed | wanted is List(Nothing, _) | is_taken(e, wanted) then e
   else complain(scope, "\(found(e)) cannot be taken for a \(show::type(wanted))", [
@@ -169,7 +169,7 @@ power := proc(base: Checked, exponent: Checked, scope: Scope): Checked (
   if type_of(exponent) is Range(?low, ?high) then
     if types::at_most(0, low) & types::at_most(high, if is_constant then 100000 else 256) then (
       growth::require_power(base, high, scope);
-      if is_constant then return base ^ exponent
+      if is_constant then return base^exponent
     )
     else if scope#is_typed then
       complain(scope, "an exponent must lie in \(if is_constant then "0..100000" else "0..256 by its type")", []);
@@ -192,8 +192,8 @@ export field_of := proc(e: Checked, name: Symbol, scope: Scope): Checked (
   let fields := [(owner, field, type) for (owner, own) in constants(type_of(e)) for (field, type) in own];
   case [(owner, type) for (owner, field, type) in fields if field == name] of (
     type_of(e) == Nothing -> _ = e,
-    fields == [] -> [] = complain(scope, "\(found(e)) has no fields", []),
-    []     = unknown(scope, "field", name, [field for (_, field, _) in fields]),
+    fields == [] -> []         = complain(scope, "\(found(e)) has no fields", []),
+    []                         = unknown(scope, "field", name, [field for (_, field, _) in fields]),
     ?owners = Field(e, [owner for (owner, _) in owners], name, list::fold(owners, Nothing, proc(common, (_, type))(
       if alike(common, type) then join(common, type)
       else complain(scope, "the fields \(quoted(name)) of \(found(e)) differ in kind", ["use `is` to choose one"])

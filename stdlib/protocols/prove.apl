@@ -96,7 +96,7 @@ dead_end := proc(model: Model, actions: List[Action], assumed: Expr, solver: Sol
   let read := set::from_list(variables(p));
   let is_read := proc(cell)(set::has(read, cell));
   try case solution(solver, and(p, assumed)) of (
-    none = [],
+    none          = [],
     some(?values) = (
       let facts := listed(changes(model, list::filter(model#cells, is_read), {}, valuation(model, values)), "=");
       let where := if facts == [] then "" else " where \(string::join(facts, ", "))";

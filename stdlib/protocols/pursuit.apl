@@ -43,7 +43,8 @@ export sort Script[P] = {
 export pursuing := proc(scripts: List[Script], warnings: List[String], solver: Solver, options: Options): Job[Report] (
   let (outcomes, numbered) := (table::new(), list::enumerate(scripts));
   Job{
-    work: proc()(for (k, script) in numbered do table::put(outcomes, k,
+    work: proc()(for (k, script) in numbered do table::put(
+      outcomes, k,
       try pursued(script, solver, map::get(options, 'depth)) catch (GaveUp(?why) = (unknown(why), []))
     )),
     report: proc(limit)(Report{warnings, doubt: limit, results: [

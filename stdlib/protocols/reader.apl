@@ -326,22 +326,22 @@ primary := proc(c: Cursor, last: (Cursor) -> Written): Written (
       located(c, proc(c)(`let in`(after(c, "let", name), after(c, ":=", before_in), after(c, "in", last)))),
     parse::ahead(c) is [_, token(Word, ?next, _), .._] & ~list::contains(["in", "is", "for"], next) ->
       token(Word, "not", _) = refuse(c, "write `~` for negation"),
-    has_binders(c) -> token(_, "count", _)  = located(c, proc(c)(quantified(c, `count of`))),
-    has_binders(c) -> token(_, "sum", _)    = located(c, proc(c)(quantified(c, `sum of`))),
+    has_binders(c) -> token(_, "count", _) = located(c, proc(c)(quantified(c, `count of`))),
+    has_binders(c) -> token(_, "sum", _) = located(c, proc(c)(quantified(c, `sum of`))),
     has_binders(c) -> token(_, "record", _) =
       located(c, proc(c)(parse::next(c); `record of`(bracketed(c, "(", field, ")")))),
-    token(Word, _, _) = application(c),
+    token(Word, _, _)             = application(c),
     token(Number, ?digits, ?span) = (parse::next(c); let some(value) := string::to_number(digits); value @ span),
-    token(_, "(", _)  = located(c, parenthesised),
-    token(_, "[", _)  = located(c, proc(c)(bracketed(c, "[", expression, "]"))),
-    token(_, "{", _)  = located(c, proc(c)(enumeration(bracketed(c, "{", constant, "}")))),
-    token(_, "#{", _) = located(c, set_expression),
-    token(_, "if", _) = located(c, proc(c)(
+    token(_, "(", _)              = located(c, parenthesised),
+    token(_, "[", _)              = located(c, proc(c)(bracketed(c, "[", expression, "]"))),
+    token(_, "{", _)              = located(c, proc(c)(enumeration(bracketed(c, "{", constant, "}")))),
+    token(_, "#{", _)             = located(c, set_expression),
+    token(_, "if", _)             = located(c, proc(c)(
       term::build(`if`, [after(c, "if", expression), after(c, "then", expression), after(c, "else", last)])
     )),
-    token(_, "forall", _) = located(c, proc(c)(quantified(c, forall))),
-    token(_, "exists", _) = located(c, proc(c)(quantified(c, exists))),
-    _ = parse::expected(c, "an expression"),
+    token(_, "forall", _)         = located(c, proc(c)(quantified(c, forall))),
+    token(_, "exists", _)         = located(c, proc(c)(quantified(c, exists))),
+    _                             = parse::expected(c, "an expression"),
   )
 );
 

@@ -26,7 +26,7 @@ MOST_BLOCKED := 6;
 export explained := proc(model: Model, kind: Kind, name: Symbol, trace: Trace, solver: Solver): Finding (
   let (run, last) := (rules::memo(proc()(told(model, trace, solver))), last_state(trace));
   case kind of (
-    safety = violation(property(model, safety, name), in_store(last), run(), solver),
+    safety   = violation(property(model, safety, name), in_store(last), run(), solver),
     stepwise = (
       let p := property(model, stepwise, name);
       case one_more(model, trace, proc(step)(not(lower::holds(p, step))), solver) of (
@@ -35,8 +35,8 @@ export explained := proc(model: Model, kind: Kind, name: Symbol, trace: Trace, s
       )
     ),
     trace#ending == stops -> range = undefined_property(model, trace, solver),
-    temporal(_) = finding(about_loop(model, trace), run()),
-    deadlock = (
+    temporal(_)                    = finding(about_loop(model, trace), run()),
+    deadlock                       = (
       let blocked := [blocked_instances(protocol, last, solver) for protocol in model#protocols];
       let hint := if model#final == false then ["if it may stop here, a `final` formula says so"] else [];
       let entries := [
@@ -106,7 +106,7 @@ about_loop := proc(model: Model, trace: Trace): List[String] (
 /// The findings, one or none, that `init` is undefined somewhere.
 export undefined_init := proc(model: Model, solver: Solver): List[Finding] (
   case solution(solver, lower::undefined(model#initial, in_store(model#starts))) of (
-    none = [],
+    none          = [],
     some(?values) = (
       let start := valuation(model, map::merge(values, model#starts));
       let some(why) := why_undefined(model#initial, in_store(start), solver);

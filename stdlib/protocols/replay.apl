@@ -60,19 +60,19 @@ member := proc(owner: Object, key: String): Object (
 
 decoded: (Any, DataType, String) -> Value := rs(t, type, what, parts, element)(
   t == true | t == false -> decoded(t, Bool, _) = t,
-  is_int(t) -> decoded(t, Range(_, _), _)       = t,
-  is_number(t) -> decoded(t, Real, _)           = t,
+  is_int(t) -> decoded(t, Range(_, _), _) = t,
+  is_number(t) -> decoded(t, Real, _) = t,
   is_string(t) & string::to_number(t) is some(?x) -> decoded(t, Real, _) = x,
   is_int(t) & from_outside(t, type) is ?x & is_string(x) -> decoded(t, type, _) = x,
   is_string(t) & list::contains(constants(type), (term::symbol(t), [])) -> decoded(t, type, _) = term::symbol(t),
   is_object(t) & map::entries(t) is [(?name, ?given)] & is_object(given)
-      & map::get(map::from_list(constants(type)), term::symbol(name)) is some(?fields) & fields != []
-      & map::keys(given) == list::sort([term::name(field) for (field, _) in fields]) -> decoded(t, type, what) =
-    with_fields(term::symbol(name), fields, [given#(term::name(field)) for (field, _) in fields], what),
+    & map::get(map::from_list(constants(type)), term::symbol(name)) is some(?fields) & fields != []
+    & map::keys(given) == list::sort([term::name(field) for (field, _) in fields]) -> decoded(t, type, what) =
+      with_fields(term::symbol(name), fields, [given#(term::name(field)) for (field, _) in fields], what),
   is_symbol(term::head(t)) & map::get(map::from_list(constants(type)), term::head(t)) is some(?fields)
-      & list::length(fields) == term::arity(t) -> decoded(t, type, what) =
-    if fields == [] then t
-    else with_fields(term::head(t), fields, term::args(t), what),
+    & list::length(fields) == term::arity(t) -> decoded(t, type, what) =
+      if fields == [] then t
+      else with_fields(term::head(t), fields, term::args(t), what),
   term::kind(t) == 'set | types::is_tuple(t) -> decoded(t, type, what) = decoded(term::args(t), type, what),
   is_list(t) -> decoded(t, SetOf(element), what) = set_of([(decoded(x, element, what), true) for x in t]),
   is_list(t) & list::length(t) == list::length(parts) -> decoded(t, Tuple(parts), what) =
@@ -115,7 +115,7 @@ script := proc(model: Model, name: Symbol, given: Object, solver: Solver): Scrip
   let steps := array::from_list(case loop of (
     none         = demands,
     some($count) = demands ++ [beside(not(can_step(model)), {}, "a step can follow the last")],
-    some(?n) = list::concat([
+    some(?n)     = list::concat([
       list::take(demands, n), [beside(true, {copy: cell for (cell, copy) in saved}, "")], list::drop(demands, n),
       [beside(is_back, {}, "the last state is not the one after \(counted(n, "step"))")],
     ]),
@@ -128,7 +128,7 @@ script := proc(model: Model, name: Symbol, given: Object, solver: Solver): Scrip
     ),
     explain: proc(store, constraint, k)(case steps#(k) of (
       aside(_, ?why) = ["it does not loop: \(why)"],
-      ?demand = [
+      ?demand        = [
         "it stops at step \(if loop is some(?n) & k > n then k else k + 1), "
           ++ show::call(demand#protocol#name, demand#arguments),
         reason(demand, store, constraint, solver),
@@ -186,7 +186,7 @@ attempts := proc(demand: Demand, later: Int): List[Attempt[Int]] (
 
 // What the listed changes demand of an action, in words and as formulas. Cells that are not listed stay.
 effects: (Action, Option[List[(Checked, Value)]]) -> List[(String, Expr)] := rs(a, changes)(
-  effects(_, none) = [],
+  effects(_, none)          = [],
   effects(a, some(changes)) = (
     let after := across({}, a#updates);
     let listed := #{place_of(cell) for (e, _) in changes for cell in variables(lowered(e, ANYWHERE)#(0))};

@@ -125,9 +125,9 @@ event_fields := rs(from, to, name, arguments, alternatives)(
   ]),
   Action(from, name, arguments) =
     object([("kind", "action"), ("agent", event_fields(from)), ("name", name), ("arguments", arguments)]),
-  Branch(alternatives) =
+  Branch(alternatives)          =
     object([("kind", "choice"), ("alternatives", [list::map(way, event_fields) for way in alternatives])]),
-  Agent(name, arguments, _) = object([("name", name), ("indices", arguments)]),
+  Agent(name, arguments, _)     = object([("name", name), ("indices", arguments)]),
 );
 
 finding_fields := proc(f: Finding): Members ([("explanation", f#lines), ..run_fields(f#run) ++ f#fields]);
@@ -143,19 +143,19 @@ details := proc(r: Result): Members (list::concat([
 /// Data with maps for its objects.
 export as_maps := rs(pairs, t)(
   is_list(pairs) -> object(pairs) = {key: as_maps(value) for (key, value) in pairs},
-  is_list(t) -> t                 = list::map(t, as_maps),
-  t                               = plain(t),
+  is_list(t) -> t = list::map(t, as_maps),
+  t               = plain(t),
 );
 
 /// Data as JSON text. A tuple or a set is an array, a constant is a string, and one with fields an object.
 export json_text := proc(t): String (json::pretty(for_json(t)) ++ "\n");
 
 for_json := rs(pairs, t, name)(
-  is_list(pairs) -> object(pairs) = object([(key, for_json(value)) for (key, value) in pairs]),
+  is_list(pairs) -> object(pairs)      = object([(key, for_json(value)) for (key, value) in pairs]),
   is_tuple(t) & canonical(t) != t -> t = for_json(canonical(t)),
   ("made", name, pairs) = object([(term::name(name), object([(term::name(f), for_json(x)) for (f, x) in pairs]))]),
-  ("set", pairs)        = [for_json(x) for (x, _) in list::sort_by(pairs, plain)],
-  is_list(t) | is_tuple(t) -> t   = list::map(term::args(t), for_json),
+  ("set", pairs)                       = [for_json(x) for (x, _) in list::sort_by(pairs, plain)],
+  is_list(t) | is_tuple(t) -> t        = list::map(term::args(t), for_json),
   is_symbol(t) & t != true & t != false -> t = term::name(t),
-  t                               = plain(t),
+  t                                    = plain(t),
 );

@@ -144,11 +144,11 @@ export happened := proc(m: Move): Process (if map::has(m, 'refusal) then [] else
 export chart_of := proc(run: Run): Process (
   let parts := list::map(run#moves, chart_of_move);
   list::concat(case map::get(run, 'loop) of (
-    none = parts,
+    none         = parts,
     first == list::length(parts) -> some(?first) = parts ++ [[Note("the last state repeats")]],
     some(?first) =
       list::take(parts, first) ++ [[Note("the loop starts here")]] ++ list::drop(parts, first)
-        ++ [[Note("the loop repeats")]],
+      ++ [[Note("the loop repeats")]],
   ))
 );
 

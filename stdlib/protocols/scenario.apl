@@ -82,11 +82,11 @@ path_count := proc(items: Process): Int (list::fold(items, 1, proc(n, item)(
 
 /// The behaviour of a chart, as a term of the module `agents`: the partial sequential composition of its actions.
 export behaviour: (Process) -> Any := rs(alternatives, event, rest)(
-  [] = Delta,
+  []                = Delta,
   [Note(_), ..rest] = behaviour(rest),
   [Branch(alternatives), ..rest] =
     list::fold(list::map(alternatives, behaviour), 0, proc(u, v)(u + v)) * behaviour(rest),
-  [event, ..rest] = list::fold(list::reverse(acts([event])), behaviour(rest), proc(u, a)(visible(a).Delta * u)),
+  [event, ..rest]   = list::fold(list::reverse(acts([event])), behaviour(rest), proc(u, a)(visible(a).Delta * u)),
 );
 
 /// The job that gives a result for each path of a chart, and some warnings about it.

@@ -23,7 +23,7 @@ listed := proc(open: String, items: List[Checked], close: String): String (
 export location: (Path, List[Checked]) -> String := rs(owner, count, name, indices)(
   location(Member(owner, count, name), indices) =
     call(owner, list::take(indices, count)) ++ "." ++ call(name, list::drop(indices, count)),
-  location(name, indices) = call(name, indices),
+  location(name, indices)                       = call(name, indices),
 );
 
 // The indices that an array's index stands for.
@@ -46,22 +46,22 @@ export variable: (Any) -> String := rs(path, indices, name, k)(
 
 /// A type.
 export type: (DataType) -> String := rs(low, high, parts, element, n)(
-  Bool                       = "bool",
-  Real                       = "real",
+  Bool                     = "bool",
+  Real                     = "real",
   low == Unbounded | high == Unbounded -> Range(low, high) = "int",
-  Range(low, high)           = "\(low)..\(high)",
+  Range(low, high)         = "\(low)..\(high)",
   numbered(list::last(parts)) is some((?name, _)) -> Enum(parts) = name,
-  Enum(parts)                = listed("{", parts, "}"),
-  Variant([(n, _)])          = term::name(n),
-  Variant(parts)             = "{" ++ string::join(list::map(parts, constant), ", ") ++ "}",
-  SetOf(Nothing)             = "set",
-  SetOf(element)             = "set(\(type(element)))",
-  Tuple(parts)               = "(" ++ string::join(list::map(parts, type), ", ") ++ ")",
-  List(Nothing, _)           = "list",
-  List(element, Unbounded)   = "list(\(type(element)))",
-  List(element, n)           = "list(\(type(element)), \(n))",
-  Array(n, element)          = "\(type(n)) -> \(type(element))",
-  _                          = "anything",
+  Enum(parts)              = listed("{", parts, "}"),
+  Variant([(n, _)])        = term::name(n),
+  Variant(parts)           = "{" ++ string::join(list::map(parts, constant), ", ") ++ "}",
+  SetOf(Nothing)           = "set",
+  SetOf(element)           = "set(\(type(element)))",
+  Tuple(parts)             = "(" ++ string::join(list::map(parts, type), ", ") ++ ")",
+  List(Nothing, _)         = "list",
+  List(element, Unbounded) = "list(\(type(element)))",
+  List(element, n)         = "list(\(type(element)), \(n))",
+  Array(n, element)        = "\(type(n)) -> \(type(element))",
+  _                        = "anything",
 );
 
 constant := proc((name, fields)): String (call(name, [field for (field, _) in fields]));
@@ -85,61 +85,61 @@ at_level := proc(e, least: Int): String (
 );
 
 written: (Any) -> (String, Int) := rs(e, operator, a, b, c, way)(
-  is_number(e) -> e = ("\(e)", if ~is_int(e) then 7 else if e < 0 then 8 else 10),
-  ~(a = b)    = written(term::build(!=, [a, b])),
-  ~a          = ("~" ++ at_level(a, 8), 8),
-  -a          = ("-" ++ at_level(a, 9), 8),
+  is_number(e) -> e      = ("\(e)", if ~is_int(e) then 7 else if e < 0 then 8 else 10),
+  ~(a = b)               = written(term::build(!=, [a, b])),
+  ~a                     = ("~" ++ at_level(a, 8), 8),
+  -a                     = ("-" ++ at_level(a, 9), 8),
   is_number(a) -> a < b  = written(b > a),
   is_number(a) -> a <= b = written(b >= a),
-  If(a, b, c) = ("if \(expression(a)) then \(expression(b)) else \(expression(c))", 0),
+  If(a, b, c)            = ("if \(expression(a)) then \(expression(b)) else \(expression(c))", 0),
   way is [_, .._] & list::last(way) is ("in", ?x) -> Variable(Leaf(a, way), Bool) =
     ("\(at_level(x, 6)) in \(variable(Leaf(a, list::take(way, list::length(way) - 1))))", 5),
-  Held(_, a)   = written(a),
-  Let(a, b, c) = ("let \(expression(a)) := \(at_level(b, 6)) in \(expression(c))", 0),
-  Is(a, (b, c)) = ("\(at_level(a, 6)) is \(call(b, [`_` for _ in c]))", 5),
-  Within(a, b) = (at_level(a, 6) ++ " in " ++ type(b), 5),
+  Held(_, a)             = written(a),
+  Let(a, b, c)           = ("let \(expression(a)) := \(at_level(b, 6)) in \(expression(c))", 0),
+  Is(a, (b, c))          = ("\(at_level(a, 6)) is \(call(b, [`_` for _ in c]))", 5),
+  Within(a, b)           = (at_level(a, 6) ++ " in " ++ type(b), 5),
   map::get(OPERATORS, operator) is some((?text, ?level, ?left, ?right)) -> operator(a, b) =
     ("\(at_level(a, left)) \(text) \(at_level(b, right))", level),
-  e           = (primary(e), 10),
+  e                      = (primary(e), 10),
 );
 
 primary: (Any) -> String := rs(e, a, b, c, path, name)(
-  is_symbol(e) -> e             = term::name(e),
-  is_string(e) -> e             = if numbered(e) is some((_, ?k)) then "\(k)" else e,
-  ("made", name, a)             = call(name, [value for (_, value) in a]),
-  ("set", a) =
+  is_symbol(e) -> e          = term::name(e),
+  is_string(e) -> e          = if numbered(e) is some((_, ?k)) then "\(k)" else e,
+  ("made", name, a)          = call(name, [value for (_, value) in a]),
+  ("set", a)                 =
     "#{\(string::join([expression(x) ++ (if p == true then "" else " if \(expression(p))") for (x, p) in a], ", "))}",
-  ("columns", _, a)             = call("columns", a),
-  is_list(e) -> e               = listed("[", e, "]"),
-  is_tuple(e) -> e              = listed("(", term::args(e), ")"),
-  Variable(name, _)             = variable(name),
+  ("columns", _, a)          = call("columns", a),
+  is_list(e) -> e            = listed("[", e, "]"),
+  is_tuple(e) -> e           = listed("(", term::args(e), ")"),
+  Variable(name, _)          = variable(name),
   Read(Attribute(path, _, _), a) = location(path, a),
   Select(Variable(Whole(path, c), _), a) = location(path, indices_of(a, c)),
-  Select(a, b)                  = at_level(a, 10) ++ listed("(", [b], ")"),
-  Store(a, b, c)                = "\(at_level(a, 10))[\(expression(b)) := \(expression(c))]",
-  Table(_, a, b) =
+  Select(a, b)               = at_level(a, 10) ++ listed("(", [b], ")"),
+  Store(a, b, c)             = "\(at_level(a, 10))[\(expression(b)) := \(expression(c))]",
+  Table(_, a, b)             =
     "{\(string::concat(["\(expression(key)): \(expression(value)), " for (key, value) in b]))_: \(expression(a))}",
-  Pick(a, b)                    = listed("[", b, "]") ++ listed("[", [a], "]"),
-  Old(a)                        = call("old", [a]),
-  Head(a, _)                    = call("head", [a]),
-  Tail(a)                       = call("tail", [a]),
-  Length(a)                     = call("length", [a]),
-  Least(a, b)                   = call("min", [a, b]),
-  Greatest(a, b)                = call("max", [a, b]),
-  Size(a)                       = call("size", [a]),
-  Elements(a)                   = listed("#{", a, "}"),
-  Made((name, _), a)            = call(name, a),
-  Timed(name, a)                = call(name, a),
-  Field(a, _, name, _)          = "\(at_level(a, 10)).\(term::name(name))",
-  Forall(a, b)                  = quantified("forall", a, Every(type_of(a)), b),
-  Exists(a, b)                  = quantified("exists", a, Every(type_of(a)), b),
-  Over(conjunction, a, b, c)    = quantified("forall", a, b, c),
-  Over(disjunction, a, b, c)    = quantified("exists", a, b, c),
+  Pick(a, b)                 = listed("[", b, "]") ++ listed("[", [a], "]"),
+  Old(a)                     = call("old", [a]),
+  Head(a, _)                 = call("head", [a]),
+  Tail(a)                    = call("tail", [a]),
+  Length(a)                  = call("length", [a]),
+  Least(a, b)                = call("min", [a, b]),
+  Greatest(a, b)             = call("max", [a, b]),
+  Size(a)                    = call("size", [a]),
+  Elements(a)                = listed("#{", a, "}"),
+  Made((name, _), a)         = call(name, a),
+  Timed(name, a)             = call(name, a),
+  Field(a, _, name, _)       = "\(at_level(a, 10)).\(term::name(name))",
+  Forall(a, b)               = quantified("forall", a, Every(type_of(a)), b),
+  Exists(a, b)               = quantified("exists", a, Every(type_of(a)), b),
+  Over(conjunction, a, b, c) = quantified("forall", a, b, c),
+  Over(disjunction, a, b, c) = quantified("exists", a, b, c),
   Over(total, a, b, If(c, 1, 0)) = quantified("count", a, b, c),
-  Over(total, a, b, c)          = quantified("sum", a, b, c),
-  Over(union, a, b, c)          = comprehension([binder(a, b)], c),
-  Agent(name, a, _)             = call(name, a),
-  Instance(name, a)             = call(name, a),
+  Over(total, a, b, c)       = quantified("sum", a, b, c),
+  Over(union, a, b, c)       = comprehension([binder(a, b)], c),
+  Agent(name, a, _)          = call(name, a),
+  Instance(name, a)          = call(name, a),
 );
 
 quantified := proc(word: String, x: Checked, range: Checked, body: Checked): String (
@@ -152,7 +152,7 @@ binder := proc(x: Checked, range: Checked): String (
 
 comprehension: (List[String], Checked) -> String := rs(binders, x, range, body)(
   comprehension(binders, Over(_, x, range, body)) = comprehension(binders ++ [binder(x, range)], body),
-  comprehension(binders, body) = (
+  comprehension(binders, body)                    = (
     let If(p, Elements([e]), _) := body;
     "#{\(expression(e)) for \(string::join(binders, ", "))\(if p == true then "" else " if \(expression(p))")}"
   ),

@@ -55,7 +55,7 @@ ended := proc(model: Model, m: Machine, history: Array[Any], failure: Option[Fai
   case failure of (
     shown < count -> some((?kind, ?name, _)) =
       Result{kind: reported_kind(kind), name, verdict: fails, findings: [], remark: LEFT_OUT},
-    some((?kind, ?name, ?p)) =
+    some((?kind, ?name, ?p))                 =
       Result{
         kind: reported_kind(kind), name, verdict: fails, findings: [explained(model, kind, name, trace(p), m#solver)],
       },

@@ -50,10 +50,10 @@ beside := proc(importer: String, path: String): String (
 /// A path without `.`, and without `..` after a folder.
 export normal := proc(path: String): String (
   let add := rs(part, kept, last)(
-    add(kept, ".") = kept,
+    add(kept, ".")              = kept,
     kept != [] -> add(kept, "") = kept,
     last != ".." & last != "" -> add([last, ..kept], "..") = kept,
-    add(kept, part) = [part, ..kept],
+    add(kept, part)             = [part, ..kept],
   );
   string::join(list::reverse(list::fold(string::split(path, "/"), [], add)), "/")
 );

@@ -66,16 +66,16 @@ export text := proc(Suite{runs, covered, missed, doubt}, options: Options, draw:
     picture: proc()(draw('trace, some(k + 1), chart_of(run))),
   }))]);
   let body := if is_on(options, 'tree) & merged(runs) is ?tree then [
-      "scenario",
-      ..indented([show::events(without_notes(tree)), ..set_off(draw('scenario, none, tree))]) ++ [""],
-    ]
-    else list::flat_map(list::enumerate(runs), one);
+    "scenario",
+    ..indented([show::events(without_notes(tree)), ..set_off(draw('scenario, none, tree))]) ++ [""],
+  ]
+  else list::flat_map(list::enumerate(runs), one);
   let summary := if map::has(options, 'guide) then (if runs == [] then ["no trace follows the guide"] else [])
     else [
       "\(counted(covered, noun_of(options))) covered by \(counted(list::length(runs), "trace"))",
       ..if missed == [] then []
-      else if noun_of(options) == "case" then ["not covered:", ..indented(missed)]
-      else ["not covered: \(string::join(missed, ", "))"],
+        else if noun_of(options) == "case" then ["not covered:", ..indented(missed)]
+        else ["not covered: \(string::join(missed, ", "))"],
     ];
   body ++ summary ++ (if doubt is some(?why) then ["incomplete: \(why)"] else [])
 );

@@ -41,20 +41,22 @@ translated := proc(whole: Checked, readings: Array[Reading], scope: Scope): Form
   );
   // The formula for `p`, which is read in a scene where `known` holds.
   let at := rs(p, q, r, x, name, scene, known)(
-    ~has(p, proc(part)(part is Timed(_, _))) -> at(p, scene, known) =
-      (let (value, is_defined) := read(p, scene, known); as_atom(and(is_defined, value))),
-    at(Timed(leads_to, [p, q]), scene, _) = G(either(negated(at(p, scene, true)), F(at(q, scene, true)))),
-    at(Timed(name, p), scene, _)          = term::build(name, [at(operand, scene, true) for operand in p]),
-    at(~p, scene, known)                  = negated(at(p, scene, known)),
+    ~has(p, proc(part)(part is Timed(_, _))) -> at(p, scene, known) = (
+      let (value, is_defined) := read(p, scene, known);
+      as_atom(and(is_defined, value))
+    ),
+    at(Timed(leads_to, [p, q]), scene, _)        = G(either(negated(at(p, scene, true)), F(at(q, scene, true)))),
+    at(Timed(name, p), scene, _)                 = term::build(name, [at(operand, scene, true) for operand in p]),
+    at(~p, scene, known)                         = negated(at(p, scene, known)),
     at(p & q, scene, known) = (let first := at(p, scene, known); both(first, at(q, scene, assuming(known, first)))),
-    at(p | q, scene, known)       = negated(at(~p & ~q, scene, known)),
-    at((p -> q), scene, known)    = negated(at(p & ~q, scene, known)),
-    at(If(p, q, r), scene, known) = either(at(p & q, scene, known), at(~p & r, scene, known)),
-    at((p <-> q), scene, known)   = (at(p, scene, known) <-> at(q, scene, known)),
-    type_of(p) == Bool -> at((p = q), scene, known)    = at((p <-> q), scene, known),
+    at(p | q, scene, known)                      = negated(at(~p & ~q, scene, known)),
+    at((p -> q), scene, known)                   = negated(at(p & ~q, scene, known)),
+    at(If(p, q, r), scene, known)                = either(at(p & q, scene, known), at(~p & r, scene, known)),
+    at((p <-> q), scene, known)                  = (at(p, scene, known) <-> at(q, scene, known)),
+    type_of(p) == Bool -> at((p = q), scene, known) = at((p <-> q), scene, known),
     type_of(p) == Bool -> at(`!=`(p, q), scene, known) = negated(at((p <-> q), scene, known)),
-    at(Forall(x, p), scene, known) = negated(at(Exists(x, ~p), scene, known)),
-    at(Exists(x, p), scene, known) =
+    at(Forall(x, p), scene, known)               = negated(at(Exists(x, ~p), scene, known)),
+    at(Exists(x, p), scene, known)               =
       list::fold([at(p, binding(scene, x, v), known) for v in each_value(x)], false, either),
     at(Over(conjunction, x, q, p), scene, known) = negated(at(Over(disjunction, x, q, ~p), scene, known)),
     at(Over(disjunction, x, q, p), scene, known) = at(Exists(x, In(x, q) & p), scene, known),

@@ -39,7 +39,7 @@ export walk := proc(w: Walker, origins: List[Any], memory, visit: (Offer, () -> 
     if some(length) == w#depth then return true;
     let every := if table::has(w#unoffered, place) then none else steps_from(w#graph, source);
     let pending := table::get_or(w#unoffered, place, every);
-    while pending is [?label . ?target, ..?rest] do (
+    while pending is [?label.?target, ..?rest] do (
       if visit(Offer{memory: tag, source, label, target}, proc()(path(next, [label.target]))) then (
         table::put(w#unoffered, place, pending);
         return false

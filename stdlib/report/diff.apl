@@ -27,10 +27,11 @@ export difference := proc(old: String, new: String): Markup (
     _   = (
       let removed := leading("-", lines);
       let added := leading("+", list::drop(lines, list::length(removed)));
-      for gone in removed do
-        (rows := [row("removed", before, "", "−", marked(gone, added)), ..rows]; before := before + 1);
-      for come in added do
-        (rows := [row("added", "", after, "+", marked(come, removed)), ..rows]; after := after + 1);
+      for gone in removed do (
+        rows := [row("removed", before, "", "−", marked(gone, added)), ..rows];
+        before := before + 1
+      );
+      for come in added do (rows := [row("added", "", after, "+", marked(come, removed)), ..rows]; after := after + 1);
       lines := list::drop(lines, list::length(removed ++ added))
     ),
   );

@@ -39,8 +39,8 @@ export written := proc(markup: Markup): String (
   let put := proc(part)(array::push(parts, part));
   let escaped := rules::memo(proc(text)(escape("\(text)")));
   let write := proc(node)(case node of (
-    is_list(node) -> _ = for each in node do write(each),
-    Verbatim(?source)  = put(source),
+    is_list(node) -> _                    = for each in node do write(each),
+    Verbatim(?source)                     = put(source),
     Element(?name, ?attributes, ?content) = (
       put("<" ++ name);
       for (key, value) in attributes do put(" \(key)=\"\(escaped(value))\"");

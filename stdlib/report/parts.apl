@@ -48,7 +48,7 @@ command_line: (List[String], String) -> List[Markup] := rs(word, rest, file)(
   command_line([], _)                         = [],
   command_line(["--report", _, ..rest], file) = command_line(rest, file),
   string::starts_with(word, "--report=") -> command_line([word, ..rest], file) = command_line(rest, file),
-  command_line([word, ..rest], file) = (
+  command_line([word, ..rest], file)          = (
     let is_made_of := proc(class)(string::captures(word, "^\(class)+$") != none);
     let quote := if is_made_of("[\\w./=,:+@%-]") then "" else if is_made_of("[^\"$`\\\\!]") then "\"" else "'";
     let text := visible(if quote == "'" then string::replace(word, "'", "'\\''") else word);

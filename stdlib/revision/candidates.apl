@@ -72,7 +72,7 @@ missing := proc(line: Line, size: Int): List[Candidate] (
     [whole(line, size, slip, text, replace((0, 0), text)) for text in texts]
   );
   let names := proc()([name for (name, word) in line#words#names() if name != line#site#name
-    & list::any(word#values, proc(value)(list::contains(line#values, value)))]);
+      & list::any(word#values, proc(value)(list::contains(line#values, value)))]);
   case (line#site#kind, line#time, size) of (
     ("fairness", _, 2)    = written("fairness", ["running"]),
     ("assign", "init", 2) = written("init", line#values) ++ written("init by name", names()),
@@ -92,7 +92,7 @@ exchanges := proc(line: Line): List[Candidate] (
   case (line#top#frames, line#site#neighbour) of (
     ([frame(_, _, [?next, ..?rest]), .._], _) =
       [among_arms(line, 1, "order", lower(1), [next, line#top#outwards#(0), ..rest])],
-    ([], some(?next)) = (
+    ([], some(?next))                         = (
       let (span, text) := reordered(line#text, [line#top#tree, next], list::reverse);
       [Candidate{..whole(line, 1, "parameters", line#habits#phrase_of(next), replace(span, text)), comes: [], goes: []}]
     ),
@@ -137,9 +137,9 @@ additions := proc(line: Line, size: Int, slip: String, guards: List[Worded]): Li
       each([(guard, text) for (guard, text) in guards if is_due(guard)], proc(arm, text, value)(
         among_arms(line, size, slip, insert(text, value), [arm, own, ..later])
       )) ++
-      each(if is_open & size == 2 then [("TRUE", "TRUE"), ..guards] else [], proc(arm, text, value)(
-        among_arms(line, size, slip, append(text, value), [own, arm])
-      ))
+        each(if is_open & size == 2 then [("TRUE", "TRUE"), ..guards] else [], proc(arm, text, value)(
+          among_arms(line, size, slip, append(text, value), [own, arm])
+        ))
     ),
     form_of(own) == "case" | line#site#kind != "assign" | line#time == "init" | size == 3 -> _ = [],
     _ = each(guards, proc(arm, text, value)(
@@ -164,7 +164,7 @@ analogies := proc(line: Line): List[Worded] (
     for inner in [list::take(place#frames, list::length(place#frames) - list::length(line#top#outwards))]
     for each in replacements(line, place)
     if list::contains(["constant", "number", "negation", "lost negation"], each#slip)
-      & each#action is replace(?span, ?text)
+        & each#action is replace(?span, ?text)
   ]))
 );
 
@@ -179,7 +179,7 @@ refinements := proc(line: Line): List[Worded] (
 );
 
 pairs: (List[Worded]) -> List[Worded] := rs(first, text, rest)(
-  pairs([]) = [],
+  pairs([])                      = [],
   pairs([(first, text), ..rest]) = [
     (made("&", [first, second]), "\(text) & \(other)") for (second, other) in rest
     if ~list::any(leaves(first), proc(leaf)(list::contains(leaves(second), leaf)))
@@ -217,12 +217,12 @@ export of_changes := proc(line: Line, size: Int, changes: List[Change]): List[Ca
         put(phrase(":", [read_phrase(new), value]), replace(span_of(test), new)),
       (result(?new), node(":", [_, ?value], _), phrase(_, [?test, _])) =
         put(phrase(":", [test, read_phrase(new)]), replace(span_of(value), new)),
-      (result(?new), ?tree, _) = put(read_phrase(new), replace(span_of(tree), new)),
-      (add(?test, ?value), _, _) =
+      (result(?new), ?tree, _)     = put(read_phrase(new), replace(span_of(tree), new)),
+      (add(?test, ?value), _, _)   =
         additions(Line{..line, results: [(read_phrase(value), value)]}, LARGEST, "other", [(read_phrase(test), test)]),
-      (remove, _, _) = removals(line),
-      (lower(1), _, _) = exchanges(line),
-      _              = [],
+      (remove, _, _)               = removals(line),
+      (lower(1), _, _)             = exchanges(line),
+      _                            = [],
     ) catch (syntax_error(_, _) = [], model_error(_, _, _) = [])
   ))
 );

@@ -192,11 +192,11 @@ leaves_of: (Phrase) -> List[String] := rules::memo(leaves);
 // Whether a line gives a constant that `own` lines give. `touched` are the phrases that come, or that go.
 gives_rare := proc(c: Candidate, touched: List[Phrase], outwards: List[Phrase], own: Int): Int (
   let result := case (touched, outwards) of (
-    ([phrase(":", [_, ?p])], _)             = p,
-    ([?p], [?p])                            = p,
+    ([phrase(":", [_, ?p])], _) = p,
+    ([?p], [?p])                = p,
     ([?p], [?p, phrase(":", [_, ?p]), .._]) = p,
-    ([?p], [?p, phrase("{}", _), .._])      = p,
-    _                                       = return 0,
+    ([?p], [?p, phrase("{}", _), .._]) = p,
+    _                           = return 0,
   );
   bit(is_constant(c, result) & count(c, given(last_part(c#line#site#name), result)) == own)
 );

@@ -108,7 +108,7 @@ export successors := proc(d: Description, state: Values): List[Move] (list::grou
   {
     name: case options(value, enabled(d, name, value)#(0)#result) of (
       ~(only is AnyOf(_)) -> [?only] = lifted(table::get_or(d#model#signature#by_name, name, ())#type, only),
-      _                              = raise(outside("`next(\(name))` is not deterministic")),
+      _ = raise(outside("`next(\(name))` is not deterministic")),
     )
     for name in map::keys(state)
   }
@@ -181,7 +181,7 @@ export to_repair := proc(d: Description): List[Any] (
         let what := told("add", "next", line, "");
         case right_side(d#assignments#(("next", name))) of (
           node("case", [?first, .._], _) = [inserting(text, first, line, what)],
-          node(_, _, (?start, ?stop)) = [
+          node(_, _, (?start, ?stop))    = [
             edit((start, start), "case ", none), edit((start, start), line ++ " ", what),
             edit((start, stop), "\(literal(model, true)) : \(string::slice(text, start, stop)); esac", none),
           ],

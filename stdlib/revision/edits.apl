@@ -19,7 +19,8 @@ export text_of := proc(model: Model): String (let (_, text) := model#source; tex
 
 /// The text of a piece of syntax.
 export written := proc(text: String, tree: Node): String (
-  let (start, stop) := span_of(tree); string::slice(text, start, stop)
+  let (start, stop) := span_of(tree);
+  string::slice(text, start, stop)
 );
 
 /// A value in the dialect of a model.

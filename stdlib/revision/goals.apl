@@ -148,14 +148,14 @@ possible_premises := proc(given: Encoded, m: Machine, goals: List[Goal]): Set[(I
 premises := proc(is_implication: (Expr) -> Bool, all: Formula): List[Expr] (
   let as_condition := proc(p, is_inside)(if is_inside then [p] else if p is atom(?e) then [e] else []);
   let search := rules::memo(proc(p, asserted, is_inside)(case p of (
-    atom(?e) = search(e, asserted, true),
-    ~?q      = search(q, ~asserted, is_inside),
+    atom(?e)               = search(e, asserted, true),
+    ~?q                    = search(q, ~asserted, is_inside),
     asserted -> (?q -> ?r) = as_condition(q, false) ++ search(r, true, false),
     asserted & is_inside & is_implication(p) -> (?q | ?r) = [if q is ~?s then s else ~q, ..search(r, true, true)],
-    ~asserted -> _ & _ = [e for q in conjuncts(p) for e in as_condition(q, is_inside)],
+    ~asserted -> _ & _     = [e for q in conjuncts(p) for e in as_condition(q, is_inside)],
     ~is_inside | p is (_ & _) | p is (_ | _) -> _ =
       list::unique([e for part in term::args(p) for e in search(part, asserted, is_inside)]),
-    _ = [],
+    _                      = [],
   )));
   search(all, true, false)
 );

@@ -10,7 +10,7 @@ import "edits.apl"::{text_of, written};
 
 /// What is counted.
 export sort Trait =
-  // A phrase, or a statement `phrase(time, [name, right side])`, seen through one of the views.
+    // A phrase, or a statement `phrase(time, [name, right side])`, seen through one of the views.
     seen(Function, Phrase)
   // Two operands of one `&` or `|`.
   | together(String, Phrase, Phrase)

@@ -31,7 +31,7 @@ export interview := proc(model: Model, result: Result): Result (
     for (title, [(repair, _), .._]) in [("Possible", allowing), ("Not possible", others)] do
       for change in changes(model, repair#edits) do complain(["\(title) after \(in_words(change))"]);
     case answer() of (
-      none = break,
+      none             = break,
       some(?is_wanted) = (
         left := if is_wanted then allowing else others;
         is_answered := true;
@@ -55,9 +55,9 @@ answer := proc(): Option[Bool] (
   io::put_error("Should the model be able to do this? [y, n, or Enter to stop] ");
   case if io::read_line() is some(?line) then string::lower(string::trim(line)) else "" of (
     text == "y" | text == "yes" -> ?text = some(true),
-    text == "n" | text == "no" -> ?text  = some(false),
+    text == "n" | text == "no" -> ?text = some(false),
     "" = none,
-    _  = answer(),
+    _ = answer(),
   )
 );
 
@@ -90,9 +90,9 @@ surplus := proc(given: Encoded, other: Encoded): List[Trace] (
 specification := proc(model: Model, found: Trace, is_wanted: Bool): Option[String] (
   let stated := proc(state: State)(string::join([equation(model, x, value) for (x, value) in state], " & "));
   case list::reverse(states_of(found)) of (
-    [?only] = if is_wanted then none else some("SPEC !(\(stated(only)))"),
+    [?only]                            = if is_wanted then none else some("SPEC !(\(stated(only)))"),
     is_wanted -> [?last, ?before, .._] = some("SPEC EF (\(stated(before)) & EX (\(stated(last))))"),
-    [?last, ?before, .._] =
+    [?last, ?before, .._]              =
       some("LTLSPEC G !(\(stated(map::merge(before, list::last(found#steps)#chosen))) & X (\(stated(last))))"),
   )
 );

@@ -136,7 +136,7 @@ probe := proc(place: Place): Option[Phrase] (
     ([frame("case", _, _), .._], _) = if is_result(place) then some(phrase(":", ["TRUE", never])) else none,
     ([frame(":", [_], _), .._], _)  = if is_result(place) then some(never) else none,
     place#is_condition & form != "next" -> ([frame(?form, _, _), .._], [?own, .._]) = some(phrase("!", [own])),
-    _ = none,
+    _                               = none,
   )
 );
 
@@ -191,7 +191,7 @@ export to_edit := proc(model: Model, line: Line, action: Action): Edit (
     (after(?module), replace(_, ?new)) = appending(text, module,
       if site#kind == "fairness" then "FAIRNESS \(new)" else "ASSIGN \(site#target) := \(new);",
       told(site#kind, new, "")),
-    (before(?item), replace(_, ?new)) = inserting(text, item, "\(site#target) := \(new);", told("assign", new, "")),
+    (before(?item), replace(_, ?new))  = inserting(text, item, "\(site#target) := \(new);", told("assign", new, "")),
     line#guard == none -> (_, replace(?span, ?new)) = (
       let parts := if site#kind == "constraint" & tree is node("&", _, _) then parts_of(tree) else [];
       let shown := ([part for part in parts if is_inside(span, part)] ++ [tree])#(0);
@@ -201,14 +201,14 @@ export to_edit := proc(model: Model, line: Line, action: Action): Edit (
     tree is node(_, [?guard, ?result], _) -> (_, replace(?span, ?new)) = edit(span, new,
       if is_inside(span, guard) then told("guard", entry(spliced(text, guard, span, new), line#result), old())
       else told("result", entry(line#guard, spliced(text, result, span, new)), old())),
-    line#guard == none -> (_, insert(?guard, ?result)) = (
+    line#guard == none -> (_, insert(?guard, ?result))                 = (
       let new := "case \(entry(guard, result)) \(entry(literal(model, true), line#result)) esac";
       edit(span_of(tree), new, told(site#kind, new, old()))
     ),
     (_, insert(?guard, ?result)) = inserting(text, tree, entry(guard, result), told("add", entry(guard, result), "")),
     (_, append(?guard, ?result)) = appending(text, tree, entry(guard, result), told("add", entry(guard, result), "")),
-    (_, delete) = removing(text, tree, told("remove", old(), "")),
-    (_, lower(?k)) = move(k, proc(other)(told("lower", old(), other))),
-    (_, lift(?k))  = move(k, proc(other)(told("lift", other, old()))),
+    (_, delete)                  = removing(text, tree, told("remove", old(), "")),
+    (_, lower(?k))               = move(k, proc(other)(told("lower", old(), other))),
+    (_, lift(?k))                = move(k, proc(other)(told("lift", other, old()))),
   )
 );

@@ -24,7 +24,7 @@ export lost_values := proc(original: Encoded, given: Encoded, goals: List[Goal])
   let wanted := [where(new, e) for goal in goals if invariant_of(goal) is some(?e)];
   [text for (text, having) in value_sets(given#model, new)
     if ~bdd::intersects(reachable(new), having) & bdd::intersects(reachable(old), having)
-      & list::all(wanted, proc(f)(bdd::intersects(f, having)))]
+        & list::all(wanted, proc(f)(bdd::intersects(f, having)))]
 );
 
 /// A function that gives the warnings for a repaired model: about the values that it loses, the lines that the original
@@ -40,8 +40,8 @@ export about_behaviour := proc(original: Encoded, goals: List[Goal]): (Encoded) 
     let died := if dead_now == #{} then #{} else set::difference(dead_now, dead_before());
     let habits := rules::memo(proc()(habits_of(given#model, sites_of(given#model))));
     listed("no reachable state now has", lost_values(original, given, goals)) ++
-    listed("no run now takes", list::unique([text for dead(_, arm) in died if habits()#text(arm) is some(?text)])) ++
-    if asks_the_same(original#model, given#model) then [] else ["this changes what a specification says"]
+      listed("no run now takes", list::unique([text for dead(_, arm) in died if habits()#text(arm) is some(?text)])) ++
+      if asks_the_same(original#model, given#model) then [] else ["this changes what a specification says"]
   )
 );
 

@@ -92,7 +92,7 @@ furthest := proc(w: Walk, first: Values, p: Bdd, is_goal: (Values, Bool) -> Bool
     if length > term::arg(array::get(longest, 0), 0) then array::set(longest, 0, (length, path));
     for (to, given) in onward do
       if ~table::has(is_open, to) & satisfies(w, to, p)
-        & search(to, [(to, given), ..path], length + 1) is some(?whole) then
+          & search(to, [(to, given), ..path], length + 1) is some(?whole) then
         return some(whole);
     table::put(is_open, state, false);
     none
@@ -161,8 +161,10 @@ in_least_sphere := proc(agreements: List[Bdd], sentence: Bdd): Bdd (
   let inner := list::repeat(false, list::length(agreements));
   while true do (
     let (sphere, outer) := (true, []);
-    for (agrees, nearer) in list::zip(agreements, inner) do
-      (outer := [sphere, ..outer]; sphere := bdd::ite(agrees, sphere, nearer));
+    for (agrees, nearer) in list::zip(agreements, inner) do (
+      outer := [sphere, ..outer];
+      sphere := bdd::ite(agrees, sphere, nearer)
+    );
     if bdd::intersects(sphere, sentence) then return bdd::and(sphere, sentence);
     inner := list::reverse(outer)
   )

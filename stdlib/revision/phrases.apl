@@ -56,18 +56,18 @@ export phraser := proc(text: String): (Node) -> Phrase (
     case tree of (
       node("name", [?name], _) = name,
       form == "constant" | form == "self" -> node(?form, _, (?start, ?stop)) = string::slice(text, start, stop),
-      node(?form, _, _) = joined(form, [phrase_of(part) for part in parts_of(tree)]),
+      node(?form, _, _)        = joined(form, [phrase_of(part) for part in parts_of(tree)]),
     )
   ));
   phrase_of
 );
 
 joined: (String, List[Phrase]) -> Phrase := rs(form, parts, p, q)(
-  joined("()", [p])                                  = p,
-  is_string(p) -> joined(".", [p, q])                = "\(p).\(q)",
+  joined("()", [p])                   = p,
+  is_string(p) -> joined(".", [p, q]) = "\(p).\(q)",
   is_string(p) & is_numeral(q) -> joined("[]", [p, q]) = "\(p)[\(q)]",
-  is_numeral(p) -> joined("-", [p])                  = "-\(p)",
-  joined(form, parts)                                = made(form, parts),
+  is_numeral(p) -> joined("-", [p])   = "-\(p)",
+  joined(form, parts)                 = made(form, parts),
 );
 
 /// Whether a phrase is a whole number.

@@ -120,7 +120,7 @@ step_condition := proc(m: Machine, claim: Claim): Bdd (
     p & q          = bdd::and(implied(p), implied(q)),
     p | q          = bdd::or(implied(p), implied(q)),
     (atom(e) -> q) = bdd::implies(where(m, e), implied(q)),
-    is_on_states(e) -> X(atom(e))  = primed(m, where(m, e)),
+    is_on_states(e) -> X(atom(e)) = primed(m, where(m, e)),
     is_on_states(e) -> AX(atom(e)) = primed(m, where(m, e)),
     _              = true,
   );
@@ -128,7 +128,7 @@ step_condition := proc(m: Machine, claim: Claim): Bdd (
     always(?e)  = where(m, e),
     ctl(AG(?p)) = implied(p),
     m#system#compassion == [] -> ltl(G(?p)) = implied(p),
-    _ = true,
+    _           = true,
   )
 );
 
@@ -136,7 +136,7 @@ step_condition := proc(m: Machine, claim: Claim): Bdd (
 beyond_control := proc(free: Model, only: Permitted, time: String): (List[Variable], List[Variable]) (
   let swayed := #{
     each#variable for each in free#assignments if each#time == "always"
-      | each#time == time & list::any(reads(free#signature#tracker, each#value), proc(x)(time == "init" | is_next(x)))
+        | each#time == time & list::any(reads(free#signature#tracker, each#value), proc(x)(time == "init" | is_next(x)))
   };
   list::partition(free#system#variables, proc(x)(is_withheld(only, x) & ~set::has(swayed, x)))
 );

@@ -64,7 +64,7 @@ priced := proc(known: Survey, strategy: Strategy, candidate: Candidate, points: 
 // The distance between two states that differ in just one variable.
 importance := proc(known: Survey, strategy: Strategy, variables: List[String]): Number (
   if variables is [?name, .._] & table::get(known#given#model#signature#by_name, name) is some(?declared)
-    & declared#variable is Variable(_, ?type)
+      & declared#variable is Variable(_, ?type)
   then strategy#distance({name: lifted(declared#type, nth(type, 0))}, {name: lifted(declared#type, nth(type, 1))})
   else 1
 );

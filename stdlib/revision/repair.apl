@@ -52,7 +52,8 @@ export repair := proc(model: Model, options: Map[Symbol, Any], guarded: Function
   let ending := guarded(proc()(try attempt(model, request, found, note) catch (outside(?why) = outside(why))));
   progress::clear();
   if ending is done(outside(?why)) then raise(usage(
-    "the paper's method does not apply: \(why)", ["the default method, `--method minimal`, has no such limit"]));
+    "the paper's method does not apply: \(why)", ["the default method, `--method minimal`, has no such limit"]
+  ));
   let result := with_findings(so_far#(0), request, found);
   if ending is stopped(?why) then Result{..result, limit: some(why)}
   else if result#fault is some(?refusal) & result#repairs == [] then raise(refusal)

@@ -35,7 +35,7 @@ export symbolic := proc(given: Encoded, read: Reader): Steps (
 export record := proc(found: Trace, read: Reader): Recording (
   let last := if found#ending == stops then [in_state(last_state(found), no_oracle)] else [];
   let backwards := last ++ list::reverse(in_steps(found, no_oracle));
-  let all := 2 ^ list::length(backwards) - 1;
+  let all := 2^list::length(backwards) - 1;
   let steps := Steps{
     all, nothing: 0, and: math::bit_and, or: math::bit_or, minus: proc(a, b)(math::bit_xor(a, math::bit_and(a, b))),
     known: table::new(),

@@ -52,7 +52,7 @@ export in_words := proc(change: Change): String (
     "fairness" = "add `FAIRNESS \(text)`",
     change#kind == "assign" | change#kind == "parameter" -> _ =
       "set \(target) to `\(text)`" ++ if before == "" then "" else " instead of `\(before)`",
-    _ = "change `\(before)` to `\(text)` in \(target)",
+    _          = "change `\(before)` to `\(text)` in \(target)",
   )
 );
 
@@ -127,7 +127,7 @@ export print_result := proc(model: Model, result: Result)(
   );
   case result#outcome of (
     "nothing to do" = say("nothing to do: no specification that was asked for fails"),
-    "impossible" = (
+    "impossible"    = (
       say("impossible: it is proved that no assignments to the permitted variables satisfy" ++
         if result#conflict is [_] then "" else " all of");
       list_specs(result#conflict)

@@ -147,9 +147,9 @@ complete := proc(search: Search, round: Round, allowance: Int)(
     let after := if tried(search, known, candidate) is sound(?changed) then changed else continue;
     case first_missed(search, known, candidate, after, order) of (
       some(some(?goal)) = if list::contains(order, goal) then order := list::unique([goal, ..order]),
-      some(none) = if bounded(search, proc()(keep(search, round, proposal, after))) == some(true) then
+      some(none)        = if bounded(search, proc()(keep(search, round, proposal, after))) == some(true) then
         worked := [(candidate, reachable(machine_of(after, search#goals))), ..worked],
-      none = (),
+      none              = (),
     )
   )
 );
@@ -212,7 +212,7 @@ with_repair := proc(search: Search, repairs: List[Repair], new: Repair): List[Re
     ~other#is_echo & bounded(search, proc()(behave_alike(other#after, new#after, search#goals))) == some(true)
   );
   case list::find(repairs, is_alike) of (
-    none = repairs ++ [new],
+    none         = repairs ++ [new],
     term::compare(rank(other), rank(new)) <= 0 -> some(?other) = repairs ++ [set_back(new)],
     some(?other) = [if each == other then set_back(each) else each for each in repairs] ++ [new],
   )
@@ -235,11 +235,11 @@ nearest := proc(search: Search, rounds: List[Round], most: Int): List[Attempt] (
     if list::length(found) < most & extended(search, round#so_far, round#known, proposal, after) is some(?so_far)
         & table::insert(seen, behaviour_of(search, after), ()) then
       case reread(search, so_far#edits) of (
-        sound(?read) = if missed_by(search, read) is [?goal, ..?rest] then
+        sound(?read)         = if missed_by(search, read) is [?goal, ..?rest] then
           found := found ++ [Attempt{so_far: Repair{..so_far, after: read}, trouble: misses([goal, ..rest])}],
         faulty(?read, ?span) =
           (found := found ++ [Attempt{so_far: Repair{..so_far, after: read}, trouble: fault(span)}]),
-        refused = (),
+        refused              = (),
       );
   found
 );
@@ -252,9 +252,9 @@ remoteness := proc(search: Search, round: Round, after: Outcome): Option[Any] (c
     if new == old | new == (0, 0) then none else some((list::length(search#goals) + 1, false, 0)),
   missed_by(search, given) is [?first, ..?rest] & is_alive(search#original, given, search#goals)
     -> (?before, sound(?given)) = (
-    let setbacks := [goal for goal in [first, ..rest] if before is misses(?goals) & ~list::contains(goals, goal)];
-    let flaws := [first, ..rest] ++ setbacks ++ hollowness(search#original, given, search#goals);
-    some((list::length(flaws), lost_values(search#original, given, search#goals) != [], violations(given, first)))
-  ),
+      let setbacks := [goal for goal in [first, ..rest] if before is misses(?goals) & ~list::contains(goals, goal)];
+      let flaws := [first, ..rest] ++ setbacks ++ hollowness(search#original, given, search#goals);
+      some((list::length(flaws), lost_values(search#original, given, search#goals) != [], violations(given, first)))
+    ),
   _ = none,
 ));

@@ -65,7 +65,7 @@ words_for := proc(line: Line, place: Place, own: String): List[Undoing] (
     if ~is_result(place) then "constant" else if place#is_condition then "truth value" else "result";
   if is_constant then
     put("number", near) ++ put(other_constant, [each for each in wanted if ~list::contains(near, each)]) ++
-      put("constant for name", names)
+    put("constant for name", names)
   else put("name", names) ++ if is_operand then [] else put("name for constant", wanted)
 );
 
@@ -103,8 +103,8 @@ offsets := proc(line: Line, place: Place, own: String): List[Undoing] (
   if line#habits#is_constant(own) | parent_of(place) == "next" then return [];
   (if line#site#kind == "constraint" & line#time == "next" then [put("time", made("next", [own]), "next(\(own))")]
     else []) ++
-  [put("offset", made(sign, [own, "1"]), if is_bound then "(\(own) \(sign) 1)" else "\(own) \(sign) 1")
-    for sign in ["+", "-"] if ~is_beside_number & line#words#word(own) is some(?word) & word#type == integer]
+    [put("offset", made(sign, [own, "1"]), if is_bound then "(\(own) \(sign) 1)" else "\(own) \(sign) 1")
+      for sign in ["+", "-"] if ~is_beside_number & line#words#word(own) is some(?word) & word#type == integer]
 );
 
 // The span of the operator between two operands.
@@ -124,11 +124,11 @@ operators := proc(line: Line, place: Place, form: String, parts: List[Node]): Li
     if set::has(CONNECTIVES, form) then "rare connective" else if k < usual then "operator" else "rare operator"
   );
   case parts of (
-    [?left, ?right] = [
+    [?left, ?right]             = [
       plain(slip(k), made(other, phrases), between(line, left, right), other) for (k, other) in list::enumerate(others)
     ],
     form == "next" -> [?inside] = [plain("time", phrases#(0), span_of(bare(place#tree)), written(line#text, inside))],
-    _ = [],
+    _                           = [],
   )
 );
 

@@ -90,7 +90,7 @@ distance_of := proc(given: Encoded, trouble: Trouble, focus: List[Goal]): (Site)
       if is_inside(span, tree) then some(0) else if site#time == "define" then some(2) else none,
     (fault(_), _)             = none,
     site#name == "" -> _      = some(0),
-    _ = list::fold([to_name(use#scope, site#name) for use in site#uses], none, rs(a, b, other)(
+    _                         = list::fold([to_name(use#scope, site#name) for use in site#uses], none, rs(a, b, other)(
       (some(a), some(b)) = some(math::min(a, b)), (none, other) = other, (other, none) = other,
     )),
   )))

@@ -45,7 +45,7 @@ export vocabularies := proc(model: Model, sites: List[Site], habits: Habits): (S
     let may_read := proc(meaning)(site#time == "next" | site#time == "define" | ~meaning#is_input);
     let borrowed := proc(p)(
       if list::all(leaves(p), proc(leaf)(word(scope, leaf) is some(?meaning) & may_read(meaning)))
-        & habits#text(p) is some(?text) then [(p, text)] else []
+          & habits#text(p) is some(?text) then [(p, text)] else []
     );
     let own := set::from_list(leaves(site#says));
     let like_own := #{habits#unnumbered(leaf) for leaf in own};
@@ -97,7 +97,7 @@ export first_few := proc(all: List[T], most: Int, holds: (T) -> Bool): List[T] (
   case all of (
     most > 0 -> [?first, ..?rest] =
       if holds(first) then [first, ..first_few(rest, most - 1, holds)] else first_few(rest, most, holds),
-    _ = [],
+    _                             = [],
   )
 );
 
@@ -108,7 +108,7 @@ words := proc(model: Model, habits: Habits): (String, String) -> Option[Word] (
     if habits#is_constant(leaf) then return word_for(model, scope, leaf);
     case full_name(model, scope, leaf) of (
       set::has(known, name) -> some(?name) = case word_for(model, scope, leaf) of (
-        none = some(Word{
+        none   = some(Word{
           type: members(members_of(model, scope, "\(leaf).")), values: [], is_complete: false, is_input: false,
         }),
         ?found = found,

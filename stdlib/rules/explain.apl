@@ -38,7 +38,7 @@ export verdicts := proc(t, R: Function, written: List[Rule | Law]): List[(Any, V
     );
     if listed != written | ~leans_on(condition, lefts) then return (label, stepping);
     (label, case reduced(PROBE(number, t), Probes, has_laws) of (
-      none = stepping,
+      none     = stepping,
       ?outcome = either(stepping, verdict(condition, left, outcome)),
     ))
   ))
@@ -124,7 +124,7 @@ difference: (List[(List[Int], Any, Any)], Map[Any, Any]) -> Option[Verdict] := r
     else some(unequal(pattern, map::at(seen, pattern), t)),
   difference([(path, pattern, t), ..rest], seen) =
     case parts(pattern, t) of (
-      none = some(mismatch(path, readable(pattern), t)),
+      none         = some(mismatch(path, readable(pattern), t)),
       some(?pairs) = (
         let below := [(path ++ [i], p, u) for (i, (p, u)) in list::enumerate(pairs)];
         difference(below ++ rest, seen)
@@ -136,8 +136,8 @@ difference: (List[(List[Int], Any, Any)], Map[Any, Any]) -> Option[Verdict] := r
 parts: (Any, Any) -> Option[List[(Any, Any)]] := rs(p, ps, t, ts)(
   parts([p, ..ps], [t, ..ts]) = case parts(ps, ts) of (
     is_list(ps) -> some(?pairs) = some([(p, t), ..pairs]),
-    is_list(ps) -> none = none,
-    _ = some([(p, t), (ps, ts)]),
+    is_list(ps) -> none         = none,
+    _                           = some([(p, t), (ps, ts)]),
   ),
   term::head(p) == `%call` & term::kind(t) == 'application & term::arity(p) == term::arity(t) + 1 ->
     parts(p, t) = some(list::zip(list::drop(term::args(p), 1), term::args(t))),

@@ -43,7 +43,7 @@ NOT_RUN := {
 /// Code with `change` applied to each of its direct parts that is run.
 export map_run := proc(e, change: (Any) -> Any)(
   case map::get(NOT_RUN, term::head(e)) of (
-    none = term::map_args(e, change),
+    none        = term::map_args(e, change),
     some(?kept) = term::build(term::head(e), [
       if list::contains(kept, i) then part else change(part) for (i, part) in list::enumerate(term::args(e))
     ]),

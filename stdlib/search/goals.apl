@@ -20,7 +20,7 @@ sort Query = by_test((Any) -> Bool) | by_rule(Any, Any, Any);
 /// A function that lists the bindings under which a state meets a goal. `words` is the vocabulary of the states.
 export matcher := proc(theory: Theory, words: Option[Vocabulary], goal: Goal): (Any) -> List[Bindings] (
   case query(theory, words, goal) of (
-    by_test(?test) = proc(state)(if test(state) then [{}] else []),
+    by_test(?test)                       = proc(state)(if test(state) then [{}] else []),
     by_rule(?pattern, ?condition, ?code) = (
       // The wrapper keeps the pattern from matching only a part of a sum.
       let R := helper(theory#laws ++ [rule(1, code, whole(pattern), bindings_code(pattern, condition))]);
@@ -32,7 +32,7 @@ export matcher := proc(theory: Theory, words: Option[Vocabulary], goal: Goal): (
 /// A function that only tells whether it does.
 export tester := proc(theory: Theory, words: Option[Vocabulary], goal: Goal): (Any) -> Bool (
   case query(theory, words, goal) of (
-    by_test(?test) = test,
+    by_test(?test)              = test,
     by_rule(?pattern, _, ?code) = (
       let R := helper(theory#laws ++ [rule(1, code, (pattern, ()), true), rule(2, true, '(_, _), false)]);
       proc(state)(R(state, ()))
@@ -82,6 +82,6 @@ with_prelude := proc(e, words: Option[Vocabulary])(
   if e is `%quote`(_) | e is `%member`(_, _) then return e;
   let inner := term::map_args(e, proc(part)(with_prelude(part, words)));
   if term::arity(e) > 0 & map::get(PRELUDE, term::head(e)) is some(?function)
-    & ~(words is some(?roots) & is_known(roots, e))
+      & ~(words is some(?roots) & is_known(roots, e))
   then term::build(`%call`, [function, ..term::args(inner)]) else inner
 );

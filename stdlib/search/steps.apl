@@ -96,7 +96,7 @@ in_soup := proc(soup, steps_of: (Any) -> List[Move], T: Function): List[Move] (
 export explainer := proc(theory: Theory): (Any, Any, Any) -> Step (
   let steps := steps_by(theory, helper(list::map(entries(theory#transitions), rs(label, c, l, r, law)(
     rule(label, c, l, r) = rule(label, c, l, traced(TRACE, bindings_code(l, c), r)),
-    law = law,
+    law                  = law,
   ))));
   let normal := theory#view#normal;
   proc(from, label, to)(

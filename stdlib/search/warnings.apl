@@ -40,7 +40,7 @@ patterns_of := proc(e): List[Any] (
 
 // Words are nested to the right, so `a . ?rest` needs no law.
 is_first_of_word := proc(pattern, laws: List[Law]): Bool (
-  pattern is ?first . ?rest & laws_at(pattern, laws) == [assoc] & ~is_free(first) & ~(first is _ . _) & is_free(rest)
+  pattern is ?first.?rest & laws_at(pattern, laws) == [assoc] & ~is_free(first) & ~(first is _._) & is_free(rest)
 );
 
 // Soups that compute.

@@ -86,25 +86,25 @@ phrase := proc(model: Model, e: Expr, write: (Expr, Int) -> String): Phrase (
   let is_natural := proc(a)(is_subtype(type_of(a), Range(0, Unbounded)));
   case e of (
     is_int(e) & math::abs(e) >= 2^31 -> _ = ("\(write(math::div(e, BASE), 5)) * \(BASE) + \(e % BASE)", 4),
-    term::arity(e) == 0 -> _ = (show(e), if is_number(e) & e < 0 then 6 else PRIMARY),
-    Variable(Next(_), _) = ("next(\(write(present(e), CONDITIONAL)))", PRIMARY),
-    Variable(?name, _)   = (as_number(name, declaration_of(model#signature, e)#type), PRIMARY),
-    ~(?a = ?b)           = binary(!=, a, b),
-    ~(?a < ?b)           = binary(<=, b, a),
-    ~?p                  = ("!" ++ write(p, PRIMARY), 6),
-    If(?p, ?a, ?b)       = ("\(write(p, 1)) ? \(write(a, 1)) : \(write(b, CONDITIONAL))", CONDITIONAL),
-    Pick(_, [?only])     = like(only),
+    term::arity(e) == 0 -> _    = (show(e), if is_number(e) & e < 0 then 6 else PRIMARY),
+    Variable(Next(_), _)        = ("next(\(write(present(e), CONDITIONAL)))", PRIMARY),
+    Variable(?name, _)          = (as_number(name, declaration_of(model#signature, e)#type), PRIMARY),
+    ~(?a = ?b)                  = binary(!=, a, b),
+    ~(?a < ?b)                  = binary(<=, b, a),
+    ~?p                         = ("!" ++ write(p, PRIMARY), 6),
+    If(?p, ?a, ?b)              = ("\(write(p, 1)) ? \(write(a, 1)) : \(write(b, CONDITIONAL))", CONDITIONAL),
+    Pick(_, [?only])            = like(only),
     Pick(?k, [?first, ..?rest]) = like(If(k <= 0, first, Pick(k - 1, rest))),
-    Among(?a, ?choice)   = like(among(a, choice)),
+    Among(?a, ?choice)          = like(among(a, choice)),
     within(a, type) != e -> Within(?a, ?type) = like(within(a, type)),
 
     // SMV divides integers as integers, and rounds towards zero.
-    ?a / ?b = ("1.0 * \(write(a, 6)) / \(write(b, 6))", 5),
+    ?a / ?b                      = ("1.0 * \(write(a, 6)) / \(write(b, 6))", 5),
     is_natural(a) -> Div(?a, ?b) = if is_natural(b) then binary(/, a, b) else raise(unwritable),
     is_natural(b) -> Div(?a, ?b) = binary(/, a - a % b, b),
     ~is_natural(a) | ~is_natural(b) -> ?a % ?b =
       ("(\(write(a, 5)) mod \(write(b, 6)) + \(write(b, 5))) mod \(write(b, 6))", 5),
     map::has(OPERATORS, operator) -> ?operator(?a, ?b) = binary(operator, a, b),
-    _ = raise(unwritable),
+    _                            = raise(unwritable),
   )
 );

@@ -39,8 +39,10 @@ export job := proc(whole: Model, options: Options): Job (
   ));
   let warn := proc(found: List[Warning])(for each in found do (
     array::push(warnings, each);
-    if ~options#json & array::size(warnings) <= MOST_WARNINGS then
-      (progress::clear(); report::print_warning(model, each))
+    if ~options#json & array::size(warnings) <= MOST_WARNINGS then (
+      progress::clear();
+      report::print_warning(model, each)
+    )
   ));
 
   let work := proc()(
@@ -81,7 +83,8 @@ export job := proc(whole: Model, options: Options): Job (
     let (places, states) := (list::range(0, array::size(specs) - 1), array::get(total, 0));
     for place in places do show(place);
     let found := report::report_of(
-      model, list::map(places, result), array::to_list(warnings), if options#reachable then some(states) else none);
+      model, list::map(places, result), array::to_list(warnings), if options#reachable then some(states) else none
+    );
     if options#json then print(json::show(data(found)))
     else if options#reachable then print("reachable states:", states)
     else if places == [] then print("the model has no specifications");

@@ -17,9 +17,11 @@ rebuilt := proc(choice: Expr, leaf: (Expr) -> Expr, gather: (List[Expr]) -> Expr
   let visit := rules::memo(rs(parts, p, a, b, e)(
     OneOf(parts)   = gather([visit(part) for part in parts]),
     If(p, a, b)    = choose(p, visit(a), visit(b)),
-    Pick(a, parts) =
-      (let made := [visit(part) for part in parts]; if list::unique(made) is [?only] then only else Pick(a, made)),
-    e              = leaf(e),
+    Pick(a, parts) = (
+      let made := [visit(part) for part in parts];
+      if list::unique(made) is [?only] then only else Pick(a, made)
+    ),
+    e = leaf(e),
   ));
   visit(choice)
 );

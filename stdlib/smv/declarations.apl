@@ -79,7 +79,7 @@ declare_variable := proc(names: Names, by_name: Handle, bits: Int, scope: String
     ),
     // NuSMV makes a constant of a variable that has one value.
     size(values) == 1 -> scalar(?values, ?type) = meaning(nth(values, 0), type, safe),
-    scalar(?values, ?type) = (
+    scalar(?values, ?type)                      = (
       table::put(by_name, name, Declaration{name, variable: Variable(name, values), kind, type});
       meaning(Variable(name, values), type, safe)
     ),
@@ -109,7 +109,7 @@ shape_of := proc(names: Names, scope: String, written: Node): Shape (
     n
   );
   let ends := proc(first, last)(
-    let [low, high] := [number(tree, -(2 ^ 31), 2 ^ 31, "the end of a range") for tree in [first, last]];
+    let [low, high] := [number(tree, -(2^31), 2^31, "the end of a range") for tree in [first, last]];
     if low > high then reject(span, "the range \(low)..\(high) is empty", []);
     (low, high)
   );
@@ -121,9 +121,11 @@ shape_of := proc(names: Names, scope: String, written: Node): Shape (
       let width := number(size_written, 1, WIDEST_WORD, "the width of a word");
       scalar(range_of(signed, width), words(signed, width))
     ),
-    ("..", [?first, ?last]) = (let (low, high) := ends(first, last); scalar(Range(low, high), integer)),
-    ("array", [?first, ?last, ?inner]) =
-      (let (low, high) := ends(first, last); shaped(low, high, shape_of(names, scope, inner))),
+    ("..", [?first, ?last])            = (let (low, high) := ends(first, last); scalar(Range(low, high), integer)),
+    ("array", [?first, ?last, ?inner]) = (
+      let (low, high) := ends(first, last);
+      shaped(low, high, shape_of(names, scope, inner))
+    ),
     _ = (
       let values := table::new();
       for node(_, [value], place) in parts do

@@ -55,7 +55,7 @@ word_value := proc(text: String, span: Span): SmvValue (
     none          = string::length(figures) * (math::bit_length(base) - 1),
   );
   if width < 1 | width > WIDEST_WORD then reject(span, "a word has 1 to \(WIDEST_WORD) bits", []);
-  let largest := if signed & base == 10 then 2 ^ (width - 1) else 2 ^ width - 1;
+  let largest := if signed & base == 10 then 2^(width - 1) else 2^width - 1;
   case string::to_int(figures, base) of (
     bits <= largest -> some(?bits) = word(signed, width, bits),
     some(_) = reject(span, "this constant does not fit in \(width) bits", []),
@@ -69,7 +69,7 @@ real_value := proc(text: String, span: Span): Number (
     if number(below) == 0 then reject(span, "division by zero", []) else number(above) / number(below)
   else case string::split(string::replace(string::lower(text), "+", ""), "e") of (
     [?figures]            = number(figures),
-    [?figures, ?exponent] = number(figures) * 10 ^ number(exponent),
+    [?figures, ?exponent] = number(figures) * 10^number(exponent),
   )
 );
 
@@ -91,18 +91,18 @@ operand := proc(c: Cursor): Node (
   if kind == word_constant then (parse::next(c); return node("constant", [word_value(text, span)], span));
   if map::has(ARITIES, text) then (parse::next(c); return call(c, text, span));
   let read_rest := case text of (
-    "TRUE"  = proc()(("constant", [true])),
-    "FALSE" = proc()(("constant", [false])),
-    "self"  = proc()(("self", [])),
-    "("     = proc()(("()", closed_by(c, ")", [expression(c)]))),
-    "{"     = proc()(("{}", closed_by(c, "}", parse::separated(c, ",", expression)))),
-    "case"  = proc()(("case", arms(c, span))),
-    "["     = proc()(("[,]", ltl_bounds(c))),
+    "TRUE"               = proc()(("constant", [true])),
+    "FALSE"              = proc()(("constant", [false])),
+    "self"               = proc()(("self", [])),
+    "("                  = proc()(("()", closed_by(c, ")", [expression(c)]))),
+    "{"                  = proc()(("{}", closed_by(c, "}", parse::separated(c, ",", expression)))),
+    "case"               = proc()(("case", arms(c, span))),
+    "["                  = proc()(("[,]", ltl_bounds(c))),
     text == "E" | text == "A" -> _ = proc()(until(c, text, span)),
     list::contains(["EBF", "ABF", "EBG", "ABG"], text) -> _ = proc()((text, bounded(c, temporal_operand))),
     list::contains(["READ", "WRITE", "CONSTARRAY"], text) -> _ = refuse_word_arrays(span),
     kind == keyword -> _ = refuse_keyword(text, span, "an expression"),
-    _ = parse::expected(c, "an expression"),
+    _                    = parse::expected(c, "an expression"),
   );
   parse::next(c);
   let (form, parts) := read_rest();
@@ -163,7 +163,7 @@ ltl_bounds := proc(c: Cursor): List[Node] (
 build := proc(operator: String, operands: List[Node], span: Span): Node (
   case operands of (
     list::contains(["F", "G", "O", "H"], operator) -> [node("[,]", ?rest, _)] = node(operator, rest, span),
-    list::contains(["U", "S"], operator) -> [?p, node("[,]", ?rest, _)]       = node(operator, [p, ..rest], span),
+    list::contains(["U", "S"], operator) -> [?p, node("[,]", ?rest, _)] = node(operator, [p, ..rest], span),
     _ = node(operator, operands, span),
   )
 );

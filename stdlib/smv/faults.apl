@@ -61,7 +61,7 @@ export of_each := proc(whole: Expr, fault: Fault): Fault (
   if fault == safe then return safe;
   let apart := rules::memo(rs(p, q, first, second, other)(
     (p & q, conjunction(p, first, q, second)) = plus(apart(p, first), apart(q, second)),
-    (_, other)                                = other,
+    (_, other) = other,
   ));
   apart(whole, fault)
 );
@@ -71,10 +71,10 @@ export sort Inspector = {solve: (Expr) -> Solution, solved: Handle, tracker: Tra
 
 /// Where a fault does harm. `solved` is an inspector's.
 export harm := proc(solved: Handle, fault: Fault): Expr (cached(solved, fault, proc()(case fault of (
-  safe                = false,
-  hazard(?p, _, _)    = p,
-  either(?a, ?b)      = harm(solved, a) | harm(solved, b),
-  only(?p, ?inner)    = p & harm(solved, inner),
+  safe                        = false,
+  hazard(?p, _, _)            = p,
+  either(?a, ?b)              = harm(solved, a) | harm(solved, b),
+  only(?p, ?inner)            = p & harm(solved, inner),
   conjunction(?p, ?a, ?q, ?b) = harm(solved, a) & (harm(solved, b) | q) | harm(solved, b) & p,
 ))));
 
@@ -119,8 +119,8 @@ culprit := proc(fault: Fault, does_harm: (Fault) -> Bool): Fault (
 
 // The message for a trouble, and what to do about it.
 worded: (Trouble, Evaluator) -> (String, List[String]) := rs(value, e, type, name)(
-  worded(no_arm, _)       = ("no arm of this `case` applies", ["end it with an arm such as `TRUE : ...;`"]),
-  worded(zero_divisor, _) = ("division by zero", []),
+  worded(no_arm, _)                 = ("no arm of this `case` applies", ["end it with an arm such as `TRUE : ...;`"]),
+  worded(zero_divisor, _)           = ("division by zero", []),
   worded(bad_shift(e, type), value) = ("this word cannot be shifted by " ++ show(lifted(type, value(e))), []),
   worded(bad_index(e, type), value) = ("the index \(value(e)) is outside \(written(type))", []),
   worded(no_bit(e), value) = ("\(stray(value, e, Range(0, 1))) is used as a boolean, but only 0 and 1 can be", []),

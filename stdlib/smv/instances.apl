@@ -61,9 +61,9 @@ written_out := proc(modules: Handle, sizes: Handle, title: String): (Int, Int) (
   let (statements, bytes) := (0, 0);
   for node(form, parts, (start, stop)) in table::get_or(modules, title, ())#items do (
     let (inner_statements, inner_bytes) := case (form, parts) of (
-      ("ISA", [node(_, [?inner], _)])                                = written_out(modules, sizes, inner),
+      ("ISA", [node(_, [?inner], _)]) = written_out(modules, sizes, inner),
       ("VAR", [_, node("instance", [node(_, [?inner], _), .._], _)]) = written_out(modules, sizes, inner),
-      _                                                              = (0, 0),
+      _ = (0, 0),
     );
     statements := statements + 1 + inner_statements;
     bytes := bytes + stop - start + inner_bytes;
@@ -95,7 +95,7 @@ expand_items := proc(state: Expanding, items: List[Node], scope: String, process
     expand_items(state, module#items, inner_scope, inner_process, [title, ..enclosing])
   );
   for item in items do case with_own_types(state#modules, item) of (
-    node("ISA", [?title], _) = enter(title, [], scope, process),
+    node("ISA", [?title], _)     = enter(title, [], scope, process),
     node("CONSTANTS", ?paths, _) =
       for path in paths do table::insert(state#constants, declared_name(table::new(), "", path), span_of(path)),
     node("VAR", [?target, node("instance", [?title, ?is_process, ?actuals], _)], ?span) = (
@@ -118,7 +118,7 @@ expand_items := proc(state: Expanding, items: List[Node], scope: String, process
 with_own_types: (Handle, Node) -> Node := rs(modules, target, title, at, span, item)(
   title != "boolean" & table::has(modules, title)
     -> with_own_types(modules, node("VAR", [target, node(title, [], at)], span)) =
-    node("VAR", [target, node("instance", [node("name", [title], at), false, []], at)], span),
+      node("VAR", [target, node("instance", [node("name", [title], at), false, []], at)], span),
   with_own_types(_, item) = item,
 );
 
@@ -129,9 +129,9 @@ export is_declaration: (Node) -> Bool := rs(form)(
 
 gather_constants := proc(constants: Handle, type: Node)(case type of (
   node("array", [_, _, ?inner], _) = gather_constants(constants, inner),
-  node("{}", ?values, _) =
+  node("{}", ?values, _)           =
     for each in values do if each is node("name", [?text], ?span) then table::insert(constants, text, span),
-  _ = (),
+  _                                = (),
 ));
 
 // The module that an instance names, which must take these actuals.
@@ -186,15 +186,15 @@ spell := proc(entities: Handle, scope: String, path: Node, depth: Int): Option[S
     node(".", [?whole, node(_, [?part], _)], _) =
       case before(whole) of (some("") = some(part), some(?name) = some("\(name).\(part)"), none = none),
     written_integer(index) is some(?n) -> node("[]", [?whole, ?index], _) = indexed(whole, n),
-    _ = none,
+    _                        = none,
   )
 );
 
 /// The integer that a piece of syntax is, if it is written as a number.
 export written_integer: (Node) -> Option[Int] := rs(n)(
-  is_int(n) -> node("constant", [n], _)                 = some(n),
+  is_int(n) -> node("constant", [n], _) = some(n),
   is_int(n) -> node("-", [node("constant", [n], _)], _) = some(-n),
-  _                                                     = none,
+  _ = none,
 );
 
 // A parameter whose actual is not a name, such as a number, stands for itself, and so can be given members.

@@ -134,8 +134,10 @@ export inspected_with := proc(model: Model, options: Map[Symbol, Any]): Model (b
   // NuSMV joins all the constraints of one of these kinds, so one may excuse another.
   for kind in ["INIT", "INVAR"] do (
     let (all, fault) := (true, safe);
-    for each in model#constraints do if each#kind == kind & each#conditions is [?e] then
-      (fault := of_both(all, fault, e, each#fault); all := all & e);
+    for each in model#constraints do if each#kind == kind & each#conditions is [?e] then (
+      fault := of_both(all, fault, e, each#fault);
+      all := all & e
+    );
     inspect(inspector, fault, as_it_is)
   );
   for each in model#constraints do

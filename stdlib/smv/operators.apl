@@ -37,7 +37,7 @@ on_values := proc(operator: String, operands: List[Meaning], span: Span): Option
       let ones := [number_of(p) for meaning(p, type, _) in operands if type == boolean];
       if list::length(ones) == list::length(operands) then made((sum(ones), integer), safe) else none
     ),
-    [meaning(?a, ?type, _)] = made(unary(operator, a, type), safe),
+    [meaning(?a, ?type, _)]                           = made(unary(operator, a, type), safe),
     [meaning(?a, ?first, _), meaning(?b, ?second, _)] = case binary(operator, a, first, b, second, span) of (
       none    = none,
       ?result = made(result, misuse(operator, first, b, second, span)),
@@ -73,11 +73,11 @@ connected: (String, Expr, Fault, Expr, Fault) -> Meaning := rs(p, q, first, seco
 
 // The word whose bits are the lowest of an integer.
 wrapped := proc(e: Expr, signed: Bool, width: Int): Typed (
-  let half := 2 ^ (width - 1);
+  let half := 2^(width - 1);
   (if signed then (e + half) % (2 * half) - half else e % (2 * half), words(signed, width))
 );
 
-halved := proc(e: Expr, times: Int): Expr (if times == 0 then e else quotient(e, 2 ^ times));
+halved := proc(e: Expr, times: Int): Expr (if times == 0 then e else quotient(e, 2^times));
 
 quotient := proc(a: Expr, b: Expr): Expr (if is_int(a) & is_int(b) then computed(Div(a, b)) else Div(a, b));
 
@@ -88,23 +88,23 @@ negated_where := proc(p: Expr, e: Expr): Expr (choose(p, 0 - e, e));
 absolute := proc(e: Expr): Expr (negated_where(is_negative(e), e));
 
 unary: (String, Expr, SmvType) -> Typed | none := rs(a, signed, width)(
-  unary("!", a, words(signed, width))       = (BitXor(a, if signed then -1 else 2 ^ width - 1), words(signed, width)),
-  unary("-", a, integer)                    = (0 - a, integer),
-  unary("-", a, real)                       = (0 - a, real),
-  unary("-", a, words(signed, width))       = wrapped(0 - a, signed, width),
-  unary("abs", a, integer)                  = (absolute(a), integer),
-  unary("abs", a, real)                     = (absolute(a), real),
-  unary("toint", a, integer)                = (a, integer),
-  unary("toint", a, boolean)                = (number_of(a), integer),
-  unary("toint", a, words(_, _))            = (a, integer),
-  unary("bool", a, boolean)                 = (a, boolean),
-  unary("bool", a, integer)                 = (~(a = 0), boolean),
-  unary("bool", a, words(false, 1))         = ((a = 1), boolean),
-  unary("word1", a, boolean)                = (number_of(a), words(false, 1)),
-  unary("signed", a, words(false, width))   = wrapped(a, true, width),
-  unary("unsigned", a, words(true, width))  = wrapped(a, false, width),
-  unary("sizeof", _, words(_, width))       = (width, integer),
-  unary(_, _, _)                            = none,
+  unary("!", a, words(signed, width))      = (BitXor(a, if signed then -1 else 2^width - 1), words(signed, width)),
+  unary("-", a, integer)                   = (0 - a, integer),
+  unary("-", a, real)                      = (0 - a, real),
+  unary("-", a, words(signed, width))      = wrapped(0 - a, signed, width),
+  unary("abs", a, integer)                 = (absolute(a), integer),
+  unary("abs", a, real)                    = (absolute(a), real),
+  unary("toint", a, integer)               = (a, integer),
+  unary("toint", a, boolean)               = (number_of(a), integer),
+  unary("toint", a, words(_, _))           = (a, integer),
+  unary("bool", a, boolean)                = (a, boolean),
+  unary("bool", a, integer)                = (~(a = 0), boolean),
+  unary("bool", a, words(false, 1))        = ((a = 1), boolean),
+  unary("word1", a, boolean)               = (number_of(a), words(false, 1)),
+  unary("signed", a, words(false, width))  = wrapped(a, true, width),
+  unary("unsigned", a, words(true, width)) = wrapped(a, false, width),
+  unary("sizeof", _, words(_, width))      = (width, integer),
+  unary(_, _, _)                           = none,
 );
 
 binary := proc(operator: String, a: Expr, first: SmvType, b: Expr, second: SmvType, span: Span): Typed | none (
@@ -122,29 +122,29 @@ binary := proc(operator: String, a: Expr, first: SmvType, b: Expr, second: SmvTy
 
 // Two numbers, or two words of one type. Division rounds towards zero, but that of reals is exact.
 numeric: (String, Expr, Expr, SmvType) -> Typed | none := rs(a, b, type)(
-  numeric("<", a, b, _)      = (a < b, boolean),
-  numeric(">", a, b, _)      = (b < a, boolean),
-  numeric("<=", a, b, _)     = (~(b < a), boolean),
-  numeric(">=", a, b, _)     = (~(a < b), boolean),
-  numeric("min", a, b, type) = (choose(a < b, a, b), type),
-  numeric("max", a, b, type) = (choose(a < b, b, a), type),
-  numeric("+", a, b, type)   = fitted(a + b, type),
-  numeric("-", a, b, type)   = fitted(a - b, type),
-  numeric("*", a, b, type)   = fitted(a * b, type),
-  numeric("/", a, b, real)   = (if b == 0 then 0 else a / b, real),
-  numeric(_, _, _, real)     = none,
-  numeric("/", a, b, type)   =
+  numeric("<", a, b, _)       = (a < b, boolean),
+  numeric(">", a, b, _)       = (b < a, boolean),
+  numeric("<=", a, b, _)      = (~(b < a), boolean),
+  numeric(">=", a, b, _)      = (~(a < b), boolean),
+  numeric("min", a, b, type)  = (choose(a < b, a, b), type),
+  numeric("max", a, b, type)  = (choose(a < b, b, a), type),
+  numeric("+", a, b, type)    = fitted(a + b, type),
+  numeric("-", a, b, type)    = fitted(a - b, type),
+  numeric("*", a, b, type)    = fitted(a * b, type),
+  numeric("/", a, b, real)    = (if b == 0 then 0 else a / b, real),
+  numeric(_, _, _, real)      = none,
+  numeric("/", a, b, type)    =
     fitted(negated_where(is_negative(b), negated_where(is_negative(a), quotient(absolute(a), absolute(b)))), type),
-  numeric("mod", a, b, type) =
+  numeric("mod", a, b, type)  =
     (if b == 0 then 0 else negated_where(is_negative(a), absolute(a) % absolute(b)), type),
-  numeric(_, _, _, integer)  = none,
-  numeric("&", a, b, type)   = (BitAnd(a, b), type),
-  numeric("|", a, b, type)   = (BitOr(a, b), type),
-  numeric("xor", a, b, type) = (BitXor(a, b), type),
-  numeric("->", a, b, type)  = (BitOr(term::arg(unary("!", a, type), 0), b), type),
-  numeric("<->", a, b, type) = unary("!", BitXor(a, b), type),
+  numeric(_, _, _, integer)   = none,
+  numeric("&", a, b, type)    = (BitAnd(a, b), type),
+  numeric("|", a, b, type)    = (BitOr(a, b), type),
+  numeric("xor", a, b, type)  = (BitXor(a, b), type),
+  numeric("->", a, b, type)   = (BitOr(term::arg(unary("!", a, type), 0), b), type),
+  numeric("<->", a, b, type)  = unary("!", BitXor(a, b), type),
   numeric("xnor", a, b, type) = unary("!", BitXor(a, b), type),
-  numeric(_, _, _, _)        = none,
+  numeric(_, _, _, _)         = none,
 );
 
 fitted := proc(e: Expr, type: SmvType): Typed (
@@ -157,17 +157,17 @@ sized := proc(operator: String, a: Expr, first: SmvType, b: Expr, second: SmvTyp
   let is_distance := second == integer | second is words(false, _);
   case (operator, first, second) of (
     is_distance -> ("<<", words(?signed, ?width), _) =
-      (shifted(a, b, width, proc(e, n)(term::arg(wrapped(e * 2 ^ n, signed, width), 0))), first),
-    is_distance -> (">>", words(_, ?width), _) = (shifted(a, b, width, halved), first),
-    ("::", words(_, ?high), words(_, ?low)) =
-      (BitOr(a % 2 ^ high * 2 ^ low, b % 2 ^ low), words(false, width_of(high + low))),
-    ("resize", words(?signed, ?width), integer) = resized(a, signed, width, width_of(b)),
-    ("extend", words(?signed, ?width), integer) =
+      (shifted(a, b, width, proc(e, n)(term::arg(wrapped(e * 2^n, signed, width), 0))), first),
+    is_distance -> (">>", words(_, ?width), _)       = (shifted(a, b, width, halved), first),
+    ("::", words(_, ?high), words(_, ?low))          =
+      (BitOr(a % 2^high * 2^low, b % 2^low), words(false, width_of(high + low))),
+    ("resize", words(?signed, ?width), integer)      = resized(a, signed, width, width_of(b)),
+    ("extend", words(?signed, ?width), integer)      =
       (a, words(signed, width_of(width + integer_constant(b, 0, WIDEST_WORD, "the extension", span)))),
     operator == "uwconst" | operator == "swconst" -> (_, integer, integer) = (
       let (signed, width) := (operator == "swconst", width_of(b));
-      let low := if signed then -(2 ^ (width - 1)) else 0;
-      (integer_constant(a, low, low + 2 ^ width - 1, "the value of this word", span), words(signed, width))
+      let low := if signed then -(2^(width - 1)) else 0;
+      (integer_constant(a, low, low + 2^width - 1, "the value of this word", span), words(signed, width))
     ),
     _ = none,
   )
@@ -176,13 +176,13 @@ sized := proc(operator: String, a: Expr, first: SmvType, b: Expr, second: SmvTyp
 // A word moved by up to `width` places, one bit of the distance at a time. `move(e, n)` moves it by a constant.
 shifted := proc(e: Expr, distance: Expr, width: Int, move: (Expr, Int) -> Expr): Expr (
   if is_int(distance) then return move(e, math::max(0, math::min(distance, width)));
-  for place in 0..math::bit_length(width) - 1 do e := If((halved(distance, place) % 2 = 1), move(e, 2 ^ place), e);
+  for place in 0..math::bit_length(width) - 1 do e := If((halved(distance, place) % 2 = 1), move(e, 2^place), e);
   e
 );
 
 // A signed word that is made narrower keeps its sign.
 resized := proc(e: Expr, signed: Bool, width: Int, wanted: Int): Typed (
-  let half := 2 ^ (wanted - 1);
+  let half := 2^(wanted - 1);
   if wanted >= width then (e, words(signed, wanted))
   else if signed then (e % half - choose(e < 0, half, 0), words(true, wanted))
   else wrapped(e, false, wanted)

@@ -9,7 +9,7 @@ import "report.apl"::{Subject, story_of};
 
 /// The text of a page.
 export page := proc(subject: Subject, options: Map[Symbol, Any]): String (case subject of (
-  checked(?report) = pages::page(report, [], options),
+  checked(?report)                   = pages::page(report, [], options),
   system::stopped() is some(?why) -> simulated(_, trace([], _), _) = parts::unfinished(why, options),
   simulated(?model, ?run, ?is_stuck) = parts::document(options, parts::Summary{
     doubts: parts::doubts_of(system::stopped()),

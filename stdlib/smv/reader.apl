@@ -131,12 +131,11 @@ type_specifier := proc(c: Cursor): Node (
     [token(_, "process", _), .._] = (parse::next(c); instance(c, true)),
     [token(_, "array", _), .._]   = (parse::next(c); array_type(c)),
     [token(_, "{", _), .._]       = (parse::next(c); ("{}", closed_by(c, "}", parse::separated(c, ",", enumerated)))),
-    (text == "integer" | text == "real") -> [_, token(_, ";", _), .._] =
-      (parse::next(c); (text, [])),
+    (text == "integer" | text == "real") -> [_, token(_, ";", _), .._] = (parse::next(c); (text, [])),
     second == ";" | second == "(" -> [token(identifier, _, _), token(_, ?second, _), .._] = instance(c, false),
     is_word(text) | string::ends_with(text, "signed") & is_word(second) -> [_, token(_, ?second, _), .._] =
       word_type(c),
-    _ = ("..", bounds(c)),
+    _                             = ("..", bounds(c)),
   );
   finish(c, start, form, parts)
 );
@@ -176,7 +175,8 @@ instance := proc(c: Cursor, is_process: Bool): Entry (
 );
 
 definition := proc(c: Cursor): Entry (
-  let target := followed_by(c, ":=", path(c)); ("DEFINE", [target, array_or_expression(c)])
+  let target := followed_by(c, ":=", path(c));
+  ("DEFINE", [target, array_or_expression(c)])
 );
 
 array_or_expression := proc(c: Cursor): Node (

@@ -101,7 +101,7 @@ for_json := proc(v: SmvValue)(
 
 /// The members "trace", "inputs" and "loop" of a JSON object, and "defines" if a run shows any.
 export trace_members := proc(model: Model, found: Option[Run]): Members (case found of (
-  none = [("trace", null), ("inputs", null), ("loop", null)],
+  none                       = [("trace", null), ("inputs", null), ("loop", null)],
   some(trace(?steps, ?loop)) = [
     ("trace", [step_object(model, values, false) for values in steps]),
     ("inputs", [

@@ -25,21 +25,21 @@ export SELECTOR := "_process_selector_";
 export resolve := proc(names: Names, scope: String, tree: Node): Meaning (
   let node(form, parts, span) := tree;
   case (form, parts) of (
-    ("constant", [?value])     = meaning(lowered(value), of_value(value), safe),
-    ("real", [?value])         = meaning(value, real, safe),
-    ("name", [?text])          = look_up(names, in_scope(scope, text), text, span),
-    ("()", [?inside])          = resolve(names, scope, inside),
+    ("constant", [?value])          = meaning(lowered(value), of_value(value), safe),
+    ("real", [?value])              = meaning(value, real, safe),
+    ("name", [?text])               = look_up(names, in_scope(scope, text), text, span),
+    ("()", [?inside])               = resolve(names, scope, inside),
     (".", [_, node(_, [?text], _)]) = member(names, scope, tree, text),
-    ("self", _)                = reject(span, "`self` is an instance, not a value", []),
-    ("[]", [?whole, ?index])   = subscript(names, scope, tree, whole, index),
-    ("case", _)                = choice(names, scope, [arm for node(_, arm, _) in parts], span),
-    ("?", [?guard, ?yes, ?no]) = choice(names, scope, [[guard, yes], [node("constant", [true], span), no]], span),
-    ("next", [?inside])        = later(names, resolve(names, scope, inside), span),
-    ("..", [?low, ?high])      = range(low, high, span),
-    ("[..]", _)                = written_array(names, scope, parts, span),
-    ("[,]", _)                 = reject(span, "an array can be written out only as the whole of a `DEFINE`", []),
+    ("self", _)                     = reject(span, "`self` is an instance, not a value", []),
+    ("[]", [?whole, ?index])        = subscript(names, scope, tree, whole, index),
+    ("case", _)                     = choice(names, scope, [arm for node(_, arm, _) in parts], span),
+    ("?", [?guard, ?yes, ?no])      = choice(names, scope, [[guard, yes], [node("constant", [true], span), no]], span),
+    ("next", [?inside])             = later(names, resolve(names, scope, inside), span),
+    ("..", [?low, ?high])           = range(low, high, span),
+    ("[..]", _)                     = written_array(names, scope, parts, span),
+    ("[,]", _)                      = reject(span, "an array can be written out only as the whole of a `DEFINE`", []),
     form == "{}" | form == "union" -> _ = union(names, scope, parts, span),
-    is_temporal(form) -> _ =
+    is_temporal(form) -> _          =
       reject(span, "the temporal operator `\(form)` cannot stand here",
         ["CTL belongs in `SPEC` and LTL in `LTLSPEC`, joined only by `!`, `&`, `|`, `xor`, `xnor`, `->` and `<->`"]),
     // The old dialect reads `!state = idle` as `!(state = idle)`.
@@ -141,7 +141,7 @@ member := proc(names: Names, scope: String, tree: Node, text: String): Meaning (
     literal_name(table::new(), "", tree) is some(?whole) & table::has(names#constants, whole) -> _ =
       meaning(whole, symbolic, safe),
     some(?name) = refuse_unknown(names, name, text, span_of(tree)),
-    none        = reject(span_of(tree), "only an instance of a module can come before `.`", []),
+    none = reject(span_of(tree), "only an instance of a module can come before `.`", []),
   )
 );
 
@@ -193,7 +193,8 @@ union := proc(names: Names, scope: String, trees: List[Node], span: Span): Meani
   if ~is_scalar(member_type(type)) then refuse_operands("a set", operands, trees, [])
   else if operands is [?single] then single
   else meaning(
-    OneOf([e for meaning(e, _, _) in operands]), set_of(member_type(type)), total([f for meaning(_, _, f) in operands]))
+    OneOf([e for meaning(e, _, _) in operands]), set_of(member_type(type)), total([f for meaning(_, _, f) in operands])
+  )
 );
 
 // A `case` is a chain of `If`. Where no arm applies it is faulty, and what it gives does not matter.

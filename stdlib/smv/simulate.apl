@@ -66,8 +66,9 @@ export job := proc(given: Model, options: Options): Job (
 // The model in which a condition holds of every state, or of every step if it reads an input or the next state.
 constrained := proc(model: Model, text: String): Model (
   let (always(p), whole) := (read_claim(model, "INVAR", text), model#system);
-  Model{..model, system:
-    if is_about_steps(model#signature, p) then System{..whole, constraints: [p, ..whole#constraints]}
-    else System{..whole, invariants: [p, ..whole#invariants]},
+  Model{
+    ..model, system:
+      if is_about_steps(model#signature, p) then System{..whole, constraints: [p, ..whole#constraints]}
+      else System{..whole, invariants: [p, ..whole#invariants]},
   }
 );

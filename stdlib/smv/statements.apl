@@ -32,7 +32,7 @@ export statements_of := proc(declared: Signature, origin: Origin): List[Statemen
   let (names, scope, node(form, parts, span)) := (declared#names, origin#scope, origin#item);
   case (form, parts) of (
     is_declaration(origin#item) | form == "DEFINE" -> _ = [],
-    ("SPEC", [?kind, ?label, ?tree, ?inside]) = (
+    ("SPEC", [?kind, ?label, ?tree, ?inside])           = (
       let home := if inside is some(?path) then instance_scope(names#entities, scope, path) else scope;
       let name := if label is some(?path) then some(declared_name(table::new(), scope, path)) else none;
       let (stated, fault) := if tree is node("unread", _, _) then (none, safe) else (
@@ -107,9 +107,9 @@ export assigned := proc(declared: Signature, scope: String, target: Node, tree: 
       [each for (a, b) in list::zip(elements_of(to), elements_of(from)) for each in pairs(a, b)],
     x is Variable(_, ?range) & ~is_next(x) & declaration_of(declared, x)#type == type
       -> (meaning(?x, ?type, _), meaning(?e, _, ?fault)) = (
-      let is_exact := type == boolean | type is words(_, _);
-      [(x, e, if is_exact then fault else plus(fault, unless_within(e, range, span_of(tree), overflow(e, x))))]
-    ),
+        let is_exact := type == boolean | type is words(_, _);
+        [(x, e, if is_exact then fault else plus(fault, unless_within(e, range, span_of(tree), overflow(e, x))))]
+      ),
     _ = reject(span_of(target), "only a variable can be assigned",
       ["its indices must not depend on the state, and a variable with just one value counts as a constant"]),
   ));

@@ -103,7 +103,8 @@ refuse_cycle := proc(tracking: Tracker, assignments: List[Assignment])(
     reject_at(
       [(place(each), "needs `\(name_of(needed#variable))`")
         for (each, needed) in list::zip(cycle, list::drop(cycle, 1) ++ cycle)],
-      "`\(name_of(cycle#(0)#variable))` is assigned in terms of itself", [])
+      "`\(name_of(cycle#(0)#variable))` is assigned in terms of itself", []
+    )
 );
 
 // Assignments of which each needs the result of the one after it, and the last that of the first.
@@ -116,7 +117,7 @@ cycle_among := proc(tracking: Tracker, assignments: List[Assignment]): Option[Li
       then some(list::reverse(list::take(trail, k + 1))) else none;
     for x in reads(tracking, each#value) do
       if (each#time != "next" | is_next(x)) & table::get(assigning, present(x)) is some(?other)
-        & visit(other, [each, ..trail]) is some(?cycle) then return some(cycle);
+          & visit(other, [each, ..trail]) is some(?cycle) then return some(cycle);
     table::put(is_open, each#variable, false);
     none
   );

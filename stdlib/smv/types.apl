@@ -23,18 +23,18 @@ export of_value: (SmvValue) -> SmvType := rs(v, signed, width)(
 
 /// The integers that the words of a kind stand for.
 export range_of := proc(signed: Bool, width: Int): Type (
-  if signed then Range(-(2 ^ (width - 1)), 2 ^ (width - 1) - 1) else Range(0, 2 ^ width - 1)
+  if signed then Range(-(2^(width - 1)), 2^(width - 1) - 1) else Range(0, 2^width - 1)
 );
 
 /// The value of a system for a value of SMV.
 export lowered: (SmvValue) -> Value := rs(v, signed, width, bits)(
-  word(signed, width, bits) = if signed & bits >= 2 ^ (width - 1) then bits - 2 ^ width else bits,
+  word(signed, width, bits) = if signed & bits >= 2^(width - 1) then bits - 2^width else bits,
   v                         = v,
 );
 
 /// The way back, given the type.
 export lifted: (SmvType, Value) -> SmvValue := rs(v, signed, width)(
-  lifted(words(signed, width), v) = word(signed, width, v % 2 ^ width),
+  lifted(words(signed, width), v) = word(signed, width, v % 2^width),
   lifted(_, v)                    = v,
 );
 

@@ -50,7 +50,7 @@ export spec_warnings := proc(model: Model, checker: Checker, property: Spec, ver
   for (implication, premise, region, outer) in premises do
     // What stands inside an implication that is blamed is not blamed again.
     if ~list::any(found, proc((other, _))(list::contains(outer, other)))
-      & never(model, checker, property#kind, premise, region) is some(?when) then
+        & never(model, checker, property#kind, premise, region) is some(?when) then
       found := [(implication, when), ..found];
   list::unique([
     Warning{
@@ -72,7 +72,7 @@ asserted := proc(model: Model, formula: Formula, first: Region): List[(Any, Form
     (?p -> ?q) = [(part, p, region, outer), ..search(q, region, [part, ..outer])],
     ?p & ?q    = search(p, region, outer) ++ search(q, region, outer),
     part is ~_ | part is (_ <-> _) | part is (_ | _) -> _ = [],
-    _ = list::flat_map(term::args(part), proc(inner)(search(inner, anywhere, outer))),
+    _          = list::flat_map(term::args(part), proc(inner)(search(inner, anywhere, outer))),
   ));
   search(formula, first, [])
 );

@@ -45,12 +45,12 @@ unsigned := proc(code: List[Bit]): List[Bit] (list::reverse([false, ..code]));
 export word_of := proc(type: Type, codes: Codes): Word (
   let inside := [word_of(part, own) for (part, own) in divided(type, codes)];
   case (type, codes) of (
-    (Tuple(_), _)   = parts(inside),
-    (List(_, _), _) = items(inside#(0), list::drop(inside, 1)),
+    (Tuple(_), _)                  = parts(inside),
+    (List(_, _), _)                = items(inside#(0), list::drop(inside, 1)),
     type == Bool -> (_, [[?only]]) = only,
     high - low >= MOST_CASES -> (Range(?low, ?high), [?code]) =
       number(numbers::add(unsigned(code), numbers::of_integer(low))),
-    (_, [?code]) = cases(map::from_list(list::zip(types::values(type), minterms(code)))),
+    (_, [?code])                   = cases(map::from_list(list::zip(types::values(type), minterms(code)))),
   )
 );
 
@@ -68,7 +68,7 @@ export is_valid := proc(type: Type, codes: Codes): Bit (
     for (k, (_, own)) in list::enumerate(list::drop(inside, 1))
   ] else [];
   if inside != [] then bit::all([is_valid(part, own) for (part, own) in inside] ++ beyond_the_end)
-  else if types::size(type) == 2 ^ list::length(codes#(0)) then true
+  else if types::size(type) == 2^list::length(codes#(0)) then true
   else bit::not(is_above(codes#(0), types::size(type) - 1))
 );
 
@@ -97,7 +97,7 @@ export codes_of := proc(type: Type, word: Word): Codes (case (type, word) of (
   type == Bool -> _ = [[word]],
   (Range(?low, _), number(?digits)) =
     [list::reverse(numbers::lowest(numbers::subtract(digits, numbers::of_integer(low)), widths(type)#(0)))],
-  _ = (
+  _                 = (
     let where := if word is cases(?known) then known
       else {v: words::equal(word, words::of_value(v)) for v in types::values(type)};
     let numbered := [(number_in(type, v), f) for (v, f) in where if types::contains(type, v)];

@@ -40,11 +40,11 @@ export encoded := proc(encoding: Encoding, e: Expr): Word (
 NARROW := 32;
 
 translated: (Encoding, Expr) -> Word := rs(encoding, e, p, q, a, b, x, type)(
-  translated(encoding, p & q) = bit::and(encoded(encoding, p), encoded(encoding, q)),
-  translated(encoding, p | q) = bit::or(encoded(encoding, p), encoded(encoding, q)),
-  translated(encoding, ~p)    = bit::not(encoded(encoding, p)),
+  translated(encoding, p & q)             = bit::and(encoded(encoding, p), encoded(encoding, q)),
+  translated(encoding, p | q)             = bit::or(encoded(encoding, p), encoded(encoding, q)),
+  translated(encoding, ~p)                = bit::not(encoded(encoding, p)),
   e is Variable(_, ?own) -> translated(encoding, e) = coding::word_of(own, encoding#codes(e)),
-  is_value(e) -> translated(_, e) = words::of_value(e),
+  is_value(e) -> translated(_, e)         = words::of_value(e),
   term::arity(e) == 0 -> translated(_, e) = e,
 
   translated(encoding, Exists(x, p))    = projected(encoding, x, p),
@@ -92,7 +92,7 @@ arms_of: (Encoding, Expr) -> List[(Bit, Expr)] := rs(encoding, p, a, b, entries,
 
 // The arms that can win, each with the condition that it does.
 exclusive: (List[(Bit, Expr)], Bit) -> List[(Bit, Expr)] := rs(f, result, rest, remaining)(
-  exclusive([], _) = [],
+  exclusive([], _)                            = [],
   exclusive([(f, result), ..rest], remaining) = (
     let (wins, others) := (bit::and(f, remaining), exclusive(rest, bit::minus(remaining, f)));
     if wins == false then others else [(wins, result), ..others]
@@ -109,7 +109,7 @@ offered := proc(encoding: Encoding, wanted: Word, choice: Expr): Bit (
       AnyOf(?type)    = words::within(wanted, type),
       e is If(_, _, _) | e is Pick(_, _) -> _ = list::fold(list::reverse(arms_of(encoding, e)), false,
         proc(rest, (f, arm))(if f == false then rest else bit::ite(f, search(arm), rest))),
-      _ = words::equal(wanted, encoded(encoding, e)),
+      _               = words::equal(wanted, encoded(encoding, e)),
     );
     table::put(known, e, result);
     result

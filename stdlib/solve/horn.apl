@@ -59,8 +59,8 @@ definition := proc(s: Script, variables: List[Variable], model: Nested): Expr (
 
 expression := proc(s: Script, named: Map[String, Variable], whole: Nested): Expr (
   let read := rules::memo(rs(t, operator, parts)(
-    "true"  = true,
-    "false" = false,
+    "true"              = true,
+    "false"             = false,
     is_string(t) & map::get(named, t) is some(?x) -> t = x,
     is_string(t) & string::to_number(t) is some(?n) -> t = n,
     ["!", t, .._]       = read(t),
@@ -74,25 +74,25 @@ expression := proc(s: Script, named: Map[String, Variable], whole: Nested): Expr
 );
 
 operated: (Nested, List[Expr]) -> Expr := rs(a, b, c, parts)(
-  operated("and", parts)     = formula::all(parts),
-  operated("or", parts)      = formula::any(parts),
-  operated("not", [a])       = formula::not(a),
-  operated("=>", [a, b])     = formula::or(formula::not(a), b),
-  operated("ite", [c, a, b]) = formula::choose(c, a, b),
-  operated("=", [a, b])      = (a = b),
-  operated("<", [a, b])      = a < b,
-  operated("<=", [a, b])     = a <= b,
-  operated(">", [a, b])      = b < a,
-  operated(">=", [a, b])     = b <= a,
+  operated("and", parts)      = formula::all(parts),
+  operated("or", parts)       = formula::any(parts),
+  operated("not", [a])        = formula::not(a),
+  operated("=>", [a, b])      = formula::or(formula::not(a), b),
+  operated("ite", [c, a, b])  = formula::choose(c, a, b),
+  operated("=", [a, b])       = (a = b),
+  operated("<", [a, b])       = a < b,
+  operated("<=", [a, b])      = a <= b,
+  operated(">", [a, b])       = b < a,
+  operated(">=", [a, b])      = b <= a,
   operated("+", [a, ..parts]) = list::fold(parts, a, proc(x, y)(x + y)),
   operated("*", [a, ..parts]) = list::fold(parts, a, proc(x, y)(x * y)),
-  operated("-", [a])         = 0 - a,
-  operated("-", [a, b])      = a - b,
-  operated("to_real", [a])   = a,
-  is_number(b) & b > 0 -> operated("/", [a, b])   = a / b,
+  operated("-", [a])          = 0 - a,
+  operated("-", [a, b])       = a - b,
+  operated("to_real", [a])    = a,
+  is_number(b) & b > 0 -> operated("/", [a, b]) = a / b,
   is_number(b) & b > 0 -> operated("div", [a, b]) = Div(a, b),
   is_number(b) & b > 0 -> operated("mod", [a, b]) = a % b,
-  operated(_, _)             = raise(Unreadable),
+  operated(_, _)              = raise(Unreadable),
 );
 
 // The solver knows a constant by a number. So a comparison that has a variable for constants is told by cases.

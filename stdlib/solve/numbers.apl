@@ -46,7 +46,7 @@ export choose := proc(condition: Bit, a: Digits, b: Digits): Digits (
 );
 
 sum: (List[(Bit, Bit)], Bit) -> List[Bit] := rs(x, y, rest, carry)(
-  sum([], _) = [],
+  sum([], _)                   = [],
   sum([(x, y), ..rest], carry) = (
     let differ := bit::xor(x, y);
     [bit::xor(differ, carry), ..sum(rest, bit::ite(differ, carry, x))]
@@ -87,7 +87,7 @@ export multiply := proc(a: Digits, b: Digits): Digits (
 exponent: (Digits) -> Option[Int] := rs(rest)(
   exponent([true, false]) = some(0),
   exponent(rest) is some(?k) -> exponent([false, ..rest]) = some(k + 1),
-  exponent(_) = none,
+  exponent(_)             = none,
 );
 
 /// Where `a = b`.

@@ -83,10 +83,10 @@ data_classes := proc(conditions: List[Expr]): (Variable) -> Variable (
   let carried := proc(e)(
     if table::get(carriers, e) is some(?found) then return found;
     let result := case e of (
-      Variable(_, _) = if widest([e]) >= NARROWEST_INTERLEAVED then [present(e)] else [],
-      If(?p, ?a, ?b) = (carried(p); link([carried(a), carried(b)])),
+      Variable(_, _)     = if widest([e]) >= NARROWEST_INTERLEAVED then [present(e)] else [],
+      If(?p, ?a, ?b)     = (carried(p); link([carried(a), carried(b)])),
       Pick(?k, ?entries) = (carried(k); carried(entries)),
-      _ = (
+      _                  = (
         let class := link(list::map(term::args(e), carried));
         if set::has(TESTS, term::head(e)) then [] else class
       ),

@@ -16,9 +16,9 @@ SMALLEST_SHARED := 16;
 export plain := proc(p: Expr): Expr (as_tree(lowered(p)));
 
 mapped: (Expr, (Expr) -> Expr) -> Expr := rs(e, f, type)(
-  mapped(Within(e, type), f) = Within(f(e), type),
+  mapped(Within(e, type), f)        = Within(f(e), type),
   children(e) == [] -> mapped(e, _) = e,
-  mapped(e, f)               = term::map_args(e, f),
+  mapped(e, f)                      = term::map_args(e, f),
 );
 
 lowered := proc(whole: Expr): Expr (
@@ -28,16 +28,16 @@ lowered := proc(whole: Expr): Expr (
     e              = e is OneOf(_) | e is AnyOf(_),
   ));
   let visit := rules::memo(rs(a, b, p, parts, type, e)(
-    Among(a, OneOf(parts))    = any([visit(Among(a, part)) for part in parts]),
-    Among(a, AnyOf(type))     = type == type_of(a) | Within(visit(a), type),
-    ~is_choice(b) -> Among(a, b) = visit(a = b),
-    Among(a, If(p, b, e))     = If(visit(p), visit(Among(a, b)), visit(Among(a, e))),
-    Among(a, Pick(p, parts))  = Pick(visit(p), [visit(Among(a, part)) for part in parts]),
+    Among(a, OneOf(parts))                 = any([visit(Among(a, part)) for part in parts]),
+    Among(a, AnyOf(type))                  = type == type_of(a) | Within(visit(a), type),
+    ~is_choice(b) -> Among(a, b)           = visit(a = b),
+    Among(a, If(p, b, e))                  = If(visit(p), visit(Among(a, b)), visit(Among(a, e))),
+    Among(a, Pick(p, parts))               = Pick(visit(p), [visit(Among(a, part)) for part in parts]),
     is_mixed(a) & is_endless(b) -> (a = b) = by_numbers(visit(a), visit(b), type_of(a)),
     is_mixed(b) & is_endless(a) -> (a = b) = by_numbers(visit(b), visit(a), type_of(b)),
     map::has(ON_BITS, term::head(e)) & e is _(a, b) -> e =
       by_bits(ON_BITS#(term::head(e)), visit(a), visit(b), type_of(e)),
-    e                         = mapped(e, proc(part)(visit(part))),
+    e                                      = mapped(e, proc(part)(visit(part))),
   ));
   visit(whole)
 );
@@ -56,7 +56,7 @@ ON_BITS := {'BitAnd: proc(p, q)(p & q), 'BitOr: proc(p, q)(p | q), 'BitXor: proc
 // The type of the result is a range of whole bits, of which the highest counts as negative if the range has a sign.
 by_bits := proc(operator: Function, a: Expr, b: Expr, type: Type): Expr (
   let Range(low, high) := as_range(type);
-  let weights := [2 ^ k for k in 0..math::bit_length(high) - 1] ++ (if low < 0 then [low] else []);
+  let weights := [2^k for k in 0..math::bit_length(high) - 1] ++ (if low < 0 then [low] else []);
   let bit := proc(e, weight)(Div(e, math::abs(weight)) % 2 = 1);
   list::fold(weights, 0, proc(sum, weight)(sum + If(operator(bit(a, weight), bit(b, weight)), weight, 0)))
 );

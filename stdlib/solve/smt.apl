@@ -157,22 +157,22 @@ nested_lists := proc(c): Nested (
 expanded: (Nested, Map[Nested, Nested]) -> Nested := rs(t, names, pairs, body)(
   expanded(["let", pairs, body], names) =
     expanded(body, map::merge(names, {x: expanded(e, names) for [x, e] in pairs})),
-  is_list(t) -> expanded(t, names) = [expanded(part, names) for part in t],
-  expanded(t, names) = map::get_or(names, t, t),
+  is_list(t) -> expanded(t, names)      = [expanded(part, names) for part in t],
+  expanded(t, names)                    = map::get_or(names, t, t),
 );
 
 // The value of a type that an answer stands for. It raises `Unreadable` for one that has none, such as a root of 2.
 value: (Script, Nested, Type) -> Value := rs(s, t, type, a, b, parts)(
-  value(_, "true", Bool)  = true,
+  value(_, "true", Bool) = true,
   value(_, "false", Bool) = false,
   value(s, t, types::INTEGER) is ?n & list::contains(a, n) -> value(s, t, Enum(a)) = n,
   smtlib::constant(s, value(s, t, types::INTEGER)) is some(?constant) -> value(s, t, Enum(_)) = constant,
   value(_, _, Enum(_)) = raise(Unreadable),
   list::length(a) == list::length(parts) -> value(s, [_, ..a], Tuple(parts)) =
     types::tuple([value(s, x, part) for (x, part) in list::zip(a, parts)]),
-  value(_, ["as", "seq.empty", _], List(_, _))  = [],
-  value(_, "seq.empty", List(_, _))             = [],
-  value(s, ["seq.unit", a], List(type, _))      = [value(s, a, type)],
+  value(_, ["as", "seq.empty", _], List(_, _)) = [],
+  value(_, "seq.empty", List(_, _)) = [],
+  value(s, ["seq.unit", a], List(type, _)) = [value(s, a, type)],
   a == "seq.++" | a == "str.++" -> value(s, [a, ..parts], type) =
     list::flat_map(parts, proc(part)(value(s, part, type))),
   value(s, ["-", a], type) = -value(s, a, type),

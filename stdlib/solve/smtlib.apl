@@ -77,17 +77,17 @@ export points := proc(x: Variable, p: Expr): List[Expr] (
 indices_in := proc(e: Expr, index: Type): List[Expr] (
   let inner := list::flat_map(formula::children(e), proc(part)(indices_in(part, index)));
   case e of (
-    type_of(whole) is Array($index, _) -> Select(?whole, ?at)   = [at, ..inner],
+    type_of(whole) is Array($index, _) -> Select(?whole, ?at) = [at, ..inner],
     type_of(whole) is Array($index, _) -> Store(?whole, ?at, _) = [at, ..inner],
-    Table(Array($index, _), _, ?entries)                        = map::keys(entries),
-    _                                                           = inner,
+    Table(Array($index, _), _, ?entries) = map::keys(entries),
+    _ = inner,
   )
 );
 
 distant: (Type) -> Value := rs(parts, type)(
   Tuple(parts) = types::tuple(list::map(parts, distant)),
   types::contains(type, 1000003) -> type = 1000003,
-  type = types::default(type),
+  type         = types::default(type),
 );
 
 datatype := proc((k, sorts)): String (
@@ -105,7 +105,7 @@ belongs: (Script, String, Type, Int) -> String := rs(s, e, depth, low, high, con
     if low == Unbounded then "true" else call(["<=", integer(low), e]),
     if high == Unbounded then "true" else call(["<=", e, integer(high)]),
   ]),
-  belongs(s, e, Enum(constants), _) = call(["or", "false", ..["(= \(e) \(integer(code(s, c))))" for c in constants]]),
+  belongs(s, e, Enum(constants), _)  = call(["or", "false", ..["(= \(e) \(integer(code(s, c))))" for c in constants]]),
   belongs(s, e, Tuple(parts), depth) =
     conjunction([belongs(s, component(s, e, parts, i), part, depth) for (i, part) in list::enumerate(parts)]),
   belongs(s, e, List(type, capacity), depth) = (
@@ -179,36 +179,36 @@ mapping := proc(s: Script, from: String, to: String, empty: String, first: Strin
 translated: (Script, Expr, Type) -> String := rs(s, e, type, a, b, c, operator)(
   e == true | e == false -> translated(_, e, _) = term::name(e),
   // cvc5 takes a real for a value, as the default of an array must be, only in this form.
-  is_number(e) -> translated(_, e, Real) = call(["/", integer(math::numerator(e)), math::denominator(e)]),
-  is_number(e) -> translated(_, e, _) = integer(e),
+  is_number(e) -> translated(_, e, Real)     = call(["/", integer(math::numerator(e)), math::denominator(e)]),
+  is_number(e) -> translated(_, e, _)        = integer(e),
   is_symbol(e) | is_string(e) -> translated(s, e, _) = integer(code(s, e)),
   e is Variable(_, _) -> translated(s, e, _) = name(s, e),
-  translated(s, [], type) = call(["as", "seq.empty", sort(s, type)]),
-  translated(s, [a], type) = call(["seq.unit", text(s, a, element(type))]),
-  is_list(e) -> translated(s, e, type) = call(["seq.++", ..[text(s, [item], type) for item in e]]),
+  translated(s, [], type)                    = call(["as", "seq.empty", sort(s, type)]),
+  translated(s, [a], type)                   = call(["seq.unit", text(s, a, element(type))]),
+  is_list(e) -> translated(s, e, type)       = call(["seq.++", ..[text(s, [item], type) for item in e]]),
   types::is_tuple(e) -> translated(s, e, Tuple(a)) =
     call(["make" ++ sort(s, Tuple(a)), ..[text(s, x, t) for (x, t) in list::zip(term::args(e), a)]]),
-  translated(s, ~a, _)    = call(["not", text(s, a, Bool)]),
-  translated(s, a & b, _) = call(["and", ..[text(s, p, Bool) for p in formula::conjuncts(a & b)]]),
-  translated(s, a | b, _) = call(["or", ..[text(s, p, Bool) for p in formula::disjuncts(a | b)]]),
-  translated(s, Forall(a, b), _) =
+  translated(s, ~a, _)                       = call(["not", text(s, a, Bool)]),
+  translated(s, a & b, _)                    = call(["and", ..[text(s, p, Bool) for p in formula::conjuncts(a & b)]]),
+  translated(s, a | b, _)                    = call(["or", ..[text(s, p, Bool) for p in formula::disjuncts(a | b)]]),
+  translated(s, Forall(a, b), _)             =
     binder(s, "forall", a, guarded(belongs(s, name(s, a), type_of(a), 0), text(s, b, Bool))),
-  translated(s, Exists(a, b), _) =
+  translated(s, Exists(a, b), _)             =
     binder(s, "exists", a, conjunction([belongs(s, name(s, a), type_of(a), 0), text(s, b, Bool)])),
-  translated(s, Within(a, b), _) = belongs(s, text(s, a, types::join(type_of(a), b)), b, 0),
-  translated(s, If(c, a, b), type) = call(["ite", text(s, c, Bool), text(s, a, type), text(s, b, type)]),
-  translated(s, Pick(a, b), type) = bound([("p", own(s, a))], list::fold(
+  translated(s, Within(a, b), _)             = belongs(s, text(s, a, types::join(type_of(a), b)), b, 0),
+  translated(s, If(c, a, b), type)           = call(["ite", text(s, c, Bool), text(s, a, type), text(s, b, type)]),
+  translated(s, Pick(a, b), type)            = bound([("p", own(s, a))], list::fold(
     list::enumerate(b), text(s, list::last(b), type),
     proc(rest, (k, entry))("(ite (= p \(k)) \(text(s, entry, type)) \(rest))"),
   )),
   // SMT-LIB keeps the remainder positive, and ours has the sign of the divisor.
-  translated(s, Div(a, b), _) = by_sign(s, a, b, "(div a b)", "(div (- a) (- b))"),
-  translated(s, a % b, _)     = by_sign(s, a, b, "(mod a b)", "(- (mod (- a) (- b)))"),
+  translated(s, Div(a, b), _)       = by_sign(s, a, b, "(div a b)", "(div (- a) (- b))"),
+  translated(s, a % b, _)           = by_sign(s, a, b, "(mod a b)", "(- (mod (- a) (- b)))"),
   translated(s, Concat(a, b), type) = call(["seq.++", text(s, a, type), text(s, b, type)]),
-  translated(s, Head(a, _), type) =
+  translated(s, Head(a, _), type)   =
     bound([("a", own(s, a))], call(["ite", "(= (seq.len a) 0)", text(s, types::default(type), type), "(seq.nth a 0)"])),
-  translated(s, Tail(a), type) = bound([("a", text(s, a, type))], "(seq.extract a 1 (- (seq.len a) 1))"),
-  translated(s, Length(a), _)  = call(["seq.len", own(s, a)]),
+  translated(s, Tail(a), type)      = bound([("a", text(s, a, type))], "(seq.extract a 1 (- (seq.len a) 1))"),
+  translated(s, Length(a), _)       = call(["seq.len", own(s, a)]),
   type_of(a) is Array(?index, _) -> translated(s, Select(a, b), _) = call(["select", own(s, a), text(s, b, index)]),
   type_of(a) is Array(?index, ?t) -> translated(s, Store(a, b, c), _) =
     call(["store", own(s, a), text(s, b, index), text(s, c, t)]),
@@ -216,7 +216,7 @@ translated: (Script, Expr, Type) -> String := rs(s, e, type, a, b, c, operator)(
     map::entries(b), call([call(["as", "const", sort(s, Array(c, type))]), text(s, a, type)]),
     proc(rest, (k, v))(call(["store", rest, text(s, k, c), text(s, v, type)])),
   ),
-  translated(s, a / b, _) =
+  translated(s, a / b, _)          =
     bound([("a", text(s, a, Real)), ("b", text(s, b, Real))], divided(b, "(/ a b)", "0.0")),
   translated(s, operator(a, b), _) = (
     let common := types::join(type_of(a), type_of(b));

@@ -56,10 +56,10 @@ export solve := proc(solver: Solver, p: Expr): Solution (
 );
 
 decided: (Outside, Expr) -> Solution := rs(talk, effort, p)(
-  decided(_, true)        = Sat({}),
-  decided(_, false)       = Unsat,
-  decided(named(talk), p) = smt::ask(talk, p),
-  decided(none, p)        = if finite::can_decide(p) then finite::solve(p, none) else Unknown(MISSING),
+  decided(_, true)                    = Sat({}),
+  decided(_, false)                   = Unsat,
+  decided(named(talk), p)             = smt::ask(talk, p),
+  decided(none, p)                    = if finite::can_decide(p) then finite::solve(p, none) else Unknown(MISSING),
   decided(installed(talk, effort), p) = if finite::can_decide(p) then by_either(talk, effort, p) else smt::ask(talk, p),
 );
 

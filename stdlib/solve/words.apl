@@ -26,12 +26,12 @@ MOST_CASES := 512;
 
 /// A constant.
 export of_value: (Value) -> Word := rs(v)(
-  v == true | v == false -> v = v,
+  v == true | v == false -> v    = v,
   is_number(v) & ~is_int(v) -> v =
     fraction(numbers::of_integer(math::numerator(v)), numbers::of_integer(math::denominator(v))),
-  is_list(v) -> v  = items(of_value(list::length(v)), list::map(v, of_value)),
-  is_tuple(v) -> v = parts(list::map(term::args(v), of_value)),
-  v                = cases({v: true}),
+  is_list(v) -> v                = items(of_value(list::length(v)), list::map(v, of_value)),
+  is_tuple(v) -> v               = parts(list::map(term::args(v), of_value)),
+  v                              = cases({v: true}),
 );
 
 // Cases from pairs in which a value may recur.
@@ -64,7 +64,7 @@ as_mixed := proc(word: Word): (Word, Bit, Digits) (case word of (
   cases(?where) = (
     cases({v: f for (v, f) in where if ~is_int(v)}), bit::any([f for (v, f) in where if is_int(v)]), digits_of(word)
   ),
-  _ = (cases({}), true, digits_of(word)),
+  _             = (cases({}), true, digits_of(word)),
 ));
 
 // Constants sort after numbers, so the last of the cases tells.
@@ -89,9 +89,9 @@ export merged := proc(arms: List[(Bit, Word)]): Word (
     list::any(words, has_constants) -> _ =
       mixed(merged(column(as_mixed, 0)), merged(column(as_mixed, 1)), overlaid(column(as_mixed, 2))),
     is_scalar(first) -> [?first, .._] = number(overlaid([(f, digits_of(word)) for (f, word) in arms])),
-    [parts(_), .._]    = parts(merged_places(column(itself, 0))),
+    [parts(_), .._] = parts(merged_places(column(itself, 0))),
     [items(_, _), .._] = items(merged(column(itself, 0)), merged_places(column(itself, 1))),
-    _                  = bit::any([bit::and(f, word) for (f, word) in arms]),
+    _ = bit::any([bit::and(f, word) for (f, word) in arms]),
   )
 );
 
@@ -104,19 +104,19 @@ merged_places := proc(arms: List[(Bit, List[Word])]): List[Word] (
 
 /// Where two words are equal.
 export equal := proc(a: Word, b: Word): Bit (case (a, b) of (
-  (cases(?these), cases(?those)) =
+  (cases(?these), cases(?those))                 =
     if map::size(these) > map::size(those) then equal(b, a)
     else bit::any([bit::and(f, map::get_or(those, v, false)) for (v, f) in these]),
   a is fraction(_, _) | b is fraction(_, _) -> _ = crosswise(numbers::equal, a, b),
-  has_constants(a) | has_constants(b) -> _ = (
+  has_constants(a) | has_constants(b) -> _       = (
     let ((these, here, digits), (those, there, others)) := (as_mixed(a), as_mixed(b));
     bit::or(equal(these, those), bit::all([here, there, numbers::equal(digits, others)]))
   ),
-  is_scalar(a) -> _        = numbers::equal(digits_of(a), digits_of(b)),
-  (parts(?xs), parts(?ys)) = bit::all([equal(x, y) for (x, y) in list::zip(xs, ys)]),
+  is_scalar(a) -> _                = numbers::equal(digits_of(a), digits_of(b)),
+  (parts(?xs), parts(?ys))         = bit::all([equal(x, y) for (x, y) in list::zip(xs, ys)]),
   (items(?m, ?xs), items(?n, ?ys)) =
     bit::and(equal(m, n), each_item(m, [equal(x, y) for (x, y) in list::zip(xs, ys)])),
-  _ = bit::iff(a, b),
+  _                                = bit::iff(a, b),
 ));
 
 // `f(a * d, c * b)` for the fractions `a / b` and `c / d`.
@@ -134,8 +134,8 @@ less := proc(a: Word, b: Word): Bit (operated(<, [a, b]));
 
 /// Where a word belongs to a type.
 export within := proc(word: Word, type: Type): Bit (case (word, type) of (
-  (_, Enum(?constants))      = bit::any([equal(word, of_value(v)) for v in constants]),
-  (_, Range(?low, ?high))    = bit::all([
+  (_, Enum(?constants))   = bit::any([equal(word, of_value(v)) for v in constants]),
+  (_, Range(?low, ?high)) = bit::all([
     if has_constants(word) then term::arg(as_mixed(word), 1) else true,
     if is_int(low) then bit::not(less(word, of_value(low))) else true,
     if is_int(high) then bit::not(less(of_value(high), word)) else true,
@@ -143,7 +143,7 @@ export within := proc(word: Word, type: Type): Bit (case (word, type) of (
   (parts(?xs), Tuple(?types)) = bit::all([within(x, t) for (x, t) in list::zip(xs, types)]),
   (items(?n, ?xs), List(?element, ?capacity)) =
     bit::and(within(n, Range(0, capacity)), each_item(n, [within(x, element) for x in xs])),
-  _ = true,
+  _                           = true,
 ));
 
 /// The word for an operator, named by its symbol, and its operands. What a division by zero gives is arbitrary.
@@ -156,9 +156,9 @@ export operated := proc(operator: Symbol, operands: List[Word]): Word (case (ope
   (Length, [items(?n, _)])                     = n,
   (Head, [items(_, []), ?default])             = default,
   (Head, [items(?n, [?first, .._]), ?default]) = chosen(equal(n, of_value(0)), default, first),
-  (Tail, [items(?n, ?xs)]) =
+  (Tail, [items(?n, ?xs)])                     =
     items(chosen(equal(n, of_value(0)), n, operated(-, [n, of_value(1)])), list::drop(xs, 1)),
-  (Concat, [items(?m, ?xs), items(?n, ?ys)]) = items(operated(+, [m, n]), appended(m, xs, ys)),
+  (Concat, [items(?m, ?xs), items(?n, ?ys)])   = items(operated(+, [m, n]), appended(m, xs, ys)),
 
   operator == `/` | a is fraction(_, _) | b is fraction(_, _) -> (_, [?a, ?b]) = on_fractions(operator, a, b),
   map::size(these) * map::size(those) <= MOST_CASES -> (_, [cases(?these), cases(?those)]) =
@@ -174,7 +174,10 @@ appended := proc(length: Word, xs: List[Word], ys: List[Word]): List[Word] (
   [
     merged(
       (if place < capacity then [(less(of_value(place), length), xs#(place))] else []) ++
-      [(equal(length, of_value(place - k)), y) for (k, y) in list::enumerate(ys) if k <= place & place - k <= capacity]
+        [
+          (equal(length, of_value(place - k)), y) for (k, y) in list::enumerate(ys)
+          if k <= place & place - k <= capacity
+        ]
     )
     for place in 0..capacity + list::length(ys) - 1
   ]

@@ -54,7 +54,7 @@ export is_existential := proc(formula: Ctl): Bool (
 
 // A formula that the same paths show, and that starts with `&`, `|`, `EX`, `EU` or `EG` if it can.
 outermost: (Ctl) -> Ctl := rs(p, q, low, high, simpler)(
-  rules::attempt(p, Branching) is some(simpler) -> p  = outermost(simpler),
+  rules::attempt(p, Branching) is some(simpler) -> p = outermost(simpler),
   rules::attempt(p, Branching) is some(simpler) -> ~p = outermost(~simpler),
   ~(~p)            = outermost(p),
   ~(p & q)         = '($(~p) | $(~q)),
@@ -62,8 +62,8 @@ outermost: (Ctl) -> Ctl := rs(p, q, low, high, simpler)(
   EBU(p, q, 0, _)  = EU(p, q),
   EBG(p, 0, 0)     = outermost(p),
   ~ABU(_, q, 0, 0) = outermost(~q),
-  high <= LONGEST_BOUND -> EBU(p, q, low, high)  = EX(EBU(p, q, low - 1, high - 1)),
-  high <= LONGEST_BOUND -> EBG(p, low, high)     = EX(EBG(p, math::max(low - 1, 0), high - 1)),
+  high <= LONGEST_BOUND -> EBU(p, q, low, high) = EX(EBU(p, q, low - 1, high - 1)),
+  high <= LONGEST_BOUND -> EBG(p, low, high) = EX(EBG(p, math::max(low - 1, 0), high - 1)),
   high <= LONGEST_BOUND -> ~ABU(p, q, low, high) = '($(~p) | $(EX(~ABU(p, q, math::max(low - 1, 0), high - 1)))),
-  p = p,
+  p                = p,
 );

@@ -46,10 +46,10 @@ as_premise := proc(formula: Ltl): Option[Premise] (
 
 /// The truth of a part of a premise, given that of its atoms.
 export is_true_now: (Ltl, (Any) -> Bool) -> Bool := rs(x, p, q, is_true)(
-  is_true_now(atom(x), is_true) = is_true(x),
-  is_true_now(~p, is_true)      = ~is_true_now(p, is_true),
-  is_true_now(p & q, is_true)   = is_true_now(p, is_true) & is_true_now(q, is_true),
-  is_true_now(p | q, is_true)   = is_true_now(p, is_true) | is_true_now(q, is_true),
+  is_true_now(atom(x), is_true)  = is_true(x),
+  is_true_now(~p, is_true)       = ~is_true_now(p, is_true),
+  is_true_now(p & q, is_true)    = is_true_now(p, is_true) & is_true_now(q, is_true),
+  is_true_now(p | q, is_true)    = is_true_now(p, is_true) | is_true_now(q, is_true),
   is_true_now((p -> q), is_true) = is_true_now(~p | q, is_true),
-  is_true_now(p, _)             = p == true,
+  is_true_now(p, _)              = p == true,
 );

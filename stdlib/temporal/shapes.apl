@@ -23,9 +23,9 @@ goal: (Formula, Bool) -> Option[Expr] := rs(p, q, e, is_inside)(
   ),
   is_true(p) -> goal(EU(p, q), _) = goal(q, true),
   is_true(p) -> goal(U(p, q), _)  = goal(q, true),
-  simpler(p) is some(?other) -> goal(p, is_inside)  = goal(other, is_inside),
+  simpler(p) is some(?other) -> goal(p, is_inside) = goal(other, is_inside),
   simpler(p) is some(?other) -> goal(~p, is_inside) = goal(~other, is_inside),
-  goal(_, _) = none,
+  goal(_, _)                      = none,
 );
 
 is_true := proc(p: Formula): Bool (p == true | p == atom(true) | p == ~atom(false));
@@ -37,14 +37,14 @@ simpler := proc(p: Formula): Option[Formula] (if p is (_ <-> _) then none else r
 export needs_only_paths := proc(formula: Ctl): Bool (is_monotone(formula, true));
 
 is_monotone := rs(p, q, is_asserted)(
-  is_monotone(atom(_), _)            = true,
-  is_monotone(~p, is_asserted)       = is_monotone(p, ~is_asserted),
-  is_monotone((p -> q), is_asserted) = is_monotone(~p | q, is_asserted),
-  is_monotone((_ <-> _), _)          = false,
+  is_monotone(atom(_), _)                  = true,
+  is_monotone(~p, is_asserted)             = is_monotone(p, ~is_asserted),
+  is_monotone((p -> q), is_asserted)       = is_monotone(~p | q, is_asserted),
+  is_monotone((_ <-> _), _)                = false,
   term::args(p) == [] -> is_monotone(p, _) = true,
-  is_monotone(p, is_asserted)        =
+  is_monotone(p, is_asserted)              =
     ~string::starts_with(term::name(term::head(p)), if is_asserted then "A" else "E") &
-      list::all(term::args(p), proc(part)(is_monotone(part, is_asserted))),
+    list::all(term::args(p), proc(part)(is_monotone(part, is_asserted))),
 );
 
 /// A formula of LTL that holds on all the fair paths from a state just if a formula of CTL holds there. Most of what
@@ -52,20 +52,20 @@ is_monotone := rs(p, q, is_asserted)(
 export as_linear := proc(formula: Ctl): Option[Ltl] (try some(on_all_paths(formula)) catch (none = none));
 
 on_all_paths: (Ctl) -> Ltl := rs(p, q, e, f, low, high)(
-  atom(e)              = atom(e),
-  ~atom(e)             = atom(negated(e)),
-  p & q                = on_all_paths(p) & on_all_paths(q),
-  atom(e) | q          = atom(e) | on_all_paths(q),
-  p | atom(e)          = atom(e) | on_all_paths(p),
-  (atom(e) -> q)       = ~atom(e) | on_all_paths(q),
-  AX(p)                = X(on_all_paths(p)),
-  AG(p)                = G(on_all_paths(p)),
-  ABG(p, low, high)    = G(on_all_paths(p), low, high),
-  AF(atom(e))          = F(atom(e)),
+  atom(e)                 = atom(e),
+  ~atom(e)                = atom(negated(e)),
+  p & q                   = on_all_paths(p) & on_all_paths(q),
+  atom(e) | q             = atom(e) | on_all_paths(q),
+  p | atom(e)             = atom(e) | on_all_paths(p),
+  (atom(e) -> q)          = ~atom(e) | on_all_paths(q),
+  AX(p)                   = X(on_all_paths(p)),
+  AG(p)                   = G(on_all_paths(p)),
+  ABG(p, low, high)       = G(on_all_paths(p), low, high),
+  AF(atom(e))             = F(atom(e)),
   ABF(atom(e), low, high) = F(atom(e), low, high),
-  AU(atom(e), atom(f)) = U(atom(e), atom(f)),
-  ~EX(p)               = on_all_paths(AX(~p)),
-  ~EF(p)               = on_all_paths(AG(~p)),
-  ~EG(atom(e))         = F(~atom(e)),
-  _                    = raise(none),
+  AU(atom(e), atom(f))    = U(atom(e), atom(f)),
+  ~EX(p)                  = on_all_paths(AX(~p)),
+  ~EF(p)                  = on_all_paths(AG(~p)),
+  ~EG(atom(e))            = F(~atom(e)),
+  _                       = raise(none),
 );

@@ -73,14 +73,14 @@ check := proc(p: Problem, options: Map[Symbol, Any]): Int (
 
 explained: (String | joinable | newman | orthogonal | Loop | Fork | Order) -> (String, List[Any]) :=
   rs(why, terms, peak, s, t, order)(
-  is_string(why) -> why = (why, []),
-  joinable         = ("every critical pair has a common reduct", []),
-  newman           = ("the rules terminate, and every critical pair has a common reduct", []),
-  orthogonal       = ("the rules are left-linear, and every critical pair is trivial", []),
-  loop(terms)      = ("each term rewrites to the next, and the last contains an instance of the first", terms),
-  fork(peak, s, t) = ("the first term rewrites to the other two, which have no common reduct", [peak, s, t]),
-  order            = ("every rule decreases in " ++ described(order), []),
-);
+    is_string(why) -> why = (why, []),
+    joinable              = ("every critical pair has a common reduct", []),
+    newman                = ("the rules terminate, and every critical pair has a common reduct", []),
+    orthogonal            = ("the rules are left-linear, and every critical pair is trivial", []),
+    loop(terms)           = ("each term rewrites to the next, and the last contains an instance of the first", terms),
+    fork(peak, s, t)      = ("the first term rewrites to the other two, which have no common reduct", [peak, s, t]),
+    order                 = ("every rule decreases in " ++ described(order), []),
+  );
 
 // An order that suits the equations usually needs few rules, so the orders take turns, of doubling length.
 turns := proc(length: Int, most: Int): List[Int] (

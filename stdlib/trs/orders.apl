@@ -67,7 +67,7 @@ read_weight := proc(text: String, symbols: Symbols): (Symbol, Int) (
 
 /// An order in words.
 export described: (Order) -> String := rs(precedence, weights)(
-  described(lpo(precedence)) = "the lexicographic path order" ++ chain(precedence),
+  described(lpo(precedence))          = "the lexicographic path order" ++ chain(precedence),
   described(kbo(precedence, weights)) = "the Knuth-Bendix order\(chain(precedence)), where \(weighing(weights))",
 );
 

@@ -43,8 +43,8 @@ export read := proc(text: String, warn: (Span, String) -> Any): Problem (
           parse::expected(c, "`FULL` or `INNERMOST`, the strategies that are supported");
         parse::next(c)
       ),
-      "COMMENT"  = pass_over(c, span),
-      _ = (
+      "COMMENT" = pass_over(c, span),
+      _         = (
         if list::contains(UNSUPPORTED, string::upper(section)) then reject(span, "`\(section)` is not supported");
         if parse::suggest(string::upper(section), SUPPORTED) is some(?meant) then
           reject(span, "there is no section `\(section)`; did you mean `\(meant)`?");
@@ -85,20 +85,20 @@ pass_over := proc(c: Cursor, span: Span)(
 balanced: (List[Token], Int, Int, Bool) -> Option[Int] := rs(next, rest, depth, count, has_strings, inside)(
   balanced([token(_, ")", _), token(_, next, _), .._], 0, count, _) =
     (if next == "(" | next == "" then some(count) else none),
-  balanced([token(_, ")", _), ..rest], depth, count, has_strings) = balanced(rest, depth - 1, count + 1, has_strings),
-  balanced([token(_, "(", _), ..rest], depth, count, has_strings) = balanced(rest, depth + 1, count + 1, has_strings),
+  balanced([token(_, ")", _), ..rest], depth, count, has_strings)   = balanced(rest, depth - 1, count + 1, has_strings),
+  balanced([token(_, "(", _), ..rest], depth, count, has_strings)   = balanced(rest, depth + 1, count + 1, has_strings),
   string_length(rest, 1) is some(inside) ->
     balanced([token(_, "\"", _), ..rest], depth, count, true) =
       balanced(list::drop(rest, inside), depth, count + inside + 1, true),
   balanced([_, ..rest], depth, count, has_strings) = balanced(rest, depth, count + 1, has_strings),
-  balanced([], _, _, _) = none,
+  balanced([], _, _, _)                            = none,
 );
 
 // A stray quotation mark must not swallow the sections after it.
 string_length: (List[Token], Int) -> Option[Int] := rs(rest, count)(
   string_length([token(_, "\"", _), .._], count) = some(count),
   ~is_section(rest) -> string_length([_, ..rest], count) = string_length(rest, count + 1),
-  string_length(_, _) = none,
+  string_length(_, _)                            = none,
 );
 
 is_section := proc(tokens: List[Token]): Bool (

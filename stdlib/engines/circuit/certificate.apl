@@ -40,6 +40,6 @@ has_bit := proc(x: Variable, k: Int): Expr (case x of (
   Variable(_, Bool) = x,
   types::size(type) <= MOST_LISTED -> Variable(_, ?type) =
     any([(x = v) for v in types::values(type) if list::concat(codes_of(type, of_value(v)))#(k)]),
-  Variable(_, Range(?low, ?high)) = (Div(x - low, 2 ^ (math::bit_length(high - low) - 1 - k)) % 2 = 1),
+  Variable(_, Range(?low, ?high)) = (Div(x - low, 2^(math::bit_length(high - low) - 1 - k)) % 2 = 1),
   _ = raise(none),
 ));

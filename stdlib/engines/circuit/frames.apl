@@ -94,8 +94,10 @@ export pushed := proc(frames: Frames, level: Int, cube: Cube): Cube | none (
   let keep := proc(state)(
     table::put(frames#obstacles, cube, Obstacle{state, level, since: array::size(frames#history)})
   );
-  if table::get(frames#obstacles, cube) is some(?known) & known#level == level & stands(frames, known) then
-    (keep(known#state); return none);
+  if table::get(frames#obstacles, cube) is some(?known) & known#level == level & stands(frames, known) then (
+    keep(known#state);
+    return none
+  );
   let part := blocked(frames, level + 1, cube);
   if part == none then keep(array::from_list(sat::solution(last_asked(frames, level), frames#latches)));
   part
@@ -122,9 +124,9 @@ signature := proc(cube: Cube): Int (
 /// Whether each literal of one cube is in another.
 export is_within: (Cube, Cube) -> Bool := rs(f, g, these, those)(
   is_within([], _) = true,
-  is_within([f, ..these], [f, ..those])          = is_within(these, those),
+  is_within([f, ..these], [f, ..those]) = is_within(these, those),
   f > g -> is_within([f, ..these], [g, ..those]) = is_within([f, ..these], those),
-  is_within(_, _)  = false,
+  is_within(_, _) = false,
 );
 
 /// A lemma of a frame, and not of the next, that excludes a whole cube.

@@ -97,13 +97,13 @@ settled := proc(x: Variable, source: Expr): Expr (
   if ~(source is If(_, _, _) | source is Pick(_, _) | source is OneOf(_) | source is AnyOf(_)) then return source;
   let known := table::new();
   let settle := proc(e)(cached(known, e, proc()(case e of (
-    If(?p, ?a, ?b)     = If(p, settle(a), settle(b)),
-    Pick(?k, ?entries) = Pick(k, list::map(entries, settle)),
-    AnyOf(?type)       = Variable(settling(x, e, 0), type),
+    If(?p, ?a, ?b)             = If(p, settle(a), settle(b)),
+    Pick(?k, ?entries)         = Pick(k, list::map(entries, settle)),
+    AnyOf(?type)               = Variable(settling(x, e, 0), type),
     OneOf([?first, ..?others]) = list::fold(list::enumerate(others), settle(first), proc(rest, (k, option))(
       If(Variable(settling(x, e, k), Bool), settle(option), rest)
     )),
-    _ = e,
+    _                          = e,
   ))));
   settle(source)
 );

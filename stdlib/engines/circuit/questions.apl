@@ -26,8 +26,8 @@ export sort Question = {part: System, circuit: Circuit, wired: Wiring, trace_of:
 export aim_of := proc(system: System, known: Influence, claim: Claim): Aim | String (
   let is_enabled := proc(a)(formula::exists(system#inputs ++ a#parameters, a#guard));
   case claim of (
-    always(?p)   = if is_about_steps(system, known#tracker, p) then step_with(~p) else state_with(~p),
-    never_breaks = state_with(formula::any(list::map(system#actions, breaking))),
+    always(?p)      = if is_about_steps(system, known#tracker, p) then step_with(~p) else state_with(~p),
+    never_breaks    = state_with(formula::any(list::map(system#actions, breaking))),
     system#constraints == [] & system#invariants == [] -> at_dead_ends(?p) =
       state_with(formula::and(formula::not(formula::any(list::map(system#actions, is_enabled))), ~p)),
     at_dead_ends(_) = "SAT cannot tell where constraints leave no step",
@@ -37,7 +37,7 @@ export aim_of := proc(system: System, known: Influence, claim: Claim): Aim | Str
       state_with(~p),
     as_linear(f) is some(?linear) -> ctl(?f) = path_with(~linear, compassion_in_ctl(system) != []),
     ltl(?f) = path_with(~f, true),
-    _       = "SAT decides invariants, LTL, and the CTL that LTL can say",
+    _ = "SAT decides invariants, LTL, and the CTL that LTL can say",
   )
 );
 
@@ -54,7 +54,7 @@ export question := proc(system: System, single: System, known: Influence, aim: A
       let (wired, circuit, _) := ask(part, p);
       (wired, Circuit{..circuit, bad: aig::and(circuit#graph, wired#first, circuit#bad)}, none)
     ),
-    step_with(?p) = ask(with_variables(part, {MONITOR: p}, {MONITOR: false}), MONITOR),
+    step_with(?p)                    = ask(with_variables(part, {MONITOR: p}, {MONITOR: false}), MONITOR),
     path_with(?f, ?is_compassionate) =
       fair_loop(if is_compassionate then part else System{..part, compassion: []}, known, f),
   );

@@ -57,7 +57,7 @@ export ordinal: (Type, Value) -> Int := rs(low, constants, value)(
 /// The values of the listed variables in a state.
 export unpack := proc(shape: Layout, packed, variables: List[Variable]): Map[Variable, Value] (
   let value := proc(x)(case shape#places#(x) of (
-    boxed(?k) = term::arg(packed, k),
+    boxed(?k)                = term::arg(packed, k),
     bits(?k, ?shift, ?width) =
       types::nth(type_of(x), math::bit_and(math::shift_right(term::arg(packed, k), shift), mask(0, width))),
   ));

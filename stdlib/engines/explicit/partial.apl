@@ -22,8 +22,8 @@ export reducer := proc(read: (Variable) -> Expr, oracle: Oracle): (Expr) -> Expr
     if e is Variable(_, _) then return read(e);
     if table::get_or(known, e, ()) is ?found & found != () then return found;
     let result := case e of (
-      ?p & ?q = case reduce(p) of (false = false, ?first = both(first, reduce(q))),
-      ?p | ?q = case reduce(p) of (true = true, ?first = either(first, reduce(q))),
+      ?p & ?q        = case reduce(p) of (false = false, ?first = both(first, reduce(q))),
+      ?p | ?q        = case reduce(p) of (true = true, ?first = either(first, reduce(q))),
       If(?p, ?a, ?b) = case reduce(p) of (
         true       = reduce(a),
         false      = reduce(b),
@@ -36,9 +36,9 @@ export reducer := proc(read: (Variable) -> Expr, oracle: Oracle): (Expr) -> Expr
         ?position       = Pick(position, reduce(entries)),
       ),
       Within(?a, ?type) = (let b := reduce(a); if is_value(b) then types::contains(type, b) else Within(b, type)),
-      OneOf(?parts)     = OneOf(reduce(parts)),
+      OneOf(?parts)                            = OneOf(reduce(parts)),
       e is AnyOf(_) | e is Table(_, _, _) -> _ = e,
-      formula::is_quantifier(e) -> _(?x, ?p) = (
+      formula::is_quantifier(e) -> _(?x, ?p)   = (
         let body := reducer(proc(y)(if y == x then x else read(y)), oracle)(p);
         let whole := term::build(term::head(e), [x, body]);
         if is_value(body) then body else if formula::variables(whole) == [] then oracle(whole) else whole
@@ -62,11 +62,11 @@ conditional: (Expr, Expr, Expr) -> Expr := rs(p, a, b)(
 );
 
 tidied: (Expr) -> Expr := rs(a, b, e)(
-  (a = a)     = true,
-  (a = true)  = a,
-  (true = a)  = a,
+  (a = a)                = true,
+  (a = true)             = a,
+  (true = a)             = a,
   is_value(a) -> (a = b) = (b = a),
-  e           = e,
+  e                      = e,
 );
 
 negated := proc(e: Expr, known: Handle): Expr (cached(known, (~, e), proc()(case e of (
@@ -81,11 +81,11 @@ negated := proc(e: Expr, known: Handle): Expr (cached(known, (~, e), proc()(case
 
 // One step from `Among` towards equations.
 membership: (Expr, Expr) -> Expr := rs(a, b, c, p, parts, type)(
-  membership(a, OneOf(parts))   = list::fold([Among(a, part) for part in parts], false, proc(some_of, q)(some_of | q)),
-  membership(a, AnyOf(type))    = Within(a, type),
-  is_choice(If(p, b, c)) -> membership(a, If(p, b, c))       = If(p, Among(a, b), Among(a, c)),
+  membership(a, OneOf(parts)) = list::fold([Among(a, part) for part in parts], false, proc(some_of, q)(some_of | q)),
+  membership(a, AnyOf(type))  = Within(a, type),
+  is_choice(If(p, b, c)) -> membership(a, If(p, b, c)) = If(p, Among(a, b), Among(a, c)),
   is_choice(Pick(b, parts)) -> membership(a, Pick(b, parts)) = Pick(b, [Among(a, part) for part in parts]),
-  membership(a, b)              = (a = b),
+  membership(a, b)            = (a = b),
 );
 
 /// Whether an expression is a choice among values.
@@ -199,11 +199,11 @@ candidates := proc(x: Variable, whole: Expr): Candidates (
   if types::at_most(types::size(type), FEW) then return type;
   let known := table::new();
   let allowed := proc(e)(cached(known, e, proc()(case e of (
-    false          = #{},
-    ?p & ?q        = common(allowed(p), allowed(q)),
-    ?p | ?q        = united(allowed(p), allowed(q), type),
-    If(_, ?p, ?q)  = united(allowed(p), allowed(q), type),
-    _              = bounded(isolated(e), x, type),
+    false         = #{},
+    ?p & ?q       = common(allowed(p), allowed(q)),
+    ?p | ?q       = united(allowed(p), allowed(q), type),
+    If(_, ?p, ?q) = united(allowed(p), allowed(q), type),
+    _             = bounded(isolated(e), x, type),
   ))));
   allowed(whole)
 );
@@ -216,18 +216,18 @@ isolated: (Expr) -> Expr := rs(relation, a, c, n, e)(
   e is relation(n, a + c) & is_number(c) & is_number(n) -> e = isolated(term::build(relation, [n - c, a])),
   e is relation(n, c + a) & is_number(c) & is_number(n) -> e = isolated(term::build(relation, [n - c, a])),
   e is relation(n, a - c) & is_number(c) & is_number(n) -> e = isolated(term::build(relation, [n + c, a])),
-  e = e,
+  e                                                          = e,
 );
 
 bounded: (Expr, Variable, Type) -> Candidates := rs(x, n, type, range)(
-  is_value(n) -> bounded((x = n), x, type) = common(#{n}, type),
+  is_value(n) -> bounded((x = n), x, type)      = common(#{n}, type),
   ~(type is Range(_, _)) -> bounded(_, _, type) = type,
-  is_number(n) -> bounded(x < n, x, type)  = types::meet(type, Range(Unbounded, math::ceiling(n) - 1)),
-  is_number(n) -> bounded(x <= n, x, type) = types::meet(type, Range(Unbounded, math::floor(n))),
-  is_number(n) -> bounded(n < x, x, type)  = types::meet(type, Range(math::floor(n) + 1, Unbounded)),
-  is_number(n) -> bounded(n <= x, x, type) = types::meet(type, Range(math::ceiling(n), Unbounded)),
+  is_number(n) -> bounded(x < n, x, type)       = types::meet(type, Range(Unbounded, math::ceiling(n) - 1)),
+  is_number(n) -> bounded(x <= n, x, type)      = types::meet(type, Range(Unbounded, math::floor(n))),
+  is_number(n) -> bounded(n < x, x, type)       = types::meet(type, Range(math::floor(n) + 1, Unbounded)),
+  is_number(n) -> bounded(n <= x, x, type)      = types::meet(type, Range(math::ceiling(n), Unbounded)),
   range is Range(_, _) -> bounded(Within(x, range), x, type) = types::meet(type, range),
-  bounded(_, _, type) = type,
+  bounded(_, _, type)                           = type,
 );
 
 common := proc(a: Candidates, b: Candidates): Candidates (

@@ -50,7 +50,7 @@ as_queue := proc(a: Action, x: Variable, history: (Variable) -> Any, tracking: T
   case a#updates#(x) of (
     list::any(guards, is_filled) & ~beyond_head([but(guards, is_filled), faults, a#constraint, others]) -> Tail(_) =
       takes,
-    ~has_list([more, but(guards, has_room), but(faults, is_full), a#constraint, others]) -> Concat(_, ?more) =
+    ~has_list([more, but(guards, has_room), but(faults, is_full), a#constraint, others]) -> Concat(_, ?more)       =
       appends(list::any(faults, is_full)),
     _ = writes,
   )

@@ -140,7 +140,7 @@ unfolded := proc(g: Graph, standard: Function, root, path: List[Any]): List[Any]
   for label.target in path do (
     let (Instance(name, _), reached) := (plain_label(label), Failed);
     if target != Failed then (
-      let (_.direct) := step_from(here, proc(step)(step is $label . ?to & to != Failed & standard(to, none) == target));
+      let (_.direct) := step_from(here, proc(step)(step is $label.?to & to != Failed & standard(to, none) == target));
       let trail := array::from_list([]);
       standard(direct, trail);
       reached := list::fold(back, direct, proc(state, swap)(swap(state)));

@@ -52,9 +52,9 @@ export decider := proc(m: Machine, is_about_steps: (Expr) -> Bool, bound: Option
     linear::counterexample(g, f, meaning, fairness(m#system#compassion)) is some(?path) -> ltl(?f) =
       (fails, proc()(some(trace_of(m, g, path)))),
     near != none & bound is some(?depth) -> _ = (unknown("the search stopped at depth \(depth)"), nothing),
-    ltl(_) = (holds, nothing),
+    ltl(_)           = (holds, nothing),
     ~sets::holds(structure(), f) -> ctl(?f) = (fails, proc()(shown(counterexample, f))),
-    ctl(?f) = (holds, proc()(if is_existential(f) & structure()#fair() != 0 then shown(witness, f) else none)),
+    ctl(?f)          = (holds, proc()(if is_existential(f) & structure()#fair() != 0 then shown(witness, f) else none)),
     shortest(?p, ?q) = (measured(sets::shortest(structure(), p, q)), nothing),
     longest(?p, ?q)  = (measured(sets::longest(structure(), p, q)), nothing),
     _                = (unknown("this is no claim about paths"), nothing),

@@ -10,13 +10,13 @@ export sort Form = Map[Expr, Number];
 
 /// The linear form of a numeric expression.
 export form: (Expr) -> Form := rs(e, a, b)(
-  is_number(e) -> e = scaled({1: 1}, e),
-  a + b = added(form(a), form(b)),
-  a - b = added(form(a), scaled(form(b), -1)),
+  is_number(e) -> e     = scaled({1: 1}, e),
+  a + b                 = added(form(a), form(b)),
+  a - b                 = added(form(a), scaled(form(b), -1)),
   is_number(a) -> a * b = scaled(form(b), a),
   is_number(b) -> a * b = scaled(form(a), b),
   is_number(b) -> a / b = scaled(form(a), 1 / b),
-  e = {e: 1},
+  e                     = {e: 1},
 );
 
 /// The sum of two forms.

@@ -90,7 +90,7 @@ named := proc(values: List[Expr], constraint: Expr): SymbolicState (
   let (names, hidden) := ({}, 0);
   for x in formula::variables([values, constraint]) do case x of (
     Variable(Fresh(?name), ?type) = (names := map::put(names, x, Variable(name, type))),
-    Variable(_, ?type) = (names := map::put(names, x, Variable(Hidden(hidden), type)); hidden := hidden + 1),
+    Variable(_, ?type)            = (names := map::put(names, x, Variable(Hidden(hidden), type)); hidden := hidden + 1),
   );
   Symbolic(substitute(values, names), all(list::sort(conjuncts(substitute(constraint, names)))))
 );

@@ -76,7 +76,7 @@ allowing := proc(r: Relation, beliefs: Beliefs, quantities: List[Expr], state: S
 // The combinations of some forms that are zero at one more point too. One form that is not cancels the others' errors.
 widened := proc(zeros: List[Form], error_of: (Form) -> Number): List[Form] (
   case [zero for zero in zeros if error_of(zero) != 0] of (
-    [] = zeros,
+    []            = zeros,
     [?pivot, .._] = [
       linear::added(zero, linear::scaled(pivot, -error_of(zero) / error_of(pivot))) for zero in zeros if zero != pivot
     ],

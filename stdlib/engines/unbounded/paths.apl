@@ -20,7 +20,7 @@ least := proc(ask: (Int, Int) -> Option[State], low: Int, high: Int): Option[(In
   case ask(low, high) of (
     none = none,
     low == high -> some(?values) = some((low, values)),
-    _ = (
+    _    = (
       let middle := math::div(low + high, 2);
       case least(ask, low, middle) of (none = least(ask, middle + 1, high), ?found = found)
     ),

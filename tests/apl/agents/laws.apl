@@ -60,7 +60,7 @@ test "approximation is a partial order, with each unfolding below the next" (
 
 test "bisimilar agents are insertion equivalent" (
   let world := {insertion: agents::additive(rs(n, u)(
-    at(n)[a.u] = up.at(n + 1)[u],
+    at(n)[a.u]          = up.at(n + 1)[u],
     n > 0 -> at(n)[b.u] = at(n - 1)[u],
   ))};
   random::trials(30, proc(g)(

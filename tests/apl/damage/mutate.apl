@@ -55,7 +55,7 @@ export damaged := proc(original, donor, generator)(
       2 = for i in at..array::size(parts) - 1 do array::set(parts, i, (space, "")),
       3 = replace(written ++ " " ++ text_at(source, place_in(source))),
       n < 7 & written == "(" -> ?n = swap(alike(proc(piece)(piece is (_, "("))), closing),
-      n < 9 & kind == sign -> ?n   = swap(alike(proc(piece)(piece is (_, $written))), ending),
+      n < 9 & kind == sign -> ?n = swap(alike(proc(piece)(piece is (_, $written))), ending),
       n < 9 & kind == number -> ?n = replace(random::choose(generator, NUMBERS)),
       _ = replace(text_at(source, alike(proc(piece)(piece is ($kind, _))))),
     )

@@ -20,11 +20,11 @@ survives := proc(grammar, count, read)(
   random::trials(count, proc(generator)(
     let text := faulty(grammar, generator);
     let attempt := proc()(table::put(outcomes, try (read(text); false) catch (
-      syntax_error(?span, ?message)      = shows(text, message, [(span, "")]),
-      mistake(?span, ?message, _)        = shows(text, message, if span == none then [] else [(span, "")]),
-      rejected(_, ?message, ?labels, _)  = labels != [] & shows(text, message, labels) | system::fail(message),
-      rejected(?message)                 = shows(text, message, []),
-      usage(?message, _)                 = shows(text, message, []),
+      syntax_error(?span, ?message)     = shows(text, message, [(span, "")]),
+      mistake(?span, ?message, _)       = shows(text, message, if span == none then [] else [(span, "")]),
+      rejected(_, ?message, ?labels, _) = labels != [] & shows(text, message, labels) | system::fail(message),
+      rejected(?message)                = shows(text, message, []),
+      usage(?message, _)                = shows(text, message, []),
     ), ()));
     if system::error_of(attempt) is some(?message) then system::fail(message ++ "\nfor the input\n" ++ text)
   ));

@@ -10,10 +10,11 @@ export random_term := proc(g, leaves, size)(
 export sum := rs(p, ps)(sum([]) = e, sum([p]) = p, sum([p, ..ps]) = o(p, sum(ps)));
 
 export sublists := rs(p, ps)(
-  sublists([]) = [[]],
+  sublists([])        = [[]],
   sublists([p, ..ps]) = (let others := sublists(ps); others ++ list::map(others, proc(qs)([p, ..qs]))),
 );
 
-export for_each_theory := proc(action)(for laws in sublists([assoc, comm, unit(e), idem]) do
-  if laws != [] then action(term::build(modulo, [o, ..laws]), set::from_list(laws))
+export for_each_theory := proc(action)(
+  for laws in sublists([assoc, comm, unit(e), idem]) do
+    if laws != [] then action(term::build(modulo, [o, ..laws]), set::from_list(laws))
 );

@@ -24,7 +24,7 @@ all_words := proc(letters)(
 naive := proc(t, laws)(
   let has := proc(law)(set::has(laws, law));
   case t of (
-    h(?p) = h(naive(p, laws)),
+    h(?p)     = h(naive(p, laws)),
     o(?p, ?q) = (
       let parts := [naive(p, laws), naive(q, laws)];
       if has(assoc) then parts := list::flat_map(parts, operands);
@@ -41,7 +41,7 @@ naive := proc(t, laws)(
 
 // Every term that a variable could stand for.
 candidates := proc(t, laws)(case t of (
-  h(?p) = [t, ..candidates(p, laws)],
+  h(?p)     = [t, ..candidates(p, laws)],
   o(?p, ?q) = (
     let sums := if is_band(laws) then all_words(operands(t))
       else if set::has(laws, assoc) then list::map(sublists(operands(t)), sum) else [t];
@@ -62,9 +62,9 @@ every_match := proc(pattern, subject, laws)(
 
 // The most distinct operands that a sum in the term has.
 most_letters := proc(t)(case t of (
-  h(?p) = most_letters(p),
+  h(?p)     = most_letters(p),
   o(?p, ?q) = math::max(list::length(list::unique(operands(t))), math::max(most_letters(p), most_letters(q))),
-  _ = 1,
+  _         = 1,
 ));
 
 test "the matches are those of a brute-force matcher, each once and in order" (
@@ -119,10 +119,12 @@ test "a condition that compares variables finds what it finds behind a call" (
       let (variables, order) := (term::variables(pattern), random::choose(g, [`<`, `<=`, `>`, `>=`]));
       let comparison := term::build(order, [random::choose(g, [2, ..variables]), random::choose(g, [1, ..variables])]);
       let holds := proc(left, right)(can(term::build(order, [left, right])) == true);
-      let [found, expected] := list::map([comparison, '($holds($(term::arg(comparison, 0)), $(term::arg(comparison, 1))))],
+      let [found, expected] := list::map(
+        [comparison, '($holds($(term::arg(comparison, 0)), $(term::arg(comparison, 1))))],
         proc(test)(rules::results(subject, rules::make([
           declaration, rule(1, '($is_number(?y) & $test), pattern, variables),
-        ]))));
+        ])))
+      );
       assert(found == expected, declaration, pattern, comparison, subject, found, expected)
     ))
   ));

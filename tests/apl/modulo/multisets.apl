@@ -76,7 +76,7 @@ test "equal halves are worked on once" (
     a * (b + c) = a * b + a * c,
     count(a + b) = count(a) + count(b), count(a) = 1,
   );
-  assert(normalize(count(power(x + y, 28)), R) == 2 ^ 28);
+  assert(normalize(count(power(x + y, 28)), R) == 2^28);
   let tower := a;
   for _ in 1..200 do tower := f(tower, tower);
   assert(normalize(tower, rs(t)(a = b, f(t, t) = t)) == b);

@@ -8,11 +8,11 @@ test "recursion over a long sequence" (
   let numbers := list::range(1, LONG);
   let R := rs(x, rest)(
     modulo(o, assoc, unit(e)),
-    total(e) = 0,
-    total(o(stop, o(x, rest))) = x,
-    total(o(x, rest)) = x + total(rest),
+    total(e)                      = 0,
+    total(o(stop, o(x, rest)))    = x,
+    total(o(x, rest))             = x + total(rest),
     is_int(x) -> size(o(x, rest)) = 1 + size(rest),
-    size(e) = 0,
+    size(e)                       = 0,
   );
   assert(normalize((size(sum(numbers)), total(sum(numbers))), R) == (LONG, LONG * (LONG + 1) / 2));
   assert(normalize(total(sum([1, 2, stop, 4, ..numbers])), R) == 7);

@@ -16,24 +16,24 @@ for_random_beliefs := proc(property)(random::trials(150, proc(generator)(
 
 test "the postulates of revision" (for_random_beliefs(proc(K, a, b, d)(
   let (revised, by_both) := (revise(K, a, d), revise(K, intersection(a, b), d));
-  assert(is_subset(revised, a));                                       // success
-  assert(is_subset(expand(K, a), revised));                            // inclusion
-  assert(expand(K, a) == #{} | revised == expand(K, a));               // vacuity
-  assert((revised == #{}) == (a == #{}));                              // consistency
-  assert(is_subset(expand(revised, b), by_both));                      // superexpansion
-  assert(expand(revised, b) == #{} | by_both == expand(revised, b));   // subexpansion
+  assert(is_subset(revised, a));                                      // success
+  assert(is_subset(expand(K, a), revised));                           // inclusion
+  assert(expand(K, a) == #{} | revised == expand(K, a));              // vacuity
+  assert((revised == #{}) == (a == #{}));                             // consistency
+  assert(is_subset(expand(revised, b), by_both));                     // superexpansion
+  assert(expand(revised, b) == #{} | by_both == expand(revised, b));  // subexpansion
 )));
 
 test "the postulates of contraction" (for_random_beliefs(proc(K, a, b, d)(
   let without := proc(sentence)(contract(K, sentence, ALL, d));
   let both := without(intersection(a, b));
-  assert(is_subset(K, without(a)));                                    // inclusion
-  assert(is_subset(K, a) | without(a) == K);                           // vacuity
-  assert(a == ALL | ~is_subset(without(a), a));                        // success
-  assert(is_subset(expand(without(a), a), K));                         // recovery
-  assert(is_subset(both, union(without(a), without(b))));              // conjunctive overlap
-  assert(is_subset(both, a) | is_subset(without(a), both));            // conjunctive inclusion
-  assert(revise(K, a, d) == expand(without(difference(ALL, a)), a));   // Levi's identity
+  assert(is_subset(K, without(a)));                                   // inclusion
+  assert(is_subset(K, a) | without(a) == K);                          // vacuity
+  assert(a == ALL | ~is_subset(without(a), a));                       // success
+  assert(is_subset(expand(without(a), a), K));                        // recovery
+  assert(is_subset(both, union(without(a), without(b))));             // conjunctive overlap
+  assert(is_subset(both, a) | is_subset(without(a), both));           // conjunctive inclusion
+  assert(revise(K, a, d) == expand(without(difference(ALL, a)), a));  // Levi's identity
 )));
 
 test "revision is by the least sphere that meets the sentence" (for_random_beliefs(proc(K, a, _, d)(

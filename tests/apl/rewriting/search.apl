@@ -30,7 +30,7 @@ test "a counterexample is a path, and violates its formula" (
     let pairs := list::map(list::range(1, 6), proc(_)(place() -> place()));
     let (space, formula) := (search::from(at(1), completion::to_system(pairs), rs()()), any_formula(generator, 2));
     case search::counterexample(space, formula) of (
-      none = assert(kripke::holds_ltl(search::graph(space), formula)),
+      none                        = assert(kripke::holds_ltl(search::graph(space), formula)),
       some(lasso(?prefix, ?loop)) = (
         let visited := [at(1), ..list::map(prefix ++ loop, rs(state)(step(_, _, state) = state))];
         for (t, u) in list::zip(visited, list::drop(visited, 1)) do

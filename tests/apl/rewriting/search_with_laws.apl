@@ -26,8 +26,8 @@ test "four philosophers" (
     modulo(&, assoc, comm),
     thinking(i) & fork(i) = waiting(i),
     j == (i + 1) % 4 -> waiting(i) & fork(j) = eating(i),
-    eating(i) = fed(i) & fork(i),
-    fed(i) = thinking(i) & fork((i + 1) % 4),
+    eating(i)             = fed(i) & fork(i),
+    fed(i)                = thinking(i) & fork((i + 1) % 4),
   );
   let start := list::fold([1, 2, 3], thinking(0) & fork(0), proc(soup, i)(soup & thinking(i) & fork(i)));
   let space := search::from(start, Dine, rs()());

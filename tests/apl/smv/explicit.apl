@@ -20,7 +20,7 @@ export structure_of := proc(encoded)(
   );
   let laws := proc(time, kind)(
     [Among(each#variable, each#value) for each in model#assignments if each#time == time & time != "next"] ++
-    [e for each in model#constraints if each#kind == kind for e in each#conditions]
+      [e for each in model#constraints if each#kind == kind for e in each#conditions]
   );
   let stepped := list::group_by([each for each in model#assignments if each#time == "next"], proc(each)(each#variable));
   let of_steps := proc(inputs)(

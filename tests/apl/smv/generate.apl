@@ -60,7 +60,7 @@ export model := proc(generator, is_rich)(
   let in_range := string::concat(["abs(%N) mod ", size, " - 1"]);
   let assign := proc(name, first, later)(
     maybe(4 / 5, "init(" ++ name ++ ") := " ++ random::choose(generator, first) ++ ";\n") ++
-    maybe(5 / 6, fill(of_inputs, 2, "next(" ++ name ++ ") := " ++ random::choose(generator, later) ++ ";\n"))
+      maybe(5 / 6, fill(of_inputs, 2, "next(" ++ name ++ ") := " ++ random::choose(generator, later) ++ ";\n"))
   );
   string::concat([
     string::concat(["MODULE main\nVAR a : boolean; b : boolean; n : -1..", size - 2, "; e : {red, amber, green};\n"]),

@@ -37,8 +37,8 @@ test "arithmetic on words wraps round, and division rounds towards zero" (
 
 test "shifts, slices and casts" (
   for is_signed in [false, true] do (
-    on_words(is_signed, "a << b[1:0]", proc(a, b, wrap)(wrap(a * 2 ^ (b % 4))));
-    on_words(is_signed, "a >> b[2:1]", proc(a, b, _)(math::div(a, 2 ^ math::div(b % 8, 2))));
+    on_words(is_signed, "a << b[1:0]", proc(a, b, wrap)(wrap(a * 2^(b % 4))));
+    on_words(is_signed, "a >> b[2:1]", proc(a, b, _)(math::div(a, 2^math::div(b % 8, 2))));
     on_words(is_signed, "signed(a :: b)", proc(a, b, _)(8 * signed_of(a % 8) + b % 8));
     on_words(is_signed, "resize(extend(a, 2), 2)",
       proc(a, _, _)(if ~is_signed then a % 4 else a % 2 - (if a < 0 then 2 else 0)))

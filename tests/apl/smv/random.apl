@@ -34,7 +34,7 @@ export compare := proc(generator)(
         assert(members(smv::states(model, result#text)) == set::from_list(kripke::satisfying(k, on_states(f)))),
       (some(ltl(?f)), some(trace(?steps, some(?start)))) =
         assert(~kripke::holds_ltl(lasso([unnamed(model#model, step) for step in steps], start), on_states(f))),
-      _ = (),
+      _                  = (),
     )
   )
 );

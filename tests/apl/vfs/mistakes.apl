@@ -3,8 +3,8 @@
 refusal := proc(text)(
   let marked := rs(start, stop)((start, stop) = string::slice(text, start, stop));
   try vfs::read(text) catch (
-    syntax_error(?span, ?message)     = (marked(span), message),
-    mistake(?span, ?message, ?hints)  = (marked(span), string::join([message, ..hints], "; ")),
+    syntax_error(?span, ?message)    = (marked(span), message),
+    mistake(?span, ?message, ?hints) = (marked(span), string::join([message, ..hints], "; ")),
   )
 );
 

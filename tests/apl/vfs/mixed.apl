@@ -52,7 +52,8 @@ export mixed := proc(g)(
   let rest := ARRAYS ++ written(
     g, "const k = 1; safety safe: P | P | P; goal aim: P & P & P; goal far: S = S & n != I;", 2,
   );
-  let text := proc(declarations, parameter)(string::join(declarations ++ [rest] ++ list::map(list::enumerate(bodies),
+  let text := proc(declarations, parameter)(string::join(declarations ++ [rest] ++ list::map(
+    list::enumerate(bodies),
     rs(i, body)((i, body) = string::concat(["protocol step", i, "(k: ", parameter, ") { pre 0 <= k & k <= 1", body]))
   ), "\n"));
   let declared := proc(start, with_value)(list::map(start, rs(name, type, value)(

@@ -9,20 +9,20 @@ declared := proc(specification, kind)({d#(0): d for d in specification if term::
 constants := rules::memo(rs(name, fields, t)(
   `with fields`(name, fields)     = {name: fields},
   type(name, `record of`(fields)) = {name: fields},
-  t = list::fold(list::map(term::args(t), constants), {}, map::merge),
+  t                               = list::fold(list::map(term::args(t), constants), {}, map::merge),
 ));
 
 values := rules::memo(rs(s, t, n, low, high, listed, name, fields)(
-  (_, bool)          = [false, true],
-  (_, low..high)     = list::range(low, high),
-  (_, symmetric(n))  = list::range(0, n - 1),
-  (s, `set`(t))      = [set::from_list(list::concat(xs)) for xs in list::product([[[], [x]] for x in values(s, t)])],
-  (s, `list`(t, n))  = [xs for k in 0..n for xs in list::product(list::repeat(values(s, t), k))],
-  (s, (t, n))        = [(x, y) for x in values(s, t) for y in values(s, n)],
+  (_, bool)         = [false, true],
+  (_, low..high)    = list::range(low, high),
+  (_, symmetric(n)) = list::range(0, n - 1),
+  (s, `set`(t))     = [set::from_list(list::concat(xs)) for xs in list::product([[[], [x]] for x in values(s, t)])],
+  (s, `list`(t, n)) = [xs for k in 0..n for xs in list::product(list::repeat(values(s, t), k))],
+  (s, (t, n))       = [(x, y) for x in values(s, t) for y in values(s, n)],
   (s, enumeration(listed)) = [x for c in listed for x in (if is_symbol(c) then [c] else values(s, c))],
   (s, `with fields`(name, fields)) =
     [term::build(name, xs) for xs in list::product([values(s, t) for (_, t) in fields])],
-  (s, name) = case declared(s, type)#(name)#(1) of (
+  (s, name)         = case declared(s, type)#(name)#(1) of (
     `record of`(?own) = values(s, `with fields`(name, own)),
     ?other            = values(s, other),
   ),
@@ -36,7 +36,7 @@ inside := proc(s, value, t)(if set::has(members(s, t), value) then value else ra
 with := proc(at, name, value)(map::put(at, 'names, map::put(at#names, name, value)));
 
 each := rs(at, name, range, rest)(
-  each(at, []) = [at],
+  each(at, [])                      = [at],
   each(at, [(name, range), ..rest]) = [
     inner for x in (if range is `member of`(?e) then value(at, e) else values(at#specification, range))
     for inner in each(with(at, name, x), rest)
@@ -70,22 +70,22 @@ location := proc(at, e)(
 );
 
 value := rs(at, e, a, b, c, bound)(
-  is_number(e) -> value(_, e) = e,
+  is_number(e) -> value(_, e)           = e,
   map::has(at#names, e) -> value(at, e) = at#names#(e),
   map::has(declared(at#specification, attribute), term::head(e)) -> value(at, e) = at#state#(location(at, e)),
-  value(at, old(e)) = value(map::put(at, 'state, at#before), e),
+  value(at, old(e))                     = value(map::put(at, 'state, at#before), e),
   e is (_ & _) | e is `is like`(_, _) -> value(at, e) = tested(at, e) != none,
-  value(at, a | b)             = value(at, a) | value(at, b),
-  value(at, (a -> b))          = if tested(at, a) is some(?inner) then value(inner, b) else true,
-  value(at, `if`(a, b, c))     = if tested(at, a) is some(?inner) then value(inner, b) else value(at, c),
-  value(at, `let in`(a, b, c)) = value(with(at, a, value(at, b)), c),
-  value(at, forall(bound, e))     = ~list::contains([value(inner, e) for inner in each(at, bound)], false),
-  value(at, exists(bound, e))     = list::contains([value(inner, e) for inner in each(at, bound)], true),
-  value(at, `count of`(bound, e)) = list::length([1 for inner in each(at, bound) if value(inner, e)]),
-  value(at, `sum of`(bound, e))   = list::sum([value(inner, e) for inner in each(at, bound)]),
-  value(at, `set for`(bound, c, e)) =
+  value(at, a | b)                      = value(at, a) | value(at, b),
+  value(at, (a -> b))                   = if tested(at, a) is some(?inner) then value(inner, b) else true,
+  value(at, `if`(a, b, c))              = if tested(at, a) is some(?inner) then value(inner, b) else value(at, c),
+  value(at, `let in`(a, b, c))          = value(with(at, a, value(at, b)), c),
+  value(at, forall(bound, e))           = ~list::contains([value(inner, e) for inner in each(at, bound)], false),
+  value(at, exists(bound, e))           = list::contains([value(inner, e) for inner in each(at, bound)], true),
+  value(at, `count of`(bound, e))       = list::length([1 for inner in each(at, bound) if value(inner, e)]),
+  value(at, `sum of`(bound, e))         = list::sum([value(inner, e) for inner in each(at, bound)]),
+  value(at, `set for`(bound, c, e))     =
     #{value(found, e) for inner in each(at, bound) if tested(inner, c) is some(?found)},
-  value(at, a.b) = (
+  value(at, a.b)                        = (
     let x := value(at, a);
     let names := [name for (name, _) in map::get_or(constants(at#specification), term::head(x), [])];
     if list::position(names, b) is some(?k) then x#(k) else raise(undefined)
@@ -114,11 +114,11 @@ applied := rs(s, e, a, b)(
   applied(_, tail(a))        = if a == [] then raise(undefined) else list::drop(a, 1),
   map::get(constants(s), term::head(e)) is some(?fields) -> applied(s, e) =
     term::build(term::head(e), [inside(s, x, t) for (x, (_, t)) in list::zip(term::args(e), fields)]),
-  applied(_, e) = e,
+  applied(_, e)              = e,
 );
 
 writes := proc(at, items)(list::flat_map(items, rs(a, b, c)(
-  `:=`(a, b) = [
+  `:=`(a, b)          = [
     (location(at, a), inside(at#specification, value(at, b), declaration(at, a)#(2))),
   ],
   `post if`(a, b, c)  = if tested(at, a) is some(?inner) then writes(inner, b) else writes(at, c),
