@@ -6,7 +6,8 @@ import "../table/cache.apl"::{cached};
 import "../model/system.apl"::{Census, Checker, Claim, Label, Property, Verdict};
 import "../model/types.apl" as types;
 import "../model/typing.apl"::{type_of};
-import "../solve/solver.apl"::{Solver, Surrender, for_options};
+import "../solve/finite.apl"::{Solution};
+import "../solve/solver.apl"::{Solver, Surrender, for_options, solve};
 import "../engines/explicit/exploration.apl" as exploration;
 import "../engines/explicit/exploration.apl"::{Search};
 import "reader.apl"::{Written};
@@ -17,7 +18,9 @@ import "scope.apl"::{Key};
 import "model.apl"::{Model, expression_in, is_owed, protocol_names};
 import "lower.apl"::{actor, in_store, lowered};
 import "instance.apl"::{actions_of, scene_of};
-import "translate.apl"::{Check, Kind, Options, checks_of, is_fault, is_on, reported_kind, searching, system_of};
+import "translate.apl"::{
+  Check, Kind, Options, checks_of, initial_condition, is_fault, is_on, reported_kind, searching, system_of,
+};
 import "reasons.apl"::{explained, undefined_init, vacuity};
 import "results.apl"::{Figures, Job, LEFT_OUT, Refusal, Report, Result, affordable, result, unless};
 
@@ -120,7 +123,10 @@ by_other := proc(engine, model: Model, options: Options, kept)(
     table::put(verdicts, claim, checker#decide(claim));
     if verdicts#(claim) == fails then table::put(traces, claim, checker#explain(claim))
   );
-  table::put(counts, census, checker#census())
+  // Where there is no state, all holds for no good reason, and an engine that does not count would not show that.
+  let counted := checker#census();
+  let is_empty := counted#doubt != none & solve(kept#survey#solver, initial_condition(model)) == Unsat;
+  table::put(counts, census, if is_empty then Census{..uncounted, doubt: none} else counted)
 );
 
 // Puts the result of each temporal property into the table, under its name.

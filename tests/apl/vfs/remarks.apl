@@ -66,3 +66,9 @@ test "a choice with too many values to try is searched symbolically" (
   let narrow := "attribute n: 0..10^9 = 0; protocol p(x: 0..10^9) { pre n < x & x < 4; post n := x; }";
   assert(map::at(vfs::check(vfs::read(narrow), {}), "states") == 4);
 );
+
+test "no engine says that all holds where nothing satisfies init" (
+  let system := vfs::read("attribute n: 0..3; init n > 3; protocol p { post n := 0; } safety s: false;");
+  for engine in ["explicit", "bdd", "bmc", "ic3"] do
+    assert((try vfs::check(system, {'engine: engine}) catch (rejected(?why) = why)) == "no state satisfies `init`")
+);
