@@ -156,13 +156,16 @@ export tested: (Written, Scope) -> (Checked, Scope) := rs(e, span, a, b, scope)(
   ),
   tested(`is like`(a, b), scope) = (
     let ((name, _), place) := (split(b), at(scope, b));
-    if ~is_symbol(name) then complain(place, "a constant follows `is`, as in `m is prepared(n)`", []);
+    if ~is_word(name) then complain(place, "a constant follows `is`, as in `m is prepared(n)`", []);
     if ~is_constant(name, scope) then
       unknown(place, "constant", name, [c for c in names(scope, value_name) if is_constant(c, scope)]);
     matched(operand(a, scope), b, scope)
   ),
   tested(e, scope) = (typed(e, Bool, scope), scope),
 );
+
+// Whether the head of a term is a name, and no operator or bracket.
+is_word := proc(head): Bool (is_symbol(head) & string::captures(term::name(head), "^[\\w\\x80-\\xFF]+$") != none);
 
 is_constant := proc(name, scope: Scope): Bool (
   is_symbol(name) & ~map::has(scope#locals, name) & map::get(scope#declared, value_name(name)) is some(enumerated(_))
