@@ -11,7 +11,7 @@ import "claims.apl"::{about_states, is_all_fair};
 import "finding.apl"::{Attempt, Finding, bare, checker_of};
 import "circuit/gates.apl"::{Circuit};
 import "circuit/prover.apl"::{Progress, Prover, is_invariant};
-import "circuit/questions.apl"::{Question, aim_of, question};
+import "circuit/questions.apl"::{Aim, Question, aim_of, question};
 import "circuit/unrolling.apl" as unrolling;
 import "circuit/induction.apl" as induction;
 import "circuit/certificate.apl"::{of_cubes};
@@ -38,7 +38,7 @@ export in_turns := proc(system: System, options: Map[Symbol, Any]): (String, Cla
     proc(budget)(
       while true do case advance(if budget == none then LONG_TURN else budget) of (
         busy      = if budget != none then return none,
-        ?progress = return some(finding(engine, asked(aim), progress)),
+        ?progress = return some(finding(engine, aim, asked(aim), progress)),
       )
     )
   );
@@ -57,11 +57,13 @@ export in_turns := proc(system: System, options: Map[Symbol, Any]): (String, Cla
   )
 );
 
-finding := proc(engine: String, asked: Question, progress: Progress): Finding (case progress of (
+finding := proc(engine: String, aim: Aim, asked: Question, progress: Progress): Finding (case progress of (
   refuted(?run) = Finding{..bare(engine, fails), trace: proc()(some(asked#trace_of(run)))},
   proved(none)  = bare(engine, holds),
   is_invariant(asked#circuit, cubes) -> proved(some(?cubes)) =
-    Finding{..bare(engine, holds), certificate: proc()(of_cubes(asked#part, asked#wired, cubes))},
+    // What rules out a first state or a fair path is no invariant of the system that implies the claim.
+    if aim is start_with(_) | aim is path_with(_, _) then bare(engine, holds)
+    else Finding{..bare(engine, holds), certificate: proc()(of_cubes(asked#part, asked#wired, cubes))},
   gave_up(?why) = bare(engine, unknown(why)),
   _             = bare(engine, unknown("an invariant was found that could not be confirmed")),
 ));

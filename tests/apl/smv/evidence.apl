@@ -63,3 +63,15 @@ test "a certificate holds at the start, is kept by every step, and implies its i
   for law in ["\(start) -> (\(proof))", "(\(proof)) -> AX (\(proof))", "(\(proof)) -> \(wanted)"] do
     assert(smv::counterexample(anywhere, law) == none);
 );
+
+test "what holds of the first states or of the fair paths alone gets no certificate" (
+  let model := smv::read(
+    "MODULE main VAR n : 0..3; INIT n = 0 TRANS n < 2 & next(n) = n + 1\n" ++
+      "LTLSPEC Z FALSE LTLSPEC G n < 2 LTLSPEC F FALSE SPEC n = 0 SPEC AG n < 2"
+  )#model;
+  let checker := engines::open("ic3", model#system, [], {});
+  for property in model#specs do (
+    assert(checker#decide(property#claim#(0)) == holds);
+    assert(~is_string(certifying(model, checker, [], {})(property)))
+  );
+);
