@@ -3,6 +3,7 @@
 // An engine is a file that exports `check(system, properties, options)`, which gives one `Answer` for each property.
 // A system, a property, a state and an answer are only for this module to look into. Equal states are equal terms.
 strict;
+marks rejected;
 import "model/system.apl" as core;
 import "model/system.apl"::{Claim, Ending, Trace, Verdict, last_state};
 import "model/expression.apl" as expression;
@@ -40,7 +41,7 @@ export starts := proc(system: System): List[State] (listed(proc()(stepper(system
 export steps := proc(system: System, state: State): List[Step] (listed(proc()(stepper(system)#steps(state))));
 
 listed := proc(work: () -> List[T]): List[T] (
-  try work() catch (TooWide = system::fail("a choice has too many values to try them one by one"))
+  try work() catch (TooWide = raise(rejected("a choice has too many values to try them one by one")))
 );
 
 // The claim about reachable states that says the same as a property.

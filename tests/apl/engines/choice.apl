@@ -1,6 +1,7 @@
 // The engines `bmc`, `ic3` and `auto`, and a user's, beside the engine `bdd`. `open` replays every trace.
 import "../../../stdlib/engines/choice.apl"::{open};
 import "../../../examples/engines/depth_first.apl" as depth_first;
+import "../../../stdlib/smv/model.apl"::{read_model};
 import "systems.apl" as samples;
 
 length_of := proc(some(trace))(list::length(trace#steps));
@@ -42,4 +43,10 @@ test "auto decides every claim, as bdd does" (assert(list::length(compared("auto
 
 test "the example of a user's engine agrees with bdd" (
   assert(list::length(compared(depth_first::check, 76..90, {})) == 15 * 11)
+);
+
+test "a user's engine that cannot list the steps is refused" (
+  let model := read_model(("m.smv", "MODULE main VAR n : integer; INIT n = 0 INVARSPEC n = 0"));
+  let checker := open(depth_first::check, model#system, [], {});
+  assert(try (checker#decide(model#specs#(0)#claim#(0)); false) catch (rejected(_) = true))
 );
