@@ -180,7 +180,7 @@ fn a_certificate_never_replaces_the_model() {
 
 #[test]
 fn what_needs_bdds_refuses_an_unbounded_type() {
-    for words in ["simulate", "graph"] {
+    for words in ["simulate", "graph", "revise"] {
         let run = smv(words, "MODULE main VAR n : integer;");
         assert!(run.code == Some(2) && run.errors.contains("m.smv:1:21"), "{}", run.errors);
     }

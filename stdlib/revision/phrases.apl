@@ -41,13 +41,15 @@ export leaves := proc(whole: Phrase): List[String] ([part for part in subphrases
 /// A piece of syntax without the parentheses around it.
 export bare: (Node) -> Node := rs(inside, tree)(node("()", [inside], _) = bare(inside), tree = tree);
 
+is_literal := proc(form: String): Bool (form == "constant" | form == "real");
+
 /// The operands of a piece of syntax. Those of `a & b & c` are three.
 export parts_of := proc(tree: Node): List[Node] (
   let node(form, parts, _) := tree;
   let gather := proc(part, later)(
     if part is node($form, [?a, ?b], _) then gather(a, [b, ..later]) else [part, ..later]
   );
-  if form == "&" | form == "|" then gather(tree, []) else if form == "name" | form == "constant" then [] else parts
+  if form == "&" | form == "|" then gather(tree, []) else if form == "name" | is_literal(form) then [] else parts
 );
 
 /// A function that gives the phrase for a piece of a text.
@@ -55,7 +57,7 @@ export phraser := proc(text: String): (Node) -> Phrase (
   let phrase_of := rules::memo(proc(tree)(
     case tree of (
       node("name", [?name], _) = name,
-      form == "constant" | form == "self" -> node(?form, _, (?start, ?stop)) = string::slice(text, start, stop),
+      is_literal(form) | form == "self" -> node(?form, _, (?start, ?stop)) = string::slice(text, start, stop),
       node(?form, _, _)        = joined(form, [phrase_of(part) for part in parts_of(tree)]),
     )
   ));

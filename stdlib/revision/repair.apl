@@ -6,7 +6,7 @@ import "../engines/progress.apl" as progress;
 import "../engines/bdd/context.apl"::{context};
 import "../smv/errors.apl"::{Refusal};
 import "../smv/model.apl"::{Model, claims_of, inspected, read_model};
-import "../smv/symbolic.apl"::{Encoded, reencode};
+import "../smv/symbolic.apl"::{Encoded, reencode, require_finite};
 import "edits.apl"::{edited};
 import "lines.apl"::{Line, line_key};
 import "goals.apl"::{goals_of, hollowness, meets};
@@ -41,6 +41,7 @@ export sort Result = {
 /// The result for a model. `guarded(work)` runs the search, as `system::within_limits` does. A fault that cannot be
 /// repaired is raised again.
 export repair := proc(model: Model, options: Map[Symbol, Any], guarded: Function): Result (
+  require_finite(model);
   let (request, found) := (request_for(model, options), no_findings());
   // A limit may stop the work anywhere, so what it learns is noted at once.
   let so_far := array::new(1, Result{

@@ -12,13 +12,18 @@ import "model.apl"::{Model, claims_of, inspected};
 
 export sort Encoded = {model: Model, context: Context};
 
-/// A model, inspected and made ready for BDDs. One with an `integer` or a `real` is refused.
+/// A model, inspected and made ready for BDDs.
 export encode := proc(model: Model): Encoded (
+  require_finite(model);
+  Encoded{model, context: context(inspected(model)#system, claims_of(model))}
+);
+
+/// Refuses a model with an `integer` or a `real`.
+export require_finite := proc(model: Model)(
   for origin in model#items do
     if is_declaration(origin#item) & unbounded_in(origin#item#(1)#(1)) is some(?span) then
       raise(rejected(model#source, "this needs BDDs, which cannot hold nuXmv's unbounded types", [(span, "")],
-        ["use a range, such as `0..255`; a plain `aplan smv check` takes the model as it is"]));
-  Encoded{model, context: context(inspected(model)#system, claims_of(model))}
+        ["use a range, such as `0..255`; a plain `aplan smv check` takes the model as it is"]))
 );
 
 unbounded_in: (Node) -> Option[Span] := rs(form, inner, span)(

@@ -72,3 +72,8 @@ test "every kind of specification is an aim" (
   expect(text ++ "SPEC EF n = 3 LTLSPEC G F n = 0", {}, "TRUE : 3", "TRUE : 0");
   assert(smv::counterexample(smv::read(repaired(text ++ "INVARSPEC n < 3", {})), "AG n < 3") == none);
 );
+
+test "a finite model may have real constants" (
+  expect("MODULE main VAR n : 0..3; ASSIGN init(n) := 0; next(n) := n > 1.5 ? 0 : 1; INVARSPEC n < 2.5 SPEC n = 1", {},
+    "init(n) := 0", "init(n) := 1");
+);
