@@ -90,9 +90,10 @@ export distances := proc(model: Model, roots): (String, String) -> Option[Int] (
     place := place + 1
   );
   proc(scope, name)(
-    // A constant, an array or an instance leaves no trace in an expression.
+    // A constant, a set, an array or an instance leaves no trace in an expression.
     case try resolve(model#signature#names, scope, syntax_of(name)) catch (model_error(_, _, _) = none) of (
-      ~(type is array_of(_, _, _)) & constant(e) == none -> meaning(?e, ?type, _) = table::get(depths, e),
+      ~(type is set_of(_) | type is array_of(_, _, _)) & constant(e) == none -> meaning(?e, ?type, _) =
+        table::get(depths, e),
       _ = some(1),
     )
   )

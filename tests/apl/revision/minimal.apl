@@ -77,3 +77,9 @@ test "a finite model may have real constants" (
   expect("MODULE main VAR n : 0..3; ASSIGN init(n) := 0; next(n) := n > 1.5 ? 0 : 1; INVARSPEC n < 2.5 SPEC n = 1", {},
     "init(n) := 0", "init(n) := 1");
 );
+
+test "a definition or a parameter may be a set" (
+  let rest := " VAR n : 0..3; ASSIGN init(n) := 0; next(n) := s; INVARSPEC n < 3 SPEC EF n = 1 & EF n = 2";
+  expect("MODULE main DEFINE s := {1, 3};" ++ rest, {}, "{1, 3}", "{1, 2}");
+  expect("MODULE main VAR m : part({1, 3}); MODULE part(s)" ++ rest, {}, "{1, 3}", "{1, 2}");
+);
