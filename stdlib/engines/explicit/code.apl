@@ -3,7 +3,7 @@
 // A part of an expression that is large and shared, or that lies deep, is computed once beforehand and given a name.
 // So it may be computed where its guard is false, and all code must be total.
 strict;
-marks rule;
+marks rule, splitting;
 import "../../table/cache.apl"::{positions};
 import "../../model/expression.apl"::{Bound, Expr, Type, Value, Variable};
 import "../../model/types.apl" as types;
@@ -12,7 +12,8 @@ import "../../model/formula.apl" as formula;
 import "../../model/formula.apl"::{is_value};
 import "../../model/evaluate.apl"::{Oracle, computed};
 import "packing.apl" as packing;
-import "packing.apl"::{Layout, Place, WORD_BITS, mask, ordinal};
+import "packing.apl"::{Layout, Place, WORD_BITS, chunk_of, mask, ordinal, width_of};
+import "chunks.apl"::{advanced, gained, joiner, numberer, plus, raised, splitter};
 import "partial.apl"::{Refusal, is_choice, reducer};
 
 /// A quoted expression.
@@ -104,19 +105,25 @@ export predicate := proc(shape: Layout, p: Expr, oracle: Oracle): (Any) -> Bool 
 place := proc(s: Scope, e: Expr): Place | none (map::get_or(s#shape#places, e, none));
 
 translated: (Scope, Expr) -> Code := rs(s, e, a, b, c, operator, type)(
-  is_value(e) -> translated(_, e) = e,
+  is_value(e) -> translated(_, e)                      = e,
   e is (_ & _) | bit_test(s, e) != none -> translated(s, e) = conjunction(s, links(s, e, [])),
-  place(s, e) is boxed(?k) -> translated(s, e) = field(k),
+  place(s, e) is boxed(?k) -> translated(s, e)         = field(k),
   place(s, e) is bits(?k, ?shift, ?width) -> translated(s, e) = decoded(type_of(e), extracted(k, shift, width)),
+  place(s, e) is chunks(?places) -> translated(s, e)   =
+    '($(joiner(type_of(e)#(0)))($([code(s, Length(e)), ..list::map(places, held)]))),
+  place(s, a) is chunks(_) -> translated(s, (a = []))  = code(s, (Length(a) = 0)),
+  place(s, a) is chunks(_) -> translated(s, ~(a = [])) = code(s, ~(Length(a) = 0)),
+  place(s, a) is chunks(_) -> translated(s, Length(Tail(a))) = code(s, length_of(Tail(a))),
+  place(s, a) is chunks([bits(?k, ?shift, _), .._]) -> translated(s, Head(a, b)) = first_of(s, a, b, k, shift),
   is_order(operator) & in_place(s, a, b) is some([?x, ?y]) -> translated(s, operator(a, b)) =
     term::build(operator, [x, y]),
   is_order(operator) & in_place(s, b, a) is some([?x, ?y]) -> translated(s, operator(a, b)) =
     term::build(operator, [y, x]),
   bit_test(s, a) is some((?k, ?tested, ?wanted)) -> translated(s, ~a) =
     '(math::bit_and($(field(k)), $tested) != $wanted),
-  is_taken_apart(a, b) -> translated(s, (a = b)) = part_by_part(s, a, term::args(b)),
-  translated(s, ~(a = b)) = '($(code(s, a)) != $(code(s, b))),
-  translated(s, (a = b)) = '($(code(s, a)) == $(code(s, b))),
+  is_taken_apart(a, b) -> translated(s, (a = b))       = part_by_part(s, a, term::args(b)),
+  translated(s, ~(a = b))                              = '($(code(s, a)) != $(code(s, b))),
+  translated(s, (a = b))                               = '($(code(s, a)) == $(code(s, b))),
 
   is_choice(If(c, a, b)) -> translated(s, If(c, a, b)) =
     '(if $(code(s, c)) then $(offered(s, a)) else $(offered(s, b))),
@@ -157,9 +164,10 @@ is_taken_apart := proc(whole: Expr, tuple: Expr): Bool (
 );
 
 part_by_part := proc(s: Scope, whole: Expr, parts: List[Expr]): Code (
-  let names := [term::symbol("local part \(k)") for (k, _) in list::enumerate(parts)];
-  let tests := ['($name == $(code(s, part))) for (name, part) in list::zip(names, parts)];
-  '(let $(types::tuple(names)) := $(code(s, whole)); $(balanced(tests)))
+  let (value, names) := (code(s, whole), [term::symbol("local part \(k)") for (k, _) in list::enumerate(parts)]);
+  let tests := proc(own)(balanced(['($x == $(code(s, part))) for (x, part) in list::zip(own, parts)]));
+  if types::is_tuple(value) then tests(term::args(value))
+  else '(let $(types::tuple(names)) := $value; $(tests(names)))
 );
 
 is_order := proc(operator): Bool (operator == `<` | operator == `<=`);
@@ -228,13 +236,28 @@ extracted := proc(k: Int, shift: Code, width: Int): Code (
   '(math::bit_and($(if shift == 0 then field(k) else '(math::shift_right($(field(k)), $shift))), $(mask(0, width))))
 );
 
-decoded: (Type, Code) -> Code := rs(number, low, constants)(
+held := proc(bits(k, shift, width)): Code (extracted(k, shift, width));
+
+// The head of a list in chunks. The bits of an empty list are those of the first value of the type.
+first_of := proc(s: Scope, xs: Variable, default: Expr, k: Int, shift: Int): Code (
+  let element := type_of(xs)#(0);
+  let first := decoded(element, extracted(k, shift, width_of(element)));
+  if default == types::nth(element, 0) then first else '(if $(code(s, (xs = []))) then $(code(s, default)) else $first)
+);
+
+decoded: (Type, Code) -> Code := rs(number, low, constants, parts)(
+  decoded(Tuple(parts), number)    = types::tuple([
+    decoded(part, '(math::div($number, $weight) % $(types::size(part)))) for (part, weight) in weighted(parts)
+  ]),
   decoded(Range(low, _), number)   = plus(number, low),
   decoded(Enum(constants), number) = '(table::key_at($(positions(constants)), $number)),
   decoded(_, number)               = '($number == 1),
 );
 
-plus := proc(a: Code, b: Code): Code (if a == 0 then b else if b == 0 then a else a + b);
+// The types of the parts of a tuple, each with what its number counts for in that of the whole.
+weighted := proc(parts: List[Type]): List[(Type, Int)] (
+  [(part, types::size(Tuple(list::drop(parts, k + 1)))) for (k, part) in list::enumerate(parts)]
+);
 
 // A packed integer and a constant, as two numbers that compare alike without a shift.
 in_place := proc(s: Scope, x: Expr, value: Expr): Option[List[Code]] (
@@ -316,14 +339,20 @@ bisection := proc(s: Scope, position: Expr, entries: List[Expr], write: (Scope, 
 export written := proc(s: Scope, before: List[Code], updates: List[(Variable, Expr)]): List[Code] (
   let (results, kept, fixed, varying) := (array::from_list(before), {}, {}, {});
   let lengths := [(Length(x), length_of(e)) for (x, e) in updates if place(s, Length(x)) != none];
-  for (x, e) in updates ++ lengths do case s#shape#places#(x) of (
-    boxed(?k)                = array::set(results, k, code(s, e)),
-    bits(?k, ?shift, ?width) = (
-      kept := map::put(kept, k, map::get_or(kept, k, mask(0, WORD_BITS)) - mask(shift, width));
-      let number := encoded(s, type_of(x), e, shift);
+  for (x, e) in updates ++ lengths do (
+    let numbers := case s#shape#places#(x) of (
+      boxed(?k)                = (array::set(results, k, code(s, e)); []),
+      bits(?k, ?shift, ?width) = [(k, mask(shift, width), encoded(s, type_of(x), e, shift))],
+      chunks(?places)          = [
+        (k, mask(shift, width), raised(chunk(s, type_of(x)#(0), e, i, list::length(places)), shift))
+        for (i, bits(k, shift, width)) in list::enumerate(places)
+      ],
+    );
+    for (k, changed, number) in numbers do (
+      kept := map::put(kept, k, map::get_or(kept, k, mask(0, WORD_BITS)) - changed);
       if is_int(number) then fixed := map::put(fixed, k, map::get_or(fixed, k, 0) + number)
       else varying := map::put(varying, k, plus(map::get_or(varying, k, 0), number))
-    ),
+    )
   );
   for (k, rest) in kept do (
     let old := if array::get(results, k) == 0 then 0 else '(math::bit_and($(array::get(results, k)), $rest));
@@ -339,20 +368,42 @@ length_of: (Expr) -> Expr := rs(a, b, c)(
   a            = formula::fold(Length(a)),
 );
 
+// Code for the chunk at position `i` of a list that is to be kept in `n` of them.
+chunk: (Scope, Type, Expr, Int, Int) -> Code := rs(s, element, e, i, n, a, b, c)(
+  is_value(e) -> chunk(_, element, e, i, _)                                    = chunk_of(element, e, i),
+  chunks_held(s, element, e) is some(?own) -> chunk(s, element, e, i, _)       = head(list::drop(own, i), 0),
+  chunks_held(s, element, a) is some(?own) -> chunk(s, element, Tail(a), i, _) =
+    advanced(element, head(list::drop(own, i), 0), head(list::drop(own, i + 1), 0)),
+  e is Concat(a, [b]) & ~table::has(s#worthy, e) -> chunk(s, element, e, i, n) =
+    plus(chunk(s, element, a, i, n), gained(element, i, code(s, length_of(a)), encoded(s, element, b, 0))),
+  e is If(c, a, b) & ~table::has(s#worthy, e) -> chunk(s, element, e, i, n)    =
+    '(if $(code(s, c)) then $(chunk(s, element, a, i, n)) else $(chunk(s, element, b, i, n))),
+  table::get(s#locals, splitting(e, element, n)) is some(?name) -> chunk(s, element, e, i, n) = '($name#($i)),
+  chunk(s, element, e, i, n) = '($(named(s, splitting(e, element, n), '($(splitter(element, n))($(code(s, e))))))#($i)),
+);
+
+chunks_held := proc(s: Scope, element: Type, e: Expr): Option[List[Code]] (
+  if place(s, e) is chunks(?places) & type_of(e)#(0) == element then some(list::map(places, held)) else none
+);
+
 /// Code for the bits in which a variable is packed.
 export stored_bits := proc(s: Scope, x: Variable): Code (encoded(s, type_of(x), x, 0));
 
 // Code for the bits of a value, in their place.
-encoded: (Scope, Type, Expr, Int) -> Code := rs(s, type, e, shift, a, b, c, low, constants)(
+encoded: (Scope, Type, Expr, Int) -> Code := rs(s, type, e, shift, a, b, c, low, constants, parts)(
   is_value(e) -> encoded(_, type, e, shift) = ordinal(type, e) * 2^shift,
-  e is If(c, a, b) & ~table::has(s#worthy, e) -> encoded(s, type, e, shift) =
+  e is If(c, a, b) & ~table::has(s#worthy, e) -> encoded(s, type, e, shift)                 =
     '(if $(code(s, c)) then $(encoded(s, type, a, shift)) else $(encoded(s, type, b, shift))),
   place(s, e) is bits(?k, ?from, ?width) & type_of(e) == type -> encoded(s, type, e, shift) =
     if from == shift then '(math::bit_and($(field(k)), $(mask(shift, width))))
     else raised(extracted(k, from, width), shift),
-  encoded(s, Range(low, _), e, shift)       = raised(plus(code(s, e), -low), shift),
-  encoded(s, Enum(constants), e, shift)     = raised('(table::index_of($(positions(constants)), $(code(s, e)))), shift),
-  encoded(s, _, e, shift)                   = '(if $(code(s, e)) then $(2^shift) else 0),
+  place(s, a) is chunks([bits(?k, ?from, _), .._]) & type_of(a)#(0) == type & b == types::nth(type, 0) ->
+    encoded(s, type, Head(a, b), shift) = raised(extracted(k, from, width_of(type)), shift),
+  types::is_tuple(e) -> encoded(s, Tuple(parts), e, shift) = raised(list::fold([
+    '($(encoded(s, part, x, 0)) * $weight) for ((part, weight), x) in list::zip(weighted(parts), term::args(e))
+  ], 0, plus), shift),
+  encoded(s, Tuple(parts), e, shift)    = raised('($(numberer(Tuple(parts)))($(code(s, e)))), shift),
+  encoded(s, Range(low, _), e, shift)   = raised(plus(code(s, e), -low), shift),
+  encoded(s, Enum(constants), e, shift) = raised('(table::index_of($(positions(constants)), $(code(s, e)))), shift),
+  encoded(s, _, e, shift)               = '(if $(code(s, e)) then $(2^shift) else 0),
 );
-
-raised := proc(number: Code, shift: Int): Code (if shift == 0 then number else '(math::shift_left($number, $shift)));

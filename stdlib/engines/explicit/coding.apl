@@ -7,7 +7,8 @@ import "../../model/expression.apl"::{Bound, Type, Value};
 import "../../model/types.apl" as types;
 import "../../model/typing.apl"::{type_of};
 import "packing.apl" as packing;
-import "packing.apl"::{Layout, Place, WORD_BITS};
+import "packing.apl"::{Layout, Place, WORD_BITS, ordinal};
+import "chunks.apl"::{remembered};
 import "code.apl"::{Code, fields, pattern, sequence};
 
 /// `writer(rows)` is the function that adds a state, and `reader(rows)` the one that reads one. `push(rows, state)`
@@ -28,17 +29,18 @@ MOST_WORDS := 4;
 // Longer lists are better kept as terms, which share their tails.
 MOST_BITS := 2048;
 
-// A column forgets what it has worked out when that is so many values.
-MOST_REMEMBERED := 2^17;
-
 /// The coding of the states of a layout.
 export coding := proc(layout: Layout): Coding (
   let (kept, is_small) := (array::new(layout#size, as_it_is(0)), true);
+  let widen := proc(bits(k, shift, width))(
+    array::set(kept, k, as_it_is(math::max(kept#(k)#widths#(0), shift + width)))
+  );
   for (x, place) in layout#places do case place of (
-    bits(?k, ?shift, ?width) = array::set(kept, k, as_it_is(math::max(kept#(k)#widths#(0), shift + width))),
+    bits(_, _, _)   = widen(place),
+    chunks(?places) = (for each in places do widen(each)),
     ~(type_of(x) is Range(_, _)) & types::at_most(most_bits(type_of(x)), MOST_BITS) -> boxed(?k) =
       array::set(kept, k, by_number(type_of(x))),
-    boxed(?k)                = (array::set(kept, k, as_it_is(any)); is_small := is_small & type_of(x) is Range(_, _)),
+    boxed(?k)       = (array::set(kept, k, as_it_is(any)); is_small := is_small & type_of(x) is Range(_, _)),
   );
   let (columns, own) := (list::enumerate(array::to_list(kept)), fields(layout));
   let names := proc(name, k)([name("word \(k) \(i)") for i in 1..list::length(kept#(k)#widths)]);
@@ -109,36 +111,12 @@ most_bits: (Type) -> Bound := rs(parts, element, capacity, type)(
 
 // The function from a value to its number as in `types::nth`, and its inverse.
 numbering := proc(type: Type): ((Value) -> Int, (Int) -> Value) (
-  if ~(type is List(_, _)) then return (proc(x)(number_of(type, x)), remembered(proc(_, n)(types::nth(type, n))));
+  if ~(type is List(_, _)) then return (proc(x)(ordinal(type, x)), remembered(proc(_, n)(types::nth(type, n))));
   let (element, base) := (type#(0), types::size(type#(0)));
   (
-    remembered(proc(again, xs)(if xs is [?x, ..?rest] then 1 + number_of(element, x) + base * again(rest) else 0)),
+    remembered(proc(again, xs)(if xs is [?x, ..?rest] then 1 + ordinal(element, x) + base * again(rest) else 0)),
     remembered(proc(again, n)(
       if n == 0 then [] else [types::nth(element, (n - 1) % base), ..again(math::div(n - 1, base))]
     )),
   )
-);
-
-// `f(itself, x)`, which a search asks of the same few values again and again.
-remembered := proc(f: (Function, Any) -> Any): (Any) -> Any (
-  let known := table::new();
-  let itself := proc(x)(
-    let found := table::get_or(known, x, ());
-    if found != () then return found;
-    found := f(itself, x);
-    if table::size(known) == MOST_REMEMBERED then table::clear(known);
-    table::put(known, x, found);
-    found
-  );
-  itself
-);
-
-number_of: (Type, Value) -> Int := rs(parts, element, type, x, rest, value)(
-  number_of(Tuple(parts), value)           = list::fold(list::zip(parts, term::args(value)), 0, proc(n, (part, y))(
-    n * types::size(part) + number_of(part, y)
-  )),
-  number_of(List(_, _), [])                = 0,
-  number_of(List(element, _), [x, ..rest]) =
-    1 + number_of(element, x) + types::size(element) * number_of(List(element, Unbounded), rest),
-  number_of(type, value)                   = packing::ordinal(type, value),
 );

@@ -13,6 +13,7 @@ import "space.apl" as spaces;
 import "space.apl"::{Broken, Graph};
 import "machine.apl"::{Machine, plain_label};
 import "packing.apl" as packing;
+import "packing.apl"::{Place};
 import "code.apl"::{Code, Scope, block, code, fields, named, pattern, scope, sequence, written};
 import "profiles.apl"::{Exchange, by_cases, is_small, orbit, profiles};
 
@@ -84,6 +85,8 @@ swapper := proc(s: Scope, variables: List[Variable], e: Exchange): Function (
   let image := proc(x)(
     if is_small(s#shape, x) then
       return by_cases(x, [(v, e#value(v)) for v in types::values(type_of(x)) if e#value(v) != v], x);
+    // A list in chunks has a type that lists all the constants that it can hold.
+    if s#shape#places#(x) is chunks(_) & e#value(type_of(x)) == type_of(x) then return x;
     let y := Variable((x, e#position), type_of(x));
     named(s, y, '$(rules::memo(e#value))($(code(s, x))));
     y
