@@ -78,6 +78,7 @@ impl Instruction {
         }
     }
 
+    #[cfg(feature = "native")]
     pub fn is_call(self) -> bool {
         matches!(self, Self::Call { .. } | Self::CallValue { .. })
     }
