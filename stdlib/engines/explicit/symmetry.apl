@@ -4,7 +4,7 @@
 // the states that exchanges among those values make.
 strict;
 marks rule, `local state`, `local again`, `local spare`;
-import "../../model/expression.apl"::{Value, Variable};
+import "../../model/expression.apl"::{Type, Value, Variable};
 import "../../model/system.apl"::{Label};
 import "../../model/types.apl" as types;
 import "../../model/typing.apl"::{type_of};
@@ -80,13 +80,20 @@ exchanged: (Value, Value, Value) -> Value := rs(v, a, b, type, default, entries)
   exchanged(v, a, b) = term::map_args(v, proc(part)(exchanged(part, a, b))),
 );
 
+// Whether an exchange can change a list in chunks. Its type lists all the constants that it can hold.
+is_affected: (Type, Exchange) -> Bool := rs(e, constants, parts, element)(
+  is_affected(Enum(constants), e)  = e#value(constants) != constants,
+  is_affected(Tuple(parts), e)     = list::any(parts, proc(part)(is_affected(part, e))),
+  is_affected(List(element, _), e) = is_affected(element, e),
+  is_affected(_, _)                = false,
+);
+
 // The function that makes an exchange in a packed state.
 swapper := proc(s: Scope, variables: List[Variable], e: Exchange): Function (
   let image := proc(x)(
     if is_small(s#shape, x) then
       return by_cases(x, [(v, e#value(v)) for v in types::values(type_of(x)) if e#value(v) != v], x);
-    // A list in chunks has a type that lists all the constants that it can hold.
-    if s#shape#places#(x) is chunks(_) & e#value(type_of(x)) == type_of(x) then return x;
+    if s#shape#places#(x) is chunks(_) & ~is_affected(type_of(x), e) then return x;
     let y := Variable((x, e#position), type_of(x));
     named(s, y, '$(rules::memo(e#value))($(code(s, x))));
     y
