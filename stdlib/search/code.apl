@@ -21,24 +21,6 @@ export compiled := proc(code): Function (helper([rule(1, true, (), code)])(()));
 /// A system that is no part of the user's theory, and so of no trace.
 export helper := proc(listed: List[Rule | Law]): Function (native::observe::internal(rules::make(listed)));
 
-/// A rule with `x is Int` for a condition `is_int(x)`, and so on. In a rule that is made from terms, only that form
-/// tells the engine that `x` is one operand, so that it need not try every part of a sum.
-export with_sort_tests := proc(rule(label, condition, l, r)): Rule (rule(label, by_sorts(condition), l, r));
-
-by_sorts := proc(e)(
-  if joins(`&`, e) then term::map_args(e, by_sorts)
-  else if e is `%call`(?callee, ?x) & is_var(x) & constant(callee) is some(?test)
-      & map::get(SORT_TESTS, test) is some(`is`(_, ?tested))
-  then term::build(`is`, [x, tested]) else e
-);
-
-// The code of the sort test that says the same as each of these functions.
-SORT_TESTS := map::from_list([(test, condition) for rule(_, condition, _, test) in rules::list(rs(x)(
-  x is Int -> x    = is_int,
-  x is Number -> x = is_number,
-  x is String -> x = is_string,
-))]);
-
 /// Whether this is a construct, such as a call or an `if`.
 export is_construct := proc(e): Bool (
   term::kind(e) == 'application & term::head(e) != `%` & string::starts_with(term::name(term::head(e)), "%")

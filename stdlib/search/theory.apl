@@ -5,7 +5,7 @@ marks frozen;
 import "../completion/terms.apl"::{parts, root, subterms};
 import "../rules/rule.apl"::{Law, Property, Rule, is_rule};
 import "../rules/explain.apl"::{Verdict, verdicts};
-import "code.apl"::{entries, helper, laws_at, with_sort_tests};
+import "code.apl"::{entries, helper, laws_at};
 import "collapse.apl"::{with_companions};
 import "equations.apl"::{View, equation, transition, view};
 import "warnings.apl"::{computing_rule, lawless_patterns, warner};
@@ -36,7 +36,7 @@ export make := proc(Transitions: Function, Equations: Function, shapes): Theory 
   let prepared := proc(R, own_rules, own_laws, change)(
     let changed := list::flat_map(own_rules, proc(own)(with_companions(change(seen, own), laws)));
     if list::length(own_laws) == list::length(laws) & changed == own_rules then R
-    else native::observe::name_after(rules::make(laws ++ list::map(changed, with_sort_tests)), R)
+    else native::observe::name_after(rules::make(laws ++ changed), R)
   );
   array::set(cell, 0, prepared(Equations, equations, equation_laws, equation));
   let (T, warn) := (prepared(Transitions, transitions, transition_laws, transition), warner());

@@ -51,13 +51,3 @@ test "a left side that collapses to a sum matches a part of a longer one" (
     assert(search::states(search::from(start, rs()(), R)) == [end])
   );
 );
-
-test "a test of a variable's kind picks the same operands in a theory as in its own system" (
-  let Words := rs()(modulo(., assoc, unit(nil)));
-  let picked := proc(test)(
-    let Pick := rs(x, before, after)(test(x) -> word(before.x.after) = got(x));
-    let start := word(list::fold([1 / 2, 1.5, 2^80, "s", a, [1]], 1, proc(word, letter)(word.letter)));
-    #{x for got(x) in search::finals(search::from(start, Pick, Words))}
-  );
-  assert(picked(is_int) == #{1, 2^80} & picked(is_number) == #{1, 1 / 2, 1.5, 2^80} & picked(is_string) == #{"s"});
-);
