@@ -10,7 +10,8 @@ import "model/expression.apl" as expression;
 import "model/reads.apl"::{tracker};
 import "model/replay.apl"::{in_state, in_steps};
 import "solve/solver.apl"::{for_options, oracle};
-import "engines/claims.apl"::{about_states, is_about_steps, is_all_fair};
+import "engines/claims.apl" as claims;
+import "engines/claims.apl"::{about_states, is_about_steps};
 import "engines/choice.apl" as engines;
 import "engines/explicit/partial.apl"::{Refusal};
 import "engines/explicit/stepper.apl" as stepping;
@@ -46,14 +47,14 @@ listed := proc(work: () -> List[T]): List[T] (
 
 // The claim about reachable states that says the same as a property.
 plain := rules::memo(proc(system: System, Property{claim}): Option[Claim] (
-  if about_states(claim) == some(claim) | is_all_fair(system) then about_states(claim) else none
+  if claims::is_safety(system, claim) then about_states(claim) else none
 ));
 
 /// `is_safety(system, property)`: whether the property holds unless `refutation` finds fault with some run.
 export is_safety := proc(system: System, property: Property): Bool (plain(system, property) != none);
 
-/// `refutation(system, property, start, steps)` is the answer `fails` if the property is one of safety, and the run that
-/// takes the steps from a first state ends in a state that violates it, or can do so by one more step.
+/// `refutation(system, property, start, steps)` is the answer `fails` if the property is one of safety, and the run
+/// that takes the steps from a first state ends in a state that violates it, or can do so by one more step.
 export refutation := proc(system: System, property: Property, start: State, taken: List[Step]): Option[Answer] (
   let run := Trace{start, steps: taken, ending: stops};
   let last := last_state(run);

@@ -8,7 +8,7 @@ import "../bdd/cost.apl"::{within};
 import "../model/expression.apl"::{Variable};
 import "../model/system.apl"::{Checker, Claim, Property, System, Verdict};
 import "../solve/codes.apl"::{widths};
-import "claims.apl"::{about_states};
+import "claims.apl"::{is_safety};
 import "finding.apl"::{Attempt, Finding, bare, checker_of};
 import "bdd.apl" as by_diagrams;
 import "bdd/context.apl"::{context, obstacle};
@@ -49,7 +49,7 @@ line_up := proc(system: System, claims: List[Claim]): List[Player] (
   let bits := list::sum([list::sum(widths(type)) for Variable(_, type) in system#variables]);
   let steady := proc(name, share)(Player{name, effort: proc(scale)(scale * share)});
   let by_bdd := proc(effort)(Player{name: "bdd", effort});
-  if system#justice != [] | system#compassion != [] | list::contains(list::map(claims, about_states), none) then
+  if ~list::all(claims, proc(claim)(is_safety(system, claim))) then
     [steady("bdd", 32000000), steady("bmc", 1000000), steady("ic3", 2000000)]
   else if bits > MANY_BITS then
     [steady("bmc", 60000), steady("ic3", 300000), by_bdd(proc(scale)(if scale < 8 then 0 else scale * 20000))]

@@ -22,6 +22,11 @@ export is_all_fair := proc(system: System): Bool (
     & list::any(system#actions, proc(a)(a#fault == false & a#constraint == true & is_its_turn(a#guard)))
 );
 
+/// Whether `about_states` gives a claim that says the same of a system.
+export is_safety := proc(system: System, claim: Claim): Bool (
+  about_states(claim) is some(?plain) & (plain == claim | is_all_fair(system))
+);
+
 /// Whether a condition reads an input or the next state.
 export is_about_steps := proc(system: System, tracking: Tracker, p: Expr): Bool (
   list::any(reads(tracking, p), proc(x)(is_next(x) | list::contains(system#inputs, x)))
