@@ -95,14 +95,17 @@ export has_sets := proc(claim: Claim): Bool (list::any(conditions_of(claim), pro
 /// already there, or if it will serve all the claims.
 export machine_for := proc(c: Context, claim: Claim): Machine (
   if size(c, everything(c)) < FEWEST_BITS_TO_REDUCE | has_sets(claim) then return machine(c);
-  // The merged action does not read the guard of one that always breaks.
   let is_about_guards := claim == never_breaks | claim is at_dead_ends(_);
-  let guards := [[a#guard, a#fault, a#constraint] for a in c#system#actions if is_about_guards];
-  let own := set::from_list(c#system#inputs ++ c#system#variables);
-  let wanted := involves(c#influence#tracker, claim)
-    ++ [x for x in involves(c#influence#tracker, guards) if set::has(own, x)];
+  let wanted := involves(c#influence#tracker, claim) ++ (if is_about_guards then read_by_guards(c) else []);
   if wanted == [] & table::size(c#built) > 0 then return table::value_at(c#built, 0);
   machine_over(c, cached(c#answers, serving(wanted), proc()(best_for(c, cone(c#influence, wanted)))))
+);
+
+// The merged action does not read the guard of one that always breaks.
+read_by_guards := proc(c: Context): List[Variable] (
+  let own := set::from_list(c#system#inputs ++ c#system#variables);
+  let guards := [[a#guard, a#fault, a#constraint] for a in c#system#actions];
+  [x for x in involves(c#influence#tracker, guards) if set::has(own, x)]
 );
 
 best_for := proc(c: Context, needed: List[Variable]): List[Variable] (
